@@ -1,0 +1,58 @@
+import { validateSync } from 'class-validator';
+import { declarationsOf } from '../setting';
+import { AgentSettings } from './agent';
+import { EdgeSettings } from './edge';
+import { KeySettings } from './keys';
+import { ModelSettings } from './model';
+import { ReflexSettings } from './reflex';
+import { ReplySettings } from './reply';
+import { ServerSettings } from './server';
+import { SkillSettings } from './skills';
+import { TurnSettings } from './turn';
+
+/** Every setting, by section. Each section's class is also its injection token. */
+export class Settings {
+  readonly server = new ServerSettings();
+  readonly keys = new KeySettings();
+  readonly model = new ModelSettings();
+  readonly agent = new AgentSettings();
+  readonly skills = new SkillSettings();
+  readonly reflex = new ReflexSettings();
+  readonly turn = new TurnSettings();
+  readonly reply = new ReplySettings();
+  readonly edge = new EdgeSettings();
+}
+
+export type Section = Readonly<Record<string, unknown>>;
+
+export function sectionsOf(settings: Settings): [name: string, section: Section][] {
+  return Object.entries(settings) as [string, Section][];
+}
+
+/** Something that the admin must put right before the server can start. Shown with no stack trace. */
+export class StartError extends Error {
+  constructor(readonly problems: readonly string[]) {
+    super(['twospeed cannot start:', ...problems.map((problem) => `  - ${problem}`)].join('\n'));
+  }
+}
+
+/** @throws StartError listing every bad value. */
+export function parseSettings(env: Readonly<Record<string, string | undefined>>): Settings {
+  const settings = new Settings();
+  const problems = sectionsOf(settings).flatMap(([, section]) => fill(section, env));
+  if (problems.length > 0) throw new StartError(problems);
+  return settings;
+}
+
+function fill(section: Section, env: Readonly<Record<string, string | undefined>>): string[] {
+  const complaints = new Map<string, string>();
+  for (const { property, names, kind } of declarationsOf(section)) {
+    const name = names.find((candidate) => env[candidate]?.trim());
+    const text = name && env[name]?.trim();
+    if (!text) continue;
+    Object.assign(section, { [property]: kind.parse(text) });
+    const given = kind.secret ? '' : `, not ${JSON.stringify(text)}`;
+    complaints.set(property, `${name} must be ${kind.allowed}${given}`);
+  }
+  return validateSync(section).flatMap(({ property }) => complaints.get(property) ?? []);
+}

@@ -1,0 +1,28 @@
+import { HTTP_URL, KEY, Setting, TEXT, TIMEOUT_MS, integer } from '../setting';
+
+export class ModelSettings {
+  @Setting('OPENAI_API_KEY', KEY, 'Key for the model server. This or `OPENAI_BASE_URL` turns the model on.')
+  readonly apiKey: string | undefined = undefined;
+
+  @Setting('OPENAI_BASE_URL', HTTP_URL, "Any OpenAI-compatible server. Unset, with a key: OpenAI's.")
+  readonly baseUrl: string | undefined = undefined;
+
+  @Setting('MODEL_NAME', TEXT, 'The model that plans and reflects.')
+  readonly name: string = 'gpt-6-luna';
+
+  @Setting('RESPONSE_MODEL_NAME', TEXT, 'The model that words answers. Unset: `MODEL_NAME`.')
+  readonly responseName: string | undefined = undefined;
+
+  @Setting('MODEL_FIRST_TOKEN_TIMEOUT_MS', TIMEOUT_MS, 'Longest wait for the first token.')
+  readonly firstTokenTimeoutMs: number = 30_000;
+
+  @Setting('MODEL_IDLE_TIMEOUT_MS', TIMEOUT_MS, 'Longest wait between tokens.')
+  readonly idleTimeoutMs: number = 15_000;
+
+  @Setting(
+    'MODEL_MAX_CONCURRENCY',
+    integer(1, 100_000),
+    'Model calls at once, for a small local server. Plans go first, reflections last.',
+  )
+  readonly maxConcurrency: number | undefined = undefined;
+}

@@ -1,0 +1,43 @@
+import { isIP } from 'node:net';
+import { Setting, integer, oneOf, textThat } from '../setting';
+
+const HOST = textThat('an IP address or a host name', (text) => isIP(text) > 0 || /^[\w.-]+$/.test(text));
+const DATABASE_URL = textThat('sqlite:PATH, or sqlite::memory:', (text) => /^sqlite:./.test(text));
+
+export class ServerSettings {
+  @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
+  readonly host: string = '127.0.0.1';
+
+  @Setting('PORT', integer(0, 65535), 'Port to listen on; 0 takes any free one.')
+  readonly port: number = 3000;
+
+  @Setting(
+    'LOG_LEVEL',
+    oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'),
+    'What people write is logged only at `debug` and `trace`.',
+  )
+  readonly logLevel: string = 'info';
+
+  @Setting(
+    'DATABASE_URL',
+    { ...DATABASE_URL, secret: true },
+    'Where everything is stored. A relative path starts at the working directory.',
+  )
+  readonly databaseUrl: string = 'sqlite:data/twospeed.db';
+
+  @Setting('MAX_TEXT_CHARS', integer(1, 1_000_000), 'Longest message; a longer one gets 400.')
+  readonly maxTextChars: number = 16_000;
+
+  @Setting('MAX_BODY_BYTES', integer(64, 16_777_216), 'Largest request body; a larger one gets 413.')
+  readonly maxBodyBytes: number = 262_144;
+
+  @Setting(
+    'MAX_MESSAGES_PER_MINUTE',
+    integer(1, 10_000_000),
+    'Per conversation; more get 429. Stopping is never limited.',
+  )
+  readonly maxMessagesPerMinute: number = 120;
+
+  @Setting('MAX_ACTIVE_TURNS', integer(1, 1_000_000), 'Turns at once; a message that needs another gets 503.')
+  readonly maxActiveTurns: number = 2000;
+}

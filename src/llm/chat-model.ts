@@ -1,0 +1,56 @@
+export interface ToolSpec {
+  /** A skill id, dots and all. The client maps it to a name that the wire allows, and back. */
+  readonly id: string;
+  readonly description: string;
+  /** JSON Schema. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolCall {
+  /** Never empty, and used by no other call in the request or its result. */
+  readonly id: string;
+  /** The id of the tool, or the model's own word for it when it named none that was offered. */
+  readonly toolId: string;
+  /** JSON text as the model wrote it, so perhaps broken; `{}` when it gave none. */
+  readonly arguments: string;
+  /** Fields that the server put on the call and wants back unchanged. */
+  readonly extra?: Readonly<Record<string, unknown>>;
+}
+
+export type ChatMessage =
+  | { readonly role: 'system' | 'user' | 'assistant'; readonly text: string }
+  /** One round of calls. Each carries its result, so a call with none cannot be sent. */
+  | { readonly role: 'calls'; readonly calls: readonly (ToolCall & { readonly result: string })[] };
+
+export interface ChatRequest {
+  /** Chooses the model, and the place in the queue when calls are limited. */
+  readonly purpose: 'plan' | 'answer' | 'reflection';
+  readonly messages: readonly ChatMessage[];
+  readonly tools?: readonly ToolSpec[];
+  /** Gets visible text as it arrives. Once it has been called, a failed request is not retried. */
+  readonly onText?: (text: string) => void;
+}
+
+export type ModelFailure =
+  /** No connection, no first token in time, or still busy or failing after the retries. */
+  | 'unreachable'
+  | 'tools_unsupported'
+  /** The server turned the request down: a wrong key or model name, or no quota. */
+  | 'rejected'
+  /** The model itself declined. */
+  | 'refused'
+  /** The stream stalled, broke off, held an error, or ended with nothing usable. */
+  | 'broken';
+
+export type ChatResult =
+  | { readonly kind: 'completed'; readonly text: string; readonly calls: readonly ToolCall[] }
+  | { readonly kind: 'aborted' }
+  /** `cause` is for the admin's log: it says what to change, and holds no secret. */
+  | { readonly kind: 'failed'; readonly reason: ModelFailure; readonly cause: string };
+
+export abstract class ChatModel {
+  abstract readonly configured: boolean;
+
+  /** Always resolves: in bounded time, and at once when `signal` aborts. */
+  abstract complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult>;
+}

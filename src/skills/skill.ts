@@ -1,0 +1,57 @@
+export type SkillArguments = Readonly<Record<string, unknown>>;
+
+export type Policy = 'allow' | 'confirm' | 'review' | 'deny';
+
+/** Who is asking, and where they are in time and language. */
+export interface SkillContext {
+  readonly conversationId: string;
+  readonly speaker: string;
+  /** An IANA zone. */
+  readonly timezone: string;
+  /** A BCP 47 tag. */
+  readonly language: string;
+  /** Aborts on a cancel or at the deadline. A skill that gives up because of it throws. */
+  readonly signal: AbortSignal;
+}
+
+export interface SkillResult {
+  /** `unknown` means that the effect may or may not have happened. */
+  readonly status: 'success' | 'failed' | 'unknown';
+  /** Short and factual. With no model it is the answer, so it is a whole sentence. */
+  readonly summary: string;
+  readonly details?: Readonly<Record<string, unknown>>;
+}
+
+export interface Summary extends SkillResult {
+  readonly skillId: string;
+}
+
+export interface SkillDefinition {
+  readonly id: string;
+  /** For the planner. */
+  readonly description: string;
+  /** JSON Schema. Arguments that fail it never reach `run`. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+  readonly effect: 'read' | 'write';
+  readonly defaultPolicy: Policy;
+}
+
+export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
+  /**
+   * The action as a verb phrase with every argument in it, such as `add "figs" to the shopping list`, for
+   * approval questions and cancel reports. Without it, the id and the arguments are spelled out.
+   */
+  describe?(args: Arguments): string;
+
+  /** Expected failures are `failed` results. Only Authority calls this. */
+  run(args: Arguments, context: SkillContext): Promise<SkillResult>;
+}
+
+/** A call as a planner asks for it. */
+export interface SkillRequest {
+  readonly skillId: string;
+  readonly arguments: SkillArguments;
+}
+
+/** The internal skill by which a planner asks the person for a missing detail: `{ question: string }`. */
+export const ASK_SKILL_ID = 'conversation.ask';

@@ -1,0 +1,46 @@
+import type { ColumnDefinitionBuilder, Kysely } from 'kysely';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const owner = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
+  column.notNull().references('conversations.id').onDelete('cascade');
+
+export async function up({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('conversations')
+    .addColumn('id', 'text', (column) => column.primaryKey())
+    .addColumn('busy', 'integer', required)
+    .addColumn('updated_at', 'bigint', required)
+    .addColumn('state', 'text', required)
+    .addColumn('history', 'text', (column) => column.notNull().defaultTo('[]'))
+    .execute();
+  await schema.createIndex('conversations_busy').on('conversations').columns(['busy', 'id']).execute();
+
+  await schema
+    .createTable('events')
+    // AUTOINCREMENT, so that a cursor is not used again after an erasure.
+    .addColumn('cursor', 'integer', (column) => column.primaryKey().autoIncrement())
+    .addColumn('conversation_id', 'text', owner)
+    .addColumn('at', 'bigint', required)
+    .addColumn('type', 'text', required)
+    .addColumn('data', 'text', required)
+    .execute();
+  await schema.createIndex('events_log').on('events').columns(['conversation_id', 'cursor']).execute();
+
+  await schema
+    .createTable('answers')
+    .addColumn('conversation_id', 'text', owner)
+    .addColumn('event_id', 'text', required)
+    .addColumn('answer', 'text', required)
+    .addPrimaryKeyConstraint('answers_key', ['conversation_id', 'event_id'])
+    .execute();
+
+  await schema
+    .createTable('audit')
+    .addColumn('position', 'integer', (column) => column.primaryKey())
+    .addColumn('at', 'bigint', required)
+    .addColumn('conversation_id', 'text', required)
+    .addColumn('entry', 'text', required)
+    .addColumn('hash', 'text', required)
+    .execute();
+  await schema.createIndex('audit_conversation').on('audit').columns(['conversation_id', 'position']).execute();
+}

@@ -1,0 +1,19 @@
+import type { Generated } from 'kysely';
+
+/** Times are milliseconds since the Unix epoch. What people wrote is kept as JSON text, which escapes NUL. */
+export interface Tables {
+  /** What is needed to carry on a conversation without reading its log. Other tables cascade from it. */
+  conversations: {
+    id: string;
+    /** 1 while it has a turn to carry on after a restart. */
+    busy: number;
+    updated_at: number;
+    state: string;
+    history: Generated<string>;
+  };
+  events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
+  /** The first answer to each event id, for repeats. */
+  answers: { conversation_id: string; event_id: string; answer: string };
+  /** Outlives its conversations. */
+  audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };
+}
