@@ -1,0 +1,21 @@
+import { Module, type OnApplicationShutdown } from '@nestjs/common';
+import { ServerSettings } from '../../config/settings/server';
+import { Database, openDatabase } from './database';
+
+@Module({
+  providers: [
+    {
+      provide: Database,
+      inject: [ServerSettings],
+      useFactory: ({ databaseUrl }: ServerSettings) => openDatabase(databaseUrl),
+    },
+  ],
+  exports: [Database],
+})
+export class StoreModule implements OnApplicationShutdown {
+  constructor(private readonly database: Database) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.database.destroy();
+  }
+}
