@@ -1,4 +1,10 @@
-import { HTTP_URL, KEY, Setting, TEXT, TIMEOUT_MS, integer } from '../setting';
+import { FRACTION, HTTP_URL, KEY, type Kind, Setting, TEXT, TIMEOUT_MS, integer, oneOf } from '../setting';
+
+const TEMPERATURE: Kind = {
+  allowed: 'a number from 0 to 2',
+  parse: FRACTION.parse,
+  valid: (value) => typeof value === 'number' && value <= 2,
+};
 
 export class ModelSettings {
   @Setting('OPENAI_API_KEY', KEY, 'Key for the model server. This or `OPENAI_BASE_URL` turns the model on.')
@@ -12,6 +18,23 @@ export class ModelSettings {
 
   @Setting('RESPONSE_MODEL_NAME', TEXT, 'The model that words answers. Unset: `MODEL_NAME`.')
   readonly responseName: string | undefined = undefined;
+
+  @Setting(
+    'MODEL_REASONING_EFFORT',
+    oneOf('auto', 'omit', 'none', 'minimal', 'low', 'medium', 'high', 'xhigh'),
+    'Sent as `reasoning_effort`. `auto` sends `none` to OpenAI and nothing to other servers; `omit` never sends it.',
+  )
+  readonly reasoningEffort: string = 'auto';
+
+  @Setting('MODEL_TEMPERATURE', TEMPERATURE, "Unset: the server's own.")
+  readonly temperature: number | undefined = undefined;
+
+  @Setting(
+    'MODEL_MAX_OUTPUT_TOKENS',
+    integer(1, 32_768),
+    'The most that one call may write, reasoning included.',
+  )
+  readonly maxOutputTokens: number = 4096;
 
   @Setting('MODEL_FIRST_TOKEN_TIMEOUT_MS', TIMEOUT_MS, 'Longest wait for the first token.')
   readonly firstTokenTimeoutMs: number = 30_000;

@@ -1,0 +1,61 @@
+import type { Clock } from '../runtime/clock';
+import type { ChatRequest } from './chat-model';
+
+type Purpose = ChatRequest['purpose'];
+
+/** For each purpose, so that reflections can never crowd out a plan. */
+export const MAX_WAITING_CALLS = 1000;
+export const MAX_QUEUE_WAIT_MS = 120_000;
+
+/** After `admitted`, and only then, the caller must `leave`. */
+export type Admission = 'admitted' | 'aborted' | 'full' | 'timed_out';
+
+/** Limits the model calls under way. Plans go first, then answers, then reflections; each in order. */
+export class CallQueue {
+  private running = 0;
+  private readonly waiting: Record<Purpose, Set<(admission: Admission) => void>> = {
+    plan: new Set(),
+    answer: new Set(),
+    reflection: new Set(),
+  };
+
+  constructor(
+    private readonly limit: number,
+    private readonly clock: Clock,
+  ) {}
+
+  enter(purpose: Purpose, signal: AbortSignal): Promise<Admission> {
+    const line = this.waiting[purpose];
+    if (signal.aborted) return Promise.resolve('aborted');
+    if (line.size >= MAX_WAITING_CALLS) return Promise.resolve('full');
+    return new Promise((resolve) => {
+      const settle = (admission: Admission): void => {
+        line.delete(settle);
+        cancelTimer();
+        signal.removeEventListener('abort', abort);
+        resolve(admission);
+      };
+      const abort = (): void => settle('aborted');
+      const cancelTimer = this.clock.after(MAX_QUEUE_WAIT_MS, () => settle('timed_out'));
+      signal.addEventListener('abort', abort);
+      line.add(settle);
+      // Not at once, so that calls made together are ranked together.
+      queueMicrotask(() => this.admit());
+    });
+  }
+
+  leave(): void {
+    this.running--;
+    this.admit();
+  }
+
+  private admit(): void {
+    for (const line of [this.waiting.plan, this.waiting.answer, this.waiting.reflection]) {
+      for (const settle of line) {
+        if (this.running >= this.limit) return;
+        this.running++;
+        settle('admitted');
+      }
+    }
+  }
+}

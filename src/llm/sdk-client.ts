@@ -1,0 +1,39 @@
+import OpenAI, { type APIError } from 'openai';
+import type { ModelSettings } from '../../config/settings/model';
+import { listOf, objectOf } from './json';
+
+export const OPENAI_URL = 'https://api.openai.com/v1';
+
+/** The SDK's own deadline covers only the headers, so it is put out of the way of ours. */
+const SDK_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** The SDK, taking nothing from the environment, with no retries or logging of its own. */
+export class SdkClient extends OpenAI {
+  constructor({ apiKey, baseUrl }: ModelSettings) {
+    super({
+      baseURL: baseUrl ?? OPENAI_URL,
+      // It insists on a key. The header that would carry this one is removed below.
+      apiKey: apiKey ?? 'none',
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      webhookSecret: null,
+      logLevel: 'off',
+      maxRetries: 0,
+      timeout: SDK_TIMEOUT_MS,
+    });
+    // Set here because the constructor merges OPENAI_CUSTOM_HEADERS into whatever it is given.
+    this._options.defaultHeaders = apiKey === undefined ? { authorization: null } : {};
+  }
+
+  /** The SDK keeps only a body's `error` field. Some servers use a list, or put the message at the top. */
+  protected override makeStatusError(
+    status: number,
+    body: object | undefined,
+    message: string | undefined,
+    headers: Headers,
+  ): APIError {
+    const first = listOf(body)[0] ?? body;
+    return super.makeStatusError(status, { error: objectOf(first).error ?? first }, message, headers);
+  }
+}

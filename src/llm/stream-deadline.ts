@@ -1,0 +1,63 @@
+import type { ModelSettings } from '../../config/settings/model';
+import { Alarm, type Clock } from '../runtime/clock';
+import { type Failure, broken, unreachable } from './failure';
+import type { StreamedReply } from './streamed-reply';
+
+/** However steadily tokens come. */
+export const MAX_STREAM_MS = 600_000;
+/** Waiting for the stream's end after its finish reason lets the connection be used again. */
+export const MAX_WAIT_FOR_END_MS = 1000;
+
+/** The deadlines of one response. Only tokens count as progress: headers, comments and empty chunks do not. */
+export class StreamDeadline {
+  /** Set when a deadline has passed. */
+  missed: Failure | undefined;
+  private readonly alarm: Alarm;
+  private readonly limit: number;
+  private due: number;
+  private outputChars = 0;
+  private finished = false;
+
+  constructor(
+    private readonly settings: ModelSettings,
+    private readonly clock: Clock,
+    onMissed: () => void,
+  ) {
+    this.limit = clock.now() + Math.max(MAX_STREAM_MS, settings.firstTokenTimeoutMs);
+    this.due = clock.now() + settings.firstTokenTimeoutMs;
+    this.alarm = new Alarm(clock, () => {
+      if (clock.now() < this.due) return this.alarm.set(this.due);
+      this.missed = this.failure();
+      onMissed();
+    });
+    this.alarm.set(this.due);
+  }
+
+  /** Call after each chunk. */
+  follow({ outputChars, finishReason }: StreamedReply): void {
+    const finished = finishReason !== '';
+    if (outputChars === this.outputChars && finished === this.finished) return;
+    this.outputChars = outputChars;
+    this.finished = finished;
+    const due = Math.min(
+      this.limit,
+      this.clock.now() + (finished ? MAX_WAIT_FOR_END_MS : this.settings.idleTimeoutMs),
+    );
+    // A later deadline is picked up when the alarm rings, which saves setting a timer for every token.
+    if (due < this.due) this.alarm.set(due);
+    this.due = due;
+  }
+
+  stop(): void {
+    this.alarm.set(null);
+  }
+
+  private failure(): Failure {
+    const { firstTokenTimeoutMs, idleTimeoutMs } = this.settings;
+    if (this.outputChars === 0) {
+      return unreachable(`No first token came within MODEL_FIRST_TOKEN_TIMEOUT_MS (${firstTokenTimeoutMs}).`);
+    }
+    if (this.due === this.limit) return broken(`The model was still writing after ${MAX_STREAM_MS} ms.`);
+    return broken(`The stream stalled for MODEL_IDLE_TIMEOUT_MS (${idleTimeoutMs}).`);
+  }
+}
