@@ -1,7 +1,11 @@
-import { DELAY_MS, Setting, integer, oneOf } from '../setting';
+import { DELAY_MS, FRACTION, Setting, TEXT, integer, oneOf } from '../setting';
 
 export class ReflexSettings {
-  @Setting('REFLEX_QUEUE_DEPTH', integer(1, 1000), 'Messages that may wait in one conversation; more get 429.')
+  @Setting(
+    'REFLEX_QUEUE_DEPTH',
+    integer(1, 1000),
+    'Messages that may wait in one conversation; more get 429.',
+  )
   readonly queueDepth: number = 32;
 
   @Setting('REFLEX_FILLER_AFTER_MS', DELAY_MS, 'Silence before a neutral filler, when no reaction was given.')
@@ -13,4 +17,24 @@ export class ReflexSettings {
     '`neutral` shows no feelings; `off` only acknowledges a pause or cancel in words.',
   )
   readonly reactions: 'all' | 'neutral' | 'off' = 'all';
+
+  @Setting(
+    'REFLEX_PACKS',
+    TEXT,
+    'A JSON file of phrases and control words that replace the shipped ones, or add a language.',
+  )
+  readonly packs: string | undefined = undefined;
+
+  @Setting('REFLEX_GOOD_NEWS_THRESHOLD', FRACTION, 'How sure the tone model must be to cheer; 1 never does.')
+  readonly goodNewsThreshold: number = 0.5;
+
+  @Setting('REFLEX_BAD_NEWS_THRESHOLD', FRACTION, 'How sure it must be to sympathise; 1 never does.')
+  readonly badNewsThreshold: number = 0.4;
+
+  @Setting(
+    'REFLEX_REQUEST_THRESHOLD',
+    FRACTION,
+    'How sure it must be to say "one sec" at once; 1 never does.',
+  )
+  readonly requestThreshold: number = 0.5;
 }

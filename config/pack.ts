@@ -1,0 +1,36 @@
+import type { Pattern } from './pattern';
+
+/** The lists that a language pack can hold, by section. docs/reflex.md says what each is for. */
+export const LISTS = {
+  phrases: ['good_news', 'bad_news', 'request', 'filler', 'pause', 'cancel'],
+  words: ['hesitation', 'ambiguous'],
+  control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'padding', 'lead'],
+  answers: ['doubt', 'no', 'yes', 'padding'],
+  courtesy: ['thanks', 'greeting', 'padding'],
+  tone: ['idiom', 'death', 'bad', 'good', 'relief', 'negation', 'contrast', 'caution', 'request'],
+} as const;
+
+export type SectionName = keyof typeof LISTS;
+export type ListName<Section extends SectionName> = (typeof LISTS)[Section][number];
+type Lists<Section extends SectionName, Entry> = Readonly<Record<ListName<Section>, readonly Entry[]>>;
+
+/** A linear model: for each feature, a weight for each of `labels`. */
+export interface ToneWeights {
+  readonly labels: readonly string[];
+  readonly features: Readonly<Record<string, readonly number[]>>;
+}
+
+/** One language, checked and parsed. A list that its files leave out is empty. */
+export interface Pack {
+  readonly phrases: Lists<'phrases', string>;
+  readonly words: Lists<'words', Pattern>;
+  readonly control: Lists<'control', Pattern>;
+  readonly answers: Lists<'answers', Pattern>;
+  readonly courtesy: Lists<'courtesy', Pattern>;
+  readonly tone: Lists<'tone', Pattern>;
+  /** Without weights, no tone is read beyond greetings and thanks. */
+  readonly weights: ToneWeights | undefined;
+}
+
+/** By language tag, in lower case. */
+export type Packs = ReadonlyMap<string, Pack>;

@@ -1,0 +1,163 @@
+import { readFileSync } from 'node:fs';
+import de from './languages/de.json';
+import en from './languages/en.json';
+import enTone from './languages/en.tone.json';
+import enWeights from './languages/en.weights.json';
+import es from './languages/es.json';
+import fr from './languages/fr.json';
+import it from './languages/it.json';
+import pt from './languages/pt.json';
+import { isLanguageTag } from './locale';
+import { LISTS, type Pack, type Packs, type ToneWeights } from './pack';
+import { type Pattern, PatternError, parsePattern } from './pattern';
+import { StartError } from './settings';
+
+/** A pack as it is written: lists by section, and `terms`. */
+type Draft = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
+type Complain = (entry: string, problem: string) => void;
+
+const SHIPPED: Readonly<Record<string, Draft>> = { en: overlay(en, enTone), es, fr, de, it, pt };
+const WEIGHTS = new Map<string, ToneWeights>([['en', enWeights]]);
+const MAX_PHRASE_CHARACTERS = 200;
+
+/**
+ * The shipped packs, with each list that the admin's file names put in place of the shipped one.
+ * @throws StartError naming the file and every bad entry.
+ */
+export function loadPacks(file?: string): Packs {
+  const problems: string[] = [];
+  const source = file === undefined ? 'the shipped packs' : `REFLEX_PACKS (${file})`;
+  const complain: Complain = (entry, problem) => problems.push(`${source}: ${entry} ${problem}`);
+
+  const drafts = new Map(Object.entries(SHIPPED));
+  const given = file === undefined ? [] : readDrafts(file, complain);
+  // Shorter tags first, so that pt-BR builds on the admin's pt.
+  for (const [tag, draft] of given.sort(([a], [b]) => a.length - b.length)) {
+    drafts.set(tag, overlay(drafts.get(tag) ?? drafts.get(languageOf(tag)) ?? {}, draft));
+  }
+  const packs = new Map([...drafts].map(([tag, draft]) => [tag, toPack(tag, draft, complain)]));
+  if (problems.length > 0) throw new StartError(problems);
+  return packs;
+}
+
+function readDrafts(file: string, complain: Complain): [tag: string, draft: Draft][] {
+  let content: unknown;
+  try {
+    content = JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  } catch (error) {
+    complain('the file', `cannot be read as JSON: ${(error as Error).message}`);
+    return [];
+  }
+  if (!isObject(content)) {
+    complain('the file', 'must hold an object of packs by language, such as {"en": {"phrases": {…}}}');
+    return [];
+  }
+  return Object.entries(content).flatMap(([tag, draft]): [string, Draft][] => {
+    if (!isLanguageTag(tag) || languageOf(tag).length > 3) {
+      complain(JSON.stringify(tag), 'is not a language tag, such as en or pt-BR');
+    } else if (!isObject(draft) || !Object.values(draft).every(isObject)) {
+      complain(tag, 'must be an object of sections, such as {"phrases": {"filler": […]}}');
+    } else {
+      return [[tag.toLowerCase(), draft as Draft]];
+    }
+    return [];
+  });
+}
+
+function overlay(base: Draft, top: Draft): Draft {
+  const sections = Object.keys({ ...base, ...top });
+  return Object.fromEntries(sections.map((name) => [name, { ...base[name], ...top[name] }]));
+}
+
+function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
+  const complain: Complain = (entry, problem) => complainOf(`${tag}.${entry}`, problem);
+  checkNames(draft, complain);
+
+  const terms = new Map<string, string>();
+  for (const [name, text] of Object.entries(draft.terms ?? {})) {
+    if (typeof text === 'string') terms.set(name, text);
+    else complain(`terms.${name}`, 'must be a text, such as "it|that"');
+  }
+  const pattern = (text: string, entry: string): Pattern[] => {
+    try {
+      return [parsePattern(text, terms)];
+    } catch (error) {
+      if (!(error instanceof PatternError)) throw error;
+      complain(entry, `${JSON.stringify(text)} ${error.message}`);
+      return [];
+    }
+  };
+  const section = <Name extends keyof typeof LISTS, Entry>(
+    name: Name,
+    read: (text: string, entry: string) => Entry[],
+  ): Record<(typeof LISTS)[Name][number], Entry[]> => {
+    const lists = LISTS[name].map((list) => {
+      const texts = textsOf(draft[name]?.[list], `${name}.${list}`, complain);
+      return [list, texts.flatMap((text, index) => read(text, `${name}.${list}[${index}]`))];
+    });
+    return Object.fromEntries(lists) as Record<(typeof LISTS)[Name][number], Entry[]>;
+  };
+
+  checkRotation(draft.phrases ?? {}, complain);
+  return {
+    phrases: section('phrases', phraseChecker(complain)),
+    words: section('words', pattern),
+    control: section('control', pattern),
+    answers: section('answers', pattern),
+    courtesy: section('courtesy', pattern),
+    tone: section('tone', pattern),
+    weights: WEIGHTS.get(languageOf(tag)),
+  };
+}
+
+function checkNames(draft: Draft, complain: Complain): void {
+  const sections = new Map<string, readonly string[]>(Object.entries(LISTS));
+  for (const [name, lists] of Object.entries(draft)) {
+    if (name === 'terms') continue;
+    const known = sections.get(name);
+    if (!known) {
+      complain(name, `is not a section; use ${[...sections.keys(), 'terms'].join(', ')}`);
+      continue;
+    }
+    for (const list of Object.keys(lists ?? {})) {
+      if (!known.includes(list)) complain(`${name}.${list}`, `is not a list; use ${known.join(', ')}`);
+    }
+  }
+}
+
+function textsOf(list: unknown, entry: string, complain: Complain): string[] {
+  if (list === undefined) return [];
+  if (Array.isArray(list) && list.every((text) => typeof text === 'string')) return list;
+  complain(entry, 'must be a list of texts');
+  return [];
+}
+
+/** With `phraseChecker`, this is why no phrase is ever said twice running. */
+function checkRotation(phrases: Readonly<Record<string, unknown>>, complain: Complain): void {
+  for (const [reaction, list] of Object.entries(phrases)) {
+    if (Array.isArray(list) && list.length < 2) complain(`phrases.${reaction}`, 'needs at least two phrases');
+  }
+}
+
+function phraseChecker(complain: Complain): (text: string, entry: string) => string[] {
+  const seen = new Map<string, string>();
+  return (text, entry) => {
+    const phrase = text.trim();
+    const first = seen.get(phrase.toLowerCase());
+    if (phrase === '' || phrase.length > MAX_PHRASE_CHARACTERS) {
+      complain(entry, `must have from 1 to ${MAX_PHRASE_CHARACTERS} characters`);
+    } else if (first !== undefined) {
+      complain(entry, `${JSON.stringify(phrase)} is also ${first}, so it could be said twice running`);
+    }
+    seen.set(phrase.toLowerCase(), first ?? entry);
+    return [phrase];
+  };
+}
+
+function languageOf(tag: string): string {
+  return tag.replace(/-.*/, '');
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,43 @@
+import type { FactoryProvider } from '@nestjs/common';
+import type { ListName, Packs } from '../../config/pack';
+import { loadPacks } from '../../config/packs';
+import { AgentSettings } from '../../config/settings/agent';
+import { ReflexSettings } from '../../config/settings/reflex';
+import { type Utterance, utterancesTo } from '../reflex/words/utterance';
+import { UtteranceParser } from '../reflex/words/utterance-parser';
+
+export type Answer = 'yes' | 'no' | 'other';
+
+/**
+ * Reads a reply to a request for approval. A yes needs an affirmative, with every other word from a closed
+ * vocabulary of agreement and politeness, so a new detail, a contrast or a condition makes it `other`.
+ */
+export class AnswerReader {
+  private readonly hear: (text: string) => Utterance;
+  private readonly parser: UtteranceParser<ListName<'answers'>>;
+
+  constructor(packs: Packs, agentName: string) {
+    this.hear = utterancesTo(agentName);
+    this.parser = new UtteranceParser(packs, (pack) => pack.answers);
+  }
+
+  /** `language` is a BCP 47 tag. */
+  read(text: string, language: string): Answer {
+    const { words, emoji, question } = this.hear(text);
+    const parse = question ? undefined : this.parser.parse(words, language);
+    if (!parse) return 'other';
+    if (parse.roles.includes('no')) return parse.roles.includes('yes') ? 'other' : 'no';
+
+    const objects = emoji.some((one) =>
+      this.parser.parse([one], language)?.roles.some((role) => role === 'no' || role === 'doubt'),
+    );
+    return parse.roles.includes('yes') && !parse.present.has('doubt') && !objects ? 'yes' : 'other';
+  }
+}
+
+export const answerReaderProvider: FactoryProvider<AnswerReader> = {
+  provide: AnswerReader,
+  inject: [ReflexSettings, AgentSettings],
+  useFactory: (reflex: ReflexSettings, agent: AgentSettings) =>
+    new AnswerReader(loadPacks(reflex.packs), agent.name),
+};

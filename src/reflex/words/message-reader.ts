@@ -1,0 +1,30 @@
+import type { Packs } from '../../../config/pack';
+import type { Reading } from '../reading';
+import { type ControlRole, controlOf } from './control';
+import { forLanguage } from './language';
+import { type Thresholds, ToneReader } from './tone-reader';
+import { type Utterance, utterancesTo } from './utterance';
+import { UtteranceParser } from './utterance-parser';
+
+/** Reads what a text means to the reflex lane: the same way every time, and in time linear in its length. */
+export class MessageReader {
+  private readonly hear: (text: string) => Utterance;
+  private readonly control: UtteranceParser<ControlRole>;
+  private readonly tones: ReadonlyMap<string, ToneReader>;
+
+  constructor(packs: Packs, agentName: string, thresholds: Thresholds) {
+    this.hear = utterancesTo(agentName);
+    this.control = new UtteranceParser(packs, (pack) => pack.control);
+    this.tones = new Map([...packs].map(([tag, pack]) => [tag, new ToneReader(pack, thresholds)]));
+  }
+
+  /** `language` is a BCP 47 tag. */
+  read(text: string, language: string): Reading {
+    const utterance = this.hear(text);
+    const { control, agrees } = controlOf(this.control.parse(utterance.words, language)?.roles ?? []);
+    const tone = forLanguage(this.tones, language)?.read(utterance) ?? 'neutral';
+    // A control word has no news in it: "great" is a nod, and "forget it" asks for nothing.
+    const plain = control !== 'message' && tone !== 'thanks';
+    return { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named };
+  }
+}
