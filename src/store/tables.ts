@@ -14,6 +14,16 @@ export interface Tables {
   events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
   /** The first answer to each event id, for repeats. */
   answers: { conversation_id: string; event_id: string; answer: string };
+  /** A list exists while it has an item. An item with a `due_at` is a reminder. */
+  list_items: {
+    id: string;
+    conversation_id: string;
+    position: number;
+    list: string;
+    item: string;
+    due_at: number | null;
+    recurrence: string | null;
+  };
   /** Outlives its conversations. */
   audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };
 }

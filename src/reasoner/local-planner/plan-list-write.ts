@@ -1,0 +1,133 @@
+import type { SkillRequest } from '../../skills/skill';
+import { LIST, OTHER_LIST, nameOf } from './list-phrases';
+import { anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { timePhrases } from './time-phrases';
+
+const ADD = anyOf(
+  'add, put, place, stick, throw, pop, include, append, insert, write(?: down)?, jot(?: down)?, note(?: down)?, save',
+);
+const REMOVE = anyOf(
+  'remove, delete, erase, drop, take (?:off|out|away), take, get rid of, clear, scratch, strike, cancel, nix',
+);
+const TICK = '(?:check|cross|tick|mark|scratch)';
+const DONE = '(?:as )?(?:done|completed?|finished|bought)';
+const CLEAR = anyOf(
+  'clear(?: out)?, empty(?: out)?, wipe(?: out)?, erase, delete, remove, reset, blank out, get rid of',
+);
+const FROM = '(?:from|off(?: of| on| from)?|out of|on|in)';
+/** What may follow the list: a reason, or a time. */
+const TAIL = '(?<tail>[ ,.;].*)?$';
+const ITEM = '(?<item>.+?)';
+const NAMED = `(?<list>${LIST})`;
+
+type Action = 'add' | 'complete' | 'remove' | 'clear';
+
+/** Each begins with its verb, so that a question or a negation in front of it cannot match. */
+const FORMS: readonly (readonly [Action, RegExp])[] = [
+  [
+    'clear',
+    pattern`^(?:${CLEAR}|take) (?:everything|all(?: (?:of )?(?:the |my )?(?:items|things|tasks))?) ${FROM} ${NAMED}${TAIL}`,
+  ],
+  ['complete', pattern`^${TICK} (?:off|out(?<!check out)) ${ITEM} ${FROM} ${NAMED}(?: ${DONE})?${TAIL}`],
+  ['complete', pattern`^${TICK} ${ITEM} (?:off(?: of| on| from)?|${DONE} (?:on|in)) ${NAMED}${TAIL}`],
+  ['complete', pattern`^mark ${ITEM} (?:on|in) ${NAMED} ${DONE}${TAIL}`],
+  ['complete', pattern`^(?:complete|finish) ${ITEM} ${FROM} ${NAMED}${TAIL}`],
+  ['complete', pattern`^mark (?:the (?:task|item|reminder) )?${ITEM} ${DONE}$`],
+  ['complete', pattern`^(?:check|cross|tick) off ${ITEM}$`],
+  ['complete', pattern`^(?:cross|tick) ${ITEM} off$`],
+  ['add', pattern`^${ADD} ${ITEM} (?:to|on|onto|on to|in|into) ${NAMED}${TAIL}`],
+  ['add', pattern`^add to ${NAMED}[:,]? ${ITEM}$`],
+  ['add', pattern`^(?:on|to) ${NAMED},? (?:please )?(?:add|put) ${ITEM}$`],
+  ['add', pattern`^(?:add|create) (?:an? )?(?:new )?(?<list>task|to-?do)(?: to| for|:)? ${ITEM}$`],
+  ['remove', pattern`^(?!take .* (?:on|in) )${REMOVE} ${ITEM} ${FROM} ${NAMED}${TAIL}`],
+  ['remove', pattern`^(?:on|from) ${NAMED},? (?:please )?(?:remove|delete) ${ITEM}$`],
+  [
+    'remove',
+    pattern`^(?:remove|delete|cancel|clear) (?:the |my |that )?(?<list>reminder|task|to-?do) (?:to|about|for|that) ${ITEM}$`,
+  ],
+  ['remove', pattern`^(?:remove|delete|cancel) (?!all )(?:the |my )?${ITEM} (?<list>reminder)$`],
+  ['clear', pattern`^(?:${CLEAR}|cancel) (?:all (?:of )?)?${NAMED}$`],
+];
+
+/** With no list in the clause, these count only when the message names one elsewhere. */
+const SHORT_FORMS: readonly (readonly [Action, RegExp])[] = [
+  ['add', pattern`^add ${ITEM}(?: to it| instead)?$`],
+  ['remove', pattern`^(?:remove|delete) ${ITEM}(?: from it)?$`],
+];
+const ELSEWHERE = /\b(?:to|from|on|in|into|off|for|list)\b/i;
+/** A bare "remove milk". What else people remove is beyond listing, so only a word or two with no article passes. */
+const BARE_REMOVAL = pattern`^remove (?<item>(?!(?:an?|the|my|all|this|that|me|it|last|next|every\w*|from)\b)[a-z]+(?: [a-z]+)?)$`;
+const NOT_AN_ITEM =
+  /\b(?:alarms?|events?|meetings?|appointments?|songs?|cards?|accounts?|contacts?|e-?mails?|messages?|orders?|files?|timers?)\b/i;
+
+const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|(?:i|we) (?:ran|need|have|already|just|got|bought|did)|
+  if (?:it'?s|it is) not|if it isn'?t|if i haven'?t)\b|^(?:now|right now|again|instead|already)?$`;
+const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar|
+  sweet (?:and|&) sour|(?:and|&) a half|m & m)`;
+
+/** @param listInMessage The one list that the whole message mentions, if there is one. */
+export function planListWrite(clause: string, listInMessage: string | undefined): SkillRequest[] | undefined {
+  if (OTHER_LIST.test(clause)) return undefined;
+  for (const [action, form] of FORMS) {
+    const said = form.exec(clause)?.groups;
+    if (!said || (said.list === undefined && NOT_AN_ITEM.test(clause))) continue;
+    const tail = trimMarks(said.tail ?? '');
+    const [time] = timePhrases(tail);
+    const timed = time?.start === 0 && time.end === tail.length;
+    if (timed || REASON.test(tail)) {
+      return calls(action, said.item ?? '', nameOf(said.list), timed && action === 'add' ? time : undefined);
+    }
+  }
+  for (const [action, form] of listInMessage ? SHORT_FORMS : [['remove', BARE_REMOVAL] as const]) {
+    const item = form.exec(clause)?.groups?.item;
+    if (item && !ELSEWHERE.test(item) && !NOT_AN_ITEM.test(item))
+      return calls(action, item, nameOf(listInMessage), undefined);
+  }
+  return undefined;
+}
+
+function calls(
+  action: Action,
+  words: string,
+  list: string | undefined,
+  time: { words: string; hasClock: boolean } | undefined,
+): SkillRequest[] {
+  if (action === 'clear') {
+    return [
+      list
+        ? call('reminders.clear_list', { list })
+        : ask('Which list? Say, for example, "clear my shopping list".'),
+    ];
+  }
+  const items = splitItems(trimMarks(words), list);
+  if (
+    items.length === 0 ||
+    items.some((item) => isVague(item) || /^(?:all|everything|nothing)$|^(?:no|not) /i.test(item))
+  ) {
+    const example = { add: 'add figs to', complete: 'tick figs off', remove: 'remove figs from' }[action];
+    return [ask(`Which item? Say, for example, "${example} my shopping list".`)];
+  }
+  // "for today" says when it is wanted, not when to be told.
+  const when = time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
+  return items.map((item) => call(`reminders.${action}_item`, { item, list, when }));
+}
+
+/** "eggs and milk" are two things to buy, but "wash and dry the car" is one thing to do. */
+function splitItems(words: string, list: string | undefined): string[] {
+  if (
+    unquote(words) !== words ||
+    /^(?:to-do|reminders|chores?|errands?|bucket|reading|movie)$/.test(list ?? '')
+  )
+    return [unquote(words)];
+  const whole = ONE_THING.exec(words);
+  const items: string[] = [];
+  let start = 0;
+  for (const { 0: joint, index } of words.matchAll(/,? (?:and|&|plus) |, ?(?!\d{3})/gi)) {
+    if (whole && index >= whole.index - 1 && index < whole.index + whole[0].length) continue;
+    items.push(words.slice(start, index));
+    start = index + joint.length;
+  }
+  return [...items, words.slice(start)].flatMap(
+    (item) => unquote(item.trim().replace(/^(?:some|more) /i, '')) || [],
+  );
+}

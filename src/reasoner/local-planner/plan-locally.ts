@@ -1,0 +1,111 @@
+import type { SkillRequest } from '../../skills/skill';
+import { mentionedList, nameOf } from './list-phrases';
+import { anyOf, ask, bare, pattern } from './phrasing';
+import { planClock } from './plan-clock';
+import { planListWrite } from './plan-list-write';
+import { planRead } from './plan-read';
+import { planReminder } from './plan-reminder';
+import { planWeather } from './plan-weather';
+import { timePhrases } from './time-phrases';
+
+/** Longer text is prose, not a request. These bounds also cap the work that the patterns can do. */
+const MAX_MESSAGE_CHARS = 1000;
+const MAX_CLAUSE_CHARS = 400;
+const MAX_CLAUSES = 12;
+const MAX_CALLS = 20;
+
+const EMOJI =
+  /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\uFE0F|(?<![\p{L}\p{M}])\u200D/gu;
+const JOINT = /[.!?;,]+ (?:and |then |but )*| (?:and then|and|then|but|also|plus) /gi;
+const STARTS_A_REQUEST = pattern`^${anyOf(`add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create,
+  read, show, tell, give, what, what'?s, how, how'?s, is, will, do i, should i, weather, the (?:weather|time), don'?t let`)}\b`;
+/** In front of a write, these make it a condition, a question, a refusal or someone else's words. */
+const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|tells?|asked|wrote|typed?|example|suppose|imagine|pretend|
+  maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|\b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
+const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|not really)[ .!]*$`;
+
+/**
+ * Plans calls to the built-in skills from English phrasing, with no model. It gives none for anything else, and
+ * plans a write only for a clause that begins by asking for it.
+ */
+export function planLocally(text: string, { agentName }: { agentName?: string } = {}): SkillRequest[] {
+  const message = tidy(text, agentName);
+  if (message.length > MAX_MESSAGE_CHARS || RETRACTION.test(message)) return [];
+  const list = onlyList(message);
+
+  const calls: SkillRequest[] = [];
+  let hedged = false;
+  for (const clause of clausesOf(message, list)) {
+    const writes = planWrite(clause, list);
+    const planned = writes ? (hedged ? [] : writes) : (planQuestion(clause) ?? []);
+    if (!writes && HEDGE.test(bare(clause)) && (planned.length === 0 || /\b(?:if|did)\b/i.test(clause)))
+      hedged = true;
+    calls.push(...planned);
+  }
+  const distinct = [...new Map(calls.map((each) => [JSON.stringify(each), each])).values()];
+  return distinct.length > MAX_CALLS
+    ? [ask(`That is a lot at once. Could you send at most ${MAX_CALLS} items a message?`)]
+    : distinct;
+}
+
+function planWrite(clause: string, list: string | undefined): SkillRequest[] | undefined {
+  if (clause.length > MAX_CLAUSE_CHARS) return undefined;
+  return planReminder(bare(clause)) ?? planListWrite(bare(clause), list);
+}
+
+function planQuestion(clause: string): SkillRequest[] | undefined {
+  if (clause.length > MAX_CLAUSE_CHARS) return undefined;
+  const text = bare(clause);
+  return planRead(text) ?? planWeather(text) ?? planClock(text);
+}
+
+/** Cuts only in front of words that are a request by themselves, so that "eggs and milk" stays together. */
+function clausesOf(message: string, list: string | undefined): string[] {
+  const cuts = [...message.matchAll(JOINT)]
+    .map(({ 0: joint, index }) => ({ end: index, next: index + joint.length }))
+    .filter(({ next }) => STARTS_A_REQUEST.test(bare(message.slice(next, next + MAX_CLAUSE_CHARS))));
+  if (cuts.length >= MAX_CLAUSES) return [];
+
+  const clauses: string[] = [];
+  let stop = message.length;
+  for (const { end, next } of cuts.toReversed()) {
+    const clause = message.slice(next, stop);
+    if (!(planWrite(clause, list) ?? planQuestion(clause)) || leansOn(message.slice(0, end), clause))
+      continue;
+    clauses.unshift(clause);
+    stop = end;
+  }
+  return [message.slice(0, stop), ...clauses];
+}
+
+/** "At five, remind me…", "In Oslo, what's the weather" and "…at ten, remind me" are each one request. */
+function leansOn(before: string, clause: string): boolean {
+  if (/^(?:remind me|set a reminder)(?: (?:of|about|for) (?:it|that|this))?$/i.test(bare(clause)))
+    return true;
+  const opening = bare(before);
+  const [time] = timePhrases(opening);
+  return (
+    (time?.start === 0 && time.end === opening.length) ||
+    /^(?:in|on|to|from) (?:\S+ ){0,4}\S+$/i.test(opening)
+  );
+}
+
+function onlyList(message: string): string | undefined {
+  const first = mentionedList(message);
+  const second = first && mentionedList(message.replace(first, ''));
+  return second && nameOf(second) !== nameOf(first) ? undefined : first;
+}
+
+function tidy(text: string, agentName: string | undefined): string {
+  const plain = text
+    .replace(/[‘’`]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(EMOJI, ' ')
+    .replace(/…/g, '.')
+    .replace(/\s+/g, (space) => (space.includes('\n') ? ', ' : ' '))
+    .trim();
+  const [greeting = ''] = /^(?:(?:hey|hi|hello|ok|okay|yo)[ ,]+)?@?/i.exec(plain) ?? [];
+  const end = greeting.length + (agentName?.length ?? 0);
+  const named = plain.slice(greeting.length, end).toLowerCase() === agentName?.toLowerCase();
+  return named && /^[ ,:!.-]/.test(plain.slice(end)) ? plain.slice(end + 1).trim() : plain;
+}

@@ -1,0 +1,94 @@
+import type { SkillRequest } from '../../skills/skill';
+import { anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { type TimePhrase, timePhrases, withoutPhrases } from './time-phrases';
+
+const MAKE =
+  anyOf(`set(?: up)?, setup, make, create, add, schedule, put(?: in)?, give, send, leave, open(?: up)?, start, place, get, have,
+  (?:i|we)(?: need| want|'?d like| would like| will need|'ll need), (?:can|could|may) i (?:have|get|set(?: up)?|make|add|create),
+  (?:how|what) about(?= an?\\b), need`);
+const REQUEST = pattern`^(?:
+  remind(?: me| us|(?= (?:to|about) ))|
+  (?:${MAKE} (?:me |us |myself )?(?:up )?(?:an? |another |the |one )?(?:(?<often>daily|weekly|monthly|yearly|hourly)|new|quick|recurring|repeating)? ?|new |an? (?=reminder (?:to|for) ))
+    reminders?(?: notification| alert| alarm)?(?: set(?: up)?| made)?(?: for me| for us| for myself)?(?: to remind me)?|
+  reminder(?= to |:)|
+  (?:i (?:need|want|have|would like) to |i'?d like to |can i |could i )?(?:be|get) (?:reminded|notified(?= (?:to|about) ))|
+  (?:don'?t|do not) (?:let me forget|forget to remind me)|
+  (?<timed>(?:notify|alert|ping|nudge|tell) me)
+  )\b[ ,:]*`;
+/** The request comes last: "I have a meeting at ten, please remind me". */
+const CLOSING_REQUEST = pattern`[ ,.]+(?:(?:so|and|please|can you|could you|will you) ){0,3}
+  (?:remind me|set a reminder|i need (?:a reminder|to be reminded))(?: (?:of|about|for))?(?: it| that| this)?$`;
+/** Asks to be told something now: "remind me what her name is". */
+const RECALL = pattern`^(?:again,? )?(?:(?:of|about) )?(?:what|what's|whats|who|whom|whose|which|where|why|how|whether|
+  when(?! (?:i|it|we) (?:get|am|arrive|leave)\b)|if|is|are|was|do|does|did|
+  (?:the|those|all(?: the)?|my) (?:things?|items|tasks|reminders)|everything)\b|\b(?:on|of|about) my (?:[\w-]+ ){0,2}list$`;
+const LEAD_IN = /^(?:to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
+const OCCASION =
+  /\b(?:meeting|appointment|event|birthday|anniversary|party|deadline|class|lunch|dinner|call|interview|exam|test)\b/i;
+const DOUBT =
+  /^(?:what|who|why|how|when|where|did|do|does|is|are|was|if)\b|\b(?:not|never|no|you|they|he|she)\b|n'?t\b/i;
+
+export function planReminder(clause: string): SkillRequest[] | undefined {
+  const [opening] = timePhrases(clause);
+  const before = opening?.start === 0 ? opening : undefined;
+  const text = before ? bare(clause.slice(before.end)) : clause;
+  const request = REQUEST.exec(text);
+  if (!request) return planClosingRequest(clause);
+
+  const body = text.slice(request[0].length);
+  const phrases = chooseTime(body, before);
+  const rest = withoutPhrases(body, phrases);
+  const when = [request.groups?.often, before?.words, ...phrases.map(({ words }) => words)]
+    .filter(Boolean)
+    .join(' ');
+  if (RECALL.test(rest) && !(/^(?:do|if) /i.test(rest) && /reminder/i.test(request[0]))) return undefined;
+  if (request.groups?.timed && !(when && /^to /i.test(rest))) return undefined;
+  // "remind me of my password" wants an answer; "remind me of the meeting" wants a reminder.
+  const recalls =
+    /^remind /i.test(request[0]) && !/^(?:to|that|about|i|later|again$|$)\b/i.test(rest) && rest !== '';
+  if (recalls && !when && !OCCASION.test(rest)) return undefined;
+  return [reminder(rest.replace(LEAD_IN, ''), when)];
+}
+
+function planClosingRequest(clause: string): SkillRequest[] | undefined {
+  const request = CLOSING_REQUEST.exec(clause);
+  const subject = clause.slice(0, request?.index ?? 0);
+  if (!request || DOUBT.test(subject)) return undefined;
+  const phrases = timePhrases(subject);
+  if (phrases.length === 0 && !/^i (?:have|need) to /i.test(subject)) return undefined;
+  const item = withoutPhrases(subject, phrases).replace(
+    /^(?:i|we) (?:have|need)(?: got)?(?: to)? |^there(?: is|'s) /i,
+    '',
+  );
+  return [reminder(item, phrases.map(({ words }) => words).join(' '))];
+}
+
+/**
+ * The time is at the start or the end. Another phrase joins it only to supply a missing day or hour, so that
+ * in "tomorrow to book a table for Friday" the Friday stays in the item.
+ */
+function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] {
+  const phrases = timePhrases(body);
+  const main =
+    before ??
+    phrases.find(({ start }) => start === 0) ??
+    phrases.find(({ end }) => end === body.length) ??
+    phrases.find(({ hasClock, words }) => hasClock || /^(?:in|on|every) |^tom|^toni/i.test(words));
+  if (!main) return [];
+  const partner = phrases.findLast(
+    (other) =>
+      other !== main &&
+      other.hasDay !== main.hasDay &&
+      other.hasClock !== main.hasClock &&
+      !/^in /i.test(main.words),
+  );
+  return phrases.filter((phrase) => phrase === main || phrase === partner);
+}
+
+function reminder(words: string, when: string): SkillRequest {
+  const item = unquote(trimMarks(words.replace(/(?:^| )(?:later|again|soon)$/i, '')));
+  if (isVague(item) && !when)
+    return ask('What should I remind you about, and when? Say, for example, "remind me to call Ana at 5pm".');
+  // "remind me in ten minutes" is complete without a subject.
+  return call('reminders.add_item', { item: item || 'reminder', list: when ? undefined : 'reminders', when });
+}

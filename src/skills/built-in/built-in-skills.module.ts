@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { StoreModule } from '../../store/store.module';
+import { BuiltInSkills } from './built-in-skills';
+import { ListStore } from './lists/list-store';
+import { OpenMeteo } from './weather/open-meteo';
+
+@Module({
+  imports: [StoreModule],
+  providers: [BuiltInSkills, ListStore, OpenMeteo],
+  exports: [BuiltInSkills, ListStore],
+})
+export class BuiltInSkillsModule {}

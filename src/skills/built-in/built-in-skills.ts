@@ -1,0 +1,30 @@
+import { Injectable } from '@nestjs/common';
+import { SkillSettings } from '../../../config/settings/skills';
+import { Clock } from '../../runtime/clock';
+import type { Skill } from '../skill';
+import { addItemSkill } from './lists/add-item-skill';
+import { ListStore } from './lists/list-store';
+import { readItemsSkill } from './lists/read-items-skill';
+import { clearListSkill, completeItemSkill, removeItemSkill } from './lists/removal-skills';
+import { clockSkill } from './time/clock-skill';
+import { OpenMeteo } from './weather/open-meteo';
+import { weatherSkill } from './weather/weather-skill';
+
+@Injectable()
+export class BuiltInSkills {
+  readonly all: readonly Skill[];
+
+  constructor(settings: SkillSettings, clock: Clock, openMeteo: OpenMeteo, lists: ListStore) {
+    const skills: Skill<object>[] = [
+      weatherSkill(openMeteo, clock, settings.defaultLocation),
+      clockSkill(clock, openMeteo),
+      addItemSkill(lists, clock),
+      readItemsSkill(lists, clock),
+      completeItemSkill(lists, clock),
+      removeItemSkill(lists, clock),
+      clearListSkill(lists),
+    ];
+    // Each skill's schema, checked before it runs, is what makes its narrower argument type hold.
+    this.all = skills;
+  }
+}

@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Kysely, Selectable } from 'kysely';
+import { Database } from '../../../store/database';
+import type { Tables } from '../../../store/tables';
+import { type Recurrence, nextOccurrence } from '../time/recurrence';
+import type { Due } from '../time/resolve-when';
+import { REMINDERS } from './list-name';
+
+export const MAX_ITEMS_PER_LIST = 100;
+export const MAX_LISTS_PER_CONVERSATION = 20;
+const MAX_DUE_PER_PAGE = 100;
+
+export interface ListItem {
+  readonly id: string;
+  readonly conversationId: string;
+  readonly list: string;
+  readonly item: string;
+  readonly due?: Due;
+}
+
+export interface Reminder extends ListItem {
+  readonly due: Due;
+}
+
+export type Addition = 'added' | 'already_there' | 'list_full' | 'too_many_lists';
+
+/** Each conversation's lists, and the reminders among their items. */
+@Injectable()
+export class ListStore {
+  private readonly listeners = new Set<(dueAt: number) => void>();
+
+  constructor(private readonly db: Database) {}
+
+  /** In the order in which they were added. */
+  async itemsOf(conversationId: string): Promise<ListItem[]> {
+    return (await rowsOf(this.db, conversationId)).map(toItem);
+  }
+
+  /** A time given for an item that is already there without one is set on that item. */
+  async add({ conversationId, list, item, due }: Omit<ListItem, 'id'>): Promise<Addition> {
+    const timing = {
+      due_at: due?.at ?? null,
+      recurrence: due?.recurrence ? JSON.stringify(due.recurrence) : null,
+    };
+    const outcome = await this.db.transaction().execute(async (trx): Promise<Addition> => {
+      const rows = await rowsOf(trx, conversationId);
+      const onList = rows.filter((row) => row.list === JSON.stringify(list));
+      const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
+      if (
+        same.some((row) => !due || (toItem(row).due?.at === due.at && row.recurrence === timing.recurrence))
+      ) {
+        return 'already_there';
+      }
+      const untimed = same.find((row) => row.due_at === null);
+      if (untimed) {
+        await trx.updateTable('list_items').set(timing).where('id', '=', untimed.id).execute();
+        return 'added';
+      }
+      if (onList.length >= MAX_ITEMS_PER_LIST) return 'list_full';
+      const lists = new Set(rows.map((row) => row.list));
+      if (onList.length === 0 && lists.size >= MAX_LISTS_PER_CONVERSATION) return 'too_many_lists';
+      await trx
+        .insertInto('list_items')
+        .values({
+          id: randomUUID(),
+          conversation_id: conversationId,
+          position: (rows.at(-1)?.position ?? 0) + 1,
+          list: JSON.stringify(list),
+          item: JSON.stringify(item),
+          ...timing,
+        })
+        .execute();
+      return 'added';
+    });
+    if (outcome === 'added' && due) for (const listener of this.listeners) listener(due.at);
+    return outcome;
+  }
+
+  async remove({ id }: ListItem): Promise<void> {
+    await this.db.deleteFrom('list_items').where('id', '=', id).execute();
+  }
+
+  /** Gives the number of items that were on it. */
+  async clear(conversationId: string, list: string): Promise<number> {
+    const { numDeletedRows } = await this.db
+      .deleteFrom('list_items')
+      .where('conversation_id', '=', conversationId)
+      .where('list', '=', JSON.stringify(list))
+      .executeTakeFirstOrThrow();
+    return Number(numDeletedRows);
+  }
+
+  /** `listener` is called once the reminder is committed, and must not throw. Returns how to stop listening. */
+  onReminderAdded(listener: (dueAt: number) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Over all conversations. */
+  async earliestDueAt(): Promise<number | null> {
+    const row = await this.db
+      .selectFrom('list_items')
+      .selectAll()
+      .where('due_at', 'is not', null)
+      .orderBy('due_at')
+      .limit(1)
+      .executeTakeFirst();
+    return (row && toItem(row).due?.at) ?? null;
+  }
+
+  /** The longest overdue come first. Marking them as fired makes room for the next page. */
+  async dueReminders(nowMs: number): Promise<Reminder[]> {
+    const rows = await this.db
+      .selectFrom('list_items')
+      .selectAll()
+      .where('due_at', '<=', nowMs)
+      .orderBy('due_at')
+      .orderBy('id')
+      .limit(MAX_DUE_PER_PAGE)
+      .execute();
+    return rows.map(toItem).filter((item): item is Reminder => item.due !== undefined);
+  }
+
+  /**
+   * Claims the occurrence that `dueReminders` gave. Only one caller gets `true`, and it should log the notice in
+   * the same transaction. A recurring reminder moves to its first occurrence after now. A one-off leaves the
+   * reminders list; on any other list it stays, with no time.
+   */
+  async markFired(trx: Kysely<Tables>, { id, list, due }: Reminder, nowMs: number): Promise<boolean> {
+    if (!due.recurrence && list === REMINDERS) {
+      const deleted = trx.deleteFrom('list_items').where('id', '=', id).where('due_at', '=', due.at);
+      return (await deleted.executeTakeFirstOrThrow()).numDeletedRows > 0;
+    }
+    const { numUpdatedRows } = await trx
+      .updateTable('list_items')
+      .set({ due_at: due.recurrence ? nextOccurrence(due.recurrence, Math.max(nowMs, due.at)) : null })
+      .where('id', '=', id)
+      .where('due_at', '=', due.at)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+}
+
+type Row = Selectable<Tables['list_items']>;
+
+function rowsOf(db: Kysely<Tables>, conversationId: string): Promise<Row[]> {
+  return db
+    .selectFrom('list_items')
+    .selectAll()
+    .where('conversation_id', '=', conversationId)
+    .orderBy('position')
+    .execute();
+}
+
+function toItem(row: Row): ListItem {
+  const recurrence = row.recurrence === null ? undefined : (JSON.parse(row.recurrence) as Recurrence);
+  return {
+    id: row.id,
+    conversationId: row.conversation_id,
+    list: JSON.parse(row.list) as string,
+    item: JSON.parse(row.item) as string,
+    due: row.due_at === null ? undefined : { at: row.due_at, recurrence },
+  };
+}

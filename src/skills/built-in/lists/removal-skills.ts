@@ -1,0 +1,114 @@
+import type { Clock } from '../../../runtime/clock';
+import type { Skill, SkillContext, SkillResult } from '../../skill';
+import { failed, parametersOf } from '../skill-parts';
+import { describeDue } from '../time/resolve-when';
+import { ITEM, LIST, oneLine } from './list-arguments';
+import { REMINDERS, listName } from './list-name';
+import type { ListItem, ListStore } from './list-store';
+import { matchItems } from './match-items';
+
+interface Arguments {
+  readonly item: string;
+  readonly list?: string;
+}
+
+const MAX_CHOICES_OFFERED = 5;
+
+const theList = (name: string | undefined, otherwise: string): string =>
+  name ? `the ${name} list` : otherwise;
+
+export function completeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
+  return {
+    id: 'reminders.complete_item',
+    description: 'Ticks off one item as done. With no list named, all lists are searched.',
+    parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
+    effect: 'write',
+    defaultPolicy: 'allow',
+    describe: ({ item, list }) => `mark "${oneLine(item)}" as done on ${theList(listName(list), 'its list')}`,
+    run: (args, context) =>
+      withOneItem(store, clock, args, context, async (found, time) => {
+        if (found.due?.recurrence)
+          return `"${found.item}" repeats, so it stays on the ${found.list} list. Next: ${time}.`;
+        await store.remove(found);
+        return `Marked "${found.item}" as done on the ${found.list} list.`;
+      }),
+  };
+}
+
+export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
+  return {
+    id: 'reminders.remove_item',
+    description:
+      'Removes one item, or cancels one reminder for good. With no list named, all lists are searched.',
+    parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
+    effect: 'write',
+    defaultPolicy: 'allow',
+    describe: ({ item, list }) => `remove "${oneLine(item)}" from ${theList(listName(list), 'its list')}`,
+    run: (args, context) =>
+      withOneItem(store, clock, args, context, async (found) => {
+        await store.remove(found);
+        return `Removed "${found.item}" from the ${found.list} list.`;
+      }),
+  };
+}
+
+export function clearListSkill(store: ListStore): Skill<{ list: string }> {
+  return {
+    id: 'reminders.clear_list',
+    description: 'Removes every item from one list.',
+    parameters: parametersOf({ list: LIST }, ['list']),
+    effect: 'write',
+    defaultPolicy: 'confirm',
+    describe: ({ list }) => `clear ${theList(listName(list), 'a list')}`,
+
+    async run({ list }, { conversationId, signal }) {
+      const name = listName(list);
+      if (!name) return failed('Which list should I clear?');
+      signal.throwIfAborted();
+      const count = await store.clear(conversationId, name);
+      const summary =
+        count === 0
+          ? `The ${name} list was already empty.`
+          : `Cleared the ${name} list (${count} item${count === 1 ? '' : 's'}).`;
+      return { status: 'success', summary, details: { list: name, count } };
+    },
+  };
+}
+
+/** Acts only when the words fit exactly one item. `act` gives the summary. */
+async function withOneItem(
+  store: ListStore,
+  clock: Clock,
+  args: Arguments,
+  { conversationId, timezone, signal }: SkillContext,
+  act: (found: ListItem, time: string) => Promise<string>,
+): Promise<SkillResult> {
+  const [words, name] = [oneLine(args.item), listName(args.list)];
+  if (!words) return failed('Which item do you mean?');
+  const timeOf = ({ due }: ListItem): string =>
+    due ? describeDue(due, { nowMs: clock.now(), timezone }) : '';
+  const all = await store.itemsOf(conversationId);
+  const searched = all.filter((item) => !name || item.list === name || (name === REMINDERS && item.due));
+  const matches = matchItems(words, searched, timeOf);
+
+  const [found] = matches;
+  if (!found) return failed(`I couldn't find "${words}" on ${theList(name, 'any list')}.`);
+  if (matches.length > 1) {
+    const oneList = matches.every(({ list }) => list === found.list);
+    const choices = matches
+      .slice(0, MAX_CHOICES_OFFERED)
+      .map((match) =>
+        [`"${match.item}"`, !oneList && `on the ${match.list} list`, match.due && `(${timeOf(match)})`]
+          .filter(Boolean)
+          .join(' '),
+      );
+    if (matches.length > choices.length) choices.push('another');
+    return failed(`I haven't changed anything. Which do you mean: ${choices.join(' or ')}?`);
+  }
+  signal.throwIfAborted();
+  return {
+    status: 'success',
+    summary: await act(found, timeOf(found)),
+    details: { item: found.item, list: found.list },
+  };
+}

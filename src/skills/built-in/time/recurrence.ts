@@ -1,0 +1,101 @@
+import { DateTime, Info } from 'luxon';
+import { WEEKDAY, weekdayNumber, without } from './normalise-time-words';
+
+type Unit = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
+
+export interface Repeat {
+  readonly every: number;
+  readonly unit: Unit;
+  /** For weeks: 1 is Monday. Without it, the weekday of the start. */
+  readonly weekdays?: readonly number[];
+}
+
+/** Kept as a wall time and a zone, so that 16:30 stays 16:30 when the clocks change. */
+export interface Recurrence extends Repeat {
+  /** Such as `2027-02-05T16:30:00`. No occurrence comes before it. */
+  readonly start: string;
+  readonly zone: string;
+}
+
+const SYNONYMS: readonly (readonly [RegExp, string])[] = [
+  [/\b(?:each|once (?:a|an|per|every))\b/g, 'every'],
+  [/\b(?:daily|everyday)\b/, 'every day'],
+  [/\b(hour|week|month|year|night)ly\b/, 'every $1'],
+  [/\bannually\b/, 'every year'],
+  [/\bquarterly\b/, 'every 3 months'],
+  [/\b(?:fortnightly|every fortnight)\b/, 'every 2 weeks'],
+  [/\bevery other\b/, 'every 2'],
+  [/\b(?:every (?:week ?|work ?|working |business )day|weekdays?|workdays)\b/, 'mondays to fridays'],
+  [/\b(?:every weekend|weekends)\b/, 'saturdays sundays'],
+  [new RegExp(`(?<=${WEEKDAY}s? )(morning|afternoon|evening|night)s\\b`), 'every week $1'],
+  [/\b(?:every (morning|afternoon|evening|night)|(morning|afternoon|evening|night)s)\b/, 'every day $1$2'],
+  [/\bevery (?=(?:the )?\d\d?th(?: of the month)?(?: at |$))(.*?th)(?: of the month)?/, 'every month $1'],
+];
+const INTERVAL = /\b(?:of )?every (?:([1-9]\d{0,2}) )?(minute|hour|day|week|month|year)s?\b/;
+const WEEKDAYS = new RegExp(
+  `\\b(?:every (?:([1-9]) )?)?(?:from )?${WEEKDAY}s?(?:(?: and| &| to| through| thru)?[ /]${WEEKDAY}s?)*\\b`,
+);
+
+/** Takes "every other week", "on Mondays and Fridays" and the like out of normalised words. */
+export function takeRepeat(words: string): { repeat?: Repeat; rest: string } {
+  const text = SYNONYMS.reduce((said, [pattern, plain]) => said.replace(pattern, plain), words);
+  const interval = INTERVAL.exec(text);
+  const unit = interval?.[2] as Unit | undefined;
+  const rest = without(text, interval);
+  const days = WEEKDAYS.exec(rest);
+  const startsOnIt =
+    days !== null && /(?:starting|beginning)(?: on| next| this)? $/.test(rest.slice(0, days.index));
+  if (days && !startsOnIt && (unit === 'week' || /^every|days\b/.test(days[0]))) {
+    if (unit !== undefined && unit !== 'week' && unit !== 'day') return { rest: words };
+    const every = Number(days[1] ?? interval?.[1] ?? 1);
+    return { repeat: { every, unit: 'week', weekdays: readWeekdays(days[0]) }, rest: without(rest, days) };
+  }
+  return unit ? { repeat: { every: Number(interval?.[1] ?? 1), unit }, rest } : { rest: words };
+}
+
+function readWeekdays(text: string): number[] {
+  const ranges = [...text.matchAll(new RegExp(`(${WEEKDAY})s?(?: (?:to|through|thru) (${WEEKDAY}))?`, 'g'))];
+  return [1, 2, 3, 4, 5, 6, 7].filter((day) =>
+    ranges.some(([, first = '', last = first]) => {
+      const from = weekdayNumber(first);
+      return (day - from + 7) % 7 <= (weekdayNumber(last) - from + 7) % 7;
+    }),
+  );
+}
+
+/** A wall time that happens twice is the first of the two; one that the clocks skip moves on with them. */
+export function inZone(wall: DateTime, zone: string): DateTime {
+  const time = wall.setZone(zone, { keepLocalTime: true });
+  return DateTime.min(time, ...time.getPossibleOffsets());
+}
+
+/** The first occurrence later than `afterMs`. Missed ones are not counted through, so this takes a few steps. */
+export function nextOccurrence({ every, unit, weekdays, start, zone }: Recurrence, afterMs: number): number {
+  const first = DateTime.fromISO(start, { zone: 'utc' });
+  if (unit === 'minute' || unit === 'hour') {
+    const [firstMs, stepMs] = [
+      inZone(first, zone).toMillis(),
+      every * (unit === 'hour' ? 3_600_000 : 60_000),
+    ];
+    return firstMs + Math.max(0, Math.floor((afterMs - firstMs) / stepMs) + 1) * stepMs;
+  }
+  const elapsed = DateTime.fromMillis(afterMs).diff(first, unit).get(unit);
+  for (let period = Math.max(0, Math.floor(elapsed / every) - 1); ; period++) {
+    const base = first.plus({ [unit]: period * every });
+    const next = (weekdays ?? [base.weekday])
+      .map((weekday) => base.plus({ days: weekday - base.weekday }))
+      .filter((wall) => wall >= first)
+      .map((wall) => inZone(wall, zone).toMillis())
+      .find((at) => at > afterMs);
+    if (next !== undefined) return next;
+  }
+}
+
+/** Such as "every weekday" or "every 2 weeks on Friday". */
+export function describeRepeat({ every, unit, weekdays }: Repeat): string {
+  const interval = every === 1 ? `every ${unit}` : `every ${every} ${unit}s`;
+  if (!weekdays) return interval;
+  const names = Info.weekdays('long', { locale: 'en' }).filter((_, index) => weekdays.includes(index + 1));
+  const days = weekdays.join('') === '12345' ? 'weekday' : new Intl.ListFormat('en-GB').format(names);
+  return every === 1 ? `every ${days}` : `${interval} on ${days}`;
+}

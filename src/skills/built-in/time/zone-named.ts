@@ -1,0 +1,51 @@
+import { IANAZone } from 'luxon';
+
+/** People say "EST" all year round, and mean the clock on the wall there. */
+const SPOKEN_ZONES: Readonly<Record<string, readonly string[]>> = {
+  UTC: ['utc', 'gmt', 'zulu', 'greenwich mean'],
+  'America/New_York': ['eastern', 'est', 'edt', 'et', 'east coast'],
+  'America/Chicago': ['central', 'cst', 'cdt', 'ct'],
+  'America/Denver': ['mountain', 'mst', 'mdt', 'mt'],
+  'America/Los_Angeles': ['pacific', 'pst', 'pdt', 'pt', 'west coast'],
+  'Europe/Berlin': ['central european', 'cet', 'cest'],
+  'Europe/London': ['uk', 'british', 'bst'],
+};
+
+/** Better known as other places than the ones that gave these zones their names. */
+const MISLEADING_CITIES = new Set([
+  'cordoba',
+  'san juan',
+  'san luis',
+  'la rioja',
+  'merida',
+  'center',
+  'davis',
+  'casey',
+  'wake',
+  'easter',
+  'christmas',
+  'norfolk',
+  'chatham',
+  'stanley',
+  'palmer',
+]);
+
+const cityOf = (zone: string): string => zone.replace(/.*\//, '').replaceAll('_', ' ').toLowerCase();
+
+const ZONES = new Map([
+  ...Intl.supportedValuesOf('timeZone')
+    .map((zone) => [cityOf(zone), zone] as const)
+    .filter(([city]) => !MISLEADING_CITIES.has(city)),
+  ...Object.entries(SPOKEN_ZONES).flatMap(([zone, names]) => names.map((name) => [name, zone] as const)),
+]);
+
+/** The zone for an IANA name, a city that one is named after, or a spoken name such as "Pacific time". */
+export function zoneNamed(place: string): string | undefined {
+  if (place.includes('/')) return IANAZone.isValidZone(place) ? place : undefined;
+  const name = place
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/^the | (?:standard|daylight|time ?zone|time|zone)\b/g, '');
+  return ZONES.get(name.trim());
+}

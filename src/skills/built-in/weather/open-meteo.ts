@@ -1,0 +1,188 @@
+import { Injectable } from '@nestjs/common';
+import Ajv, { type ValidateFunction } from 'ajv';
+import { SkillSettings } from '../../../../config/settings/skills';
+import { Clock } from '../../../runtime/clock';
+import { Log } from '../../../runtime/log';
+
+export const CREDIT = 'Weather data by Open-Meteo.com (https://open-meteo.com/), CC BY 4.0';
+export const MAX_FORECAST_DAYS = 16;
+export const CALL_TIMEOUT_MS = 8000;
+export const CACHE_TTL_MS = 300_000;
+export const MAX_CACHED_ANSWERS = 200;
+const MAX_RESPONSE_BYTES = 131_072;
+const MAX_LOGGED_REASON_CHARS = 200;
+const PLACES_ASKED_FOR = 10;
+
+export type Answer<T> =
+  { readonly kind: 'found'; readonly value: T } | { readonly kind: 'failed'; readonly reason: string };
+
+/** Open-Meteo leaves out a field that is empty. */
+export interface GeocodedPlace {
+  readonly name: string;
+  readonly latitude: number;
+  readonly longitude: number;
+  readonly timezone?: string;
+  readonly admin1?: string;
+  readonly admin2?: string;
+  readonly country?: string;
+  readonly country_code?: string;
+}
+
+const DAILY = [
+  'weather_code',
+  'temperature_2m_max',
+  'temperature_2m_min',
+  'precipitation_probability_max',
+  'wind_speed_10m_max',
+] as const;
+
+export interface Forecast {
+  readonly utc_offset_seconds: number;
+  readonly current?: { readonly temperature_2m?: number | null; readonly weather_code?: number | null };
+  /** Parallel arrays. */
+  readonly daily: { readonly time: readonly string[] } & Partial<
+    Record<(typeof DAILY)[number], readonly (number | null)[]>
+  >;
+}
+
+const ajv = new Ajv();
+const object = (required: string[], properties: object): object => ({ type: 'object', required, properties });
+const array = (items: object): object => ({ type: 'array', items });
+const each = (names: readonly string[], schema: object): object =>
+  Object.fromEntries(names.map((name) => [name, schema]));
+const READING = { type: 'number', nullable: true };
+
+const isSearch = ajv.compile<{ results?: GeocodedPlace[] }>(
+  object([], {
+    results: array(
+      object(['name', 'latitude', 'longitude'], {
+        ...each(['latitude', 'longitude'], { type: 'number' }),
+        ...each(['name', 'timezone', 'admin1', 'admin2', 'country', 'country_code'], {
+          type: 'string',
+          maxLength: 200,
+        }),
+      }),
+    ),
+  }),
+);
+const isForecast = ajv.compile<Forecast>(
+  object(['utc_offset_seconds', 'daily'], {
+    utc_offset_seconds: { type: 'number', minimum: -86_400, maximum: 86_400 },
+    current: object([], each(['temperature_2m', 'weather_code'], READING)),
+    daily: object(['time'], { time: array({ type: 'string' }), ...each(DAILY, array(READING)) }),
+  }),
+);
+
+const UNREADABLE = "The weather service sent an answer that I couldn't read.";
+
+/** The Open-Meteo client. Every failure is a sentence for the person; only an abort by the caller throws. */
+@Injectable()
+export class OpenMeteo {
+  /** By URL, oldest first. */
+  private readonly cache = new Map<string, { readonly until: number; readonly body: unknown }>();
+
+  constructor(
+    private readonly settings: SkillSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async search(
+    name: string,
+    language: string,
+    signal: AbortSignal,
+  ): Promise<Answer<readonly GeocodedPlace[]>> {
+    const query = { name, count: String(PLACES_ASKED_FOR), language };
+    const answer = await this.get(this.settings.geocodingUrl, query, isSearch, signal);
+    return answer.kind === 'found' ? { kind: 'found', value: answer.value.results ?? [] } : answer;
+  }
+
+  forecast({ latitude, longitude }: GeocodedPlace, signal: AbortSignal): Promise<Answer<Forecast>> {
+    const query = {
+      latitude: String(latitude),
+      longitude: String(longitude),
+      timezone: 'auto',
+      forecast_days: String(MAX_FORECAST_DAYS),
+      current: 'temperature_2m,weather_code',
+      daily: DAILY.join(','),
+    };
+    return this.get(this.settings.weatherUrl, query, isForecast, signal);
+  }
+
+  private async get<T>(
+    endpoint: string,
+    query: Record<string, string>,
+    valid: ValidateFunction<T>,
+    signal: AbortSignal,
+  ): Promise<Answer<T>> {
+    signal.throwIfAborted();
+    const url = new URL(endpoint);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+    if (this.settings.weatherApiKey) url.searchParams.set('apikey', this.settings.weatherApiKey);
+    const cached = this.cache.get(url.href);
+    if (cached && cached.until > this.clock.now()) return { kind: 'found', value: cached.body as T };
+
+    const deadline = new AbortController();
+    const cancelDeadline = this.clock.after(CALL_TIMEOUT_MS, () => deadline.abort());
+    try {
+      const response = await fetch(url, { signal: AbortSignal.any([signal, deadline.signal]) });
+      const body = await readJson(response);
+      if (!response.ok || (body as { error?: unknown } | null | undefined)?.error)
+        return this.refused(url, response.status, body);
+      if (!valid(body)) return this.fail(url, { cause: 'malformed or oversized answer' }, UNREADABLE);
+      this.remember(url.href, body);
+      return { kind: 'found', value: body };
+    } catch (error) {
+      signal.throwIfAborted();
+      if (deadline.signal.aborted)
+        return this.fail(url, { cause: 'timeout' }, 'The weather service took too long to answer.');
+      // The code alone: an error's message may quote the URL, and the key with it.
+      const cause = (error as { cause?: { code?: string } }).cause?.code ?? 'no connection';
+      return this.fail(url, { cause }, "I couldn't reach the weather service.");
+    } finally {
+      cancelDeadline();
+    }
+  }
+
+  private remember(url: string, body: unknown): void {
+    this.cache.delete(url);
+    this.cache.set(url, { until: this.clock.now() + CACHE_TTL_MS, body });
+    const [oldest] = this.cache.keys();
+    if (oldest !== undefined && this.cache.size > MAX_CACHED_ANSWERS) this.cache.delete(oldest);
+  }
+
+  private refused(url: URL, status: number, body: unknown): Answer<never> {
+    // The service's reason may quote the request: the place that someone asked about, or the key.
+    const { reason } = (body ?? {}) as { reason?: unknown };
+    const key = this.settings.weatherApiKey;
+    if (typeof reason === 'string' && !(key && (reason.includes(key) || /apikey=/i.test(reason)))) {
+      this.log.debug({ reason: reason.slice(0, MAX_LOGGED_REASON_CHARS) }, 'Open-Meteo gave a reason');
+    }
+    if (status === 429)
+      return this.fail(url, { status }, 'The weather service has had too many requests. Try again later.');
+    if (status >= 500)
+      return this.fail(url, { status }, 'The weather service is down at the moment. Try again later.');
+    return this.fail(url, { status }, 'The weather service refused the request.');
+  }
+
+  private fail(url: URL, fields: object, reason: string): Answer<never> {
+    this.log.warn({ endpoint: url.origin + url.pathname, ...fields }, 'A call to Open-Meteo failed');
+    return { kind: 'failed', reason };
+  }
+}
+
+/** Gives `undefined` for a body that is too long, or is not JSON. */
+async function readJson(response: Response): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,59 @@
+import { planLocally } from '../../src/reasoner/local-planner/plan-locally';
+import { ASK_SKILL_ID } from '../../src/skills/skill';
+import type { Measure } from './measure';
+
+const RIGHT_SKILL = new Map([
+  ['weather', 'weather.forecast'],
+  ['time', 'clock.now'],
+  ['list_show', 'reminders.read_items'],
+  ['reminder_show', 'reminders.read_items'],
+  ['reminder_set', 'reminders.add_item'],
+]);
+const ASKS_FOR_A_WRITE = new Set(['list_edit', 'reminder_set', 'reminder_cancel']);
+const WRITES = new Set(
+  ['add_item', 'complete_item', 'remove_item', 'clear_list'].map((name) => `reminders.${name}`),
+);
+
+/** A question back to the person counts as neither a write nor the right skill. */
+export function scorePlanner(rows: { text: string; label: string }[]): Measure[] {
+  const plans = rows.map(({ text, label }) => ({
+    label,
+    ids: planLocally(text).map(({ skillId }) => skillId),
+  }));
+  type Plan = (typeof plans)[number];
+  const measure = (name: string, among: (label: string) => boolean, counts: (plan: Plan) => boolean) => {
+    const relevant = plans.filter(({ label }) => among(label));
+    return { name, count: relevant.filter(counts).length, total: relevant.length };
+  };
+  const writes = ({ ids }: Plan) => ids.some((id) => WRITES.has(id));
+  const right = ({ label, ids }: Plan) => ids.some((id) => id === RIGHT_SKILL.get(label));
+
+  return [
+    {
+      ...measure('writes when no write was asked for', (label) => !ASKS_FOR_A_WRITE.has(label), writes),
+      goal: { atMost: 0.005 },
+    },
+    {
+      ...measure(
+        'right skill for weather, time, read and set-reminder',
+        (label) => RIGHT_SKILL.has(label),
+        right,
+      ),
+      goal: { atLeast: 0.85 },
+    },
+    ...[...RIGHT_SKILL.keys()].map((kind) =>
+      measure(`right skill for ${kind}`, (label) => label === kind, right),
+    ),
+    measure(
+      'reminder_set answered with a question',
+      (label) => label === 'reminder_set',
+      ({ ids }) => ids.includes(ASK_SKILL_ID),
+    ),
+    measure('writes for list_edit', (label) => label === 'list_edit', writes),
+    measure(
+      'any call for other',
+      (label) => label === 'other',
+      ({ ids }) => ids.length > 0,
+    ),
+  ];
+}
