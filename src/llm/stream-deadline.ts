@@ -26,9 +26,11 @@ export class StreamDeadline {
     this.limit = clock.now() + Math.max(MAX_STREAM_MS, settings.firstTokenTimeoutMs);
     this.due = clock.now() + settings.firstTokenTimeoutMs;
     this.alarm = new Alarm(clock, () => {
-      if (clock.now() < this.due) return this.alarm.set(this.due);
-      this.missed = this.failure();
-      onMissed();
+      if (clock.now() < this.due) this.alarm.set(this.due);
+      else {
+        this.missed = this.failure();
+        onMissed();
+      }
     });
     this.alarm.set(this.due);
   }
