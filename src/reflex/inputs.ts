@@ -1,0 +1,72 @@
+import type { Reading } from './reading';
+
+/** The speaker of a message that names none. */
+export const GUEST = 'guest';
+
+export const CONTROL_TYPES = ['interrupt', 'backchannel', 'pause', 'resume', 'cancel'] as const;
+
+export const PACES = ['timed', 'none', 'single', 'delivered'] as const;
+export type Pace = (typeof PACES)[number];
+
+export interface MessageEvent {
+  readonly type: 'message';
+  readonly id: string;
+  readonly speaker: string;
+  readonly text: string;
+  readonly reading: Reading;
+  readonly seq?: number;
+  /** Said in a group, where a message is not for the agent unless something shows that it is. */
+  readonly needsMention?: boolean;
+  /** The channel has no use for an instant reaction. A pause or cancel is still acknowledged. */
+  readonly quiet?: boolean;
+  /** Carried to the other lane. */
+  readonly speakerName?: string;
+  readonly pace?: Pace;
+}
+
+export interface ControlEvent {
+  readonly type: (typeof CONTROL_TYPES)[number] | 'delivered';
+  /** With none, it controls anyone's turn. */
+  readonly speaker?: string;
+  readonly seq?: number;
+  /** From a device such as a voice detector, which may lift only a hold that a device placed. */
+  readonly device?: boolean;
+}
+
+/** Something that a person or their client did. Each gets a receipt. */
+export type ReflexEvent = MessageEvent | ControlEvent;
+
+/** One model call or one skill call. */
+export interface WorkUnit {
+  readonly id: number;
+  readonly kind: 'model' | 'skill';
+}
+
+/** What the deliberative lane reports about the current turn. It gets no receipt. */
+export type Progress =
+  /** The turn has started, or has caught up with the messages that arrived since. */
+  | { readonly type: 'handoff_taken' }
+  | { readonly type: 'work_started'; readonly unit: WorkUnit }
+  | { readonly type: 'work_finished'; readonly id: number }
+  | { readonly type: 'bubble_sent'; readonly question: boolean }
+  | { readonly type: 'approval'; readonly pending: boolean }
+  /** It has run out of time or hit a fault, and will take no more messages. */
+  | { readonly type: 'turn_failing' }
+  | { readonly type: 'turn_ended' }
+  /** The process that was doing the work is gone. */
+  | { readonly type: 'restarted' };
+
+/** The time asked for in `wakeAt` has come. */
+export interface TimerExpiry {
+  readonly type: 'timer';
+}
+
+export type ReflexInput = ReflexEvent | Progress | TimerExpiry;
+
+export interface ReflexLimits {
+  readonly queueDepth: number;
+  readonly fillerAfterMs: number;
+  readonly pauseTimeoutMs: number;
+  readonly falseInterruptMs: number;
+  readonly reactions: 'all' | 'neutral' | 'off';
+}

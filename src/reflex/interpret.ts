@@ -1,0 +1,35 @@
+import type { MessageEvent, ReflexEvent } from './inputs';
+import { type ReflexState, taskOf } from './state';
+
+/** How long a question to one member of a group lets them answer without naming the agent. */
+const JUST_ASKED_MS = 300_000;
+
+/** What an event means in the conversation's present state. Typed events mean what they say. */
+export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['type'] {
+  if (event.type !== 'message') return event.type;
+  const { control, agrees } = event.reading;
+  const task = taskOf(state, event.speaker);
+  const answering = state.question?.speaker === event.speaker && state.question.last;
+  switch (control) {
+    case 'message':
+    case 'pause':
+      return control;
+    case 'cancel':
+      // With nothing of theirs to stop, "never mind" may be declining an offer.
+      return state.tasks.some(({ speaker }) => speaker === event.speaker) ? 'cancel' : 'message';
+    case 'resume':
+      if (!task || task.awaitingApproval) return 'message';
+      return answering && !task.holds.pause ? 'message' : 'resume';
+    case 'backchannel':
+      if (state.tasks.length === 0 || task?.awaitingApproval) return 'message';
+      return answering && agrees ? 'message' : 'backchannel';
+  }
+}
+
+export function isForAgent(state: ReflexState, event: MessageEvent, now: number): boolean {
+  const { question } = state;
+  const justAsked = question?.speaker === event.speaker && now - question.at < JUST_ASKED_MS;
+  return (
+    !event.needsMention || event.reading.named || justAsked || taskOf(state, event.speaker) !== undefined
+  );
+}

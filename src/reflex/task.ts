@@ -1,0 +1,136 @@
+import type { MessageEvent, Pace, ReflexLimits, WorkUnit } from './inputs';
+import type { Handoff, HandoffMessage, Interruption } from './outputs';
+
+const MAX_INTERRUPTIONS_KEPT = 64;
+const PATIENCE_WHILE_OTHERS_WAIT_MS = 60_000;
+
+export interface Hold {
+  readonly since: number;
+  readonly renewedAt: number;
+  /** Only devices have asked for it, so a device may lift it. */
+  readonly device: boolean;
+}
+
+/** One speaker's messages, from the first until the turn that serves them ends. Plain data. */
+export interface Task {
+  readonly turnId: string;
+  readonly speaker: string;
+  readonly since: number;
+  pace: Pace;
+  messages: HandoffMessage[];
+  taken: number;
+  interruptions: Interruption[];
+  holds: { pause: Hold | null; interrupt: Hold | null };
+  work: WorkUnit[];
+  cancelledWorkUnits: number;
+  stopped: Handoff['stopped'];
+  awaitingApproval: boolean;
+  /** It has had its one reaction or filler. */
+  reacted: boolean;
+  fillerAt: number | null;
+}
+
+export function openTask(speaker: string, sequence: number, now: number): Task {
+  return {
+    turnId: `t_${sequence}`,
+    speaker,
+    since: now,
+    pace: 'timed',
+    messages: [],
+    taken: 0,
+    interruptions: [],
+    holds: { pause: null, interrupt: null },
+    work: [],
+    cancelledWorkUnits: 0,
+    stopped: null,
+    awaitingApproval: false,
+    reacted: false,
+    fillerAt: null,
+  };
+}
+
+export function addMessage(task: Task, event: MessageEvent, sequence: number): void {
+  const { id, speaker, speakerName = speaker, text, pace = task.pace } = event;
+  if (task.messages.length > 0) noteInterruption(task, sequence, 'message');
+  task.messages.push({ id, sequence, speaker, speaker_name: speakerName, text });
+  task.pace = pace;
+}
+
+export function noteInterruption(task: Task, sequence: number, cause: Interruption['cause']): void {
+  task.interruptions = [...task.interruptions, { sequence, cause }].slice(-MAX_INTERRUPTIONS_KEPT);
+}
+
+export function untaken(task: Task): number {
+  return task.stopped ? 0 : task.messages.length - task.taken;
+}
+
+export function isHeld({ holds }: Task): boolean {
+  return holds.pause !== null || holds.interrupt !== null;
+}
+
+export function placeHold(task: Task, kind: keyof Task['holds'], device: boolean, now: number): void {
+  const before = task.holds[kind];
+  task.holds[kind] = {
+    since: before?.since ?? now,
+    renewedAt: now,
+    device: device && (before?.device ?? true),
+  };
+}
+
+/** @returns whether that freed the task. */
+export function liftHolds(task: Task, kinds: readonly (keyof Task['holds'])[], device = false): boolean {
+  const wasHeld = isHeld(task);
+  for (const kind of kinds) {
+    if (!device || task.holds[kind]?.device) task.holds[kind] = null;
+  }
+  return wasHeld && !isHeld(task);
+}
+
+export function stopTask(task: Task, cause: NonNullable<Task['stopped']>): void {
+  task.stopped ??= cause;
+  task.fillerAt = null;
+  liftHolds(task, ['pause', 'interrupt']);
+}
+
+/** Takes work off the books as it counts it, so that nothing is counted twice. */
+export function cancelWork(task: Task, kinds: readonly WorkUnit['kind'][]): number {
+  const running = task.work.length;
+  task.work = task.work.filter(({ kind }) => !kinds.includes(kind));
+  task.cancelledWorkUnits += running - task.work.length;
+  return running - task.work.length;
+}
+
+/** A wait for one person is cut short once someone else is waiting too. */
+export function waitDeadline(since: number, until: number, othersWaitingSince: number | null): number {
+  if (othersWaitingSince === null) return until;
+  return Math.min(until, Math.max(since, othersWaitingSince) + PATIENCE_WHILE_OTHERS_WAIT_MS);
+}
+
+/** When each thing that time can do to the current task is due; `Infinity` for never. */
+export function deadlines(
+  task: Task,
+  limits: ReflexLimits,
+  othersWaitingSince: number | null,
+): { giveUp: number; resume: number; filler: number } {
+  const { pause, interrupt } = task.holds;
+  const heldSince = Math.min(pause?.since ?? Infinity, interrupt?.since ?? Infinity);
+  return {
+    giveUp: waitDeadline(heldSince, heldSince + limits.pauseTimeoutMs, othersWaitingSince),
+    resume: (interrupt?.renewedAt ?? Infinity) + limits.falseInterruptMs,
+    filler: isHeld(task) ? Infinity : (task.fillerAt ?? Infinity),
+  };
+}
+
+export function handoffOf(task: Task): Handoff {
+  return {
+    turn_id: task.turnId,
+    speaker: task.speaker,
+    pace: task.pace,
+    messages: task.messages.map((message) => ({ ...message })),
+    taken: task.taken,
+    interruptions: task.interruptions.map((interruption) => ({ ...interruption })),
+    stopped: task.stopped,
+    cancelled_work_units: task.cancelledWorkUnits,
+    dropped_messages: task.stopped ? task.messages.length - task.taken : 0,
+  };
+}
