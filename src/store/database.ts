@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { Kysely, Migrator, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { Kysely, Migrator, SqliteDialect, type SqliteDatabase, type Transaction } from 'kysely';
 import { StartError } from '../../config/settings';
 import { causeOf } from '../runtime/log';
 import { MIGRATIONS } from './migrations';
@@ -12,6 +12,9 @@ const MAX_CACHED_STATEMENTS = 256;
 const BUSY_TIMEOUT_MS = 250;
 
 export class Database extends Kysely<Tables> {}
+
+/** A write that joins someone else's transaction, and so stands or falls with it. */
+export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
 
 /** Opens the database, creating and migrating it as needed. */
 export async function openDatabase(url: string): Promise<Database> {

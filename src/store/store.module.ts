@@ -1,5 +1,6 @@
 import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
+import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
 
 @Module({
@@ -9,8 +10,9 @@ import { Database, openDatabase } from './database';
       inject: [ServerSettings],
       useFactory: ({ databaseUrl }: ServerSettings) => openDatabase(databaseUrl),
     },
+    ConversationStore,
   ],
-  exports: [Database],
+  exports: [Database, ConversationStore],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(private readonly database: Database) {}

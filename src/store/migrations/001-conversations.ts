@@ -1,4 +1,4 @@
-import type { ColumnDefinitionBuilder, Kysely } from 'kysely';
+import { type ColumnDefinitionBuilder, type Kysely, sql } from 'kysely';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const owner = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
@@ -25,6 +25,12 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('data', 'text', required)
     .execute();
   await schema.createIndex('events_log').on('events').columns(['conversation_id', 'cursor']).execute();
+  await schema
+    .createIndex('events_approvals')
+    .on('events')
+    .columns(['conversation_id', 'type'])
+    .where('type', '=', sql.lit('approval'))
+    .execute();
 
   await schema
     .createTable('answers')
@@ -42,5 +48,9 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('entry', 'text', required)
     .addColumn('hash', 'text', required)
     .execute();
-  await schema.createIndex('audit_conversation').on('audit').columns(['conversation_id', 'position']).execute();
+  await schema
+    .createIndex('audit_conversation')
+    .on('audit')
+    .columns(['conversation_id', 'position'])
+    .execute();
 }

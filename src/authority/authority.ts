@@ -1,0 +1,172 @@
+import { Injectable } from '@nestjs/common';
+import { SkillSettings } from '../../config/settings/skills';
+import { TurnSettings } from '../../config/settings/turn';
+import { Clock } from '../runtime/clock';
+import { Log, causeOf } from '../runtime/log';
+import type { Policy, SkillResult } from '../skills/skill';
+import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
+import type { Approval } from './approval-desk';
+import { AuditChain, type AuditEntry, type AuditedCall } from './audit-chain';
+import type { Capability } from './capability';
+import { fingerprint } from './fingerprint';
+import { type GatedCall, type Grant, type GrantFault, Grants } from './grants';
+import { laneContext } from './lane-context';
+import { SkillPolicy } from './skill-policy';
+import { type Execution, supervise } from './supervise';
+import { withoutAuthority } from './without-authority';
+
+export type RefusalReason =
+  | 'wrong_lane'
+  | 'policy'
+  | 'approval_denied'
+  | 'approval_expired'
+  /** A hold came between the grant and the call. Asking again waits for it to lift. */
+  | 'held'
+  | 'unrecorded'
+  | GrantFault;
+
+export interface Refusal {
+  readonly kind: 'refused';
+  readonly reason: RefusalReason;
+}
+
+/** The gate: check the capability, check policy, write the record, then act. */
+@Injectable()
+export class Authority {
+  readonly #grants = new Grants();
+  readonly #run: SkillRunner;
+
+  constructor(
+    private readonly registry: SkillsRegistry,
+    private readonly policy: SkillPolicy,
+    private readonly audit: AuditChain,
+    private readonly skills: SkillSettings,
+    private readonly turns: TurnSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    this.#run = registry.claimRunner();
+  }
+
+  /** Waits out any hold, and for an approval where the policy wants one. */
+  async grant(call: GatedCall): Promise<{ kind: 'granted'; grant: Grant } | Refusal> {
+    const capability = laneContext.getStore();
+    if (capability?.conversationId !== call.conversationId) return this.refuse(undefined, call, 'wrong_lane');
+    const plan = capability.plan();
+    const revoked = (): boolean => plan.number !== call.plan || plan.signal.aborted;
+    const { approvals } = capability;
+
+    while (capability.held() && !approvals.pending && !revoked()) await capability.released(plan);
+    if (revoked()) return this.refuse(capability, call, 'revoked');
+
+    const inDoubt = capability.inDoubt(fingerprint(call));
+    const policy = this.policyFor(capability.speaker, call, inDoubt);
+    let approval: Approval | undefined;
+    if (policy === 'confirm' || policy === 'review') {
+      const { id: callId, skillId, arguments: args } = call;
+      const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
+      approval = await approvals.ask({ callId, skillId, arguments: args, policy, inDoubt, ...terms });
+      if (approval.state === 'denied') return this.refuse(capability, call, 'approval_denied', policy);
+      if (approval.state === 'expired') return this.refuse(capability, call, 'approval_expired', policy);
+      if (approval.state !== 'granted' || revoked()) return this.refuse(capability, call, 'revoked', policy);
+      if (fingerprint(approval) !== fingerprint(call))
+        return this.refuse(capability, call, 'altered', policy);
+    } else {
+      // One can be left over from before a restart that changed the policy.
+      approvals.clear();
+      if (policy === 'deny') return this.refuse(capability, call, 'policy', policy);
+    }
+
+    const approver = { approval_id: approval?.id, approved_by: approval?.answeredBy };
+    capability.record(
+      this.audit.append({ kind: 'grant', ...audited(capability, call), policy, ...approver }),
+    );
+    return {
+      kind: 'granted',
+      grant: this.#grants.issue(call, { capability, plan, approval }, this.clock.now()),
+    };
+  }
+
+  /**
+   * The only way to run a skill.
+   * @param markStarted sets the call's `started` record, which is stored with the grant before the skill runs.
+   */
+  async dispatch(
+    grant: Grant,
+    call: GatedCall,
+    markStarted: (started: boolean) => void,
+  ): Promise<({ kind: 'ran' } & Execution) | Refusal> {
+    const capability = laneContext.getStore();
+    if (!capability) return this.refuse(undefined, call, 'wrong_lane');
+    const fault = this.#grants.redeem(grant, call, capability, this.clock.now());
+    if (fault) return this.refuse(capability, call, fault);
+
+    markStarted(true);
+    const recorded = await capability.committed();
+    // From here to the skill's first line there is no await: no "stop" can slip in between.
+    const obstacle = recorded
+      ? (this.#grants.check(grant, call, capability, this.clock.now()) ?? (capability.held() ? 'held' : null))
+      : 'unrecorded';
+    if (obstacle) {
+      markStarted(false);
+      return this.refuse(capability, call, obstacle);
+    }
+    capability.approvals.clear();
+    const execution = await this.execute(capability, call);
+
+    this.recordOutcome(capability, call, execution.result.status);
+    void execution.late?.then((result) => result && this.recordOutcome(capability, call, result.status));
+    return { kind: 'ran', ...execution };
+  }
+
+  recordOutcome(capability: Capability, call: GatedCall, status: SkillResult['status']): void {
+    void this.put(capability, { kind: 'outcome', ...audited(capability, call), status });
+  }
+
+  private policyFor(speaker: string, call: GatedCall, inDoubt: boolean): Policy {
+    const skill = this.registry.get(call.skillId);
+    const policy = skill ? this.policy.for(speaker, skill) : 'deny';
+    return policy === 'allow' && inDoubt ? 'confirm' : policy;
+  }
+
+  private execute(capability: Capability, call: GatedCall): Promise<Execution> {
+    const { conversationId, speaker, stopSignal } = capability;
+    const { skillId } = call;
+    const write = this.registry.get(skillId)?.effect !== 'read';
+    const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
+    return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (signal) =>
+      // A grant is for one call: the skill cannot use its turn's standing to get another.
+      withoutAuthority(() => this.#run(call, { conversationId, speaker, signal, ...capability.locale() })),
+    );
+  }
+
+  private async refuse(
+    capability: Capability | undefined,
+    call: GatedCall,
+    reason: RefusalReason,
+    policy?: Policy,
+  ): Promise<Refusal> {
+    await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, policy });
+    return { kind: 'refused', reason };
+  }
+
+  /** With its conversation's next commit if it can; alone if that conversation is gone. */
+  private async put(capability: Capability | undefined, entry: AuditEntry): Promise<void> {
+    capability?.record(this.audit.append(entry));
+    if (await capability?.committed()) return;
+    await this.audit.appendAlone(entry).catch((error: unknown) => {
+      this.log.error({ entry, cause: causeOf(error) }, 'An audit entry could not be stored');
+    });
+  }
+}
+
+function audited(capability: Capability | undefined, call: GatedCall): AuditedCall {
+  return {
+    conversation_id: call.conversationId,
+    turn_id: capability?.turnId ?? null,
+    speaker: capability?.speaker ?? null,
+    call_id: call.id,
+    skill_id: call.skillId,
+    arguments_hash: fingerprint(call),
+  };
+}

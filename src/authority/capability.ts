@@ -1,0 +1,31 @@
+import type { Write } from '../store/database';
+import type { ApprovalDesk } from './approval-desk';
+
+/** One line of reasoning within a turn. A steer, a cancel or a time-out ends it. */
+export interface Plan {
+  readonly number: number;
+  readonly signal: AbortSignal;
+}
+
+/** A turn's standing with Authority: whose rights it has, and what Authority needs from its conversation. */
+export interface Capability {
+  readonly conversationId: string;
+  readonly turnId: string;
+  readonly speaker: string;
+  readonly approvals: ApprovalDesk;
+  /** Aborts the skill that is running. A steer does not. */
+  readonly stopSignal: AbortSignal;
+  /** The only plan whose calls can be granted. */
+  plan(): Plan;
+  locale(): { readonly timezone: string; readonly language: string };
+  /** The turn is paused, or its conversation has an event that is not yet handled. */
+  held(): boolean;
+  /** Resolves when the hold lifts or the plan ends. */
+  released(plan: Plan): Promise<void>;
+  /** An identical write was started earlier, and nobody knows how it ended. */
+  inDoubt(fingerprint: string): boolean;
+  /** Joins the conversation's next commit. */
+  record(write: Write): void;
+  /** Whether everything recorded so far was stored. */
+  committed(): Promise<boolean>;
+}

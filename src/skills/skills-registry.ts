@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { SkillSettings } from '../../config/settings/skills';
+import { type ArgumentChecker, type CheckedArguments, argumentChecker } from './arguments';
+import { askSkill } from './ask.skill';
+import { BuiltInSkills } from './built-in/built-in-skills';
+import { defang, spellOut } from './describe-call';
+import { matchesAny } from './patterns';
+import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } from './skill';
+
+/** All that anyone but Authority gets to see of a skill: there is no `run` here. */
+export interface SkillInfo extends SkillDefinition {
+  readonly source: 'internal' | 'built_in' | 'mcp';
+  readonly includesInResponseAgent: boolean;
+}
+
+export type SkillRunner = (request: SkillRequest, context: SkillContext) => Promise<SkillResult>;
+
+interface Entry {
+  readonly skill: Skill;
+  readonly info: SkillInfo;
+  readonly check: ArgumentChecker;
+}
+
+@Injectable()
+export class SkillsRegistry {
+  readonly #entries = new Map<string, Entry>();
+  #runnerClaimed = false;
+
+  constructor(
+    private readonly settings: SkillSettings,
+    builtIn: BuiltInSkills,
+  ) {
+    for (const skill of builtIn.all) this.register(skill, 'built_in');
+    this.register(askSkill, 'internal');
+  }
+
+  /** @throws if the id is taken, or the schema cannot be compiled. */
+  register(skill: Skill, source: SkillInfo['source']): void {
+    const { id, description, parameters, effect, defaultPolicy } = skill;
+    if (this.#entries.has(id)) throw new Error(`There is already a skill called ${id}`);
+    const includesInResponseAgent = source === 'internal' || !matchesAny(this.settings.hidden, id);
+    const info = { id, description, parameters, effect, defaultPolicy, source, includesInResponseAgent };
+    this.#entries.set(id, { skill, info, check: argumentChecker(parameters) });
+  }
+
+  unregister(id: string): void {
+    this.#entries.delete(id);
+  }
+
+  list(): SkillInfo[] {
+    return [...this.#entries.values()].map(({ info }) => info);
+  }
+
+  get(id: string): SkillInfo | undefined {
+    return this.#entries.get(id)?.info;
+  }
+
+  /** Also for a skill that has gone since it ran. */
+  includesInResponseAgent(id: string): boolean {
+    return this.get(id)?.includesInResponseAgent ?? !matchesAny(this.settings.hidden, id);
+  }
+
+  check(id: string, json: string): CheckedArguments {
+    return this.#entries.get(id)?.check(json) ?? { valid: false, problem: 'there is no such skill' };
+  }
+
+  /** The call in plain words, made by code from its real arguments. */
+  describe(request: SkillRequest): string {
+    return defang(
+      this.#entries.get(request.skillId)?.skill.describe?.(request.arguments) ?? spellOut(request),
+    );
+  }
+
+  /** The only way to a skill's code. Authority takes it at start, and nobody can take it again. */
+  claimRunner(): SkillRunner {
+    if (this.#runnerClaimed) throw new Error('Skills run only through Authority');
+    this.#runnerClaimed = true;
+    return async ({ skillId, arguments: args }, context) =>
+      this.#entries.get(skillId)?.skill.run(args, context) ?? {
+        status: 'failed',
+        summary: `${skillId} is not available right now.`,
+      };
+  }
+}
