@@ -4,7 +4,9 @@ import { type Kind, Setting, TEXT, oneOf, textThat } from '../setting';
 const LINES: Kind = {
   allowed: 'text, one value a line',
   parse: (text) =>
-    text.split(/\r\n?|\n|(?:\\r)?\\n/).flatMap((line) => line.replace(/^\s*(?:[-*•–]|\d+[.)]\s)/, '').trim() || []),
+    text
+      .split(/\r\n?|\n|(?:\\r)?\\n/)
+      .flatMap((line) => line.replace(/^\s*(?:[-*•–]|\d+[.)]\s)/, '').trim() || []),
   valid: (value) => Array.isArray(value) && value.length > 0,
 };
 
@@ -18,7 +20,11 @@ export class AgentSettings {
   @Setting('INSTRUCTIONS', TEXT, 'Its job and its rules, for both the planner and the Response Agent.')
   readonly instructions: string | undefined = undefined;
 
-  @Setting('VALUES', LINES, 'House rules in plain words. A typed `\\n` also ends a line; bullet marks are fine.')
+  @Setting(
+    'VALUES',
+    LINES,
+    'House rules in plain words. A typed `\\n` also ends a line; bullet marks are fine.',
+  )
   readonly values: readonly string[] | undefined = undefined;
 
   @Setting(

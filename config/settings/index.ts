@@ -1,6 +1,7 @@
 import { validateSync } from 'class-validator';
 import { declarationsOf } from '../setting';
 import { AgentSettings } from './agent';
+import { BrokerSettings } from './broker';
 import { EdgeSettings } from './edge';
 import { KeySettings } from './keys';
 import { ModelSettings } from './model';
@@ -21,6 +22,7 @@ export class Settings {
   readonly turn = new TurnSettings();
   readonly reply = new ReplySettings();
   readonly edge = new EdgeSettings();
+  readonly broker = new BrokerSettings();
 }
 
 export type Section = Readonly<Record<string, unknown>>;

@@ -10,7 +10,11 @@ export class ReplySettings {
   @Setting('MAX_VERY_SHORT_LENGTH', integer(1, 5000), 'A question shorter than this is an opener.')
   readonly maxVeryShortLength: number = 30;
 
-  @Setting('EMOTIONAL_WORDS', listOf('words or phrases'), 'A short first bubble with one of these is an opener.')
+  @Setting(
+    'EMOTIONAL_WORDS',
+    listOf('words or phrases'),
+    'A short first bubble with one of these is an opener.',
+  )
   readonly emotionalWords: readonly string[] = (
     'ooh,wow,omg,yay,nice,cool,awesome,amazing,love,great,ugh,oof,damn,oh no,yikes,eek,aww,oh honey,' +
     'i hear you,that sucks,wait,really'

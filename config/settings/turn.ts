@@ -4,16 +4,28 @@ export class TurnSettings {
   @Setting('TURN_TIMEOUT_MS', TIMEOUT_MS, 'Working time for a turn. Waiting for a person does not count.')
   readonly timeoutMs: number = 120_000;
 
-  @Setting('MAX_PLAN_STEPS', integer(1, 100), 'Rounds of skill calls that one plan may take.')
+  @Setting(
+    'MAX_PLAN_STEPS',
+    integer(1, 100),
+    'Planner calls for one request, counting the last, which asks for nothing more.',
+  )
   readonly maxPlanSteps: number = 8;
 
-  @Setting('RESPONSE_OVERLAP', BOOLEAN, 'Draft the answer beside the planner. Off is slower, with fewer tokens.')
+  @Setting(
+    'RESPONSE_OVERLAP',
+    BOOLEAN,
+    'Draft the answer beside the planner. Off is slower, with fewer tokens.',
+  )
   readonly responseOverlap: boolean = true;
 
   @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn paused this long is cancelled, with a notice.')
   readonly pauseTimeoutMs: number = 600_000;
 
-  @Setting('FALSE_INTERRUPT_MS', TIMEOUT_MS, 'With no words this long after an `interrupt`, the turn resumes.')
+  @Setting(
+    'FALSE_INTERRUPT_MS',
+    TIMEOUT_MS,
+    'With no words this long after an `interrupt`, the turn resumes.',
+  )
   readonly falseInterruptMs: number = 2000;
 
   @Setting('CANCEL_GRACE_MS', DELAY_MS, "Wait for an aborted skill's result before calling it unknown.")

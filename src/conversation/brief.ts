@@ -1,0 +1,24 @@
+import { DateTime } from 'luxon';
+import type { Brief } from '../reasoner/deliberation';
+import type { Handoff } from '../reflex';
+import type { Stage } from './stage';
+
+/** What the models are told of a turn, as things stand at `now`. */
+export function briefOf(stage: Stage, handoff: Handoff, withdrawn: readonly string[], now: number): Brief {
+  const { memory, history } = stage;
+  const { turn_id: turnId, speaker, messages } = handoff;
+  const time = DateTime.fromMillis(now, { zone: stage.locale().timezone, locale: 'en-US' });
+  return {
+    speaker,
+    history: history.forTurn(turnId),
+    reflexSaid: memory.reflexSaid.filter((said) => said.turnId === turnId).map(({ text }) => text),
+    situation: {
+      speakerName: messages.at(-1)?.speaker_name ?? speaker,
+      group: memory.group ?? false,
+      localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
+      request: messages.map(({ text }) => text),
+      withdrawn,
+      reflections: memory.reflections,
+    },
+  };
+}

@@ -1,0 +1,246 @@
+import { withoutAuthority } from '../authority/without-authority';
+import type { HistoryEntry } from '../reasoner/deliberation';
+import type { Decision, Handoff } from '../reflex';
+import type { MessageEvent, ReflexEvent } from '../reflex/inputs';
+import { sleep } from '../runtime/clock';
+import { type Log, causeOf } from '../runtime/log';
+import type { EventRow, Snapshot } from '../store/conversation-store';
+import type { Write } from '../store/database';
+import { History } from './history';
+import { Journal } from './journal';
+import type { BubbleKind } from './log-events';
+import { type Memory, type SavedState, type SavedTurn, blankMemory } from './memory';
+import type { Acknowledgement, Posting } from './posting';
+import { toSpokenAnswer } from './reception';
+import { ReflexLane } from './reflex-lane';
+import { outcomeOf } from './reports';
+import type { Services } from './services';
+import type { Stage } from './stage';
+import { Turn } from './turn';
+
+const LATE_RESULT_WAIT_MS = 600_000;
+const MAX_REFLECTIONS_KEPT = 3;
+const MAX_REFLEX_LINES_KEPT = 64;
+
+/** A question mark that is not part of a URL. */
+const ASKS = /[?？؟](?![\w=&%])/u;
+
+export interface Owner {
+  /** An event is waiting in the mailbox, or the server is stopping. */
+  unsettled(): boolean;
+  /** A turn has started or ended, or a late result has come. */
+  activityChanged(): void;
+  /** A write failed, and this copy has closed itself. The stored one is the truth. */
+  failed(): void;
+}
+
+/** One conversation in memory. It joins the lanes: what the controller decides is carried out here. */
+export class Conversation implements Stage {
+  readonly memory: Memory;
+  readonly history: History;
+  readonly journal: Journal;
+  readonly lane: ReflexLane;
+  readonly log: Log;
+  turn: Turn | null = null;
+
+  private lateResults = 0;
+  private bubblesStored: number;
+  /** Tasks up to this sequence number waited through an outage that was too long to carry on from. */
+  private expiredThrough = 0;
+  private readonly closing = new AbortController();
+
+  constructor(
+    readonly id: string,
+    private readonly services: Services,
+    private readonly owner: Owner,
+    stored: Required<Snapshot> | undefined,
+  ) {
+    const { clock, settings } = services;
+    const saved = stored && (JSON.parse(stored.state) as SavedState);
+    this.log = services.log.child({ conversation: id });
+    this.memory = saved?.memory ?? blankMemory();
+    this.bubblesStored = this.memory.bubblesSent;
+    this.history = new History(stored ? (JSON.parse(stored.history) as HistoryEntry[]) : []);
+    this.journal = new Journal(
+      clock,
+      (rows, writes) => this.commit(rows, writes),
+      (error) => this.fail(error),
+    );
+    this.lane = new ReflexLane(settings, clock, this.journal, saved?.reflex, (decision) =>
+      this.onTimer(decision),
+    );
+    if (!stored || !saved?.turn) return;
+
+    const downMs = clock.now() - stored.at;
+    if (saved.turn.state === 'working' && downMs > settings.turn.timeoutMs)
+      this.expiredThrough = saved.reflex.sequence;
+    this.lane.step({ type: 'restarted' });
+    this.startTurn(saved.turn);
+    void this.journal.committed();
+  }
+
+  /** It must stay in memory. */
+  get active(): boolean {
+    return this.turn !== null || this.lateResults > 0;
+  }
+
+  /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
+  receive(posting: Posting, event: ReflexEvent): () => Acknowledgement {
+    return withoutAuthority(() => {
+      const decision = this.lane.step(event);
+      const { receipt, turnId } = decision;
+      if (!receipt) throw new Error('Every event gets a receipt');
+      const taken = receipt.disposition === 'accepted' || receipt.disposition === 'coalesced';
+      if (taken) this.remember(posting);
+      const messageRow = taken && event.type === 'message' ? this.logMessage(event, decision) : undefined;
+      const receiptRow = this.journal.append({ type: 'receipt', receipt });
+      const reflex = this.react(decision);
+
+      const forwarded = receipt.actions.includes('forward_to_reasoner') && turnId === this.turn?.id;
+      if (forwarded && event.type === 'message' && posting.type === 'message') {
+        this.turn?.hear(() =>
+          toSpokenAnswer(this.services, event, this.locale().language, (id) => this.seen(id, posting)),
+        );
+      }
+      this.carryOut(decision);
+      return () => ({ receipt, reflex, cursor: (messageRow ?? receiptRow).cursor - 1, turn_id: turnId });
+    });
+  }
+
+  addReflection(text: string): void {
+    this.memory.reflections = [...this.memory.reflections, text].slice(-MAX_REFLECTIONS_KEPT);
+    this.journal.append({ type: 'reflection', text });
+  }
+
+  /** Ends all work and stores nothing more. What is already stored is as a crash would have left it. */
+  close(): void {
+    this.closing.abort();
+    this.journal.close();
+    this.lane.stop();
+    this.turn?.stop('closed');
+  }
+
+  locale(): { timezone: string; language: string } {
+    const { settings, hostTimezone } = this.services;
+    const { timezone = settings.agent.timezone ?? hostTimezone, language = settings.agent.language } =
+      this.memory;
+    return { timezone, language };
+  }
+
+  say(kind: BubbleKind, text: string, turnId: string | null, heard = true): string {
+    const id = `b_${++this.memory.bubblesSent}`;
+    this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
+    if (kind === 'reflex') return id;
+    this.history.add({ kind: 'bubble', turnId, id, text, heard });
+    if (turnId !== null) this.lane.step({ type: 'bubble_sent', question: ASKS.test(text) });
+    return id;
+  }
+
+  unsettled(): boolean {
+    return this.owner.unsettled();
+  }
+
+  stayFor(late: Promise<unknown>): void {
+    const arrived = new AbortController();
+    void late.then(() => arrived.abort());
+    this.lateResults += 1;
+    void sleep(
+      this.services.clock,
+      LATE_RESULT_WAIT_MS,
+      AbortSignal.any([arrived.signal, this.closing.signal]),
+    ).then(() => {
+      this.lateResults -= 1;
+      this.owner.activityChanged();
+    });
+  }
+
+  turnEnded(): void {
+    this.memory.reflexSaid = this.memory.reflexSaid.filter(({ turnId }) => turnId !== this.turn?.id);
+    this.turn = null;
+    this.lane.step({ type: 'turn_ended' });
+    this.startTurn(null);
+    this.owner.activityChanged();
+  }
+
+  private onTimer(decision: Decision): void {
+    if (decision.receipt) this.journal.append({ type: 'receipt', receipt: decision.receipt });
+    this.react(decision);
+    this.carryOut(decision);
+  }
+
+  private react({ reaction, turnId }: Decision): Acknowledgement['reflex'] {
+    const text =
+      reaction && this.services.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
+    if (!text) return null;
+    if (turnId)
+      this.memory.reflexSaid = [...this.memory.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);
+    return { bubble_id: this.say('reflex', text, turnId), text };
+  }
+
+  private carryOut({ receipt, dropped }: Decision): void {
+    for (const handoff of dropped) this.closeUnstarted(handoff);
+    const cause = receipt?.actions.includes('request_cancel') && this.lane.controller.handoff?.stopped;
+    if (cause) this.turn?.stop(cause);
+    if (this.turn) this.turn.refresh();
+    else this.startTurn(null);
+  }
+
+  private startTurn(saved: SavedTurn | null): void {
+    const { handoff } = this.lane.controller;
+    if (!handoff) return;
+    this.turn = new Turn(this.services, this, handoff, saved);
+    if (handoff.stopped) this.turn.stop(handoff.stopped);
+    else if (handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough))
+      this.turn.stop('outage');
+    if (saved) this.turn.recover();
+    this.turn.start();
+  }
+
+  private closeUnstarted({ turn_id, messages }: Handoff): void {
+    const message_ids = messages.map(({ id }) => id);
+    this.journal.append({ type: 'turn', turn_id, message_ids, state: 'cancelled', outcome: outcomeOf([]) });
+  }
+
+  private remember(posting: Posting): void {
+    const { memory } = this;
+    memory.group = posting.group ?? memory.group;
+    memory.timezone = posting.timezone ?? memory.timezone;
+    memory.language = posting.language ?? memory.language;
+    if (posting.type !== 'delivered') return;
+    this.history.markHeard(posting.bubbleId);
+    this.turn?.confirm(posting.bubbleId);
+  }
+
+  private logMessage(
+    { id, speaker, speakerName, text }: MessageEvent,
+    { receipt, turnId }: Decision,
+  ): EventRow {
+    const overheard = receipt?.read_as === 'message' && turnId === null;
+    if (overheard) this.history.add({ kind: 'message', turnId, name: speakerName ?? speaker, text });
+    return this.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
+  }
+
+  private seen(bubbleId: string, { unseenBubbles = [] }: { unseenBubbles?: readonly string[] }): boolean {
+    return Number(bubbleId.slice('b_'.length)) <= this.bubblesStored && !unseenBubbles.includes(bubbleId);
+  }
+
+  private async commit(rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {
+    const { store, feed, clock } = this.services;
+    const { bubblesSent } = this.memory;
+    const saved: SavedState = {
+      memory: this.memory,
+      reflex: this.lane.controller.toJSON(),
+      turn: this.turn?.toJSON() ?? null,
+    };
+    const snapshot = { at: clock.now(), busy: this.turn !== null, state: JSON.stringify(saved) };
+    await store.commit(this.id, { ...snapshot, history: this.history.takeChanges() }, rows, writes);
+    this.bubblesStored = bubblesSent;
+    if (rows.length > 0) feed.committed(this.id);
+  }
+
+  private fail(error: unknown): void {
+    this.log.error({ cause: causeOf(error) }, 'A write to the database failed');
+    this.close();
+    this.owner.failed();
+  }
+}

@@ -1,0 +1,56 @@
+import type { Approval } from '../authority/approval-desk';
+import type { Call } from '../reasoner/deliberation';
+import type { Pace } from '../reflex/inputs';
+import type { ReflexState } from '../reflex/state';
+import type { OpenTurnState } from './log-events';
+
+// Everything here is stored as JSON in `conversations.state`, so its shape is part of the storage format.
+
+export interface SavedState {
+  readonly memory: Memory;
+  readonly reflex: ReflexState;
+  readonly turn: SavedTurn | null;
+}
+
+/** What a conversation remembers from turn to turn. */
+export interface Memory {
+  group?: boolean;
+  timezone?: string;
+  language?: string;
+  bubblesSent: number;
+  reflections: string[];
+  /** Fingerprints of writes whose outcome is unknown. */
+  inDoubt: string[];
+  /** What the reflex lane has said, for turns that have not ended. */
+  reflexSaid: { turnId: string; text: string }[];
+}
+
+export function blankMemory(): Memory {
+  return { bubblesSent: 0, reflections: [], inDoubt: [], reflexSaid: [] };
+}
+
+export interface SavedTurn {
+  readonly state: OpenTurnState | null;
+  readonly plan: number;
+  readonly workedMs: number;
+  readonly calls: SavedCalls;
+  readonly approval: Approval | null;
+  readonly outbox: Outbox | null;
+  readonly withdrawn: readonly string[];
+}
+
+export interface SavedCalls {
+  readonly all: Call[];
+  /** How many of them are in rounds that have closed. */
+  closed: number;
+}
+
+/** One answer on its way out. */
+export interface Outbox {
+  readonly pace: Pace;
+  readonly unsent: string[];
+  /** How the turn ends once everything is out. Null while more may be written. */
+  ending: 'completed' | 'failed' | null;
+  /** The last bubble released, and what the next one has to wait for. */
+  last: { readonly id: string; at: number; wait: 'burst_delay' | 'confirmation' | null } | null;
+}

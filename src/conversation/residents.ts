@@ -1,0 +1,98 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Alarm, within } from '../runtime/clock';
+import { type Landlord, Resident } from './resident';
+import { Services } from './services';
+
+const IDLE_STAY_MS = 60_000;
+const MAX_IDLE_CONVERSATIONS = 1000;
+const CONVERSATIONS_PER_RECOVERY_STEP = 100;
+const SHUTDOWN_GRACE_MS = 5000;
+
+/** Which conversations are in memory: brought in on use or at start, let go when idle or at shutdown. */
+@Injectable()
+export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDestroy {
+  private readonly all = new Map<string, Resident>();
+  private readonly busy = new Set<Resident>();
+  /** Longest idle first. */
+  private readonly idleSince = new Map<Resident, number>();
+  private readonly sweeper: Alarm;
+  private shutdown: Promise<void> | undefined;
+  private closing = false;
+
+  constructor(private readonly services: Services) {
+    this.sweeper = new Alarm(services.clock, () => this.sweep());
+  }
+
+  get size(): number {
+    return this.all.size;
+  }
+
+  /** The caller puts a job in its mailbox at once. */
+  get(id: string): Resident {
+    const resident = this.all.get(id) ?? new Resident(id, this.services, this);
+    this.all.set(id, resident);
+    this.idleSince.delete(resident);
+    return resident;
+  }
+
+  stopping(): boolean {
+    return this.closing;
+  }
+
+  hasRoomForTurn(): boolean {
+    return this.busy.size < this.services.settings.server.maxActiveTurns;
+  }
+
+  changed(resident: Resident): void {
+    if (resident.conversation?.turn) this.busy.add(resident);
+    else this.busy.delete(resident);
+    if (!resident.idle) return;
+    // Only once its last write is over: loading it again before that would read an old state.
+    void (resident.conversation?.journal.drained() ?? Promise.resolve()).then(() => {
+      if (!resident.idle || this.closing || this.all.get(resident.id) !== resident) return;
+      if (!this.idleSince.has(resident)) this.idleSince.set(resident, this.services.clock.now());
+      this.sweep();
+    });
+  }
+
+  /** Carries on the turns that the last process left unfinished. */
+  async onApplicationBootstrap(): Promise<void> {
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page = await this.services.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
+      await Promise.all(page.map(({ id }) => this.get(id).use(() => undefined)));
+      after = page.at(-1)?.id;
+    }
+  }
+
+  /** Takes no more work, lets running skills finish for a bounded time, and leaves the rest to the next start. */
+  onModuleDestroy(): Promise<void> {
+    this.closing = true;
+    this.sweeper.set(null);
+    this.shutdown ??= Promise.all([...this.all.values()].map((resident) => this.wind(resident))).then(
+      () => undefined,
+    );
+    return this.shutdown;
+  }
+
+  private wind(resident: Resident): Promise<void> {
+    return resident.mailbox.run(async () => {
+      const turn = resident.conversation?.turn;
+      if (turn?.calls.running.length) await within(this.services.clock, SHUTDOWN_GRACE_MS, turn.quiet());
+      await (turn ? resident.conversation?.journal.committed() : resident.conversation?.journal.drained());
+      await resident.vacate();
+    });
+  }
+
+  private sweep(): void {
+    for (const [resident, since] of this.idleSince) {
+      const leavesAt = since + IDLE_STAY_MS;
+      if (this.idleSince.size <= MAX_IDLE_CONVERSATIONS && leavesAt > this.services.clock.now()) {
+        return this.sweeper.set(leavesAt);
+      }
+      this.idleSince.delete(resident);
+      if (!resident.idle) continue;
+      this.all.delete(resident.id);
+      void resident.vacate();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../config/settings';
+import { Authority } from '../authority/authority';
+import { AnswerReader } from '../authority/read-answer';
+import { Reasoner } from '../reasoner/reasoner';
+import { MessageReader } from '../reflex/words/message-reader';
+import { Phrasebook } from '../reflex/words/phrasebook';
+import { Clock } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { SkillsRegistry } from '../skills/skills-registry';
+import { ConversationStore } from '../store/conversation-store';
+import { ReplyShaper } from './bubbles/reply-shape';
+import { LogFeed } from './log-feed';
+
+/** The singletons that conversations and turns use. Those are made per id, so Nest cannot inject into them. */
+@Injectable()
+export class Services {
+  readonly hostTimezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+  constructor(
+    readonly settings: Settings,
+    readonly clock: Clock,
+    readonly log: Log,
+    readonly store: ConversationStore,
+    readonly feed: LogFeed,
+    readonly reader: MessageReader,
+    readonly phrasebook: Phrasebook,
+    readonly shaper: ReplyShaper,
+    readonly reasoner: Reasoner,
+    readonly authority: Authority,
+    readonly answerReader: AnswerReader,
+    readonly skills: SkillsRegistry,
+  ) {}
+}

@@ -1,0 +1,24 @@
+import type { Log } from '../runtime/log';
+import type { History } from './history';
+import type { Journal } from './journal';
+import type { BubbleKind } from './log-events';
+import type { Memory } from './memory';
+import type { ReflexLane } from './reflex-lane';
+
+/** What a turn has of its conversation. */
+export interface Stage {
+  readonly id: string;
+  readonly memory: Memory;
+  readonly history: History;
+  readonly journal: Journal;
+  readonly lane: ReflexLane;
+  readonly log: Log;
+  locale(): { timezone: string; language: string };
+  /** Puts a bubble in the log. @returns its id. */
+  say(kind: BubbleKind, text: string, turnId: string | null, heard?: boolean): string;
+  /** An event is waiting to be handled, or the server is stopping. No skill may start. */
+  unsettled(): boolean;
+  /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */
+  stayFor(late: Promise<unknown>): void;
+  turnEnded(): void;
+}

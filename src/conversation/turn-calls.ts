@@ -1,0 +1,115 @@
+import type { Plan } from '../authority/capability';
+import { fingerprint } from '../authority/fingerprint';
+import type { Execution } from '../authority/supervise';
+import type { Call, CallLedger, PlannedCall } from '../reasoner/deliberation';
+import type { SkillResult } from '../skills/skill';
+import type { SkillsRegistry } from '../skills/skills-registry';
+import type { SavedCalls } from './memory';
+import { lateNotice, unknownNotice } from './reports';
+import type { Stage } from './stage';
+
+const MAX_WRITES_IN_DOUBT = 256;
+const PREVENTED: SkillResult = {
+  status: 'failed',
+  summary: 'Not run: the person interrupted before it started.',
+};
+
+export interface CallsHost {
+  readonly turnId: string;
+  /** The turn has been stopped, and its closing report will cover what is unknown. */
+  stopped(): boolean;
+  /** @returns what ends the work unit. */
+  startWork(): () => void;
+}
+
+/** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
+export class TurnCalls implements CallLedger {
+  private endWork: (() => void) | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly skills: SkillsRegistry,
+    private readonly host: CallsHost,
+    readonly saved: SavedCalls,
+  ) {}
+
+  get all(): readonly Call[] {
+    return this.saved.all;
+  }
+
+  get running(): Call[] {
+    return this.all.filter(({ state }) => state === 'started');
+  }
+
+  openRound(plan: Plan, calls: readonly PlannedCall[]): void {
+    for (const call of calls) {
+      const id = `${this.host.turnId.replace('t', 'c')}_${this.all.length + 1}`;
+      this.saved.all.push({
+        ...call,
+        id,
+        conversationId: this.stage.id,
+        plan: plan.number,
+        state: 'planned',
+      });
+    }
+  }
+
+  markStarted(call: Call, started: boolean): void {
+    call.state = started ? 'started' : 'planned';
+    this.endWork?.();
+    this.endWork = started ? this.host.startWork() : undefined;
+  }
+
+  finish(call: Call, { result, late }: Execution): void {
+    const ran = call.state === 'started';
+    this.markStarted(call, false);
+    call.state = 'finished';
+    call.result = result;
+    if (call.repeat) return;
+    this.record(call, result, ran);
+    if (result.status === 'unknown' && call.write && !this.host.stopped()) this.tellUnknown(call);
+    if (late) this.stage.stayFor(late.then((final) => final && this.settleLate(call, final)));
+  }
+
+  /** For a call that was running when the server went down. */
+  lose(call: Call): void {
+    const summary = `${call.skillId} was cut off by a restart, and it is not known how far it got.`;
+    this.finish(call, { result: { status: 'unknown', summary } });
+    if (!call.told && !this.host.stopped()) this.tellUnknown(call);
+  }
+
+  closeRound(): void {
+    const round = this.all.slice(this.saved.closed);
+    if (round.length === 0) return;
+    this.saved.closed = this.all.length;
+    for (const call of round) if (call.state === 'planned') call.state = 'prevented';
+    const calls = round.map(({ id, wire, result = PREVENTED }) => ({ id, wire, result }));
+    this.stage.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
+  }
+
+  private record(call: Call, result: SkillResult, ran: boolean): void {
+    const { journal, memory } = this.stage;
+    const { status, summary, details } = result;
+    const ids = { turn_id: this.host.turnId, call_id: call.id, skill_id: call.skillId };
+    journal.append({ type: 'skill', ...ids, status, summary, details });
+    if (!ran || !call.write) return;
+    // Another try that fails says nothing about the first. Only its own result, or a success, ends the doubt.
+    const print = fingerprint(call);
+    const others = memory.inDoubt.filter((other) => other !== print);
+    if (status === 'unknown') memory.inDoubt = [...others, print].slice(-MAX_WRITES_IN_DOUBT);
+    else if (status === 'success' || call.result?.status === 'unknown') memory.inDoubt = others;
+  }
+
+  private tellUnknown(call: Call): void {
+    call.told = true;
+    this.stage.say('notice', unknownNotice(this.skills.describe(call)), this.host.turnId);
+  }
+
+  private settleLate(call: Call, result: SkillResult): void {
+    if (result.status === 'unknown') return;
+    this.record(call, result, true);
+    call.result = result;
+    this.stage.history.replaceResult(call.id, result);
+    if (call.write) this.stage.say('notice', lateNotice(this.skills.describe(call), result.status), null);
+  }
+}

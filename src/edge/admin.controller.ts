@@ -1,0 +1,111 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { declarationsOf } from '../../config/setting';
+import { Settings, sectionsOf } from '../../config/settings';
+import { AuditChain, type ChainedEntry, type Verification } from '../authority/audit-chain';
+import { Gate } from '../authority/gate-rule';
+import { SkillPolicy } from '../authority/skill-policy';
+import { SkillsRegistry } from '../skills/skills-registry';
+import { ConversationStore } from '../store/conversation-store';
+import { Field, NAME, readFields, stringThat } from './fields';
+import { CURSOR } from './log-reader';
+
+const MAX_PAGE_ITEMS = 1000;
+const MASK = '********';
+
+const LIMIT = stringThat(
+  `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
+  (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
+);
+const toMillis = (time: string): number => DateTime.fromISO(time, { zone: 'utc' }).toMillis();
+const TIME = stringThat('an ISO date or time, such as 2027-02-04', (text) => !Number.isNaN(toMillis(text)));
+
+class ConversationsQuery {
+  @Field(NAME) after?: string;
+  @Field(LIMIT) limit = '100';
+}
+
+class AuditFilter {
+  @Field(CURSOR) after = '0';
+  @Field(LIMIT) limit = '100';
+  @Field(NAME) conversation_id?: string;
+  @Field(TIME) from?: string;
+  @Field(TIME) to?: string;
+}
+
+/** Each page's `cursor` is the next page's `after`. */
+@Controller('v1')
+export class AdminController {
+  constructor(
+    private readonly store: ConversationStore,
+    private readonly registry: SkillsRegistry,
+    private readonly policy: SkillPolicy,
+    private readonly audit: AuditChain,
+    private readonly settings: Settings,
+  ) {}
+
+  @Get('conversations')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  async conversations(@Query() query: unknown): Promise<{ conversations: object[]; cursor: string | null }> {
+    const { after, limit } = readFields(ConversationsQuery, query, 'refuse');
+    const rows = await this.store.list(after ?? '', Number(limit));
+    return {
+      conversations: rows.map(({ id, busy, updated_at }) => ({
+        id,
+        busy: busy === 1,
+        updated_at: new Date(updated_at).toISOString(),
+      })),
+      cursor: rows.at(-1)?.id ?? after ?? null,
+    };
+  }
+
+  @Get('skills')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  skills(): { skills: object[] } {
+    const skills = this.registry.list().filter(({ source }) => source !== 'internal');
+    return {
+      skills: skills.map((skill) => ({
+        id: skill.id,
+        description: skill.description,
+        source: skill.source,
+        effect: skill.effect,
+        policy: this.policy.of(skill),
+        open_to_guests: this.policy.openToGuests(skill),
+        includes_in_response_agent: skill.includesInResponseAgent,
+        parameters: skill.parameters,
+      })),
+    };
+  }
+
+  @Get('config')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  config(): Record<string, unknown> {
+    const entries = sectionsOf(this.settings).flatMap(([, section]) =>
+      declarationsOf(section).map(({ names: [name], property, kind }) => {
+        const value = section[property] ?? null;
+        return [name, value !== null && kind.secret ? MASK : value] as const;
+      }),
+    );
+    return Object.fromEntries(entries);
+  }
+
+  @Get('audit')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  async entries(@Query() query: unknown): Promise<{ entries: ChainedEntry[]; cursor: number }> {
+    const { after, limit, conversation_id, from, to } = readFields(AuditFilter, query, 'refuse');
+    const entries = await this.audit.page({
+      after: Number(after),
+      limit: Number(limit),
+      conversationId: conversation_id,
+      from: from === undefined ? undefined : toMillis(from),
+      to: to === undefined ? undefined : toMillis(to),
+    });
+    return { entries, cursor: entries.at(-1)?.position ?? Number(after) };
+  }
+
+  @Get('audit/verify')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  verify(): Promise<Verification> {
+    return this.audit.verify();
+  }
+}

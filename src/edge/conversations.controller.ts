@@ -1,0 +1,144 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ServerSettings } from '../../config/settings/server';
+import { type Caller, Gate, type Lane } from '../authority/gate-rule';
+import { type ConversationView, Conversations } from '../conversation/conversations';
+import type { ApprovalView } from '../conversation/log-events';
+import type { Acknowledgement, Posting } from '../conversation/posting';
+import { CONTROL_TYPES, GUEST } from '../reflex/inputs';
+import { ConversationId, isReserved } from './conversation-id';
+import { readEvent } from './event-body';
+import { BOOLEAN, Field, NAME, readFields } from './fields';
+import { CurrentCaller } from './keys/key.guard';
+import { LogReader } from './log-reader';
+import { Problem, RETRY_SOON_MS, unavailable } from './problem';
+
+class ApprovalBody {
+  @Field(BOOLEAN, 'required') approve!: boolean;
+  @Field(NAME) speaker: string = GUEST;
+}
+
+function laneOfEvent(body: unknown): Lane {
+  const type = (body as { type?: unknown } | null | undefined)?.type;
+  return CONTROL_TYPES.some((control) => control === type) ? 'reflex' : 'deliberative';
+}
+
+@Controller('v1')
+export class ConversationsController {
+  constructor(
+    private readonly conversations: Conversations,
+    private readonly reader: LogReader,
+    private readonly settings: ServerSettings,
+  ) {}
+
+  @Post('conversations/:id/events')
+  @HttpCode(202)
+  @Gate({ lane: laneOfEvent, access: 'reflex' })
+  async post(
+    @ConversationId() id: string,
+    @Body() body: unknown,
+    @CurrentCaller() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Acknowledgement> {
+    const posting = readEvent(body, this.settings.maxTextChars);
+    if (posting.type === 'message') refuseReserved(id, caller);
+    const result = await this.conversations.post(
+      id,
+      caller.role === 'reflex' ? fromDevice(posting) : posting,
+    );
+    if (result.kind === 'unavailable') throw unavailable(result);
+    if (result.kind === 'rate_limited') {
+      const limit = `${this.settings.maxMessagesPerMinute} messages a minute (MAX_MESSAGES_PER_MINUTE)`;
+      throw new Problem(429, `This conversation is over its limit of ${limit}.`, {}, result.retryAfterMs);
+    }
+    const { receipt } = result.acknowledgement;
+    if (receipt.disposition === 'stale') {
+      throw new Problem(409, "seq is not higher than this speaker's last, so the event is stale.", {
+        receipt,
+      });
+    }
+    if (receipt.disposition === 'overflow') {
+      const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
+      throw new Problem(429, detail, { receipt }, RETRY_SOON_MS);
+    }
+    if (result.kind === 'repeat') reply.status(200);
+    return result.acknowledgement;
+  }
+
+  @Get('conversations/:id/events')
+  @Gate({ lane: 'deliberative', access: 'client' })
+  read(
+    @ConversationId() id: string,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.reader.serve(id, request, reply);
+  }
+
+  @Get('events')
+  @Gate({ lane: 'deliberative', access: 'client' })
+  readAll(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.reader.serve(null, request, reply);
+  }
+
+  @Get('conversations/:id')
+  @Gate({ lane: 'deliberative', access: 'client' })
+  async view(@ConversationId() id: string): Promise<ConversationView> {
+    const view = await this.conversations.view(id);
+    if ('kind' in view) throw unavailable(view);
+    return view;
+  }
+
+  @Delete('conversations/:id')
+  @HttpCode(204)
+  @Gate({ lane: 'deliberative', access: 'client' })
+  async erase(@ConversationId() id: string): Promise<void> {
+    const failure = await this.conversations.erase(id);
+    if (failure) throw unavailable(failure);
+  }
+
+  @Post('conversations/:id/approvals/:approval_id')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'client' })
+  async answer(
+    @ConversationId() id: string,
+    @Param('approval_id') approvalId: string,
+    @Body() body: unknown,
+    @CurrentCaller() caller: Caller,
+  ): Promise<ApprovalView> {
+    refuseReserved(id, caller);
+    const { approve, speaker } = readFields(ApprovalBody, body, 'refuse');
+    const admin = caller.role === 'admin';
+    const result = await this.conversations.answerApproval(id, approvalId, { approve, speaker, admin });
+    switch (result.kind) {
+      case 'answered':
+        return result.approval;
+      case 'forbidden': {
+        const who = result.policy === 'review' ? 'an admin key' : 'the speaker who asked';
+        throw new Problem(403, `Only ${who} may answer this approval.`);
+      }
+      case 'not_found':
+        throw new Problem(404, 'This conversation has no approval with that id.');
+      case 'not_pending':
+        throw new Problem(409, 'That approval is no longer pending.');
+      case 'unavailable':
+        throw unavailable(result);
+    }
+  }
+}
+
+function refuseReserved(id: string, { role }: Caller): void {
+  if (isReserved(id) && role !== 'admin') {
+    throw new Problem(
+      403,
+      'Ids that begin edge: or valawai: belong to those channels. Only an admin key speaks there.',
+    );
+  }
+}
+
+/** A device controls turns and nothing else: it cannot change what the conversation remembers. */
+function fromDevice(posting: Posting): Posting {
+  if (posting.type === 'message' || posting.type === 'delivered') return posting;
+  const { type, id, speaker, seq } = posting;
+  return { type, speaker, seq, device: true, id: id && `device:${id}` };
+}

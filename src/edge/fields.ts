@@ -1,0 +1,96 @@
+import { ValidateBy, getMetadataStorage, validateSync } from 'class-validator';
+import { type FieldError, invalid } from './problem';
+
+const MAX_ERRORS_LISTED = 10;
+export const MAX_NAME_CHARS = 200;
+
+export interface Rule {
+  /** Completes "must be …". */
+  readonly allowed: string;
+  readonly valid: (value: unknown) => boolean;
+}
+
+/** A field of a request. Null counts as left out. */
+export function Field(
+  { allowed, valid }: Rule,
+  presence: 'required' | 'optional' = 'optional',
+): PropertyDecorator {
+  return ValidateBy({
+    name: 'field',
+    validator: {
+      validate: (value: unknown) => (value === undefined ? presence === 'optional' : valid(value)),
+      defaultMessage: (about) =>
+        `$property ${about?.value === undefined ? 'is required, and ' : ''}must be ${allowed}`,
+    },
+  });
+}
+
+/** In code points, as JSON Schema and most languages count. */
+export function longerThan(text: string, maxChars: number): boolean {
+  return text.length > maxChars && (text.length > 2 * maxChars || Array.from(text).length > maxChars);
+}
+
+export function stringThat(allowed: string, valid: (text: string) => boolean): Rule {
+  return { allowed, valid: (value) => typeof value === 'string' && valid(value) };
+}
+
+export function oneOf(choices: readonly string[]): Rule {
+  return stringThat(`one of ${choices.join(', ')}`, (text) => choices.includes(text));
+}
+
+export const STRING = stringThat('a string', () => true);
+export const BOOLEAN: Rule = { allowed: 'true or false', valid: (value) => typeof value === 'boolean' };
+export const NAME = stringThat(
+  `a string of 1 to ${MAX_NAME_CHARS} characters`,
+  (text) => text !== '' && !longerThan(text, MAX_NAME_CHARS),
+);
+
+const fieldNames = new Map<unknown, ReadonlySet<string>>();
+
+/**
+ * Checks a body or a query against a class of `Field`s. Values are taken as they are, never walked or coerced.
+ * @throws Problem naming every bad field.
+ */
+export function readFields<T extends object>(
+  shape: new () => T,
+  given: unknown,
+  unknown: 'refuse' | 'ignore',
+): T {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) {
+    throw invalid({ field: 'body', detail: 'The body must be a JSON object' });
+  }
+  const names = namesOf(shape);
+  const fields = new shape();
+  const errors: FieldError[] = [];
+  for (const [field, value] of Object.entries(given) as [string, unknown][]) {
+    if (names.has(field)) {
+      if (value !== null) Object.assign(fields, { [field]: value });
+    } else if (unknown === 'refuse') {
+      const name = field.slice(0, MAX_NAME_CHARS);
+      errors.push({ field: name, detail: `${JSON.stringify(name)} is not a known field` });
+    }
+  }
+  for (const { property, constraints } of validateSync(fields)) {
+    errors.push({ field: property, detail: constraints?.field ?? `${property} is not valid` });
+  }
+  if (errors.length > 0) throw invalid(...errors.slice(0, MAX_ERRORS_LISTED));
+  return fields;
+}
+
+function namesOf(shape: new () => object): ReadonlySet<string> {
+  const names =
+    fieldNames.get(shape) ??
+    new Set(
+      getMetadataStorage()
+        .getTargetValidationMetadatas(shape, '', true, false)
+        .map((rule) => rule.propertyName),
+    );
+  fieldNames.set(shape, names);
+  return names;
+}
+
+export function checkText(field: string, text: string, maxChars: number): void {
+  if (longerThan(text, maxChars)) {
+    throw invalid({ field, detail: `${field} must be at most ${maxChars} characters (MAX_TEXT_CHARS)` });
+  }
+}

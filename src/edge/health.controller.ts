@@ -1,0 +1,31 @@
+import { Controller, Get } from '@nestjs/common';
+import { Gate } from '../authority/gate-rule';
+import { ChatModel } from '../llm/chat-model';
+import { Readiness } from '../runtime/readiness';
+import { ConversationStore } from '../store/conversation-store';
+import { Problem } from './problem';
+
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly store: ConversationStore,
+    private readonly model: ChatModel,
+    private readonly readiness: Readiness,
+  ) {}
+
+  @Get('health')
+  @Gate({ lane: 'reflex', access: 'none' })
+  health(): { status: 'ok' } {
+    return { status: 'ok' };
+  }
+
+  @Get('ready')
+  @Gate({ lane: 'reflex', access: 'none' })
+  async ready(): Promise<Record<string, unknown>> {
+    const parts = { model: this.model.configured ? 'configured' : 'off', ...this.readiness.states() };
+    await this.store.list('', 1).catch(() => {
+      throw new Problem(503, 'The database cannot be read.', { database: 'down', ...parts });
+    });
+    return { status: 'ready', database: 'up', ...parts };
+  }
+}

@@ -1,0 +1,24 @@
+import type { FastifyInstance } from 'fastify';
+import { causeOf } from '../runtime/log';
+import { Problem } from './problem';
+
+/**
+ * JSON is the only body taken. That also keeps out the form posts that any web page may send with no preflight.
+ */
+export function acceptOnlyJson(fastify: FastifyInstance): void {
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body: Buffer, done) => {
+    try {
+      done(null, parseJson(body));
+    } catch (error) {
+      done(new Problem(400, `The body is not valid JSON: ${causeOf(error)}.`));
+    }
+  });
+}
+
+/** Takes a byte-order mark, and the UTF-16 that Windows tools write. Refuses bytes that it would have to guess at. */
+export function parseJson(bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { Authority, type RefusalReason } from '../authority/authority';
+import { fingerprint } from '../authority/fingerprint';
+import type { ToolCall } from '../llm/chat-model';
+import { SkillsRegistry } from '../skills/skills-registry';
+import type { Call, Deliberation, PlannedCall } from './deliberation';
+
+const REFUSALS: Partial<Record<RefusalReason, string>> = {
+  policy: 'that is not allowed here',
+  approval_denied: 'it was declined',
+  approval_expired: 'it was not approved in time',
+};
+
+/** Takes each call through prepare, gate and execute, one at a time and in the order planned. */
+@Injectable()
+export class CallRunner {
+  constructor(
+    private readonly registry: SkillsRegistry,
+    private readonly authority: Authority,
+  ) {}
+
+  async run(turn: Deliberation, calls: readonly ToolCall[]): Promise<void> {
+    if (turn.plan.signal.aborted) return;
+    turn.calls.openRound(
+      turn.plan,
+      calls.map((call) => this.prepare(call)),
+    );
+    await this.finishRound(turn);
+  }
+
+  async finishRound(turn: Deliberation): Promise<void> {
+    for (const call of turn.calls.all.filter(({ state }) => state === 'planned')) {
+      if (!turn.plan.signal.aborted) await this.settle(turn, call);
+    }
+    turn.calls.closeRound();
+  }
+
+  private prepare(wire: ToolCall): PlannedCall {
+    const skillId = wire.toolId;
+    const write = this.registry.get(skillId)?.effect === 'write';
+    const checked = this.registry.check(skillId, wire.arguments);
+    return checked.valid
+      ? { wire, skillId, write, arguments: checked.arguments }
+      : { wire, skillId, write, arguments: {}, problem: checked.problem };
+  }
+
+  private async settle({ calls, plan }: Deliberation, call: Call): Promise<void> {
+    const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
+    if (call.problem) return fail(`${call.skillId} was not run: ${call.problem}.`);
+
+    const earlier = calls.all.findLast((other) => standsIn(other, call));
+    if (earlier?.result) {
+      call.repeat = true;
+      return calls.finish(call, { result: earlier.result });
+    }
+
+    // Goes round again only when an event from outside has come between the grant and the call.
+    while (!plan.signal.aborted) {
+      const verdict = await this.authority.grant(call);
+      const outcome =
+        verdict.kind === 'granted'
+          ? await this.authority.dispatch(verdict.grant, call, (started) => calls.markStarted(call, started))
+          : verdict;
+      if (outcome.kind === 'ran') return calls.finish(call, outcome);
+      if (outcome.reason === 'held' || outcome.reason === 'revoked') continue;
+      call.told = outcome.reason === 'approval_expired';
+      call.refused = true;
+      return fail(
+        `I didn't ${this.registry.describe(call)}: ${REFUSALS[outcome.reason] ?? 'it could not be authorised'}.`,
+      );
+    }
+  }
+}
+
+/** A new plan does not redo a finished write, and one plan does not ask twice for what it was refused. */
+function standsIn(earlier: Call, call: Call): boolean {
+  const samePlan = earlier.plan === call.plan;
+  const settled = samePlan ? earlier.refused === true : call.write && earlier.result?.status === 'success';
+  return settled && fingerprint(earlier) === fingerprint(call);
+}

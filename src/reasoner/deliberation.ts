@@ -1,0 +1,69 @@
+import type { Plan } from '../authority/capability';
+import type { GatedCall } from '../authority/grants';
+import type { Execution } from '../authority/supervise';
+import type { ToolCall } from '../llm/chat-model';
+import type { Situation } from '../skills/response-agent/briefing';
+import type { SkillRequest, SkillResult } from '../skills/skill';
+
+export interface PlannedCall extends SkillRequest {
+  /** As the planner wrote it, to be shown to it again. */
+  readonly wire: ToolCall;
+  readonly write: boolean;
+  /** Why it cannot run, if it names no skill or fails the skill's schema. */
+  readonly problem?: string;
+}
+
+/** Plain data: it is stored with its turn. */
+export interface Call extends PlannedCall, GatedCall {
+  state: 'planned' | 'started' | 'finished' | 'prevented';
+  result?: SkillResult;
+  /** It did not run, and has the result of an identical call. */
+  repeat?: boolean;
+  /** Authority said no. */
+  refused?: boolean;
+  /** A notice has told the person how it ended. */
+  told?: boolean;
+}
+
+/** A turn's calls. They are planned in rounds, and each leaves its round with exactly one ending. */
+export interface CallLedger {
+  readonly all: readonly Call[];
+  openRound(plan: Plan, calls: readonly PlannedCall[]): void;
+  markStarted(call: Call, started: boolean): void;
+  finish(call: Call, execution: Execution): void;
+  /** Whatever is still only planned is prevented. */
+  closeRound(): void;
+}
+
+/** `turnId` is null for what belongs to no turn: talk within a group, or a reminder. */
+export type HistoryEntry = { readonly turnId: string | null } & (
+  | { readonly kind: 'message'; readonly name: string; readonly text: string; cancelled?: boolean }
+  | { readonly kind: 'bubble'; readonly id: string; readonly text: string; heard: boolean }
+  | { readonly kind: 'calls'; readonly calls: { id: string; wire: ToolCall; result: SkillResult }[] }
+);
+
+export interface Brief {
+  readonly speaker: string;
+  readonly situation: Situation;
+  readonly history: readonly HistoryEntry[];
+  readonly reflexSaid: readonly string[];
+}
+
+export interface Reply {
+  write(text: string): void;
+  /** Drops what has been written but is not yet a whole bubble. */
+  scrap(): void;
+}
+
+/** One plan's view of its turn: all that the Reasoner can see and do. */
+export interface Deliberation {
+  readonly plan: Plan;
+  readonly calls: CallLedger;
+  readonly reply: Reply;
+  brief(): Brief;
+  /** Counts a model call as a work unit for as long as it runs. */
+  track<T>(modelCall: Promise<T>): Promise<T>;
+}
+
+export type Conclusion =
+  { readonly state: 'completed' } | { readonly state: 'failed'; readonly cause: string };

@@ -1,0 +1,43 @@
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { StartError } from '../config/settings';
+import { AppModule } from './app.module';
+import { attachBroker } from './broker/attach-broker';
+import { acceptOnlyJson } from './edge/json-body';
+import { invalid } from './edge/problem';
+import { sendProblem } from './edge/problem.filter';
+import { causeOf, nestLogger } from './runtime/log';
+import type { Runtime } from './runtime/runtime.module';
+
+/** As long as a request line may be, so that an id that is too long gets our 400 and not the router's 404. */
+const MAX_PATH_PARAMETER_CHARS = 16_384;
+const REQUEST_ARRIVAL_TIMEOUT_MS = 60_000;
+
+/** Builds the application and has it listen. @throws StartError for what the admin can put right. */
+export async function startServer(runtime: Runtime): Promise<NestFastifyApplication> {
+  const { host, port, maxBodyBytes } = runtime.settings.server;
+  const adapter = new FastifyAdapter({
+    bodyLimit: maxBodyBytes,
+    requestTimeout: REQUEST_ARRIVAL_TIMEOUT_MS,
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: MAX_PATH_PARAMETER_CHARS },
+    frameworkErrors: (_error: Error, _request: unknown, reply: FastifyReply) =>
+      sendProblem(reply, invalid({ field: 'path', detail: 'The path must be URL-encoded UTF-8' })),
+  });
+  acceptOnlyJson(adapter.getInstance<FastifyInstance>());
+
+  // Nest would log a failed start with its stack, so it gets the log only once the modules are built.
+  const options = { bodyParser: false, abortOnError: false, logger: false as const };
+  const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(runtime), adapter, options);
+  app.useLogger(nestLogger(runtime.log));
+  attachBroker(app);
+  try {
+    await app.listen(port, host);
+  } catch (error) {
+    await app.close();
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new StartError([`HOST and PORT: cannot listen on ${host}:${port}: ${causeOf(error)}`]);
+  }
+  return app;
+}
