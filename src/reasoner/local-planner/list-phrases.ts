@@ -12,7 +12,7 @@ const PURPOSE =
 /** A mention of a list: "my shopping list", "the list of things to do", "my reminders". */
 export const LIST = anyOf(`
   (?:${OWNER} )?list (?:of|for) (?:my )?${PURPOSE}, (?:${OWNER} )?(?:${NAME} )?list,
-  (?:(?:my|our|the) )?(?:reminders|groceries|to-?do'?s?|to dos), (?:my|our) (?:${TO_DO}|tasks|chores|errands|wishlist|checklist)`);
+  (?:(?:my|our|the) )?(?:reminders|groceries|shopping|to-?do'?s?|to dos), (?:my|our) (?:${TO_DO}|tasks|chores|errands|wishlist|checklist)`);
 
 /** Lists that something other than this server keeps. */
 export const OTHER_LIST = pattern`\b(?:play ?lists?|

@@ -42,7 +42,7 @@ export function trimMarks(text: string): string {
 
 /** Words that stand for something said earlier, which this planner cannot see, or for nothing in particular. */
 const VAGUE = pattern`^(?:(?:do|get|buy) )?(?:it|them|that|this|these|those|something|somethings?|stuff|anything|me|
-  (?:(?:an?|the|this|that|these|those|my|some|another|one) )?(?:(?:new|last|first|next|second|third) )?
+  (?:(?:an?|the|this|that|these|those|my|some|another|one|a few) )?(?:(?:new|last|first|next|second|third) )?
   (?:items?|things?|ones?|stuff|entry|line|tasks?|something)(?: \d+| one| two| three)?)?(?: done)?$`;
 
 export function isVague(item: string): boolean {

@@ -4,7 +4,7 @@ import { anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasi
 import { timePhrases } from './time-phrases';
 
 const ADD = anyOf(
-  'add, put, place, stick, throw, pop, include, append, insert, write(?: down)?, jot(?: down)?, note(?: down)?, save',
+  'add, put, place, stick, throw, pop, include, append, insert, write(?: down)?, jot(?: down)?, note(?: down)?, mark down, save',
 );
 const REMOVE = anyOf(
   'remove, delete, erase, drop, take (?:off|out|away), take, get rid of, clear, scratch, strike, cancel, nix',
@@ -32,26 +32,30 @@ const FORMS: readonly (readonly [Action, RegExp])[] = [
   ['complete', pattern`^${TICK} ${ITEM} (?:off(?: of| on| from)?|${DONE} (?:on|in)) ${NAMED}${TAIL}`],
   ['complete', pattern`^mark ${ITEM} (?:on|in) ${NAMED} ${DONE}${TAIL}`],
   ['complete', pattern`^(?:complete|finish) ${ITEM} ${FROM} ${NAMED}${TAIL}`],
-  ['complete', pattern`^mark (?:the (?:task|item|reminder) )?${ITEM} ${DONE}$`],
+  ['complete', pattern`^mark (?:(?:the )?(?:task|item|reminder) )?${ITEM} ${DONE}$`],
   ['complete', pattern`^(?:check|cross|tick) off ${ITEM}$`],
   ['complete', pattern`^(?:cross|tick) ${ITEM} off$`],
   ['add', pattern`^${ADD} ${ITEM} (?:to|on|onto|on to|in|into) ${NAMED}${TAIL}`],
-  ['add', pattern`^add to ${NAMED}[:,]? ${ITEM}$`],
+  ['add', pattern`^add to ${NAMED}(?:[:,]* ${ITEM})?$`],
   ['add', pattern`^(?:on|to) ${NAMED},? (?:please )?(?:add|put) ${ITEM}$`],
-  ['add', pattern`^(?:add|create) (?:an? )?(?:new )?(?<list>task|to-?do)(?: to| for|:)? ${ITEM}$`],
+  [
+    'add',
+    pattern`^(?:add|create) (?:an? )?(?:new )?(?<list>task|to-?do)(?: item)?(?: to| for| of|:)? ${ITEM}$`,
+  ],
   ['remove', pattern`^(?!take .* (?:on|in) )${REMOVE} ${ITEM} ${FROM} ${NAMED}${TAIL}`],
   ['remove', pattern`^(?:on|from) ${NAMED},? (?:please )?(?:remove|delete) ${ITEM}$`],
   [
     'remove',
-    pattern`^(?:remove|delete|cancel|clear) (?:the |my |that )?(?<list>reminder|task|to-?do) (?:to|about|for|that) ${ITEM}$`,
+    pattern`^(?:remove|delete|cancel|clear) (?:the |my |that )?(?<list>reminder|task|to[ -]?do)(?: to| about| for| that|:)? (?!lists?\b|from )${ITEM}$`,
   ],
   ['remove', pattern`^(?:remove|delete|cancel) (?!all )(?:the |my )?${ITEM} (?<list>reminder)$`],
-  ['clear', pattern`^(?:${CLEAR}|cancel) (?:all (?:of )?)?${NAMED}$`],
+  ['clear', pattern`^(?:${CLEAR}|cancel(?=.* reminders$)) (?:all (?:of )?)?${NAMED}$`],
 ];
 
 /** With no list in the clause, these count only when the message names one elsewhere. */
 const SHORT_FORMS: readonly (readonly [Action, RegExp])[] = [
   ['add', pattern`^add ${ITEM}(?: to it| instead)?$`],
+  ['add', pattern`^put ${ITEM} on it$`],
   ['remove', pattern`^(?:remove|delete) ${ITEM}(?: from it)?$`],
 ];
 const ELSEWHERE = /\b(?:to|from|on|in|into|off|for|list)\b/i;
@@ -77,6 +81,11 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
     if (timed || REASON.test(tail)) {
       return calls(action, said.item ?? '', nameOf(said.list), timed && action === 'add' ? time : undefined);
     }
+    // "add figs to my shopping list and socks to my packing list" says its verb once.
+    const next = /^and (.+ list)$/i.exec(tail)?.[1];
+    if (!next) continue;
+    const more = planListWrite(`${clause.slice(0, clause.indexOf(' '))} ${next}`, undefined);
+    return more && [...calls(action, said.item ?? '', nameOf(said.list), undefined), ...more];
   }
   for (const [action, form] of listInMessage ? SHORT_FORMS : [['remove', BARE_REMOVAL] as const]) {
     const item = form.exec(clause)?.groups?.item;
@@ -102,7 +111,11 @@ function calls(
   const items = splitItems(trimMarks(words), list);
   if (
     items.length === 0 ||
-    items.some((item) => isVague(item) || /^(?:all|everything|nothing)$|^(?:no|not) /i.test(item))
+    items.some(
+      (item) =>
+        isVague(item) ||
+        /^(?:all|everything|nothing)$|\b(?:but not|except|instead of)\b|^(?:no|not) /i.test(item),
+    )
   ) {
     const example = { add: 'add figs to', complete: 'tick figs off', remove: 'remove figs from' }[action];
     return [ask(`Which item? Say, for example, "${example} my shopping list".`)];

@@ -22,15 +22,20 @@ const STARTS_A_REQUEST = pattern`^${anyOf(`add, put, remove, delete, take, clear
 /** In front of a write, these make it a condition, a question, a refusal or someone else's words. */
 const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|tells?|asked|wrote|typed?|example|suppose|imagine|pretend|
   maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|\b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
-const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|not really)[ .!]*$`;
+/** The one case in which "it" is plain: "we're out of figs, so put them on the list". */
+const RUN_OUT = pattern`^(?:i|we)(?:'?m|'?re| am| are|'ve run| ran| just ran)(?: all| almost| running)? (?:out of|low on)[ ]
+  (?<item>[^,.;!?]{1,40}?)[,.;!]? (?:(?:so|please|can you|could you|will you|would you) ){0,3}
+  (?<verb>add|put) (?:it|that|them|those|some|more) `;
+const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|(?<! to )(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|not really)[ .!]*$`;
 
 /**
  * Plans calls to the built-in skills from English phrasing, with no model. It gives none for anything else, and
  * plans a write only for a clause that begins by asking for it.
  */
 export function planLocally(text: string, { agentName }: { agentName?: string } = {}): SkillRequest[] {
-  const message = tidy(text, agentName);
-  if (message.length > MAX_MESSAGE_CHARS || RETRACTION.test(message)) return [];
+  const tidied = tidy(text, agentName);
+  if (tidied.length > MAX_MESSAGE_CHARS || RETRACTION.test(tidied)) return [];
+  const message = tidied.replace(RUN_OUT, '$<verb> $<item> ');
   const list = onlyList(message);
 
   const calls: SkillRequest[] = [];

@@ -10,7 +10,7 @@ const REQUEST = pattern`^(?:
   remind(?: me| us|(?= (?:to|about) ))|
   (?:${MAKE} (?:me |us |myself )?(?:up )?(?:an? |another |the |one )?(?:(?<often>daily|weekly|monthly|yearly|hourly)|new|quick|recurring|repeating)? ?|new |an? (?=reminder (?:to|for) ))
     reminders?(?: notification| alert| alarm)?(?: set(?: up)?| made)?(?: for me| for us| for myself)?(?: to remind me)?|
-  reminder(?= to |:)|
+  reminder(?= (?:to|about|for) |:)|
   (?:i (?:need|want|have|would like) to |i'?d like to |can i |could i )?(?:be|get) (?:reminded|notified(?= (?:to|about) ))|
   (?:don'?t|do not) (?:let me forget|forget to remind me)|
   (?<timed>(?:notify|alert|ping|nudge|tell) me)
@@ -22,7 +22,8 @@ const CLOSING_REQUEST = pattern`[ ,.]+(?:(?:so|and|please|can you|could you|will
 const RECALL = pattern`^(?:again,? )?(?:(?:of|about) )?(?:what|what's|whats|who|whom|whose|which|where|why|how|whether|
   when(?! (?:i|it|we) (?:get|am|arrive|leave)\b)|if|is|are|was|do|does|did|
   (?:the|those|all(?: the)?|my) (?:things?|items|tasks|reminders)|everything)\b|\b(?:on|of|about) my (?:[\w-]+ ){0,2}list$`;
-const LEAD_IN = /^(?:to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
+const LEAD_IN =
+  /^(?:(?:to|on|in) my calendar(?: to| for| about)?|to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
 const OCCASION =
   /\b(?:meeting|appointment|event|birthday|anniversary|party|deadline|class|lunch|dinner|call|interview|exam|test)\b/i;
 const DOUBT =
@@ -45,7 +46,7 @@ export function planReminder(clause: string): SkillRequest[] | undefined {
   if (request.groups?.timed && !(when && /^to /i.test(rest))) return undefined;
   // "remind me of my password" wants an answer; "remind me of the meeting" wants a reminder.
   const recalls =
-    /^remind /i.test(request[0]) && !/^(?:to|that|about|i|later|again$|$)\b/i.test(rest) && rest !== '';
+    /^remind /i.test(request[0]) && !/^(?:to|that|about|i|later|again$)\b/i.test(rest) && rest !== '';
   if (recalls && !when && !OCCASION.test(rest)) return undefined;
   return [reminder(rest.replace(LEAD_IN, ''), when)];
 }
@@ -71,9 +72,11 @@ function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] 
   const phrases = timePhrases(body);
   const main =
     before ??
-    phrases.find(({ start }) => start === 0) ??
+    phrases.find(({ start }) => start === 0 && !/^(?:of|about) /i.test(body)) ??
     phrases.find(({ end }) => end === body.length) ??
-    phrases.find(({ hasClock, words }) => hasClock || /^(?:in|on|every) |^tom|^toni/i.test(words));
+    phrases.find(
+      ({ start, hasClock, words }) => start === 0 || hasClock || /^(?:in|on|every) |^tom|^toni/i.test(words),
+    );
   if (!main) return [];
   const partner = phrases.findLast(
     (other) =>

@@ -1,6 +1,6 @@
 import type { SkillRequest } from '../../skills/skill';
 import { anyOf, call, pattern } from './phrasing';
-import { placeIn } from './place-phrase';
+import { placesIn } from './place-phrase';
 import { timePhrases, withoutPhrases } from './time-phrases';
 
 const SKY =
@@ -14,31 +14,36 @@ const GEAR =
 const ASKING = pattern`^(?:is|are|will|would|does|do|did|has|should|shall|am|any|can|could|chances?)\b|
   \b(?:what|whats|how|hows|when|tell|give|show|check|get|find|know|see|need|want|like|look up|read|open|(?:pull|bring) up|update|report|provide|display|describe|is it|will it|wonder(?:ing)?)\b`;
 
-const NAMES_WEATHER = /\b(?:weather|forecasts?|meteorological)\b/i;
+const NAMES_WEATHER = /\b(?:weather|forecasts?|meteorological|atmospheric conditions)\b/i;
 const ABOUT_WEATHER = [
-  pattern`\b(?:temperatures?|temp|how many degrees|the (?:highs?|lows?)(?: and (?:the )?lows?)?(?= for| in| be| going|$))\b`,
+  pattern`\b(?:temperatures?|temp|(?:how many|what) degrees?(?= is| will| are| out)|the (?:highs?|lows?)(?: and (?:the )?lows?)?(?= for| in| be| going|$))\b`,
   pattern`\b(?:it|it'?s|there|chances?|probability|much|any|expect(?:ing|ed)?|get(?:ting)?|be|for|the|is|will)\b.{0,25}\b${SKY}\b`,
-  pattern`\b(?:is it|will it|it (?:is|will)|it'?s|it going to|it gonna) (?:\w+ ){0,3}${FEEL}(?: or \w+)?(?: (?:out|outside|in|there|enough|day)\b|$)`,
+  pattern`\b(?:is it|will it|it (?:is|will)|it'?s|it going to|it gonna) (?:\w+ ){0,3}${FEEL}(?: or \w+)?(?: (?:out|outside|in|here|there|enough|day)\b|$)`,
   pattern`\bhow ${FEEL} (?:is it|will it|it is|it will|does it get|is|was it)\b(?! (?:the|a|my|should))`,
   pattern`\b(?:need|wear|bring|take|carry|pack|grab|put on) (?:\w+ ){0,4}${GEAR}\b`,
-  pattern`\b(?:like|look|looking) outside\b|\bsun (?:\w+ ){0,2}(?:shine|shining|out)\b`,
+  pattern`\b(?:like|look|looking|doing|feel|is it|conditions) (?:outside|out there)\b|\bconditions (?:like )?in\b|\bit (?:going to |gonna )?freeze\b|\bsun (?:\w+ ){0,2}(?:shine|shining|out)\b`,
 ];
 /** The same words, about something else. */
 const OTHER_TOPIC = pattern`\b(?:oven|bake[ds]?|baking|cook\w*|roast|grill|fry|boil\w*|chicken|steak|meat|pork|fridge|freezer|thermostat|
   heating|heater|a/?c|room|body|fever|engine|oil|cpu|water|coffee|tea|latte|sales|revenue|budget|stocks?|economic|market|song|play|movie|
-  spell|mean|define|definition|translate|say|under the weather|delayed|order|buy|lights?(?! (?:or|jacket|coat|rain|snow)))\b`;
+  spell|mean|define|definition|translate|say|under the weather|delayed|traffic|road|order|buy|lights?(?! (?:or|jacket|coat|rain|snow)))\b`;
 const SMALL_TALK =
   /^(?:what (?:an? |lovely|nice|awful|terrible|great|beautiful)|i (?:love|hate|like)|(?:nice|lovely|great|awful|terrible) )|\b(?:is|was) (?:so |really )?(?:nice|lovely|great|awful|terrible|bad|good)\b/i;
 const MAX_WORDS_IN_A_FRAGMENT = 5;
+/** Anything longer that mentions rain is more likely a story than a question. */
+const MAX_WORDS_IN_A_QUESTION = 16;
 
 export function planWeather(clause: string): SkillRequest[] | undefined {
   if (OTHER_TOPIC.test(clause) || SMALL_TALK.test(clause)) return undefined;
   const phrases = timePhrases(clause);
   const rest = withoutPhrases(clause, phrases);
-  const short = rest.split(' ').length <= MAX_WORDS_IN_A_FRAGMENT;
+  const words = rest.split(' ').length;
+  if (words > MAX_WORDS_IN_A_QUESTION) return undefined;
   const wanted =
     NAMES_WEATHER.test(rest) || /^(?:the |current )?temperature\b/i.test(rest)
-      ? short || ASKING.test(rest)
+      ? words <= MAX_WORDS_IN_A_FRAGMENT ||
+        /\b(?:weather|forecast) (?:for|in) /i.test(rest) ||
+        ASKING.test(rest)
       : ASKING.test(rest) && ABOUT_WEATHER.some((form) => form.test(rest));
   if (!wanted) return undefined;
 
@@ -49,5 +54,6 @@ export function planWeather(clause: string): SkillRequest[] | undefined {
   const range = /\b(\w+)[ -]day (?=forecast|weather)|\b(?:the )?(week(?:end)?)(?:ly|'s)?\b/i.exec(rest);
   const when =
     days.join(' and ') || (range?.[1] ? `next ${range[1]} days` : range?.[2] && `this ${range[2]}`);
-  return [call('weather.forecast', { location: placeIn(range ? rest.replace(range[0], '') : rest), when })];
+  const places = placesIn(range ? rest.replace(range[0], '') : rest);
+  return places.map((location) => call('weather.forecast', { location, when }));
 }

@@ -1,10 +1,29 @@
-import { anyOf, pattern, trimMarks } from './phrasing';
+import { anyOf, trimMarks } from './phrasing';
 
 const SMALL = anyOf(`one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve,
   (?:thir|four|fif|six|seven|eigh|nine)teen`);
-const NUMBER = `(?:\\d{1,4}(?:\\.\\d+)?|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -]${SMALL})?|${SMALL})`;
-const ORDINAL = `(?:\\d\\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?${anyOf(`first, second, third, fourth, fifth, sixth,
-  seventh, eighth, ninth, tenth, eleventh, twelfth, [a-z]{3,5}teenth, twentieth, thirtieth`)})`;
+const NUMBER_WORDS = new RegExp(
+  `\\b(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[ -]${SMALL})?|${SMALL})\\b`,
+  'gi',
+);
+const ORDINAL_WORDS = new RegExp(
+  `\\b(?:(?:twenty|thirty)[ -])?${anyOf(`first, (?<=ty.)second, third, fourth, fifth, sixth, seventh, eighth, ninth,
+    tenth, eleventh, twelfth, [a-z]{3,5}teenth, twentieth, thirtieth`)}\\b`,
+  'gi',
+);
+
+/**
+ * Covers spelled-out numbers with marks, letter for letter. With the words written into it at every place, the
+ * pattern below would hold up the event loop while it compiled.
+ */
+function maskNumbers(text: string): string {
+  return text
+    .replace(ORDINAL_WORDS, (word) => '§'.repeat(word.length))
+    .replace(NUMBER_WORDS, (word) => '¤'.repeat(word.length));
+}
+
+const NUMBER = '(?:\\d+(?:\\.\\d+)?|¤+)';
+const ORDINAL = '(?:\\d\\d?(?:st|nd|rd|th)|§+|second)';
 const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const SHORT_WEEKDAY = '(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)';
 const MONTH = anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?, may, june?, july?, aug(?:ust)?,
@@ -12,33 +31,38 @@ const MONTH = anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?, may, j
 const UNIT = '(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|fortnight|month|year)s?';
 const PART = '(?:morning|afternoon|evening|night)';
 const AMOUNT = `(?:(?:${NUMBER}|half an?|(?:a )?quarter of an|an?(?: half)?|(?:a )?(?:few|couple(?: of)?))(?: and a half)? ?${UNIT}(?: and a half)?|\\d+[smhd](?:\\d+m?)?)`;
-const SPAN = `${AMOUNT}(?:(?: and)? ${AMOUNT}){0,2}`;
+const SPAN = `${AMOUNT}(?:(?: and)? ${NUMBER} ?${UNIT})*`;
 const HOUR = `(?:(?:(?:a )?quarter|half|${NUMBER}(?: minutes)?) (?:past|to|after) )?(?:\\d\\d?[:.]\\d\\d(?::\\d\\d)?|${NUMBER}(?: (?:oh )?${NUMBER})?)`;
 const MERIDIEM = "(?: ?[ap]\\.? ?m\\b\\.?| o'? ?clock)";
 const ZONE = '(?: (?:utc|gmt|[ecmp][sd]t|cest|cet|bst|(?:new |los )?[a-z]+ time))?';
 /** In "look at 3 flats" the number counts something. */
 const NOT_A_COUNT = `(?=$|[,.;]| (?:to|that|about|of|and|on|in|at|for|so|i|this|next|every|each|today|tom|tonight|remind|please|${WEEKDAY}))`;
+/** "two days in advance" does not count from now. */
+const NOT_AHEAD = '(?!s? (?:prior|before|ahead|(?:in )?advance))';
 
 const CLOCK = anyOf(`
-  ${HOUR}${MERIDIEM}${ZONE}, \\d\\d?:\\d\\d${ZONE}, (?<=\\b(?:at|by|around) |@ ?)${HOUR}(?:ish)?${NOT_A_COUNT},
+  ${HOUR}(?:${MERIDIEM}${ZONE}| in the ${PART}),
+  \\d\\d?[:h]\\d\\d${ZONE}, (?<=\\b(?:at|by|around) |@ ?)${HOUR}(?:ish)?${NOT_A_COUNT},
   (?:12 )?(?:noon|midday|midnight), lunch ?time, (?:in the|at|early|late) ${PART}, (?<=day |ow )${PART}s?, end of (?:the )?day`);
 const DAY = anyOf(`
-  (?:in|within|after) ${SPAN}(?:'?s? time| from (?:now|today))?, ${SPAN} (?:from now|later|from|after|before), (?<=^for )${SPAN},
+  (?:in|within|after) (?:about |around |like )?${SPAN}${NOT_AHEAD}(?:'?s? time| from (?:now|today))?,
+  ${SPAN} (?:from now|later|from|after|before), (?<=^for )${SPAN}${NOT_AHEAD},
   (?:the )?day (?:after|before), today, toni(?:ght|te), tomm?orr?ow, tmrw?, yesterday, this ${PART},
   (?:every|each) (?:other |${NUMBER} )?(?:${UNIT}|${PART}|weekday|weekend|${ORDINAL}), everyday, daily, weekly, monthly,
   yearly, hourly, annually, once an? ${UNIT}, week(?:day|end)s,
   (?:(?:this|next|coming|every|each|other) ){0,2}${WEEKDAY}s?(?:(?:,|,? and| to| through|-) ?${WEEKDAY}s?){0,6},
-  (?<=\\b(?:on|next|every) )${SHORT_WEEKDAY}, (?:the )?(?:(?:this|next|coming|upcoming) ){1,2}(?:week(?:end)?|month|year),
+  (?:(?<=\\bon )|(?:this|next|every) )${SHORT_WEEKDAY}(?:(?:[-/]|,? and |,? | to )${SHORT_WEEKDAY})*,
+  (?:the )?end of (?:the|this|next) month, (?:the )?(?:(?:this|next|coming|upcoming) ){1,2}(?:week(?:end)?s?|month|year),
   the weekend, (?:the )?(?:next|coming) (?:(?:${NUMBER}|few|couple(?: of)?) )?days,
   (?:the )?(?:${ORDINAL}|\\d\\d?) (?:of )?${MONTH}(?:,? \\d{4})?, ${MONTH}\\.? (?:the )?(?:${ORDINAL}|${NUMBER})(?:,? \\d{4})?,
   (?:the )?${ORDINAL} of (?:the|this|next|every|each) month, the ${ORDINAL}${NOT_A_COUNT}, \\d{4}-\\d\\d-\\d\\d,
   (?<=\\b(?:on|for|by) |^)\\d\\d?/\\d\\d?(?:/\\d\\d(?:\\d\\d)?)?, (?<=\\bon )(?:christmas|new year'?s)(?: eve| day)?`);
 
 const LINK = '(?:(?:on|at|for|by|around|about|of|from|starting|during|over|in|later|until) |@ ?){0,2}';
-const ATOM = `${LINK}(?:${DAY}|${CLOCK})(?![\\w-])`;
-const PHRASE = new RegExp(`(?<![\\w'/:-])${ATOM}(?:,? ${ATOM}){0,5}`, 'gi');
-const HAS_DAY = pattern`\b${DAY}(?!\w)`;
-const HAS_CLOCK = pattern`\b${CLOCK}(?!\w)`;
+const ATOM = new RegExp(`(?<![\\w¤§'/:-])${LINK}(?:(?<day>${DAY})|${CLOCK})(?![\\w¤§-])`, 'gi');
+/** "at 8am and 8pm" is kept whole, for the skill to ask about, since taking one of the two would be a guess. */
+const BETWEEN_ATOMS = /^,? (?:(?:and|or|to|till|through) )?$/i;
+const ANOTHER_HOUR = /^ (?:and|or) \d\d?(?= to | that | about |$)/i;
 
 export interface TimePhrase {
   readonly words: string;
@@ -50,13 +74,21 @@ export interface TimePhrase {
 
 /** Finds where the words are about time. Working out which time they mean is left to the skills. */
 export function timePhrases(text: string): TimePhrase[] {
-  return [...text.matchAll(PHRASE)].map(({ 0: phrase, index }) => ({
-    words: phrase.replace(/^(?:for|of|about|during|over) /i, ''),
-    start: index,
-    end: index + phrase.length,
-    hasDay: HAS_DAY.test(phrase),
-    hasClock: HAS_CLOCK.test(phrase),
-  }));
+  const phrases: TimePhrase[] = [];
+  for (const { 0: atom, index, groups } of maskNumbers(text).matchAll(ATOM)) {
+    const joins = BETWEEN_ATOMS.test(text.slice(phrases.at(-1)?.end ?? index, index));
+    const before = joins ? phrases.pop() : undefined;
+    const start = before?.start ?? index;
+    const end = index + atom.length + (ANOTHER_HOUR.exec(text.slice(index + atom.length))?.[0].length ?? 0);
+    phrases.push({
+      words: text.slice(start, end).replace(/^(?:for|of|about|during|over|later) /i, ''),
+      start,
+      end,
+      hasDay: groups?.day !== undefined || before?.hasDay === true,
+      hasClock: groups?.day === undefined || before?.hasClock === true,
+    });
+  }
+  return phrases;
 }
 
 export function withoutPhrases(text: string, phrases: readonly TimePhrase[]): string {

@@ -30,7 +30,8 @@ export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location
       const name = location?.trim();
       if (!name) return tell(context.timezone, '');
       const zone = zoneNamed(name);
-      if (zone) return tell(zone, ` (${zone})`);
+      if (zone)
+        return tell(zone, name.includes('/') || zone === 'UTC' ? ` in ${zone}` : ` in ${name} (${zone})`);
       const found = await findPlace(openMeteo, name, context);
       if (found.kind === 'failed') return failed(found.reason);
       return tell(found.value.timezone ?? 'unknown', ` in ${found.value.label}`, { credit: CREDIT });

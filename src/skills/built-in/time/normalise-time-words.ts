@@ -27,6 +27,7 @@ const tens = (word: string): number => (TENS.indexOf(word) + 2) * 10;
 const SPELLING: readonly Rewrite[] = [
   [/[‘’]/g, "'"],
   [/@/g, ' at '],
+  [/(?<=\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,7}) ?[-–] ?(?=mon|tue|wed|thu|fri|sat|sun)/g, ' to '],
   [/[,;!?()"]|\s[-–]\s/g, ' '],
   [/\s+/g, ' '],
   [/(?<=[\d ])\.? ?([ap]) ?\.? ?m\b(?: ?\.)?/g, ' $1m '],
@@ -39,8 +40,9 @@ const SPELLING: readonly Rewrite[] = [
   [/\bmid night\b/g, 'midnight'],
   [/\bo'? ?clock\b/g, 'oclock'],
   [/'s? time\b|'s\b|'|(?<=\d) ?ish\b/g, ''],
+  [/\bin (?:about|around|like|roughly)\b/g, 'in'],
   [/\b(?:around|about|approximately|by)\b/g, 'at'],
-  [/\b(?:early|late|sharp|exactly|sometime|please)\b/g, ' '],
+  [/\b(?:early|late|sharp|exactly|sometime|please)\b|^later\b/g, ' '],
   [
     /\b(mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b/g,
     (short) => WEEKDAY_NAMES.find((name) => name.startsWith(short.slice(0, 3))) ?? short,

@@ -76,6 +76,9 @@ export function readDay(words: string, today: DateTime, language: string): DayRe
   const [, nth, name, monthWords] = NTH_WEEKDAY.exec(text) ?? [];
   if (name && monthWords) return on(nthWeekday(nth, weekdayNumber(name), readMonth(monthWords, today)));
 
+  // "the first Monday" is not Monday the 1st.
+  if (new RegExp(`^[1-5]th ${WEEKDAY}`).test(text)) return UNCLEAR;
+
   const weekday = A_WEEKDAY.exec(text);
   if (weekday) return readWeekday(weekdayNumber(weekday[0]), without(text, weekday), today, language);
   if (/^(?:(?:this|next|coming) )*weekend$/.test(text)) {

@@ -1,5 +1,5 @@
 import { DateTime, Info } from 'luxon';
-import { WEEKDAY, weekdayNumber, without } from './normalise-time-words';
+import { MONTH, WEEKDAY, weekdayNumber, without } from './normalise-time-words';
 
 type Unit = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
 
@@ -29,8 +29,12 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:every weekend|weekends)\b/, 'saturdays sundays'],
   [new RegExp(`(?<=${WEEKDAY}s? )(morning|afternoon|evening|night)s\\b`), 'every week $1'],
   [/\b(?:every (morning|afternoon|evening|night)|(morning|afternoon|evening|night)s)\b/, 'every day $1$2'],
+  [new RegExp(`\\bevery (?=${MONTH} \\d|\\d\\d?(?:th)? (?:of )?${MONTH}\\b)`), 'every year '],
   [/\bevery (?=(?:the )?\d\d?th(?: of the month)?(?: at |$))(.*?th)(?: of the month)?/, 'every month $1'],
 ];
+/** The search for an occurrence starts at most a few periods short of it. */
+const MAX_PERIODS_SEARCHED = 8;
+
 const INTERVAL = /\b(?:of )?every (?:([1-9]\d{0,2}) )?(minute|hour|day|week|month|year)s?\b/;
 const WEEKDAYS = new RegExp(
   `\\b(?:every (?:([1-9]) )?)?(?:from )?${WEEKDAY}s?(?:(?: and| &| to| through| thru)?[ /]${WEEKDAY}s?)*\\b`,
@@ -50,6 +54,8 @@ export function takeRepeat(words: string): { repeat?: Repeat; rest: string } {
     const every = Number(days[1] ?? interval?.[1] ?? 1);
     return { repeat: { every, unit: 'week', weekdays: readWeekdays(days[0]) }, rest: without(rest, days) };
   }
+  // "the first Monday of every month" is not a fixed date.
+  if (days && !startsOnIt && (unit === 'month' || unit === 'year')) return { rest: words };
   return unit ? { repeat: { every: Number(interval?.[1] ?? 1), unit }, rest } : { rest: words };
 }
 
@@ -80,7 +86,8 @@ export function nextOccurrence({ every, unit, weekdays, start, zone }: Recurrenc
     return firstMs + Math.max(0, Math.floor((afterMs - firstMs) / stepMs) + 1) * stepMs;
   }
   const elapsed = DateTime.fromMillis(afterMs).diff(first, unit).get(unit);
-  for (let period = Math.max(0, Math.floor(elapsed / every) - 1); ; period++) {
+  const from = Math.max(0, Math.floor(elapsed / every) - 2);
+  for (let period = from; period < from + MAX_PERIODS_SEARCHED; period++) {
     const base = first.plus({ [unit]: period * every });
     const next = (weekdays ?? [base.weekday])
       .map((weekday) => base.plus({ days: weekday - base.weekday }))
@@ -89,6 +96,7 @@ export function nextOccurrence({ every, unit, weekdays, start, zone }: Recurrenc
       .find((at) => at > afterMs);
     if (next !== undefined) return next;
   }
+  throw new Error(`A recurrence from ${start} in ${zone} has no next occurrence`);
 }
 
 /** Such as "every weekday" or "every 2 weeks on Friday". */

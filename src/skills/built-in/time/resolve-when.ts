@@ -80,6 +80,7 @@ function read(words: string, { nowMs, timezone, language }: Moment): When | unde
     ? readDay(rest, today, language)
     : ({ kind: 'day', day: today, orElse: today.plus({ days: 1 }) } as const);
   if (reading.kind === 'unclear') return reading.question ? ask(reading.question) : undefined;
+  if (Math.abs(reading.day.year - today.year) > MAX_YEARS_AHEAD) return undefined;
   if (repeat) return recurring(repeat, reading.day, time, now, namesDay);
 
   const walls = wallTimes(reading.day, time ?? USUAL_TIME, today, namesDay && rest !== 'today');

@@ -23,7 +23,7 @@ const END_OF_DAY =
   /\b(?:at )?(?:(?:the )?end of(?: the day| day|(?= today| tomorrow| (?:this |next )?[a-z]+day))|eod)\b/;
 
 const OFFSET =
-  '(?:(?:a )?(?<offset>half|quarter|\\d\\d?)(?: minutes?)? (?<direction>past|after|to|till?|before) )';
+  '(?:(?:a )?(?<offset>half|quarter|\\d\\d?)(?: minutes?)? (?<direction>past|after|to|till?|before) (?:at )?)';
 const HOUR = '(?<hour>\\d\\d?)';
 const MINUTES = '(?:[:. ]?(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?: minutes)?)';
 const END = '(?: oclock)?(?: (?<meridiem>[ap]m))?(?![\\w:/.-])';

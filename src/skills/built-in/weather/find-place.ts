@@ -10,6 +10,7 @@ export interface Place extends GeocodedPlace {
   readonly label: string;
 }
 
+const COUNTRIES = new Intl.DisplayNames('en', { type: 'region' });
 const US_STATES =
   'al alabama,ak alaska,az arizona,ar arkansas,ca california,co colorado,ct connecticut,de delaware,' +
   'dc district of columbia,fl florida,ga georgia,hi hawaii,id idaho,il illinois,in indiana,ia iowa,ks kansas,' +
@@ -69,8 +70,6 @@ function liesIn(place: GeocodedPlace, region: string): boolean {
     (area) => area !== undefined && names.includes(fold(area)),
   );
 }
-
-const COUNTRIES = new Intl.DisplayNames('en', { type: 'region' });
 
 function fold(name: string): string {
   return name

@@ -15,6 +15,7 @@ export function forecastDays(words: string, today: DateTime, language: string): 
   const text = normaliseTimeWords(words)
     .replace(/\d{7,}/g, '?')
     .replace(/\b(?:for|over|during|on|the|rest of|later|between|right|all)\b|^from |\bin (?=the )/g, ' ')
+    .replace(/(?<=(?:this|next) week(?:end)?)s$/, '')
     .replace(/ +/g, ' ')
     .trim();
   const ahead = (count: number): DayRange => days(today, today.plus({ days: Math.max(0, count - 1) }));

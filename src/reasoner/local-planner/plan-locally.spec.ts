@@ -1,0 +1,169 @@
+import fc from 'fast-check';
+import { planLocally } from './plan-locally';
+
+/** Each call as its skill's last name and its argument values: `add_item(figs|shopping)`. */
+function plan(text: string) {
+  return planLocally(text, { agentName: 'Pip (beta)' })
+    .map(({ skillId, arguments: args }) => {
+      const name = skillId.split('.')[1]!;
+      return name === 'ask' ? name : `${name}(${Object.values(args).join('|')})`;
+    })
+    .join(' ');
+}
+
+it('names the skills and their arguments', () => {
+  expect(
+    planLocally("add eggs and milk to my shopping list and what's the weather in Oslo tomorrow"),
+  ).toEqual([
+    { skillId: 'reminders.add_item', arguments: { item: 'eggs', list: 'shopping' } },
+    { skillId: 'reminders.add_item', arguments: { item: 'milk', list: 'shopping' } },
+    { skillId: 'weather.forecast', arguments: { location: 'Oslo', when: 'tomorrow' } },
+  ]);
+});
+
+describe.each([
+  [
+    'lists',
+    [
+      ['put figs on my shopping list', 'add_item(figs|shopping)'],
+      [
+        'Hey Pip (beta), could you PLEASE add Ben’s Jam to the Shopping List?! 🙏',
+        "add_item(Ben's Jam|shopping)",
+      ],
+      [
+        'add mac and cheese, 2% milk & tea to the list',
+        'add_item(mac and cheese) add_item(2% milk) add_item(tea)',
+      ],
+      ['add “salt and pepper” to my shopping list', 'add_item(salt and pepper|shopping)'],
+      ['add wash and dry the car to my list of things to do', 'add_item(wash and dry the car|to-do)'],
+      ['add to my packing list:\nsocks\nsoap', 'add_item(socks|packing) add_item(soap|packing)'],
+      ["we're out of rice, so put it on the shopping list", 'add_item(rice|shopping)'],
+      [
+        'add figs to my shopping list and socks to my packing list',
+        'add_item(figs|shopping) add_item(socks|packing)',
+      ],
+      ['take leeks off my shopping list and add kale', 'remove_item(leeks|shopping) add_item(kale|shopping)'],
+      ['remove milk', 'remove_item(milk)'],
+      ['tick the gutters off my to-do list', 'complete_item(the gutters|to-do)'],
+      ['mark figs as done', 'complete_item(figs)'],
+      ['empty the packing list', 'clear_list(packing)'],
+      ['take everything off the packing list', 'clear_list(packing)'],
+      ["what's on my shopping list?", 'read_items(shopping)'],
+      ['did I add quinces to the shopping list', 'read_items(shopping)'],
+      ['remind me what is on my packing list', 'read_items(packing)'],
+      ['which lists have I got', 'read_items()'],
+    ],
+  ],
+  [
+    'reminders',
+    [
+      ['remind me in 2 minutes to stretch', 'add_item(stretch|in 2 minutes)'],
+      ['Remind me to ring Åse at 5', 'add_item(ring Åse|at 5)'],
+      ['weekdays at 16:30, remind me to stand up', 'add_item(stand up|weekdays at 16:30)'],
+      ['remind me tomorrow to ring Bo at half past five', 'add_item(ring Bo|tomorrow at half past five)'],
+      ['remind me tomorrow to book a table for Friday', 'add_item(book a table for Friday|tomorrow)'],
+      ['remind me to ring Bo next tues at 3', 'add_item(ring Bo|next tues at 3)'],
+      ['remind me to look at 3 flats', 'add_item(look at 3 flats|reminders)'],
+      ['remind me at 8am and 8pm to take my pills', 'add_item(take my pills|at 8am and 8pm)'],
+      [
+        'remind me to check the weather and put the bins out',
+        'add_item(check the weather and put the bins out|reminders)',
+      ],
+      ['set a reminder for 03/04 to pay the rent', 'add_item(pay the rent|03/04)'],
+      ["don't let me forget the keys tonight", 'add_item(the keys|tonight)'],
+      ['I have choir on Friday at 6, please remind me', 'add_item(choir|on Friday at 6)'],
+      ['remind me in about ten minutes', 'add_item(reminder|in about ten minutes)'],
+      ['cancel my dentist reminder', 'remove_item(dentist|reminders)'],
+      ['any reminders coming up?', 'read_items(reminders)'],
+    ],
+  ],
+  [
+    'weather and time',
+    [
+      ['weather today', 'forecast(today)'],
+      ['will it snow in Paris, Texas this weekend?', 'forecast(Paris, Texas|this weekend)'],
+      ['Tromsø weather from Monday to Wednesday', 'forecast(Tromsø|from Monday to Wednesday)'],
+      [
+        'five day forecast for Oslo and Bergen',
+        'forecast(Oslo|next five days) forecast(Bergen|next five days)',
+      ],
+      ['should I pack gloves', 'forecast()'],
+      ['got the time?', 'now()'],
+      ["what's the weather in Oslo and the time in Lima", 'forecast(Oslo) now(Lima)'],
+      ['what time is it in America/New_York right now', 'now(America/New_York)'],
+    ],
+  ],
+])('%s', (_, cases) => {
+  it.each(cases)('%s', (text, calls) => {
+    expect(plan(text)).toBe(calls);
+  });
+});
+
+it.each([
+  'new reminder, thanks',
+  'put that on my packing list',
+  'empty the list',
+  'add tea but not jam to my list',
+])('asks for what is missing in "%s"', (text) => {
+  expect(plan(text)).toBe('ask');
+});
+
+it.each([
+  "don't add figs to my shopping list",
+  'should I add figs to my shopping list',
+  'why did you put figs on my shopping list',
+  'how do I remove figs from my shopping list',
+  'if it rains, add boots to my packing list',
+  'she said, add figs to my shopping list',
+  'add figs to my shopping list if they are cheap',
+  'add figs to my shopping list. Actually, no',
+  'remind me to ring Bo at 5, never mind',
+  'do not remind me to ring Bo',
+  'you remind me of my aunt',
+  'remind me of my locker number',
+  'remind me how to poach an egg',
+  'add this song to my running playlist',
+  'put me on the waiting list',
+  'take a look at my shopping list',
+  'check figs on my shopping list',
+  'remove my card from the account',
+])('does not write for "%s"', (text) => {
+  expect(plan(text)).not.toMatch(/add_|remove_|complete_|clear_/);
+});
+
+it.each([
+  '',
+  'hello',
+  'book a table for two',
+  'what time does the bakery open',
+  'do I have time',
+  'what temperature do I roast a duck at',
+  "I'm feeling under the weather",
+  'give me a list of Norwegian rivers',
+])('has no plan for "%s"', (text) => {
+  expect(plan(text)).toBe('');
+});
+
+it('asks rather than plan a flood of calls', () => {
+  const items = Array.from({ length: 21 }, (_, n) => `x${n}`).join(', ');
+  expect(plan(`add ${items} to my shopping list`)).toBe('ask');
+});
+
+it.each(['add ', 'a', ' ', 'remind me at 5 and ', '.', 'please '])(
+  'has no plan for 16,000 characters of "%s"',
+  (piece) => {
+    expect(plan(piece.repeat(16_000 / piece.length))).toBe('');
+  },
+);
+
+it('gives only arguments that have text in them, whatever the words', () => {
+  const vocabulary = `add put remove clear remind me to on from my the list shopping figs and , . ? at 5 tomorrow weather in time what's ( * $& "`;
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...vocabulary.split(' ')), { maxLength: 10 }), (words) => {
+      for (const call of planLocally(words.join(' '))) {
+        for (const value of Object.values(call.arguments)) expect(value).toMatch(/\S/);
+      }
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
