@@ -1,6 +1,6 @@
 import { ASK_SKILL_ID, type SkillRequest } from '../../skills/skill';
 
-/** A case-blind pattern, written like a regex literal but able to take in other patterns' text. */
+/** A case-blind regex that can take in other patterns' text. Line breaks and the indent after them are ignored. */
 export function pattern(parts: TemplateStringsArray, ...pieces: string[]): RegExp {
   return new RegExp(String.raw(parts, ...pieces).replace(/\n\s*/g, ''), 'i');
 }
@@ -20,11 +20,12 @@ export function ask(question: string): SkillRequest {
 }
 
 const OPENING = anyOf(`
-  hey, hi, hello, ok, okay, oh, um+, uh+, er, so, well, yes, yeah, and, also, then, now, actually, sorry, please, pls,
-  plz, kindly, just, quickly, thanks, thank you, good (?:morning|afternoon|evening), excuse me,
-  (?:can|could|would|will) (?:you|u|we)(?: be (?:able|willing|so kind as) to| possibly| mind)?,
-  i(?: need| want|'?d like| would like)(?: for)?(?: you)? to, (?:you|we) (?:need to|should|can), help me(?: to)?,
-  go ahead and, let'?s, (?:be|make) sure (?:to|you), remember to(?= remind| add| put), do me a favou?r and`);
+  hey, hi, hello, ok, okay, oh, um+, uh+, er, so, well, yes, yeah, and, also, then, now, actually, sorry,
+  please, pls, plz, kindly, just, quickly, thanks, thank you, good (?:morning|afternoon|evening),
+  excuse me, (?:can|could|would|will) (?:you|u|we)(?: be (?:able|willing|so kind as) to| possibly| mind)?,
+  i(?: need| want|'?d like| would like)(?: for)?(?: you)? to, (?:you|we) (?:need to|should|can),
+  help me(?: to)?, go ahead and, let'?s, (?:be|make) sure (?:to|you), remember to(?= remind| add| put),
+  (?:i was wondering )?if you (?:can|could), is it possible(?: for you)? to, do me a favou?r and`);
 const CLOSING = anyOf(
   'please, pls, plz, thanks, thank you, thx, for me, for us, too, as well, ok, okay, will you, would you',
 );
@@ -41,7 +42,8 @@ export function trimMarks(text: string): string {
 }
 
 /** Words that stand for something said earlier, which this planner cannot see, or for nothing in particular. */
-const VAGUE = pattern`^(?:(?:do|get|buy) )?(?:it|them|that|this|these|those|something|somethings?|stuff|anything|me|
+const VAGUE = pattern`^(?:(?:do|get|buy) )?(?:it|them|that|this|these|those|something|somethings?|stuff|
+  anything|me|
   (?:(?:an?|the|this|that|these|those|my|some|another|one|a few) )?(?:(?:new|last|first|next|second|third) )?
   (?:items?|things?|ones?|stuff|entry|line|tasks?|something)(?: \d+| one| two| three)?)?(?: done)?$`;
 

@@ -26,7 +26,8 @@ type Action = 'add' | 'complete' | 'remove' | 'clear';
 const FORMS: readonly (readonly [Action, RegExp])[] = [
   [
     'clear',
-    pattern`^(?:${CLEAR}|take) (?:everything|all(?: (?:of )?(?:the |my )?(?:items|things|tasks))?) ${FROM} ${NAMED}${TAIL}`,
+    pattern`^(?:${CLEAR}|take) (?:everything|all(?: (?:of )?(?:the |my )?
+      (?:items|things|tasks))?) ${FROM} ${NAMED}${TAIL}`,
   ],
   ['complete', pattern`^${TICK} (?:off|out(?<!check out)) ${ITEM} ${FROM} ${NAMED}(?: ${DONE})?${TAIL}`],
   ['complete', pattern`^${TICK} ${ITEM} (?:off(?: of| on| from)?|${DONE} (?:on|in)) ${NAMED}${TAIL}`],
@@ -46,7 +47,8 @@ const FORMS: readonly (readonly [Action, RegExp])[] = [
   ['remove', pattern`^(?:on|from) ${NAMED},? (?:please )?(?:remove|delete) ${ITEM}$`],
   [
     'remove',
-    pattern`^(?:remove|delete|cancel|clear) (?:the |my |that )?(?<list>reminder|task|to[ -]?do)(?: to| about| for| that|:)? (?!lists?\b|from )${ITEM}$`,
+    pattern`^(?:remove|delete|cancel|clear) (?:the |my |that )?(?<list>reminder|task|to[ -]?do)
+      (?: to| about| for| that|:)? (?!lists?\b|from )${ITEM}$`,
   ],
   ['remove', pattern`^(?:remove|delete|cancel) (?!all )(?:the |my )?${ITEM} (?<list>reminder)$`],
   ['clear', pattern`^(?:${CLEAR}|cancel(?=.* reminders$)) (?:all (?:of )?)?${NAMED}$`],
@@ -60,13 +62,16 @@ const SHORT_FORMS: readonly (readonly [Action, RegExp])[] = [
 ];
 const ELSEWHERE = /\b(?:to|from|on|in|into|off|for|list)\b/i;
 /** A bare "remove milk". What else people remove is beyond listing, so only a word or two with no article passes. */
-const BARE_REMOVAL = pattern`^remove (?<item>(?!(?:an?|the|my|all|this|that|me|it|last|next|every\w*|from)\b)[a-z]+(?: [a-z]+)?)$`;
+const BARE_REMOVAL = pattern`^remove (?<item>(?!(?:an?|the|my|all|this|that|me|it|last|next|every\w*|
+  from)\b)[a-z]+(?: [a-z]+)?)$`;
 const NOT_AN_ITEM =
   /\b(?:alarms?|events?|meetings?|appointments?|songs?|cards?|accounts?|contacts?|e-?mails?|messages?|orders?|files?|timers?)\b/i;
 
-const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|(?:i|we) (?:ran|need|have|already|just|got|bought|did)|
+const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|
+  (?:i|we) (?:ran|need|have|already|just|got|bought|did)|
   if (?:it'?s|it is) not|if it isn'?t|if i haven'?t)\b|^(?:now|right now|again|instead|already)?$`;
-const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|salt (?:and|&) vinegar|
+const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|
+  salt (?:and|&) vinegar|
   sweet (?:and|&) sour|(?:and|&) a half|m & m)`;
 
 /** @param listInMessage The one list that the whole message mentions, if there is one. */

@@ -120,6 +120,8 @@ it.each([
   'remind me to ring Bo at 5, never mind',
   'do not remind me to ring Bo',
   'you remind me of my aunt',
+  'sunsets remind me to slow down',
+  'remember to be polite',
   'remind me of my locker number',
   'remind me how to poach an egg',
   'add this song to my running playlist',

@@ -16,17 +16,25 @@ const MAX_CALLS = 20;
 
 const EMOJI =
   /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\uFE0F|(?<![\p{L}\p{M}])\u200D/gu;
-const JOINT = /[.!?;,]+ (?:and |then |but )*| (?:and then|and|then|but|also|plus) /gi;
-const STARTS_A_REQUEST = pattern`^${anyOf(`add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create,
-  read, show, tell, give, what, what'?s, how, how'?s, is, will, do i, should i, weather, the (?:weather|time), don'?t let`)}\b`;
+const JOINT =
+  /[.!?;,]+ (?:and |then |but )*| (?:and then|and|then|but|also|plus|so) | (?=can you remind me to )/gi;
+const STARTS_A_REQUEST = pattern`^${anyOf(`
+  add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create,
+  read, show, tell, give, what, what'?s, how, how'?s, is, will, do i, should i, weather,
+  the (?:weather|time), don'?t let`)}\b`;
 /** In front of a write, these make it a condition, a question, a refusal or someone else's words. */
-const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|tells?|asked|wrote|typed?|example|suppose|imagine|pretend|
-  maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|\b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
+const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|tells?|asked|wrote|typed?|
+  example|suppose|imagine|pretend|
+  maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|
+  \b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
 /** The one case in which "it" is plain: "we're out of figs, so put them on the list". */
-const RUN_OUT = pattern`^(?:i|we)(?:'?m|'?re| am| are|'ve run| ran| just ran)(?: all| almost| running)? (?:out of|low on)[ ]
+const RUN_OUT = pattern`^(?:i|we)(?:'?m|'?re| am| are|'ve run| ran| just ran)
+  (?: all| almost| running)? (?:out of|low on)[ ]
   (?<item>[^,.;!?]{1,40}?)[,.;!]? (?:(?:so|please|can you|could you|will you|would you) ){0,3}
   (?<verb>add|put) (?:it|that|them|those|some|more) `;
-const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|(?<! to )(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|not really)[ .!]*$`;
+const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|
+  (?<! to )(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|
+  not really)[ .!]*$`;
 
 /**
  * Plans calls to the built-in skills from English phrasing, with no model. It gives none for anything else, and

@@ -1,48 +1,84 @@
 import type { SkillRequest } from '../../skills/skill';
 import { OTHER_LIST, mentionedList, nameOf } from './list-phrases';
-import { call, pattern } from './phrasing';
+import { anyOf, call, pattern } from './phrasing';
 
-const READ_CUE = pattern`^(?:is|are|do|does|did|have|has|was|were|any|anything|list|got|get|name|access|pull|send|fetch|give|can i)\b|\b(?:did|have) i\b|
-  \b(?:what|whats|which|how many|how long|when|read|show|tell|give me|check|see|hear|know|open|display|view|recite|repeat|
-  review|recall|say|speak|describe|find|look|(?:pull|bring) up|(?:go|run|walk me) (?:over|through)|remind me|iterate|wonder|contents?)\b`;
-const WRITE_CUE = pattern`^(?:add|put|remove|delete|erase|clear|create|make|start|set|cancel|take|update|cross|mark|get rid|get .* off|don'?t|do not)\b|
-  ^(?:tell me |show me )?how (?:do|can|to)\b|\bnew list\b|\b(?:make|set|create) an? (?:\w+ )?reminder|\b(?:order|buy|purchase) (?:everything|all)\b`;
-const SOME_LISTS = pattern`\b(?:my|our) (?:[\w'-]+ ){0,2}lists\b|\b(?:what|which|many|any|all|available|the) (?:[\w'-]+ ){0,2}lists\b|
-  \b(?:what|which) list\b|^(?:read|show|open|check|display|give|pull up)(?: me)? lists?$|\blists (?:do )?i have|\blist (?:items|names)\b`;
-/** "the list of ingredients" is one of the world's lists, not one of the person's. */
-const WORLDLY = pattern`\ban? (?:[\w'-]+ ){0,2}list\b(?<!(?:do|shopping|grocery) list)|
-  \bthe (?:[\w'-]+ )?list of (?!things|items|tasks|chores|errands|groceries|reminders|my)`;
+const READ_VERB = anyOf(`
+    what, whats, which, hows?, when, where, read, show, tell, give me, check, see, hear, know, open,
+    display, view, recite, repeat, review, recall, say, speak, describe, find, search, look,
+    (?:pull|bring) up, remind me, (?:go|run|walk me) (?:over|through), iterate, wonder, contents?,
+    (?:did|have|do) i, (?:is|are) there`);
+const READ_CUE = pattern`\b${READ_VERB}\b|
+  ^(?:is|are|do|does|did|have|has|was|were|any|anything|list|got|get|name|access|pull|send|fetch|give|can i)\b`;
+/** Reading a list out would pass for an answer to a change that was not made. */
+const WRITE_VERB = anyOf(`
+    add(?:ed)?, put, remove[d]?, delete[d]?, erase, clear, create, make(?! sure), start, begin, set,
+    cancel, take, update, cross, mark, edit, change, rename, include, insert, write, need, want, get rid,
+    get .* off, off, finished, done, complete, new, should, no, not, don'?t`);
+const MENTIONS_A_WRITE = pattern`\b${WRITE_VERB}\b`;
+const NOT_A_READ = pattern`^(?!(?:need|want|update me)\b)${WRITE_VERB}\b|
+  ^(?:tell me |show me )?how (?:do|can|to)\b|
+  \bnew list\b|\b(?:make|set|create) an? (?:\w+ )?reminder|\b(?:order|buy|purchase) (?:everything|all)\b`;
 
+/** "a list of rivers" is one of the world's lists, not one of the person's. */
+const WORLDLY = pattern`(?<!\bmy (?:\w+ )?)\blists? of (?!${anyOf(`
+  things, items, tasks, chores, errands, groceries, reminders?, lists, to[ -]?do, shopping, stuff,
+  my (?:\\w+ )?(?:lists|reminders|tasks)`)})`;
+/** "list" as a noun, which "list my cards" does not have. */
+const SOME_LIST =
+  /\blists\b|.\blist\b(?! (?:all|my|the|me|out|some|every|\d))|\b(?:check|wish)list\b|^list(?: items| names)?$/i;
+
+const ASKS = '(?:what|things|items|anything|stuff)';
+const SHOP = '(?:shopping|groceries|store|shops?|supermarket|market)';
+/** Asking for a list without calling it one. */
 const UNNAMED: readonly (readonly [RegExp, string | undefined])[] = [
   [
-    pattern`\breminders?\b|\b(?:i|we)\b.{0,30}\b(?:to (?:remember|recall)|be reminded)\b|\b(?:ask(?:ed)?|t[eo]ll?d?) you to (?:remind|remember|help me remember)`,
+    pattern`\breminders?\b|\b(?:i|we)\b.{0,30}\b(?:to (?:remember|recall|not forget)|be reminded)\b`,
     'reminders',
   ],
   [
-    pattern`\b(?:what|things|items)\b.{0,25}\b(?:i|we) (?:still )?(?:need|have|plan(?:ned)?|want(?:ed)?) to (?:buy|shop for|(?:get|pick up) (?:at|from) the (?:\w+ )?(?:store|shops?|supermarket))\b(?! (?:a|an|for|to)\b)|
-^what do (?:i|we) need\b.{0,25}\b(?:shopping|store|supermarket)\b`,
+    pattern`\b(?:ask|t[eo]l[ld]|want|had|have)\w* you (?:to )?(?:remind|remember|help me remember)`,
+    'reminders',
+  ],
+  [
+    pattern`\b${ASKS}\b.{0,30}\b(?:(?:i|we) (?:didn'?t|did not|don'?t) want to forget|(?:am|was) i forgetting)`,
+    'reminders',
+  ],
+  [
+    pattern`\b${ASKS}\b.{0,25}\b(?:i|we) (?:still )?(?:need|have|plan|want)\w* to (?:buy|shop for)\b
+      (?! (?:an?|for|to)\b)`,
+    'shopping',
+  ],
+  [/\bwhat (?:should|must) i remember$/i, 'reminders'],
+  [
+    pattern`\b${ASKS}\b.{0,15}\b(?:i|we) (?:still )?(?:need|have to)\b.{0,30}\b${SHOP}\b|\bwhat groceries\b`,
     'shopping',
   ],
   [
-    pattern`^(?:tell me )?what(?: else| things| items)?(?: (?:do )?(?:i|we) (?:still )?(?:have|need)(?: left)?|(?:'?s| is) left) to (?:do|get done)(?: today| tomorrow| next| this \w+)?$|
-    \b(?:my|what|which|any|the) (?:\w+ )?(?:tasks|chores|errands)\b(?! (?:can|are you|do you))|\bmy to do\b`,
+    pattern`^.{0,20}\b${ASKS}\b.{0,15}\b(?:(?:i|we) (?:still )?(?:have|need|got)(?: got| left)?|left|needs?|
+      supposed) to (?:do|get done|be done)
+      (?: for)?(?: today| tomorrow| tonight| next| this \w+)?$|
+      \b(?:tasks|chores|errands)\b(?! (?:can|are you|do you))|\bmy to do\b`,
     'to-do',
   ],
+  [
+    pattern`\b(?:i have (?:anything )?planned|my (?:plans?|agenda|notes)(?= for (?:today|the day|tomorrow)|$))`,
+    undefined,
+  ],
 ];
+const MAX_WORDS_WITH_NO_CUE = 10;
 
 export function planRead(clause: string): SkillRequest[] | undefined {
-  if (OTHER_LIST.test(clause) || WRITE_CUE.test(clause)) return undefined;
+  if (OTHER_LIST.test(clause) || NOT_A_READ.test(clause) || WORLDLY.test(clause)) return undefined;
   const read = (list?: string): SkillRequest[] => [call('reminders.read_items', { list })];
   const mention = mentionedList(clause);
-  const onlyTheList =
-    mention !== undefined &&
-    clause
-      .replace(mention, '')
-      .replace(/\b(?:my|for|today|items)\b/gi, '')
-      .trim() === '';
-  if (!onlyTheList && !READ_CUE.test(clause) && !/^(?:all )?my lists$/i.test(clause)) return undefined;
-  if (mention && !WORLDLY.test(clause)) return read(nameOf(mention));
-  if (SOME_LISTS.test(clause)) return read();
-  const unnamed = UNNAMED.find(([form]) => form.test(clause));
+  // "my shopping list for today" asks for it, with no verb.
+  const fragment =
+    clause.split(' ').length <= MAX_WORDS_WITH_NO_CUE &&
+    !MENTIONS_A_WRITE.test(clause.replace(/^i (?:need|want) (?=my |the )/i, ''));
+  const cued = READ_CUE.test(clause);
+  if (mention && (cued || fragment)) return read(nameOf(mention));
+  if (SOME_LIST.test(clause) && (cued || (fragment && /^(?:all )?(?:my |our |lists?\b)/i.test(clause))))
+    return read();
+  const unnamed = cued ? UNNAMED.find(([form]) => form.test(clause)) : undefined;
   return unnamed && read(unnamed[1]);
 }

@@ -2,26 +2,34 @@ import type { SkillRequest } from '../../skills/skill';
 import { anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { type TimePhrase, timePhrases, withoutPhrases } from './time-phrases';
 
-const MAKE =
-  anyOf(`set(?: up)?, setup, make, create, add, schedule, put(?: in)?, give, send, leave, open(?: up)?, start, place, get, have,
-  (?:i|we)(?: need| want|'?d like| would like| will need|'ll need), (?:can|could|may) i (?:have|get|set(?: up)?|make|add|create),
-  (?:how|what) about(?= an?\\b), need`);
+const MAKE = anyOf(`
+    set(?: up)?, setup, make, create, add, schedule, put(?: in)?, give, send, leave, open(?: up)?, start,
+    place, get, have, (?:i|we)(?: need| want|'?d like| would like| will need|'ll need),
+    (?:can|could|may) i (?:have|get|set(?: up)?|make|add|create), (?:how|what) about(?= an?\\b), need`);
 const REQUEST = pattern`^(?:
-  remind(?: me| us|(?= (?:to|about) ))|
-  (?:${MAKE} (?:me |us |myself )?(?:up )?(?:an? |another |the |one )?(?:(?<often>daily|weekly|monthly|yearly|hourly)|new|quick|recurring|repeating)? ?|new |an? (?=reminder (?:to|for) ))
-    reminders?(?: notification| alert| alarm)?(?: set(?: up)?| made)?(?: for me| for us| for myself)?(?: to remind me)?|
+  remind(?: me| us|(?= (?:to|about|that|the|my|at|on|in|for) ))|
+  (?:${MAKE} (?:me |us |myself )?(?:up )?(?:an? |another |the (?!reminders)|one )?
+  (?:(?<often>daily|weekly|monthly|yearly|hourly)|new|quick|recurring|repeating|calendar|event)? ?|new |
+  an? (?=reminder (?:to|for) ))
+  reminders?(?: notification| alert| alarm)?(?: set(?: up)?| made)?(?: for me| for us| for myself)?
+  (?: to remind me)?|
   reminder(?= (?:to|about|for) |:)|
-  (?:i (?:need|want|have|would like) to |i'?d like to |can i |could i )?(?:be|get) (?:reminded|notified(?= (?:to|about) ))|
-  (?:don'?t|do not) (?:let me forget|forget to remind me)|
-  (?<timed>(?:notify|alert|ping|nudge|tell) me)
+  (?:i (?:need|want|have|would like) to |i'?d like to |can i |could i )?
+  (?:be|get) (?:reminded|notified(?= (?:to|about) ))|
+  (?:don'?t|do not) (?:let me forget|forget to remind me)|make sure i (?:remember|don'?t forget)(?= to )|
+  (?:set(?: up)?|add|create) an? (?:notification|alert)(?= for me to | to remind me)
+  (?: for me| to remind me)?|
+  (?<timed>(?:notify|alert|ping|nudge|warn|tell) me|let me know)
   )\b[ ,:]*`;
 /** The request comes last: "I have a meeting at ten, please remind me". */
 const CLOSING_REQUEST = pattern`[ ,.]+(?:(?:so|and|please|can you|could you|will you) ){0,3}
   (?:remind me|set a reminder|i need (?:a reminder|to be reminded))(?: (?:of|about|for))?(?: it| that| this)?$`;
 /** Asks to be told something now: "remind me what her name is". */
-const RECALL = pattern`^(?:again,? )?(?:(?:of|about) )?(?:what|what's|whats|who|whom|whose|which|where|why|how|whether|
-  when(?! (?:i|it|we) (?:get|am|arrive|leave)\b)|if|is|are|was|do|does|did|
-  (?:the|those|all(?: the)?|my) (?:things?|items|tasks|reminders)|everything)\b|\b(?:on|of|about) my (?:[\w-]+ ){0,2}list$`;
+const RECALL = pattern`^(?:again,? )?(?:(?:of|about) )?(?:what|what's|whats|who|whom|whose|which|where|why|
+  how|whether|
+  when(?! (?:i|it|we) (?:get|am|arrive|leave)\b)|if|is|are|was|do (?:i|we|you)|does|did|
+  (?:the|those|all(?: the)?|my) (?:things?|items|tasks|reminders)|everything)\b|
+  \b(?:on|of|about) my (?:[\w-]+ ){0,2}list$`;
 const LEAD_IN =
   /^(?:(?:to|on|in) my calendar(?: to| for| about)?|to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
 const OCCASION =
@@ -42,11 +50,15 @@ export function planReminder(clause: string): SkillRequest[] | undefined {
   const when = [request.groups?.often, before?.words, ...phrases.map(({ words }) => words)]
     .filter(Boolean)
     .join(' ');
-  if (RECALL.test(rest) && !(/^(?:do|if) /i.test(rest) && /reminder/i.test(request[0]))) return undefined;
-  if (request.groups?.timed && !(when && /^to /i.test(rest))) return undefined;
+  if (RECALL.test(rest)) return undefined;
+  // "tell me" is a reminder only with a time and something to do.
+  const subject = /^(?:tell|let)/i.test(request[0]) ? /^to /i : /^(?:to|about|of) |^$/i;
+  if (request.groups?.timed && !(when && subject.test(rest))) return undefined;
   // "remind me of my password" wants an answer; "remind me of the meeting" wants a reminder.
   const recalls =
-    /^remind /i.test(request[0]) && !/^(?:to|that|about|i|later|again$)\b/i.test(rest) && rest !== '';
+    /^remind /i.test(request[0]) &&
+    !/^(?:to|that|about|i|later|again$|of (?:this|that|it|something))\b/i.test(rest) &&
+    rest !== '';
   if (recalls && !when && !OCCASION.test(rest)) return undefined;
   return [reminder(rest.replace(LEAD_IN, ''), when)];
 }

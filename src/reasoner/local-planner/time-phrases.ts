@@ -7,8 +7,9 @@ const NUMBER_WORDS = new RegExp(
   'gi',
 );
 const ORDINAL_WORDS = new RegExp(
-  `\\b(?:(?:twenty|thirty)[ -])?${anyOf(`first, (?<=ty.)second, third, fourth, fifth, sixth, seventh, eighth, ninth,
-    tenth, eleventh, twelfth, [a-z]{3,5}teenth, twentieth, thirtieth`)}\\b`,
+  `\\b(?:(?:twenty|thirty)[ -])?${anyOf(`
+    first, (?<=ty.)second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth,
+    [a-z]{3,5}teenth, twentieth, thirtieth`)}\\b`,
   'gi',
 );
 
@@ -41,22 +42,25 @@ const NOT_A_COUNT = `(?=$|[,.;]| (?:to|that|about|of|and|on|in|at|for|so|i|this|
 const NOT_AHEAD = '(?!s? (?:prior|before|ahead|(?:in )?advance))';
 
 const CLOCK = anyOf(`
-  ${HOUR}(?:${MERIDIEM}${ZONE}| in the ${PART}),
-  \\d\\d?[:h]\\d\\d${ZONE}, (?<=\\b(?:at|by|around) |@ ?)${HOUR}(?:ish)?${NOT_A_COUNT},
-  (?:12 )?(?:noon|midday|midnight), lunch ?time, (?:in the|at|early|late) ${PART}, (?<=day |ow )${PART}s?, end of (?:the )?day`);
+  ${HOUR}(?:${MERIDIEM}${ZONE}| in the ${PART}), \\d\\d?[:h]\\d\\d${ZONE},
+  (?<=\\b(?:at|by|around) |@ ?)${HOUR}(?:ish)?${NOT_A_COUNT}, (?:12 )?(?:noon|midday|midnight),
+  lunch ?time, (?:in the|at|early|late) ${PART}, (?<=day |ow )${PART}s?, end of (?:the )?day`);
 const DAY = anyOf(`
   (?:in|within|after) (?:about |around |like )?${SPAN}${NOT_AHEAD}(?:'?s? time| from (?:now|today))?,
   ${SPAN} (?:from now|later|from|after|before), (?<=^for )${SPAN}${NOT_AHEAD},
   (?:the )?day (?:after|before), today, toni(?:ght|te), tomm?orr?ow, tmrw?, yesterday, this ${PART},
-  (?:every|each) (?:other |${NUMBER} )?(?:${UNIT}|${PART}|weekday|weekend|${ORDINAL}), everyday, daily, weekly, monthly,
-  yearly, hourly, annually, once an? ${UNIT}, week(?:day|end)s,
+  (?:every|each) (?:other |${NUMBER} )?(?:${UNIT}|${PART}|weekday|weekend|${ORDINAL}), everyday, daily,
+  weekly, monthly, yearly, hourly, annually, once an? ${UNIT}, week(?:day|end)s,
   (?:(?:this|next|coming|every|each|other) ){0,2}${WEEKDAY}s?(?:(?:,|,? and| to| through|-) ?${WEEKDAY}s?){0,6},
   (?:(?<=\\bon )|(?:this|next|every) )${SHORT_WEEKDAY}(?:(?:[-/]|,? and |,? | to )${SHORT_WEEKDAY})*,
-  (?:the )?end of (?:the|this|next) month, (?:the )?(?:(?:this|next|coming|upcoming) ){1,2}(?:week(?:end)?s?|month|year),
-  the weekend, (?:the )?(?:next|coming) (?:(?:${NUMBER}|few|couple(?: of)?) )?days,
-  (?:the )?(?:${ORDINAL}|\\d\\d?) (?:of )?${MONTH}(?:,? \\d{4})?, ${MONTH}\\.? (?:the )?(?:${ORDINAL}|${NUMBER})(?:,? \\d{4})?,
-  (?:the )?${ORDINAL} of (?:the|this|next|every|each) month, the ${ORDINAL}${NOT_A_COUNT}, \\d{4}-\\d\\d-\\d\\d,
-  (?<=\\b(?:on|for|by) |^)\\d\\d?/\\d\\d?(?:/\\d\\d(?:\\d\\d)?)?, (?<=\\bon )(?:christmas|new year'?s)(?: eve| day)?`);
+  (?:the )?end of (?:the|this|next) month,
+  (?:the )?(?:(?:this|next|coming|upcoming) ){1,2}(?:week(?:end)?s?|month|year), the weekend,
+  (?:the )?(?:next|coming) (?:(?:${NUMBER}|few|couple(?: of)?) )?days,
+  (?:the )?(?:${ORDINAL}|\\d\\d?) (?:of )?${MONTH}(?:,? \\d{4})?,
+  ${MONTH}\\.? (?:the )?(?:${ORDINAL}|${NUMBER})(?:,? \\d{4})?,
+  (?:the )?${ORDINAL} of (?:the|this|next|every|each) month, the ${ORDINAL}${NOT_A_COUNT},
+  \\d{4}-\\d\\d-\\d\\d, (?<=\\b(?:on|for|by) |^)\\d\\d?/\\d\\d?(?:/\\d\\d(?:\\d\\d)?)?,
+  (?<=\\bon )(?:christmas|new year'?s)(?: eve| day)?`);
 
 const LINK = '(?:(?:on|at|for|by|around|about|of|from|starting|during|over|in|later|until) |@ ?){0,2}';
 const ATOM = new RegExp(`(?<![\\w¤§'/:-])${LINK}(?:(?<day>${DAY})|${CLOCK})(?![\\w¤§-])`, 'gi');

@@ -24,7 +24,8 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
         list: LIST,
         when: text(
           MAX_WHEN_CHARS,
-          'The time as the person said it, in English, such as "in 2 minutes", "Friday at 5" or "weekdays at 16:30". Do not work it out.',
+          'The time as the person said it, in English, such as "in 2 minutes", "Friday at 5" or ' +
+            '"weekdays at 16:30". Do not work it out.',
         ),
       },
       ['item'],
