@@ -32,6 +32,7 @@ export function blankMemory(): Memory {
 export interface SavedTurn {
   readonly state: OpenTurnState | null;
   readonly plan: number;
+  readonly recoveries: number;
   readonly workedMs: number;
   readonly calls: SavedCalls;
   readonly approval: Approval | null;

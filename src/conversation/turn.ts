@@ -16,6 +16,9 @@ import type { Stage } from './stage';
 import { TurnCalls } from './turn-calls';
 import { WorkingTime } from './working-time';
 
+/** A turn that is itself the cause of a failed write or a crash must not be tried for ever. */
+const MAX_RECOVERIES = 5;
+
 /**
  * The life of one turn: plan after plan, until one runs to the end of its answer or the turn is stopped.
  * Its conversation calls the public methods, and each takes effect before it returns.
@@ -35,6 +38,7 @@ export class Turn {
   private delivery: Delivery | null;
   private withdrawn: readonly string[];
   private stopCause: StopCause | null = null;
+  private recoveries: number;
   private workUnits = 0;
 
   /** @param handoff the one that the turn last took. */
@@ -48,6 +52,7 @@ export class Turn {
     this.id = handoff.turn_id;
     this.state = saved?.state ?? null;
     this.plan = { number: saved?.plan ?? 1, signal: this.planAborter.signal };
+    this.recoveries = saved?.recoveries ?? 0;
     this.withdrawn = saved?.withdrawn ?? [];
     this.delivery = saved?.outbox ? this.deliver(saved.outbox) : null;
     this.workingTime = new WorkingTime(clock, settings.turn.timeoutMs, saved?.workedMs ?? 0, () =>
@@ -79,6 +84,7 @@ export class Turn {
 
   /** After a restart, before `start`. An approval or a finished answer carries on; all else is planned anew. */
   recover(): void {
+    if (this.state === 'working' && ++this.recoveries > MAX_RECOVERIES) this.stop('failure');
     for (const call of this.calls.running) {
       this.calls.lose(call);
       this.services.authority.recordOutcome(this.capability, call, 'unknown');
@@ -128,6 +134,7 @@ export class Turn {
     return {
       state: this.state,
       plan: this.plan.number,
+      recoveries: this.recoveries,
       workedMs: this.workingTime.elapsedMs,
       calls: this.calls.saved,
       approval: this.approvals.current,
@@ -216,7 +223,7 @@ export class Turn {
   }
 
   private close(state: ClosedTurnState, outcome?: Outcome): void {
-    this.delivery?.withdraw();
+    this.endPlan();
     this.workingTime.setRunning(false);
     this.announce(state, outcome);
     this.stage.turnEnded();

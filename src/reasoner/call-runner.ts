@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Authority, type RefusalReason } from '../authority/authority';
 import { fingerprint } from '../authority/fingerprint';
 import type { ToolCall } from '../llm/chat-model';
+import { ToolNames } from '../llm/tool-names';
 import { SkillsRegistry } from '../skills/skills-registry';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
 
@@ -36,12 +37,17 @@ export class CallRunner {
   }
 
   private prepare(wire: ToolCall): PlannedCall {
-    const skillId = wire.toolId;
+    const skillId = this.registry.get(wire.toolId)?.id ?? this.withheldSkill(wire.toolId);
     const write = this.registry.get(skillId)?.effect === 'write';
     const checked = this.registry.check(skillId, wire.arguments);
     return checked.valid
       ? { wire, skillId, write, arguments: checked.arguments }
       : { wire, skillId, write, arguments: {}, problem: checked.problem };
+  }
+
+  /** The model can name a skill that it was not offered, having seen it in the history. That is for Authority. */
+  private withheldSkill(name: string): string {
+    return new ToolNames(this.registry.list().map(({ id }) => id)).idOf(name);
   }
 
   private async settle({ calls, plan }: Deliberation, call: Call): Promise<void> {
