@@ -1,0 +1,150 @@
+import assert from 'node:assert/strict';
+import { AuditChain } from '../../src/authority/audit-chain';
+import { Conversations } from '../../src/conversation/conversations';
+import { replay } from '../../src/conversation/replay';
+import { Residents } from '../../src/conversation/residents';
+import { type Clock, sleep } from '../../src/runtime/clock';
+import { createLog } from '../../src/runtime/log';
+import type { Skill, SkillContext, SkillRequest } from '../../src/skills/skill';
+import { ConversationStore } from '../../src/store/conversation-store';
+import { startCore } from '../support/core';
+import { VirtualClock, settle } from '../support/virtual-clock';
+import { ErraticModel, SKILL_IDS } from './erratic-model';
+import { People } from './people';
+import { Random } from './random';
+import { Witness } from './witness';
+
+const CONVERSATIONS = 3;
+const EVENTS_PER_CONVERSATION = 60;
+const MAX_STEPS = 100_000;
+const QUEUE_DEPTH = 3;
+
+const ENV = {
+  REFLEX_QUEUE_DEPTH: String(QUEUE_DEPTH),
+  OWNERS: 'Ana',
+  GUEST_SKILLS: 'sim.read,sim.write,sim.confirm',
+  SKILLS_CONFIRM: 'sim.confirm',
+  SKILLS_REVIEW: 'sim.review',
+  SKILLS_DENY: 'sim.deny',
+  TURN_TIMEOUT_MS: '20000',
+  SKILL_TIMEOUT_MS: '4000',
+  APPROVAL_TIMEOUT_MS: '15000',
+  PAUSE_TIMEOUT_MS: '12000',
+  DELIVERY_TIMEOUT_MS: '5000',
+};
+
+/**
+ * Runs the real conversation, reasoner, authority and store in virtual time, against random people, a faulty
+ * model, faulty skills and a slow, failing disk. @returns what was seen. @throws naming the seed.
+ */
+export async function simulate(seed: number) {
+  const [random, clock] = [new Random(seed), new VirtualClock()];
+  const model = new ErraticModel(clock, random);
+  const ids = Array.from({ length: CONVERSATIONS }, (_, index) => `c${index}`);
+  const witnesses = new Map(ids.map((id) => [id, new Witness(QUEUE_DEPTH, model.answers)]));
+
+  // The code under test would catch a failed check that was thrown at it, and carry on.
+  const failures: unknown[] = [];
+  const watch = (check: () => void) => {
+    try {
+      check();
+    } catch (error) {
+      failures.push(error);
+    }
+  };
+  const log = createLog('error', { write: (line) => watch(() => assert(line.includes('injected'), line)) });
+  const skills = [...new Set(SKILL_IDS)].map((id) =>
+    erraticSkill(id, clock, random, (request, { conversationId, speaker }) =>
+      watch(() => witnesses.get(conversationId)!.skillStarted(request, speaker)),
+    ),
+  );
+  const env = { ...ENV, RESPONSE_OVERLAP: String(random.chance(0.8)) };
+  const core = await startCore({ clock, model, skills, log, env });
+  const [store, conversations] = [core.get(ConversationStore), core.get(Conversations)];
+
+  const [commit, slowDisk, failureRate] = [
+    store.commit.bind(store),
+    random.chance(0.7),
+    random.pick([0, 0, 0.02]),
+  ];
+  store.commit = async (id, snapshot, rows, writes) => {
+    if (slowDisk) await sleep(clock, random.duration(50));
+    if (random.chance(failureRate)) throw new Error('injected');
+    await commit(id, snapshot, rows, writes);
+    watch(() => witnesses.get(id)!.committed(snapshot.state, rows));
+  };
+
+  for (const [id, witness] of witnesses) void converse(id, witness, conversations, clock, random);
+  try {
+    for (let steps = 0; await clock.step(); steps++) {
+      await settle();
+      for (const witness of witnesses.values()) witness.check();
+      if (failures.length > 0) throw failures[0];
+      assert(steps < MAX_STEPS, 'it never comes to rest');
+    }
+    for (const [id, witness] of witnesses) {
+      witness.checkEnd();
+      const { logged, replayed } = replay(await store.rows(id, 0, MAX_STEPS));
+      assert.deepEqual(replayed, logged, 'replaying the log gives other receipts');
+    }
+    assert.equal(core.get(Residents).size, 0, 'an idle conversation stayed in memory');
+    const verifying = core.get(AuditChain).verify();
+    await clock.advance(0);
+    assert((await verifying).valid, 'the audit chain is broken');
+    await core.close();
+  } catch (cause) {
+    const what = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(
+      `Seed ${seed} fails: ${what}\nRun it again: npm run simulate -- --seed ${seed} --runs 1`,
+      { cause },
+    );
+  }
+  return [...witnesses.values()];
+}
+
+async function converse(
+  id: string,
+  witness: Witness,
+  conversations: Conversations,
+  clock: Clock,
+  random: Random,
+) {
+  const people = new People(random);
+  for (let count = 0; count < EVENTS_PER_CONVERSATION; count++) {
+    if (random.chance(0.85)) await sleep(clock, random.duration(random.pick([1000, 4000, 20_000, 100_000])));
+    const { pending, lastBubbleId } = witness;
+    if (pending && random.chance(0.4)) {
+      const answer = {
+        approve: random.chance(0.8),
+        speaker: random.pick(['Ana', 'Bo']),
+        admin: random.chance(0.7),
+      };
+      void conversations.answerApproval(id, pending.approval_id, answer);
+    } else {
+      const posting = people.next({ lastBubbleId, asked: pending?.speaker });
+      void conversations.post(id, posting).then(witness.posted(posting));
+    }
+  }
+}
+
+function erraticSkill(
+  id: string,
+  clock: Clock,
+  random: Random,
+  onStart: (request: SkillRequest, context: SkillContext) => void,
+): Skill {
+  return {
+    id,
+    description: id,
+    parameters: { type: 'object' },
+    effect: id === 'sim.read' ? 'read' : 'write',
+    defaultPolicy: 'allow',
+    async run(args, context) {
+      onStart({ skillId: id, arguments: args }, context);
+      const signal = random.chance(0.3) ? undefined : context.signal;
+      await sleep(clock, random.duration(random.pick([1500, 1500, 9000])), signal);
+      if (signal?.aborted || random.chance(0.05)) throw new Error('gave up');
+      return { status: random.chance(0.9) ? 'success' : 'failed', summary: `Result of ${id}.` };
+    },
+  };
+}

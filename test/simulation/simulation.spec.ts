@@ -1,0 +1,21 @@
+import { simulate } from './simulate';
+import { tally } from './tally';
+
+it('keeps every promise through random events and faults', async () => {
+  const counts = new Map<string, number>();
+  for (let seed = 1; seed <= 12; seed++) tally(counts, await simulate(seed));
+  expect([...counts.keys()]).toEqual(
+    expect.arrayContaining([
+      ...['completed', 'cancelled', 'failed', 'paused'].map((state) => `turn ${state}`),
+      ...['granted', 'denied', 'expired', 'void'].map((state) => `approval ${state}`),
+      ...['coalesced', 'stale', 'overflow'].map((disposition) => `receipt ${disposition}`),
+      ...['skill success', 'skill unknown', 'post repeat', 'post unavailable'],
+    ]),
+  );
+}, 120_000);
+
+it('does the same for the same seed', async () => {
+  const receipts = async () =>
+    (await simulate(99)).map(({ log }) => log.filter(({ type }) => type === 'receipt'));
+  expect(await receipts()).toEqual(await receipts());
+});

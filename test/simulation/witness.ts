@@ -1,0 +1,241 @@
+import assert from 'node:assert/strict';
+import type { ApprovalView, LogEvent } from '../../src/conversation/log-events';
+import type { SavedState } from '../../src/conversation/memory';
+import type { Acknowledgement, PostResult, Posting } from '../../src/conversation/posting';
+import type { Receipt } from '../../src/reflex';
+import type { Call } from '../../src/reasoner/deliberation';
+import type { SkillRequest } from '../../src/skills/skill';
+import { type EventRow, INPUT_ROW } from '../../src/store/conversation-store';
+import type { Answer } from './erratic-model';
+
+type EventOf<Type> = Extract<LogEvent, { type: Type }>;
+
+interface Post {
+  readonly posting: Posting;
+  /** The turn that the log showed as open when it was sent. */
+  readonly during: string | undefined;
+  result?: PostResult;
+}
+
+interface Start {
+  readonly call: Call;
+  readonly turnId: string;
+  readonly postsBefore: number;
+  readonly timerReceiptsBefore: number;
+}
+
+const keyOf = ({ skillId, arguments: args }: SkillRequest) => `${skillId} ${JSON.stringify(args)}`;
+
+/** Watches one conversation from outside: what is posted, what is committed, and which skills really run. */
+export class Witness {
+  readonly log: LogEvent[] = [];
+  readonly posts: Post[] = [];
+  readonly starts: Start[] = [];
+  open: EventOf<'turn'> | undefined;
+  pending: ApprovalView | undefined;
+  lastBubbleId: string | undefined;
+
+  private stored: SavedState | undefined;
+  private granted: ApprovalView | undefined;
+  private unchecked: Start[] = [];
+  private sequence = 0;
+  private readonly timerReceipts: { receipt: Receipt; turn_id: string | undefined }[] = [];
+  private readonly closed = new Map<string, EventOf<'turn'>>();
+  private readonly statuses = new Map<string, string[]>();
+  /** How many bubbles of each answer have gone out. */
+  private readonly told = new Map<number, number>();
+  private readonly lastAnswerOf = new Map<string, number>();
+
+  constructor(
+    private readonly queueDepth: number,
+    private readonly answers: readonly Answer[],
+  ) {}
+
+  posted(posting: Posting) {
+    const post: Post = { posting, during: this.open?.turn_id };
+    this.posts.push(post);
+    return (result: PostResult) => (post.result = result);
+  }
+
+  committed(state: string, rows: readonly EventRow[]) {
+    this.stored = JSON.parse(state) as SavedState;
+    for (const { type, data } of rows) {
+      if (type !== INPUT_ROW) this.see({ type, ...JSON.parse(data) } as LogEvent);
+    }
+  }
+
+  skillStarted(request: SkillRequest, speaker: string) {
+    const calls = this.stored?.turn?.calls.all ?? [];
+    const call = calls.find(({ state }) => state === 'started');
+    assert(
+      call && this.open && keyOf(call) === keyOf(request),
+      'a skill ran with no stored record of its start',
+    );
+    assert(!this.starts.some((start) => start.call.id === call.id), `${call.id} ran twice`);
+    assert(request.skillId !== 'sim.deny', 'a denied skill ran');
+    assert(request.skillId !== 'sim.owner' || speaker === 'Ana', "a guest ran an owner's skill");
+
+    const same = (other: Call) => call.write && keyOf(other) === keyOf(call);
+    const redone = calls.some(
+      (other) => same(other) && other.plan < call.plan && other.result?.status === 'success',
+    );
+    assert(!redone, `${call.id} redid a write that an earlier plan had finished`);
+    const last = this.starts.findLast((start) => same(start.call));
+    const inDoubt = last && this.statuses.get(last.call.id)?.at(-1) === 'unknown';
+    const lateResult = this.starts.some(
+      (start) => same(start.call) && this.statuses.get(start.call.id)?.length === 2,
+    );
+    if (['sim.confirm', 'sim.review'].includes(call.skillId) || (inDoubt && !lateResult)) {
+      const approved = this.granted && keyOf({ ...this.granted, skillId: this.granted.skill_id });
+      assert.equal(approved, keyOf(call), `${call.id} ran without its own approval`);
+    }
+    this.granted = undefined;
+
+    const before = { postsBefore: this.posts.length, timerReceiptsBefore: this.timerReceipts.length };
+    const start = { call, turnId: this.open.turn_id, ...before };
+    this.starts.push(start);
+    this.unchecked.push(start);
+  }
+
+  /** A start is judged once everything that was sent before it has been answered. */
+  check() {
+    this.unchecked = this.unchecked.filter(({ call, turnId, postsBefore, timerReceiptsBefore }) => {
+      const posts = this.posts.slice(0, postsBefore);
+      if (posts.some(({ result }) => !result)) return true;
+      const actions = [...acknowledgements(posts), ...this.timerReceipts.slice(0, timerReceiptsBefore)]
+        .filter(({ turn_id }) => turn_id === turnId)
+        .sort((a, b) => a.receipt.sequence - b.receipt.sequence)
+        .flatMap(({ receipt }) => receipt.actions);
+      assert(!actions.includes('request_cancel'), `${call.id} started after a cancel`);
+      assert(
+        actions.lastIndexOf('pause_output') <= actions.lastIndexOf('resume_output'),
+        `${call.id} started on hold`,
+      );
+      const unstoredStop = ({ posting: { type, speaker, seq }, during, result }: Post) =>
+        type === 'cancel' && !speaker && !seq && during === turnId && result?.kind === 'unavailable';
+      assert(!posts.some(unstoredStop), `${call.id} started after a cancel that could not be stored`);
+      return false;
+    });
+  }
+
+  /** Once all is quiet. */
+  checkEnd() {
+    assert.equal(this.open, undefined, 'a turn never ended');
+    assert.equal(this.pending, undefined, 'an approval was never settled');
+    for (const { call } of this.starts) assert(this.statuses.has(call.id), `${call.id} has no result`);
+    for (const { posting, result } of this.posts) {
+      assert(result, 'an event was never answered');
+      if (posting.type === 'message' && result.kind === 'received')
+        this.checkMessage(posting.text, result.acknowledgement);
+    }
+  }
+
+  private checkMessage(text: string, { receipt, turn_id }: Acknowledgement) {
+    if (receipt.disposition === 'stale' || receipt.disposition === 'overflow') return;
+    const message =
+      this.log[
+        this.log.findIndex((e) => e.type === 'receipt' && e.receipt.sequence === receipt.sequence) - 1
+      ];
+    assert(message?.type === 'message' && message.text === text, `"${text}" is not in the log`);
+    if (!receipt.actions.includes('forward_to_reasoner')) return;
+    const turn = this.closed.get(turn_id!);
+    assert(turn?.message_ids.includes(message.id), `"${text}" is in no turn`);
+    const number = this.lastAnswerOf.get(turn_id!);
+    if (turn?.state !== 'completed' || number === undefined || !text.includes('task')) return;
+    const answer = this.answers[number]!;
+    assert(answer.shown.user.includes(text), `"${text}" was not seen by the answer to its turn`);
+    assert(!answer.finished || this.told.get(number) === answer.bubbles, `answer ${number} was cut short`);
+  }
+
+  private see(event: LogEvent) {
+    this.log.push(event);
+    switch (event.type) {
+      case 'receipt':
+        assert.equal(event.receipt.sequence, ++this.sequence, 'sequence numbers skip or repeat');
+        assert(event.receipt.queued <= this.queueDepth, 'the queue is past its bound');
+        if (event.receipt.event === 'timer')
+          this.timerReceipts.push({ ...event, turn_id: this.open?.turn_id });
+        return;
+      case 'turn':
+        this.seeTurn(event);
+        return;
+      case 'bubble':
+        this.seeBubble(event);
+        return;
+      case 'skill': {
+        const before = this.statuses.get(event.call_id) ?? [];
+        assert(
+          before.length === 0 || (before.join() === 'unknown' && event.status !== 'unknown'),
+          `${event.call_id} has two results`,
+        );
+        return void this.statuses.set(event.call_id, [...before, event.status]);
+      }
+      case 'approval':
+        assert.equal(
+          this.pending?.approval_id,
+          event.state === 'pending' ? undefined : event.approval_id,
+          'approvals overlap',
+        );
+        this.pending = event.state === 'pending' ? event : undefined;
+        this.granted = event.state === 'granted' ? event : undefined;
+        return;
+      default:
+    }
+  }
+
+  private seeTurn(turn: EventOf<'turn'>) {
+    assert(!this.closed.has(turn.turn_id), `${turn.turn_id} went on after its end`);
+    if (['working', 'paused', 'awaiting_approval'].includes(turn.state)) {
+      assert.equal(this.open?.turn_id ?? turn.turn_id, turn.turn_id, 'two turns are open');
+      this.open = turn;
+      return;
+    }
+    this.closed.set(turn.turn_id, turn);
+    if (this.open?.turn_id === turn.turn_id) this.open = undefined;
+    for (const { call, turnId } of turn.outcome ? this.starts : []) {
+      if (turnId !== turn.turn_id) continue;
+      const list = { success: 'done', unknown: 'unknown', failed: undefined }[
+        this.statuses.get(call.id)!.at(-1)!
+      ];
+      const listedIn = Object.entries(turn.outcome!).find(([, calls]) =>
+        calls.some(({ call_id }) => call_id === call.id),
+      );
+      assert.equal(listedIn?.[0], list, `the report is wrong about ${call.id}`);
+    }
+  }
+
+  private seeBubble({ bubble_id, turn_id, kind, text }: EventOf<'bubble'>) {
+    assert.equal(
+      this.log.filter((e) => e.type === 'bubble' && e.bubble_id === bubble_id).length,
+      1,
+      'a bubble id repeats',
+    );
+    if (kind !== 'reply') return;
+    this.lastBubbleId = bubble_id;
+    assert.deepEqual(
+      [this.open?.turn_id, this.open?.state],
+      [turn_id, 'working'],
+      `"${text}" went out of turn`,
+    );
+    this.lastAnswerOf.delete(turn_id!);
+    for (const [number, bubble] of said(text)) {
+      assert.equal(bubble, (this.told.get(number) ?? 0) + 1, `"${text}" is repeated or out of order`);
+      this.told.set(number, bubble);
+      this.lastAnswerOf.set(turn_id!, number);
+      const untold = said(this.answers[number]!.shown.assistant).filter(
+        ([n, k]) => k > (this.told.get(n) ?? 0),
+      );
+      assert.deepEqual(untold, [], 'the model was shown a bubble that was never sent');
+    }
+  }
+}
+
+function said(text: string) {
+  return [...text.matchAll(/Say (\d+) (\d+)/g)].map(
+    ([, number, bubble]) => [Number(number), Number(bubble)] as const,
+  );
+}
+
+function acknowledgements(posts: readonly Post[]) {
+  return posts.flatMap(({ result }) => (result?.kind === 'received' ? result.acknowledgement : []));
+}
