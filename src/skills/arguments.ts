@@ -11,22 +11,42 @@ export type CheckedArguments =
 
 export type ArgumentChecker = (json: string) => CheckedArguments;
 
+/** Patterns written for other languages escape characters that Unicode mode will not have escaped. */
+function regExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
 // Tool schemas come from other people's servers, with keywords and formats of their own.
-const OPTIONS: Options = { strict: false, allErrors: true, logger: false, validateSchema: false };
+const OPTIONS: Options = {
+  strict: false,
+  allErrors: true,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  code: { regExp: Object.assign(regExp, { code: 'regExp' }) },
+};
 
 /** @throws if the schema cannot be compiled. */
 export function argumentChecker(schema: SkillDefinition['parameters']): ArgumentChecker {
   const isOldDraft = String(schema.$schema).includes('/draft-0');
-  const validate = addFormats(isOldDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS)).compile(schema);
+  const ajv = addFormats(isOldDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
+  // With `$async`, the verdict would be a promise: always truthy, and rejected with nobody listening.
+  const validate = ajv.compile({ ...schema, $async: false });
+  const passes = (candidate: SkillArguments): boolean => validate(candidate);
   return (json) => {
     const given = parseObject(json);
     if (!given) return { valid: false, problem: 'the arguments are not a JSON object' };
+    if (passes(given)) return { valid: true, arguments: given };
     // Models fill in optional arguments with null or "". Where the schema forbids that, they meant "none".
+    const faulted = new Set((validate.errors ?? []).map(argumentAtFault));
     const filled = Object.fromEntries(
-      Object.entries(given).filter(([, value]) => value !== null && value !== ''),
+      Object.entries(given).filter(([name, value]) => !faulted.has(name) || (value !== null && value !== '')),
     );
-    const accepted = [given, filled].find((candidate) => validate(candidate));
-    if (accepted) return { valid: true, arguments: accepted };
+    if (passes(filled)) return { valid: true, arguments: filled };
     return {
       valid: false,
       problem: (validate.errors ?? []).slice(0, MAX_ERRORS_SHOWN).map(explain).join('; '),
@@ -43,6 +63,10 @@ function parseObject(json: string): SkillArguments | undefined {
   } catch {
     return undefined;
   }
+}
+
+function argumentAtFault({ instancePath, params }: ErrorObject): unknown {
+  return instancePath.slice(1) || params.additionalProperty;
 }
 
 function explain({ instancePath, keyword, params, message = 'is not valid' }: ErrorObject): string {

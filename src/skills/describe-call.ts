@@ -2,25 +2,43 @@ import type { SkillRequest } from './skill';
 
 /** Shared among a call's arguments, so that a question about it fits one text message. */
 const MAX_DESCRIPTION_CHARS = 3000;
+/** Tried in order, until the whole fits. */
+const MAX_STRING_CHARS = [MAX_DESCRIPTION_CHARS, 1000, 300, 100];
+/** Joiners and variation selectors are not among them: emoji and several scripts need those. */
+const UNSEEN = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
-/** Every argument by name and value. It says so wherever it has had to leave something out. */
+/**
+ * Every argument by name and value. Long strings give way first, at any depth, so that a long note cannot push
+ * an amount out of sight. It says so wherever it has had to leave something out.
+ */
 export function spellOut({ skillId, arguments: args }: SkillRequest): string {
-  const parts = Object.entries(args).map(
-    ([name, value]) => `${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)} ${JSON.stringify(value)}`,
+  if (Object.keys(args).length === 0) return `run ${skillId}`;
+  let parts: string[] = [];
+  for (const maxChars of MAX_STRING_CHARS) {
+    parts = Object.entries(args).map(([name, value]) => spellArgument(name, value, maxChars));
+    if (parts.join(', ').length <= MAX_DESCRIPTION_CHARS) return `run ${skillId} with ${parts.join(', ')}`;
+  }
+  const shortestFirst = parts.toSorted((a, b) => a.length - b.length).join(', ');
+  return `run ${skillId} with ${shorten(shortestFirst, MAX_DESCRIPTION_CHARS)}`;
+}
+
+function spellArgument(name: string, value: unknown, maxChars: number): string {
+  const json = JSON.stringify(value, (_key, inner: unknown) =>
+    typeof inner === 'string' ? shorten(inner, maxChars) : inner,
   );
-  if (parts.length === 0) return `run ${skillId}`;
-  const fits = parts.join(', ').length <= MAX_DESCRIPTION_CHARS;
-  const share = Math.floor(MAX_DESCRIPTION_CHARS / 2 / parts.length);
-  return `run ${skillId} with ${(fits ? parts : parts.map((part) => shorten(part, share))).join(', ')}`;
+  return escapeUnseen(`${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)} ${json}`);
 }
 
 /** Shows characters that could hide or reorder the text around them as escapes. */
 export function defang(description: string): string {
-  const shown = description.replace(
-    /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  return shorten(shown, MAX_DESCRIPTION_CHARS + 200);
+  return shorten(escapeUnseen(description), MAX_DESCRIPTION_CHARS + 300);
+}
+
+function escapeUnseen(text: string): string {
+  return text.replace(UNSEEN, (character) => {
+    const hex = (character.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
+    return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex}`;
+  });
 }
 
 export function shorten(text: string, maxChars: number): string {

@@ -1,4 +1,47 @@
-import { Module } from '@nestjs/common';
+import { type BeforeApplicationShutdown, Module, type OnModuleInit } from '@nestjs/common';
+import { SkillSettings } from '../../../config/settings/skills';
+import { Clock, within } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
+import { Readiness } from '../../runtime/readiness';
+import { SkillsRegistry } from '../skills-registry';
+import { SkillsModule } from '../skills.module';
+import { readMcpConfig } from './mcp-config';
+import { McpServer } from './mcp-server';
+import { loadSdk } from './sdk';
 
-@Module({})
-export class McpModule {}
+/** A slower server's tools appear when it is ready. */
+export const START_WAIT_MS = 5000;
+
+/** Offers the tools of the servers in `MCP_CONFIG` as skills. */
+@Module({ imports: [SkillsModule] })
+export class McpModule implements OnModuleInit, BeforeApplicationShutdown {
+  private servers: McpServer[] = [];
+
+  constructor(
+    private readonly settings: SkillSettings,
+    private readonly registry: SkillsRegistry,
+    private readonly readiness: Readiness,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** Before the bootstrap, so that policy warnings and resumed turns find the tools there. */
+  async onModuleInit(): Promise<void> {
+    const { registry, clock, log } = this;
+    const { mcpConfig, readOnly } = this.settings;
+    if (!mcpConfig) return;
+    const prefixes = registry.list().map(({ id }) => id.replace(/\..*/, ''));
+    const entries = readMcpConfig(mcpConfig, prefixes, process.env);
+    const parts = { sdk: await loadSdk(), registry, readOnly, clock, log };
+    this.servers = entries.map((entry) => new McpServer(entry, parts));
+    this.readiness.report('mcp', () =>
+      Object.fromEntries(this.servers.map(({ entry, state }) => [entry.name, state])),
+    );
+    await within(clock, START_WAIT_MS, Promise.all(this.servers.map((server) => server.tried())));
+  }
+
+  /** After every `onModuleDestroy`, in which running skills get their time to finish. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all(this.servers.map((server) => server.stop()));
+  }
+}

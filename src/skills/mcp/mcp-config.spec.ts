@@ -1,0 +1,113 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { StartError } from '../../../config/settings';
+import { readMcpConfig } from './mcp-config';
+
+const folder = mkdtempSync(join(tmpdir(), 'twospeed-'));
+const path = join(folder, 'mcp.json');
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function read(content: string | Buffer) {
+  writeFileSync(path, content);
+  return readMcpConfig(path, ['weather'], { TOKEN: 'swordfish' });
+}
+
+const withEntry = (entry: unknown, name = 'one') =>
+  JSON.stringify({ mcpServers: { [name]: entry } }, null, 2);
+
+function complaint(content: string | Buffer) {
+  try {
+    read(content);
+  } catch (error) {
+    if (error instanceof StartError) return error.message;
+    throw error;
+  }
+  throw new Error('It was accepted');
+}
+
+const plain = withEntry({ command: 'npx', args: ['café'] });
+
+it.each([
+  ['a BOM and CRLF', `\ufeff${plain.replaceAll('\n', '\r\n')}`],
+  ['UTF-16, as PowerShell writes it', Buffer.from(`\ufeff${plain}`, 'utf16le')],
+  ['UTF-16 with no BOM', Buffer.from(plain, 'utf16le')],
+  ['big-endian UTF-16', Buffer.from(`\ufeff${plain}`, 'utf16le').swap16()],
+  ['"servers" at the top', plain.replace('mcpServers', 'servers')],
+])('reads a file with %s', (_name, content) => {
+  expect(read(content)).toMatchObject([{ name: 'one', address: { command: 'npx', args: ['café'] } }]);
+});
+
+it('takes the fields that other hosts write', () => {
+  const mcpServers = {
+    local: {
+      type: 'stdio',
+      command: 'uvx',
+      cwd: '/srv',
+      env: { PORT: 80 },
+      disabled: false,
+      autoApprove: [],
+    },
+    remote: { type: 'streamable-http', url: 'http://127.0.0.1/mcp', headers: { 'X-Key': 'k' } },
+    other: { type: 'streamableHttp', serverUrl: 'http://127.0.0.1/' },
+    weather: { disabled: true },
+    off: { enabled: false, command: '${UNSET}' },
+  };
+  expect(read(JSON.stringify({ mcpServers, theme: 'dark' }))).toMatchObject([
+    { name: 'local', address: { cwd: '/srv', env: { PORT: '80' } }, ignored: ['autoApprove'] },
+    { name: 'remote', address: { type: 'http', headers: { 'X-Key': 'k' } }, ignored: [] },
+    { name: 'other', address: { type: 'http' } },
+  ]);
+});
+
+it('fills in variables', () => {
+  const args = ['${TOKEN}', 'key=${env:TOKEN}', '${UNSET:-none}', '$TOKEN'];
+  expect(read(withEntry({ command: 'x', args }))).toMatchObject([
+    { address: { args: ['swordfish', 'key=swordfish', 'none', '$TOKEN'] } },
+  ]);
+});
+
+it.each([
+  ['swordfish', 'needs either "command" or "url"'],
+  [{ command: 'x', url: 'http://127.0.0.1/swordfish' }, 'needs either'],
+  [{ command: ' ' }, '"command" must not be empty'],
+  [{ command: ['x', 'swordfish'] }, '"command" must be a string'],
+  [{ command: 'x', args: 'swordfish' }, '"args" must be a list'],
+  [{ command: 'x', env: ['KEY=swordfish'] }, '"env" must be an object'],
+  [{ command: 'x', env: { KEY: { value: 'swordfish' } } }, '"env.KEY" must be a string'],
+  [{ command: 'x', env: { KEY: '${UNSET}' } }, '"env.KEY" uses ${UNSET}'],
+  [{ command: 'x', disabled: 'true' }, '"disabled" must be true or false'],
+  [{ url: 'http://me:swordfish@127.0.0.1/' }, '"url" must be an http'],
+  [{ url: 'localhost:80/?key=swordfish' }, '"url" must be an http'],
+  [{ url: 'http://127.0.0.1/', type: 'sse' }, '"type" must be "http" here, or left out: the older SSE'],
+  [{ url: 'http://127.0.0.1/', headers: { Key: 'swordfish\nmore' } }, 'header 1 has a character'],
+])('names the file and the entry, and no secret, for %j', (entry, problem) => {
+  const message = complaint(withEntry(entry));
+  expect(message).toContain(`${path}, entry "one": ${problem}`);
+  expect(message).not.toContain('swordfish');
+});
+
+it.each([
+  ['{\n"a": 1,\n"key": swordfish,\n"b": 2\n}', 'is not valid JSON at line 3'],
+  ['{\n// swordfish\n"a": 1\n}', 'is not valid JSON at line 2'],
+  ['{\n"a": [\n"swordfish",\n]\n}', 'is not valid JSON at line 4'],
+  ['{\n"a": "C:\\swordfish",\n"b": 2}', 'is not valid JSON at line 2'],
+  [' \n', 'is empty'],
+  ['{"one": {"command": "swordfish"}}', 'must hold {"mcpServers"'],
+  [Buffer.from(plain, 'latin1'), 'is not UTF-8'],
+])('says what is wrong with broken file %#, without quoting it', (content, problem) => {
+  expect(complaint(content)).toContain(`${path} ${problem}`);
+  expect(complaint(content)).not.toContain('swordfish');
+});
+
+it('lists every bad entry at once', () => {
+  const mcpServers = { 'weather.two': { command: 'x' }, weather: { command: 'x' } };
+  expect(complaint(JSON.stringify({ mcpServers }))).toMatch(
+    /"weather.two": its name.*\n.*"weather": built-in/,
+  );
+});
+
+it('says when the path is no file', () => {
+  expect(() => readMcpConfig(join(folder, 'none'), [], {})).toThrow('none cannot be read (ENOENT)');
+  expect(() => readMcpConfig(plain, [], {})).toThrow(/must be the path of a JSON file, not JSON$/);
+});

@@ -1,0 +1,162 @@
+import { Changes } from '../../runtime/changes';
+import { Alarm, type Clock, sleep } from '../../runtime/clock';
+import { type Log, causeOf } from '../../runtime/log';
+import type { SkillsRegistry } from '../skills-registry';
+import type { ServerEntry } from './mcp-config';
+import { MAX_TOOLS_PER_SERVER, McpSession, networkCode } from './mcp-session';
+import type { Sdk } from './sdk';
+import { maskSecrets } from './server-entry';
+import { ToolShelf } from './tool-shelf';
+
+const FIRST_RETRY_MS = 500;
+/** A connection that lasts this long also starts the backoff afresh. */
+const MAX_RETRY_MS = 30_000;
+const HEARTBEAT_MS = 30_000;
+/** However often a server announces changes, it is asked no more often than this. */
+const MIN_CHECK_GAP_MS = 250;
+const MAX_TROUBLES_PER_HEARTBEAT = 10_000;
+const MAX_LOGGED_CHARS = 1000;
+
+export interface McpParts {
+  readonly sdk: Sdk;
+  readonly registry: SkillsRegistry;
+  readonly readOnly: readonly string[] | undefined;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** What one connection needs done next. */
+interface Watch {
+  stale: boolean;
+  doubted: boolean;
+  troubles: number;
+  readonly lost: AbortController;
+}
+
+/** Keeps one server connected, and its tools in the registry for as long as it is. */
+export class McpServer {
+  state: 'connecting' | 'up' | 'down' = 'connecting';
+  private readonly changes = new Changes();
+  private readonly stopping = new AbortController();
+  private readonly log: Log;
+  private readonly running: Promise<void>;
+  private session: McpSession | undefined;
+
+  constructor(
+    readonly entry: ServerEntry,
+    private readonly parts: McpParts,
+  ) {
+    this.log = parts.log.child({ mcp_server: entry.name });
+    if (entry.ignored.length > 0)
+      this.log.warn({ fields: entry.ignored }, 'These fields of an MCP_CONFIG entry have no effect');
+    this.running = this.keepConnected();
+  }
+
+  /** Resolves when the first attempt has worked or failed. */
+  tried(): Promise<void> {
+    return this.changes.until(() => this.state !== 'connecting');
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.session?.close();
+    await this.running;
+  }
+
+  private async keepConnected(): Promise<void> {
+    const { clock } = this.parts;
+    let retryMs = FIRST_RETRY_MS;
+    while (!this.stopping.signal.aborted) {
+      const since = clock.now();
+      await this.connectOnce();
+      if (clock.now() - since >= MAX_RETRY_MS) retryMs = FIRST_RETRY_MS;
+      await sleep(clock, retryMs, this.stopping.signal);
+      retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
+    }
+  }
+
+  private async connectOnce(): Promise<void> {
+    const watch: Watch = { stale: true, doubted: false, troubles: 0, lost: new AbortController() };
+    const session = (this.session = this.open(watch));
+    const shelf = new ToolShelf(this.entry.name, session, this.parts.registry, this.parts.readOnly, this.log);
+    const heartbeat = new Alarm(this.parts.clock, () => {
+      // A server that does one thing at a time cannot answer a ping while it works.
+      watch.doubted ||= session.callsRunning === 0;
+      watch.troubles = 0;
+      heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
+      this.changes.notify();
+    });
+    try {
+      await session.connect();
+      heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
+      await this.follow(session, shelf, watch);
+    } catch (error) {
+      shelf.stock([]);
+      this.markDown(error, session.stderr);
+    }
+    heartbeat.set(null);
+    await session.close();
+  }
+
+  private open(watch: Watch): McpSession {
+    const { address } = this.entry;
+    const lose = (cause: string): void => {
+      watch.lost.abort(new Error(cause));
+      void session.close();
+      this.changes.notify();
+    };
+    const session = new McpSession(this.parts.sdk, address, this.parts.clock, {
+      closed: () => lose('The connection closed'),
+      toolsChanged: () => {
+        watch.stale = true;
+        this.changes.notify();
+      },
+      troubled: () => {
+        if (++watch.troubles > MAX_TROUBLES_PER_HEARTBEAT) lose('It keeps sending what is not MCP');
+        // A child's end is seen at once. Over HTTP, a broken request is the only sign.
+        watch.doubted ||= address.type === 'http';
+        this.changes.notify();
+      },
+    });
+    return session;
+  }
+
+  /** Ends only by throwing what ended the connection. */
+  private async follow(session: McpSession, shelf: ToolShelf, watch: Watch): Promise<never> {
+    const lost = watch.lost.signal;
+    for (;;) {
+      lost.throwIfAborted();
+      const { stale } = watch;
+      watch.stale = watch.doubted = false;
+      await (stale ? this.restock(session, shelf) : session.ping());
+      await sleep(this.parts.clock, MIN_CHECK_GAP_MS, lost);
+      await this.changes.until(() => watch.stale || watch.doubted || lost.aborted);
+    }
+  }
+
+  private async restock(session: McpSession, shelf: ToolShelf): Promise<void> {
+    const { tools, complete } = await session.listTools();
+    shelf.stock(tools);
+    if (this.state === 'up') return;
+    this.log.info({ tools: tools.length }, 'An MCP server is connected');
+    if (!complete)
+      this.log.warn({ limit: MAX_TOOLS_PER_SERVER }, "An MCP server's list of tools is cut short");
+    this.state = 'up';
+    this.changes.notify();
+  }
+
+  /** Warns once for each outage. */
+  private markDown(error: unknown, stderr: string): void {
+    const before = this.state;
+    this.state = 'down';
+    this.changes.notify();
+    if (this.stopping.signal.aborted) return;
+    const mask = (text: string): string => maskSecrets(text, this.entry.address);
+    const why = { cause: mask(causeOf(error)).slice(0, MAX_LOGGED_CHARS), code: networkCode(error) };
+    const output = { stderr: mask(stderr).slice(-MAX_LOGGED_CHARS) };
+    // Once it has had calls, its output may quote what people wrote.
+    if (before === 'connecting') this.log.warn({ ...why, ...output }, 'An MCP server is down');
+    else if (before === 'up') this.log.warn(why, 'An MCP server is down');
+    this.log.debug({ ...why, ...output }, 'An MCP server will be tried again');
+  }
+}

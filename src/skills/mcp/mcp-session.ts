@@ -1,0 +1,147 @@
+import { isObject } from '../../llm/json';
+import { type Clock, within } from '../../runtime/clock';
+import { causeOf } from '../../runtime/log';
+import type { SkillArguments, SkillContext } from '../skill';
+import type { Sdk } from './sdk';
+import type { Address } from './server-entry';
+import { type Transport, createTransport } from './transport';
+
+/** Long enough for `npx` to fetch a server first. */
+const REQUEST_TIMEOUT_MS = 60_000;
+/** Authority sets a call's deadline, so the SDK's own must never come first. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+const GOODBYE_TIMEOUT_MS = 1000;
+const MAX_TOOL_PAGES = 100;
+const MAX_STDERR_CHARS = 8000;
+export const MAX_TOOLS_PER_SERVER = 100;
+
+export type CallOutcome =
+  | { readonly kind: 'answered'; readonly result: Readonly<Record<string, unknown>> }
+  /** The server turned it down, or never got it. */
+  | { readonly kind: 'rejected'; readonly cause: string }
+  /** It was sent, and no answer came. */
+  | { readonly kind: 'lost' };
+
+export interface SessionListener {
+  toolsChanged(): void;
+  /** Something unreadable came, or a request broke. The connection may or may not be alive. */
+  troubled(): void;
+  closed(): void;
+}
+
+/** One connection to a server, from its start to its loss. */
+export class McpSession {
+  /** The last of what a child process has written there. */
+  stderr = '';
+  callsRunning = 0;
+  private readonly client: InstanceType<Sdk['Client']>;
+  private readonly transport: Transport;
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly sdk: Sdk,
+    address: Address,
+    private readonly clock: Clock,
+    listener: SessionListener,
+  ) {
+    this.transport = createTransport(sdk, address, (text) => {
+      this.stderr = (this.stderr + text).slice(-MAX_STDERR_CHARS);
+    });
+    // With no capabilities, a server can ask nothing of us: no sampling, roots or elicitation.
+    this.client = new sdk.Client({ name: 'twospeed', version: '1' });
+    this.client.setNotificationHandler(sdk.types.ToolListChangedNotificationSchema, () =>
+      listener.toolsChanged(),
+    );
+    this.client.onerror = () => listener.troubled();
+    this.client.onclose = () => listener.closed();
+  }
+
+  async connect(): Promise<void> {
+    const connecting = this.client.connect(this.transport, { timeout: REQUEST_TIMEOUT_MS });
+    // The SDK's time-out leaves out the last step of the handshake.
+    const connected = await within(
+      this.clock,
+      REQUEST_TIMEOUT_MS,
+      connecting.then(() => true),
+    );
+    if (!connected) throw new Error('The handshake timed out');
+  }
+
+  /** As they were sent: the SDK's `listTools` would refuse a whole list for one bad tool in it. */
+  async listTools(): Promise<{ tools: unknown[]; complete: boolean }> {
+    let tools: unknown[] = [];
+    if (!this.client.getServerCapabilities()?.tools) return { tools, complete: true };
+    let cursor: string | undefined;
+    for (let page = 0; page < MAX_TOOL_PAGES && tools.length <= MAX_TOOLS_PER_SERVER; page++) {
+      const result = await this.client.request(
+        { method: 'tools/list', params: { cursor } },
+        this.sdk.types.ResultSchema,
+        { timeout: REQUEST_TIMEOUT_MS },
+      );
+      if (!Array.isArray(result.tools)) throw new Error('Its answer to tools/list has no tools');
+      tools = tools.concat(result.tools);
+      cursor = typeof result.nextCursor === 'string' && result.nextCursor ? result.nextCursor : undefined;
+      if (cursor === undefined) break;
+    }
+    const complete = cursor === undefined && tools.length <= MAX_TOOLS_PER_SERVER;
+    return { tools: tools.slice(0, MAX_TOOLS_PER_SERVER), complete };
+  }
+
+  /** @throws unless the server answers. An error is an answer too. */
+  async ping(): Promise<void> {
+    await this.client.ping({ timeout: REQUEST_TIMEOUT_MS }).catch((error: unknown) => {
+      if (!this.isErrorReply(error)) throw error;
+    });
+  }
+
+  /** Sends the call once, whatever happens. @throws if the signal aborts. */
+  async call(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
+    const { speaker, conversationId, signal } = context;
+    const _meta = { 'twospeed/speaker': speaker, 'twospeed/conversation_id': conversationId };
+    this.callsRunning += 1;
+    try {
+      const result = await this.client.request(
+        { method: 'tools/call', params: { name, arguments: args, _meta } },
+        this.sdk.types.ResultSchema,
+        { signal, timeout: NO_TIMEOUT_MS },
+      );
+      return { kind: 'answered', result };
+    } catch (error) {
+      signal.throwIfAborted();
+      const cause = this.isErrorReply(error) ? causeOf(error) : this.whyNotTaken(error);
+      return cause === undefined ? { kind: 'lost' } : { kind: 'rejected', cause };
+    } finally {
+      this.callsRunning -= 1;
+    }
+  }
+
+  /** Ends the session, and a child process with it. */
+  close(): Promise<void> {
+    this.closing ??= this.sayGoodbye().then(() => this.client.close());
+    return this.closing;
+  }
+
+  private async sayGoodbye(): Promise<void> {
+    if (!('terminateSession' in this.transport)) return;
+    await within(this.clock, GOODBYE_TIMEOUT_MS, this.transport.terminateSession()).catch(() => undefined);
+  }
+
+  /** The SDK reports its own time-outs and lost connections as if the server had sent them. */
+  private isErrorReply(error: unknown): boolean {
+    const { McpError, ErrorCode } = this.sdk.types;
+    const local: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout];
+    return error instanceof McpError && !local.includes(error.code);
+  }
+
+  /** A 5xx can come from a proxy whose server is still at work, so only these show that nothing ran. */
+  private whyNotTaken(error: unknown): string | undefined {
+    const status = error instanceof this.sdk.http.StreamableHTTPError ? (error.code ?? 0) : 0;
+    if (status >= 400 && status < 500) return `its server answered with status ${status}`;
+    return networkCode(error) === 'ECONNREFUSED' ? 'its server cannot be reached' : undefined;
+  }
+}
+
+/** All that `fetch` says is "fetch failed". The reason is in the cause. */
+export function networkCode(error: unknown): unknown {
+  return isObject(error) && isObject(error.cause) ? error.cause.code : undefined;
+}

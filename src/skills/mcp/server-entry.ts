@@ -1,0 +1,144 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { isObject } from '../../llm/json';
+
+type Texts = Readonly<Record<string, string>>;
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+export type Address =
+  | { readonly type: 'stdio'; command: string; args: string[]; env: Texts; cwd: string | undefined }
+  | { readonly type: 'http'; url: URL; headers: Texts };
+
+/** What other hosts call the two transports, less case and punctuation. */
+const TYPES = new Map([
+  ['stdio', 'stdio'],
+  ['local', 'stdio'],
+  ['http', 'http'],
+  ['streamablehttp', 'http'],
+  ['remote', 'http'],
+]);
+const VARIABLE = /\$\{(?:env:)?([^{}:]+|input:[^{}]*)(?::-([^{}]*))?\}/g;
+/** Masking anything shorter would garble a log line and protect nothing. */
+const MIN_SECRET_CHARS = 6;
+
+/** Reads one entry of `mcpServers`. Its problems name fields and never their values. */
+export class EntryReader {
+  readonly problems: string[] = [];
+  private readonly unread: Set<string>;
+
+  constructor(
+    private readonly fields: Readonly<Record<string, unknown>>,
+    private readonly variables: Variables,
+  ) {
+    this.unread = new Set(Object.keys(fields));
+  }
+
+  /** The fields that nothing has asked for so far. */
+  get ignored(): string[] {
+    return [...this.unread];
+  }
+
+  enabled(): boolean {
+    return !this.flag('disabled', false) && this.flag('enabled', true);
+  }
+
+  address(): Address | undefined {
+    const command = this.take('command');
+    const url = this.take('url') ?? this.take('serverUrl') ?? this.take('httpUrl');
+    if ((command === undefined) === (url === undefined)) {
+      this.problems.push('needs either "command" or "url"');
+      return undefined;
+    }
+    this.checkType(command === undefined ? 'http' : 'stdio');
+    return command === undefined ? this.http(url) : this.stdio(command);
+  }
+
+  private stdio(given: unknown): Address {
+    const command = this.text('command', given);
+    const [args = [], cwd] = [this.take('args'), this.take('cwd')];
+    if (typeof given === 'string' && given.trim() === '') this.problems.push('"command" must not be empty');
+    if (!Array.isArray(args)) this.problems.push('"args" must be a list of strings');
+    return {
+      type: 'stdio',
+      command,
+      args: Array.isArray(args) ? args.map((arg, index) => this.text(`args[${index}]`, arg)) : [],
+      env: this.texts('env'),
+      cwd: cwd === undefined ? undefined : this.text('cwd', cwd),
+    };
+  }
+
+  private http(given: unknown): Address | undefined {
+    const text = this.text('url', given);
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    const headers = this.texts('headers');
+    for (const [index, [name, value]] of Object.entries(headers).entries()) {
+      if (!isHeader(name, value)) this.problems.push(`header ${index + 1} has a character that HTTP forbids`);
+    }
+    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password)
+      return { type: 'http', url, headers };
+    this.problems.push('"url" must be an http:// or https:// URL with no user name or password');
+    return undefined;
+  }
+
+  private checkType(expected: Address['type']): void {
+    const type = this.take('type') ?? expected;
+    if (typeof type === 'string' && TYPES.get(type.toLowerCase().replace(/[_-]/g, '')) === expected) return;
+    const sse = type === 'sse' ? ': the older SSE transport is not supported, only streamable HTTP' : '';
+    this.problems.push(`"type" must be "${expected}" here, or left out${sse}`);
+  }
+
+  private flag(field: string, fallback: boolean): boolean {
+    const value = this.take(field) ?? fallback;
+    if (typeof value === 'boolean') return value;
+    this.problems.push(`"${field}" must be true or false`);
+    return fallback;
+  }
+
+  private texts(field: string): Texts {
+    const given = this.take(field) ?? {};
+    if (!isObject(given)) this.problems.push(`"${field}" must be an object of names and strings`);
+    const entries = Object.entries(isObject(given) ? given : {}).filter(([, value]) => value !== null);
+    return Object.fromEntries(entries.map(([name, value]) => [name, this.text(`${field}.${name}`, value)]));
+  }
+
+  /** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`, so that secrets can stay out of the file. */
+  private text(field: string, value: unknown): string {
+    if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+    if (typeof value !== 'string' || value.includes('\0')) {
+      this.problems.push(`${JSON.stringify(field)} must be a string`);
+      return '';
+    }
+    return value.replace(VARIABLE, (_whole, name: string, fallback: string | undefined) => {
+      const filled = this.variables[name] || fallback;
+      if (filled === undefined)
+        this.problems.push(`${JSON.stringify(field)} uses \${${name}}, which the environment lacks`);
+      return filled ?? '';
+    });
+  }
+
+  private take(field: string): unknown {
+    this.unread.delete(field);
+    return this.fields[field] ?? undefined;
+  }
+}
+
+function isHeader(name: string, value: string): boolean {
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A server's complaints can quote what it was given, and any of that may be a secret. */
+export function maskSecrets(text: string, address: Address): string {
+  const given =
+    address.type === 'stdio'
+      ? [...address.args, ...Object.values(address.env)]
+      : [...Object.values(address.headers), address.url.pathname, ...address.url.searchParams.values()];
+  return given
+    .flatMap((value) => [value, ...value.split(/[ =]/).slice(1)])
+    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
+    .reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
+}

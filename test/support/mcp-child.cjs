@@ -1,0 +1,37 @@
+// A stdio MCP server that misbehaves on request. Its first argument is a mood.
+const process = require('node:process');
+const { createInterface } = require('node:readline');
+const { setInterval, setTimeout } = require('node:timers');
+
+const mood = process.argv[2];
+const names = ['look', 'crash', 'dawdle'];
+const text = (words) => ({ content: [{ type: 'text', text: words }] });
+
+if (mood === 'broken') throw new Error(`The token ${process.env.TOKEN} has expired`);
+if (mood === 'chatty') {
+  process.stdout.write('Starting up...\n');
+  process.stderr.write('chatter\n'.repeat(500_000));
+}
+if (mood === 'babbling') setInterval(() => process.stdout.write('babble\n'.repeat(3000)), 20).unref();
+
+createInterface({ input: process.stdin })
+  .on('close', () => process.exit())
+  .on('line', (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const reply = (result) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, result })}\n`);
+    if (id === undefined || mood === 'mute') return;
+    if (method === 'initialize') {
+      const serverInfo = { name: 'child', version: '1' };
+      reply({ protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo });
+    } else if (method === 'tools/list') {
+      const tools = names.map((name) => ({ name, inputSchema: { type: 'object' } }));
+      reply({ tools, nextCursor: mood === 'endless' ? 'more' : undefined });
+    } else if (params?.name === 'crash') {
+      process.exit(1);
+    } else if (params?.name === 'dawdle') {
+      require('node:fs').writeFileSync('started', '');
+      setTimeout(() => reply(text('finished')), 500);
+    } else {
+      reply(text(JSON.stringify({ pid: process.pid, cwd: process.cwd(), env: Object.keys(process.env) })));
+    }
+  });
