@@ -7,7 +7,10 @@ export const LISTS = {
   control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'padding', 'lead'],
   answers: ['doubt', 'no', 'yes', 'padding'],
   courtesy: ['thanks', 'greeting', 'padding'],
-  tone: ['idiom', 'death', 'bad', 'good', 'relief', 'negation', 'contrast', 'caution', 'request'],
+  tone: [
+    ...['good', 'pleasant', 'relief', 'bad', 'death', 'request'],
+    ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution'],
+  ],
 } as const;
 
 export type SectionName = keyof typeof LISTS;

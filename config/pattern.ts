@@ -10,7 +10,7 @@ export class PatternError extends Error {}
 const MAX_NESTING_LEVELS = 12;
 const NOTHING: Pattern = { kind: 'sequence', parts: [] };
 const TOKEN = /<[^<>\s]*>|[()[\]|<>]|[^()[\]|<>\s]+/g;
-const WORD = /^\*$|[\p{L}\p{N}\p{Extended_Pictographic}]/u;
+const WORD = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 
 export type Terms = ReadonlyMap<string, string>;
 

@@ -26,7 +26,7 @@ export class ReflexSettings {
   readonly packs: string | undefined = undefined;
 
   @Setting('REFLEX_GOOD_NEWS_THRESHOLD', FRACTION, 'How sure the tone model must be to cheer; 1 never does.')
-  readonly goodNewsThreshold: number = 0.5;
+  readonly goodNewsThreshold: number = 0.4;
 
   @Setting('REFLEX_BAD_NEWS_THRESHOLD', FRACTION, 'How sure it must be to sympathise; 1 never does.')
   readonly badNewsThreshold: number = 0.4;

@@ -9,8 +9,8 @@ import { UtteranceParser } from '../reflex/words/utterance-parser';
 export type Answer = 'yes' | 'no' | 'other';
 
 /**
- * Reads a reply to a request for approval. A yes needs an affirmative, with every other word from a closed
- * vocabulary of agreement and politeness, so a new detail, a contrast or a condition makes it `other`.
+ * Reads a reply to a request for approval. A yes needs an affirmative, with every other phrase from a closed
+ * list of agreement and politeness, so a new detail, a contrast or a condition makes it `other`.
  */
 export class AnswerReader {
   private readonly hear: (text: string) => Utterance;
@@ -24,14 +24,12 @@ export class AnswerReader {
   /** `language` is a BCP 47 tag. */
   read(text: string, language: string): Answer {
     const { words, emoji, question } = this.hear(text);
-    const parse = question ? undefined : this.parser.parse(words, language);
-    if (!parse) return 'other';
-    if (parse.roles.includes('no')) return parse.roles.includes('yes') ? 'other' : 'no';
-
-    const objects = emoji.some((one) =>
-      this.parser.parse([one], language)?.roles.some((role) => role === 'no' || role === 'doubt'),
-    );
-    return parse.roles.includes('yes') && !parse.present.has('doubt') && !objects ? 'yes' : 'other';
+    const roles = (question ? undefined : this.parser.parse(words, language)) ?? [];
+    if (roles.includes('no')) return roles.includes('yes') ? 'other' : 'no';
+    if (!roles.includes('yes')) return 'other';
+    // "Yes 👎" and "ok 🤔" approve nothing.
+    const all = [...roles, ...emoji.flatMap((one) => this.parser.parse([one], language) ?? [])];
+    return all.includes('no') || all.includes('doubt') ? 'other' : 'yes';
   }
 }
 

@@ -4,7 +4,10 @@ import type { Utterance, Word } from './utterance';
 
 export type CueList = ListName<'tone'>;
 
-/** What the lexicon found. A negated feeling is a cue of its own: "not happy" is `not_good`. */
+/**
+ * What the lexicon found. Beside its lists: "not happy" is `not_good`, "not worried" is `not_bad`, and bad news
+ * that comes after a "but" is also `bad_after_all`.
+ */
 export type Cue = Exclude<CueList, 'idiom'> | 'not_good' | 'not_bad' | 'bad_after_all';
 
 export interface Evidence {
@@ -12,33 +15,54 @@ export interface Evidence {
   readonly cues: ReadonlySet<Cue>;
 }
 
-/** How far back a negation reaches, within its clause: "not at all very happy". */
+/** How many words may lie between a negation and what it negates, within one clause: "not at all happy". */
 const NEGATION_REACH_WORDS = 3;
+const HIDES_NOTHING: readonly CueList[] = ['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge'];
+const NEGATED: Partial<Record<Cue, Cue>> = {
+  good: 'not_good',
+  pleasant: 'not_good',
+  relief: 'not_good',
+  bad: 'not_bad',
+};
 
 export function gatherEvidence(lexicon: Grammar<CueList>, utterance: Utterance): Evidence {
   const words = lexicon.spell(utterance.words);
-  const matches = outermost(lexicon.find(words));
   const cues = new Set<Cue>();
-  let negationEnd = -Infinity;
-  let turned = false;
+  let negation: Match<CueList> | undefined;
 
-  for (const { role, start, end } of matches) {
-    const negated =
-      start >= negationEnd &&
-      start - negationEnd <= NEGATION_REACH_WORDS &&
-      joined(words, negationEnd, start);
-    if (role === 'negation') negationEnd = end;
-    if (role === 'contrast') turned = true;
-    if (role === 'idiom' || (role === 'request' && !opensClause(words, start))) continue;
-    const cue = negated && (role === 'good' || role === 'bad') ? (`not_${role}` as const) : role;
-    cues.add(cue);
-    // What follows "but" is the point: "I was so excited, but it fell through".
-    if (turned && (cue === 'bad' || cue === 'not_good')) cues.add('bad_after_all');
-    if (cue === 'good' || cue === 'relief') cues.delete('bad_after_all');
+  for (const match of outermost(lexicon.find(words))) {
+    const { role, start } = match;
+    if (role === 'idiom' || (role === 'request' && words[start - 1]?.closes === false)) continue;
+    note(cues, negation && reaches(negation, start, words) ? (NEGATED[role] ?? role) : role);
+    if (role === 'negation') negation = match;
   }
-  // An emoji can hold a reaction back, but cannot cause one.
+  if (cues.has('death') || cues.has('bad_after_all')) cues.delete('good');
+  // An emoji can hold back a cheer, but causes no reaction.
   if (lexicon.find(utterance.emoji).length > 0) cues.add('caution');
   return { words, cues };
+}
+
+/**
+ * Order matters. What follows a contrast is the point: "I was so excited, but it fell through". A twist casts
+ * doubt on the good news before it, and a hedge on the good news after it: "I thought I had won".
+ */
+function note(cues: Set<Cue>, cue: Cue): void {
+  if (cue === 'contrast') {
+    cues.delete('bad');
+    cues.delete('not_good');
+  } else if (cue === 'good' || cue === 'pleasant' || cue === 'relief') {
+    if (cue === 'good') cues.delete('twist');
+    if (cue !== 'relief' && cues.has('hedge')) cues.add('caution');
+    cues.delete('bad_after_all');
+  } else if ((cue === 'bad' || cue === 'not_good') && cues.has('contrast')) {
+    cues.add('bad_after_all');
+  }
+  cues.add(cue);
+}
+
+function reaches({ end }: Match<CueList>, at: number, words: readonly Word[]): boolean {
+  if (at < end || at - end > NEGATION_REACH_WORDS) return false;
+  return !words.slice(end - 1, at).some(({ closes }) => closes);
 }
 
 /** Drops what lies inside a longer cue: "can't wait" has no negation, and "cancer free" no illness. */
@@ -48,15 +72,7 @@ function outermost(matches: readonly Match<CueList>[]): Match<CueList>[] {
   for (const match of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const inside = match.end <= cover.end && match.end - match.start < cover.end - cover.start;
     if (!inside) kept.push(match);
-    if (match.end > cover.end && match.role !== 'request' && match.role !== 'caution') cover = match;
+    if (match.end > cover.end && !HIDES_NOTHING.includes(match.role)) cover = match;
   }
   return kept;
-}
-
-function joined(words: readonly Word[], from: number, to: number): boolean {
-  return !words.slice(from - 1, to).some(({ closes }) => closes);
-}
-
-function opensClause(words: readonly Word[], at: number): boolean {
-  return words[at - 1]?.closes ?? true;
 }

@@ -14,8 +14,10 @@ interface State<Role> {
   readonly roles: Role[];
 }
 
-const ANY_WORD = '*';
-/** In a pattern, `don't!` is "don't" with punctuation or nothing after it. */
+/**
+ * In a pattern, `don't!` is "don't" with punctuation or nothing after it. No phrase runs on past such a word,
+ * so "don't, stop" is never read as "don't stop".
+ */
 const CLOSED = '!';
 
 /**
@@ -27,6 +29,7 @@ export class Grammar<Role extends string> {
   private readonly vocabulary = new Set<string>();
   /** Known words, by their spelling with no letter doubled. */
   private readonly bySkeleton = new Map<string, string[]>();
+  private readonly closers = new Set<string>();
   private readonly ranks: readonly Role[];
 
   /** A phrase that is in several lists belongs to the first. */
@@ -39,21 +42,27 @@ export class Grammar<Role extends string> {
     }
   }
 
-  /** The words as this grammar spells them: "stoooop stop" is "stop". */
+  knows({ text }: Word): boolean {
+    return this.vocabulary.has(this.unstretch(text));
+  }
+
+  /** The words as this grammar spells them: "stoooop stop" is "stop", and "wait a, wait a sec" is "wait a sec". */
   spell(words: readonly Word[]): Word[] {
     const spelt: Word[] = [];
     for (const { text, closes } of words) {
-      const known = this.unstretch(text);
-      const word = closes && this.vocabulary.has(known + CLOSED) ? known + CLOSED : known;
+      const word = this.unstretch(text);
       if (spelt.at(-1)?.text === word) spelt.pop();
       spelt.push({ text: word, closes });
+      if (endsInRestart(spelt)) spelt.splice(-4, 2);
     }
     return spelt;
   }
 
   /** Every phrase that occurs in the words, overlapping or not, in order of their starts. */
   find(words: readonly Word[]): Match<Role>[] {
-    return words.flatMap((_, start) => this.matchesAt(words, start));
+    const matches: Match<Role>[] = [];
+    for (let start = 0; start < words.length; start++) matches.push(...this.matchesAt(words, start));
+    return matches;
   }
 
   /** The fewest phrases that make up all of the words, or undefined if some word is left over. */
@@ -79,11 +88,13 @@ export class Grammar<Role extends string> {
     for (let at = start; states.length > 0; at++) {
       const word = words[at];
       if (!word) break;
-      states = step(states, word.text);
-      if (!states.some(({ roles }) => roles.length > 0)) continue;
-      for (const role of this.ranks) {
-        if (states.some(({ roles }) => roles.includes(role))) matches.push({ role, start, end: at + 1 });
+      const closed = word.closes && this.closers.has(word.text);
+      states = step(states, closed ? [word.text, word.text + CLOSED] : [word.text]);
+      const ended = states.filter(({ roles }) => roles.length > 0);
+      for (const role of ended.length > 0 ? this.ranks : []) {
+        if (ended.some(({ roles }) => roles.includes(role))) matches.push({ role, start, end: at + 1 });
       }
+      if (closed) break;
     }
     return matches;
   }
@@ -110,7 +121,6 @@ export class Grammar<Role extends string> {
   }
 
   private learn(text: string): string[] {
-    if (text === ANY_WORD) return [ANY_WORD];
     const words = wordsOf(text);
     for (const word of words.filter((candidate) => !this.vocabulary.has(candidate))) {
       this.vocabulary.add(word);
@@ -121,9 +131,9 @@ export class Grammar<Role extends string> {
       );
     }
     if (!text.endsWith(CLOSED)) return words;
-    const closed = (words.pop() ?? '') + CLOSED;
-    this.vocabulary.add(closed);
-    return [...words, closed];
+    const last = words.pop() ?? '';
+    this.closers.add(last);
+    return [...words, last + CLOSED];
   }
 }
 
@@ -155,13 +165,20 @@ function copy<Role>(source: State<Role>, target: State<Role>): void {
   for (const [word, states] of source.next) for (const state of states) addEdge(target, word, state);
 }
 
-function step<Role>(states: readonly State<Role>[], word: string): State<Role>[] {
+function step<Role>(states: readonly State<Role>[], words: readonly string[]): State<Role>[] {
   const reached = new Set<State<Role>>();
   for (const { next } of states) {
-    for (const state of next.get(word) ?? []) reached.add(state);
-    for (const state of next.get(ANY_WORD) ?? []) reached.add(state);
+    for (const word of words) for (const state of next.get(word) ?? []) reached.add(state);
   }
   return [...reached];
+}
+
+function endsInRestart(words: readonly Word[]): boolean {
+  return (
+    words.length >= 4 &&
+    words.at(-1)?.text === words.at(-3)?.text &&
+    words.at(-2)?.text === words.at(-4)?.text
+  );
 }
 
 function skeletonOf(word: string): string {

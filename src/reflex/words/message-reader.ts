@@ -21,10 +21,10 @@ export class MessageReader {
   /** `language` is a BCP 47 tag. */
   read(text: string, language: string): Reading {
     const utterance = this.hear(text);
-    const { control, agrees } = controlOf(this.control.parse(utterance.words, language)?.roles ?? []);
+    const { control, agrees } = controlOf(this.control.parse(utterance.words, language) ?? []);
     const tone = forLanguage(this.tones, language)?.read(utterance) ?? 'neutral';
-    // A control word has no news in it: "great" is a nod, and "forget it" asks for nothing.
-    const plain = control !== 'message' && tone !== 'thanks';
+    // A control word asks for nothing, and "ugh, forget it" is not news.
+    const plain = control === 'backchannel' ? tone === 'request' : control !== 'message';
     return { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named };
   }
 }

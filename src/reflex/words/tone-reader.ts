@@ -19,10 +19,13 @@ const NEVER_CHEERED: readonly Cue[] = [
   'not_bad',
   'negation',
   'contrast',
+  'twist',
   'caution',
 ];
+const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief'];
 /** The longer a story, the likelier that it takes a turn which the lexicon misses. */
 const MAX_CHEERED_WORDS = 50;
+const THANKS_THRESHOLD = 0.5;
 
 /** Reads tone in one language. A feeling needs both a cue from the lexicon and the model's agreement. */
 export class ToneReader {
@@ -40,10 +43,8 @@ export class ToneReader {
   }
 
   read(utterance: Utterance): Tone {
-    const phrases = this.courtesy.cover(this.courtesy.spell(utterance.words)) ?? [];
-    if (phrases.some(({ role }) => role === 'thanks')) return 'thanks';
-    if (phrases.some(({ role }) => role === 'greeting')) return 'greeting';
-    if (!this.model) return 'neutral';
+    const courtesy = this.readCourtesy(utterance);
+    if (courtesy || !this.model) return courtesy ?? 'neutral';
 
     const evidence = gatherEvidence(this.lexicon, utterance);
     const { cues } = evidence;
@@ -52,17 +53,28 @@ export class ToneReader {
 
     if (soundsBad(cues) && chance('bad_news') > badNewsThreshold) return 'bad_news';
     if (soundsGood(cues, utterance) && chance('good_news') > goodNewsThreshold) return 'good_news';
-    if (chance('request') > requestThreshold) return 'request';
-    return chance('thanks') > 0.5 && !utterance.question && !cues.has('request') ? 'thanks' : 'neutral';
+    // A text that opens like a request, and carries no news, is one.
+    const asking = chance('request') + (cues.has('request') ? chance('neutral') : 0);
+    if (asking > requestThreshold) return 'request';
+    return chance('thanks') > THANKS_THRESHOLD && !utterance.question && !cues.has('request')
+      ? 'thanks'
+      : 'neutral';
+  }
+
+  private readCourtesy({ words }: Utterance): 'thanks' | 'greeting' | undefined {
+    if (!words.every((word) => this.courtesy.knows(word))) return undefined;
+    const roles = this.courtesy.cover(this.courtesy.spell(words))?.map(({ role }) => role);
+    return (['thanks', 'greeting'] as const).find((role) => roles?.includes(role));
   }
 }
 
 function soundsBad(cues: ReadonlySet<Cue>): boolean {
   if (cues.has('death') || cues.has('bad_after_all')) return true;
-  return (cues.has('bad') || cues.has('not_good')) && !cues.has('good') && !cues.has('relief');
+  return (cues.has('bad') || cues.has('not_good')) && !NEVER_PITIED.some((cue) => cues.has(cue));
 }
 
 function soundsGood(cues: ReadonlySet<Cue>, { question, words }: Utterance): boolean {
   if (question || words.length > MAX_CHEERED_WORDS) return false;
-  return cues.has('good') && !NEVER_CHEERED.some((cue) => cues.has(cue));
+  const glad = cues.has('good') || (cues.has('pleasant') && !cues.has('request'));
+  return glad && !NEVER_CHEERED.some((cue) => cues.has(cue));
 }

@@ -9,14 +9,7 @@ interface Language<Role extends string> {
   readonly special: Grammar<keyof Pack['words']>;
 }
 
-export interface Parse<Role> {
-  /** The list that each phrase came from, in order. */
-  readonly roles: readonly Role[];
-  /** Those lists, and any with a phrase that lies across two of theirs. */
-  readonly present: ReadonlySet<Role>;
-}
-
-/** Anything longer, once repeats and hesitations are out, has more to say than a stock phrase. */
+/** Anything longer, once repeats are out, has more to say than a stock phrase. */
 const MAX_UTTERANCE_WORDS = 32;
 
 /** Reads a whole utterance as a run of stock phrases from one section of the packs. */
@@ -29,9 +22,12 @@ export class UtteranceParser<Role extends string> {
     }
   }
 
-  /** Tries the conversation's language, then the others, in which an ambiguous phrase does not count. */
-  parse(words: readonly Word[], language: string): Parse<Role> | undefined {
-    if (words.length === 0 || hasTooManyKinds(words)) return undefined;
+  /**
+   * The list that each phrase came from, in order. Tries the conversation's language, then the others, in
+   * which ambiguous phrases alone do not count.
+   */
+  parse(words: readonly Word[], language: string): Role[] | undefined {
+    if (words.length === 0) return undefined;
     const own = forLanguage(this.languages, language);
     let parse = own && parseIn(own, words, true);
     for (const other of this.languages.values()) {
@@ -41,20 +37,17 @@ export class UtteranceParser<Role extends string> {
   }
 }
 
-function hasTooManyKinds(words: readonly Word[]): boolean {
-  const kinds = new Set<string>();
-  return words.some(({ text }) => kinds.add(text).size > MAX_UTTERANCE_WORDS);
-}
-
 function parseIn<Role extends string>(
   { phrases, special }: Language<Role>,
   said: readonly Word[],
   isOwn: boolean,
-): Parse<Role> | undefined {
+): Role[] | undefined {
+  if (!said.every((word) => phrases.knows(word) || special.knows(word))) return undefined;
   const isAll = (list: keyof Pack['words'], words: readonly Word[]): boolean =>
     special.find(words).some(({ role, start, end }) => role === list && end - start === words.length);
 
   let words = phrases.spell(said);
+  if (words.length > MAX_UTTERANCE_WORDS) return undefined;
   let cover = phrases.cover(words);
   if (!cover) {
     // Only now, as a hesitation can be part of a phrase: "uh huh".
@@ -63,14 +56,8 @@ function parseIn<Role extends string>(
     words = phrases.spell(fluent);
     cover = phrases.cover(words);
   }
-  if (!cover || words.length > MAX_UTTERANCE_WORDS) return undefined;
+  if (!cover) return undefined;
   if (!isOwn && cover.every(({ start, end }) => isAll('ambiguous', words.slice(start, end))))
     return undefined;
-  const across = phrases
-    .find(words)
-    .filter((found) => !cover.some(({ start, end }) => start <= found.start && found.end <= end));
-  return {
-    roles: cover.map(({ role }) => role),
-    present: new Set([...cover, ...across].map(({ role }) => role)),
-  };
+  return cover.map(({ role }) => role);
 }

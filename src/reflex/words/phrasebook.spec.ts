@@ -1,0 +1,25 @@
+import { loadPacks } from '../../../config/packs';
+import type { Reaction } from '../reading';
+import { Phrasebook } from './phrasebook';
+
+const book = new Phrasebook(loadPacks());
+const NEUTRAL: Reaction[] = ['filler', 'pause', 'cancel'];
+
+it.each<[string, Reaction[]]>([
+  ['en', [...NEUTRAL, 'good_news', 'bad_news', 'request']],
+  ...['es', 'fr', 'de', 'it', 'pt'].map((language): [string, Reaction[]] => [language, NEUTRAL]),
+])('never says the same thing twice running in %s', (language, reactions) => {
+  for (const reaction of reactions) {
+    const said = Array.from({ length: 10 }, (_, nth) => book.phrase(reaction, language, nth));
+    expect(said).not.toContain(null);
+    expect(said.filter((phrase, nth) => phrase === said[nth - 1])).toEqual([]);
+  }
+});
+
+it('falls back from a region to its language', () => {
+  expect(book.phrase('filler', 'pt-BR', 0)).toBe('um momento');
+});
+
+it('has no words for a language with no pack, and no feelings where tone is not read', () => {
+  expect([book.phrase('filler', 'ja', 0), book.phrase('good_news', 'es', 0)]).toEqual([null, null]);
+});
