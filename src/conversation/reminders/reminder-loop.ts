@@ -1,0 +1,95 @@
+import { setMaxListeners } from 'node:events';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Clock, sleep } from '../../runtime/clock';
+import { Log, causeOf } from '../../runtime/log';
+import { ListStore } from '../../skills/built-in/lists/list-store';
+import { Database } from '../../store/database';
+import { ReminderSender } from './reminder-sender';
+
+/** Nothing announces a reminder that another instance added, or a change of the system clock. */
+const MAX_NAP_MS = 1000;
+const MAX_REMINDERS_PER_LOOK = 100;
+const MAX_CONVERSATIONS_IN_HAND = 1000;
+const FIRST_RETRY_MS = 1000;
+const MAX_RETRY_MS = 30_000;
+
+/**
+ * Sleeps until the earliest reminder is due. Each conversation is then served on its own, and left out of the
+ * search meanwhile, so that one that is slow or failing holds up no other.
+ */
+@Injectable()
+export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly inHand = new Set<string>();
+  private readonly stop = new AbortController();
+  private nap = new AbortController();
+
+  constructor(
+    private readonly db: Database,
+    private readonly lists: ListStore,
+    private readonly sender: ReminderSender,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    setMaxListeners(MAX_CONVERSATIONS_IN_HAND + 1, this.stop.signal);
+  }
+
+  onApplicationBootstrap(): void {
+    const stopListening = this.lists.onReminderAdded(() => this.nap.abort());
+    void this.run().finally(stopListening);
+  }
+
+  /** A notice that is on its way is finished by its conversation. The rest wait for the next start. */
+  onModuleDestroy(): void {
+    this.stop.abort();
+    this.nap.abort();
+  }
+
+  private async run(): Promise<void> {
+    while (!this.stop.signal.aborted) {
+      this.nap = new AbortController();
+      const nextAt = await this.look().catch((error: unknown) => {
+        this.warn({ cause: causeOf(error) }, 'Reminders could not be read');
+        return Infinity;
+      });
+      await sleep(this.clock, Math.min(nextAt - this.clock.now(), MAX_NAP_MS), this.nap.signal);
+      // SQLite answers without yielding, so a backlog would otherwise keep requests waiting until it is gone.
+      await sleep(this.clock, 0, this.stop.signal);
+    }
+  }
+
+  /** Takes in hand the conversations that have a reminder due. @returns when to look again. */
+  private async look(): Promise<number> {
+    const soonest = await this.db
+      .selectFrom('list_items')
+      .select(['conversation_id', 'due_at'])
+      .where('due_at', 'is not', null)
+      .$if(this.inHand.size > 0, (query) => query.where('conversation_id', 'not in', [...this.inHand]))
+      .$narrowType<{ due_at: number }>()
+      .orderBy('due_at')
+      .limit(MAX_REMINDERS_PER_LOOK)
+      .execute();
+    for (const { conversation_id, due_at } of soonest) {
+      if (due_at > this.clock.now()) return due_at;
+      if (this.inHand.size >= MAX_CONVERSATIONS_IN_HAND) return Infinity;
+      if (!this.inHand.has(conversation_id)) void this.serve(conversation_id);
+    }
+    return soonest.length === MAX_REMINDERS_PER_LOOK ? this.clock.now() : Infinity;
+  }
+
+  private async serve(conversation: string): Promise<void> {
+    this.inHand.add(conversation);
+    for (let retryMs = FIRST_RETRY_MS; !this.stop.signal.aborted;) {
+      const cause = await this.sender.sendNext(conversation).then((failure) => failure?.reason, causeOf);
+      if (cause === undefined) break;
+      this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
+      await sleep(this.clock, retryMs, this.stop.signal);
+      retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);
+    }
+    this.inHand.delete(conversation);
+    this.nap.abort();
+  }
+
+  private warn(fields: object, message: string): void {
+    if (!this.stop.signal.aborted) this.log.warn(fields, message);
+  }
+}

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../runtime/clock';
+import { ListStore, type Reminder } from '../../skills/built-in/lists/list-store';
+import { Conversations } from '../conversations';
+import type { Unavailable } from '../posting';
+import { lateReminderText, reminderText } from './reminder-text';
+
+const LATE_AFTER_MS = 2000;
+
+/** Puts a conversation's due reminders in its log, each in the transaction that marks it as fired. */
+@Injectable()
+export class ReminderSender {
+  constructor(
+    private readonly lists: ListStore,
+    private readonly conversations: Conversations,
+    private readonly clock: Clock,
+  ) {}
+
+  /**
+   * Sends the one that is longest overdue, if any. The list is read just before, because a claim that is lost
+   * inside the transaction takes the conversation's whole commit with it.
+   */
+  async sendNext(conversationId: string): Promise<Unavailable | undefined> {
+    // This waits its turn in the mailbox, so an erasure that came first is over before the list is read.
+    const view = await this.conversations.view(conversationId);
+    if ('kind' in view) return view;
+    const items = await this.lists.itemsOf(conversationId);
+    const now = this.clock.now();
+    const [reminder] = items
+      .filter((item): item is Reminder => item.due !== undefined && item.due.at <= now)
+      .sort((a, b) => a.due.at - b.due.at);
+    if (!reminder) return undefined;
+
+    const late = now - reminder.due.at > LATE_AFTER_MS;
+    const text = late ? lateReminderText(reminder, now, view.timezone) : reminderText(reminder);
+    return this.conversations.notify(conversationId, text, async (transaction) => {
+      if (!(await this.lists.markFired(transaction, reminder, now)))
+        throw new Error('The reminder was removed, or sent by another instance, as it was being sent');
+    });
+  }
+}
