@@ -1,4 +1,33 @@
 import { Module } from '@nestjs/common';
+import { ConversationModule } from '../../conversation/conversation.module';
+import { ReflexModule } from '../../reflex/reflex.module';
+import { StoreModule } from '../../store/store.module';
+import { AgentSockets } from './agent-sockets';
+import { EdgeMessages } from './edge-messages';
+import { ExplainReplyController } from './explain-reply.controller';
+import { LogFollower } from './log-follower';
+import { MessageController } from './message.controller';
+import { ReplyPaths } from './reply-paths';
+import { Responder } from './responder';
+import { SocketPresence } from './socket-presence';
+import { SocketController } from './socket.controller';
+import { SyncController } from './sync.controller';
+import { ThreadStore } from './thread-store';
+import { Upgrades } from './upgrades';
 
-@Module({})
+@Module({
+  imports: [ConversationModule, ReflexModule, StoreModule],
+  controllers: [MessageController, SocketController, SyncController, ExplainReplyController],
+  providers: [
+    EdgeMessages,
+    Responder,
+    ReplyPaths,
+    ThreadStore,
+    LogFollower,
+    AgentSockets,
+    SocketPresence,
+    Upgrades,
+  ],
+  exports: [ReplyPaths],
+})
 export class EdgeAgentsModule {}

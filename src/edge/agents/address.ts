@@ -1,0 +1,43 @@
+import type { FastifyRequest } from 'fastify';
+import type { Caller } from '../../authority/gate-rule';
+import { NAME, stringThat } from '../fields';
+import { invalid } from '../problem';
+
+/** Ids are stored as plain text, which can hold neither NUL nor half a surrogate pair. */
+export const ID = stringThat(
+  `${NAME.allowed}, with no control character`,
+  (text) => NAME.valid(text) && !/[\p{Cc}\p{Cs}]/u.test(text),
+);
+
+export interface Address {
+  readonly agentId: string;
+  readonly threadId: string;
+}
+
+/** A thread id may hold colons, so those of an agent id are escaped. */
+export function conversationIdOf({ agentId, threadId }: Address): string {
+  return `edge:${agentId.replace(/[%:]/g, encodeURIComponent)}:${threadId}`;
+}
+
+/** Undefined for a conversation that is no edge agent's. */
+export function addressOf(conversationId: string): Address | undefined {
+  const [, agent, threadId] = /^edge:([^:]+):(.+)$/s.exec(conversationId) ?? [];
+  if (!agent || !threadId) return undefined;
+  return { agentId: agent.replace(/%25|%3A/g, decodeURIComponent), threadId };
+}
+
+/**
+ * A signed token speaks for its own agent alone, whatever else the request says.
+ * @param named the `edge_agent_id` of the query or the body, on routes that have one.
+ */
+export function agentIdOf(caller: Caller, { headers }: FastifyRequest, named?: string): string {
+  const id = (caller.edgeAgentId ?? headers['x-edge-agent-id']) || named || idInToken(headers) || 'default';
+  if (typeof id === 'string' && ID.valid(id)) return id;
+  throw invalid({ field: 'edge_agent_id', detail: `The agent id must be ${ID.allowed}` });
+}
+
+/** A server with no keys checks no token, but must still know an agent's message and its sync for the same agent's. */
+function idInToken({ authorization = '' }: FastifyRequest['headers']): string | undefined {
+  const token = Buffer.from(authorization.replace(/^Bearer +/i, ''), 'base64').toString();
+  return /^([^:]+):[^:]*:\d+:[0-9a-f]{64}$/.exec(token)?.[1];
+}

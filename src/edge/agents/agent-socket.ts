@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { WebSocket } from 'ws';
+import { type Clock, within } from '../../runtime/clock';
+import { type Log, causeOf } from '../../runtime/log';
+import { type Ack, type Command, ackOf } from './commands';
+
+export const MAX_SILENT_BEATS = 3;
+const MAX_UNSENT_BYTES = 1_048_576;
+const MAX_ACKS_AWAITED = 256;
+const CLOSE_GRACE_MS = 1000;
+
+interface Frame {
+  readonly type?: unknown;
+  readonly data?: {
+    readonly command_id?: unknown;
+    readonly status?: unknown;
+    readonly error?: unknown;
+  } | null;
+}
+
+/** One agent's WebSocket: its frames, acks and signs of life. */
+export class AgentSocket {
+  readonly id = randomUUID();
+  readonly openedAt: number;
+  private readonly ending = new AbortController();
+  private readonly closed: Promise<unknown>;
+  /** By command id, oldest first. An ack that is late still counts. */
+  private readonly awaited = new Map<string, (ack: Ack) => void>();
+  private silentBeats = 0;
+
+  constructor(
+    readonly agentId: string,
+    private readonly ws: WebSocket,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    this.openedAt = clock.now();
+    this.closed = new Promise((resolve) => ws.once('close', resolve)).then(() => this.ending.abort());
+    ws.on('error', (error) => log.warn({ cause: causeOf(error) }, 'An edge socket failed'));
+    ws.on('pong', () => (this.silentBeats = 0));
+    ws.on('ping', () => this.dropIfClogged());
+    ws.on('message', (data: Buffer) => this.receive(data));
+  }
+
+  get open(): boolean {
+    return this.ws.readyState === WebSocket.OPEN;
+  }
+
+  /** Aborts once nothing more can be sent. */
+  get ended(): AbortSignal {
+    return this.ending.signal;
+  }
+
+  /** `onAck` is called at most once. */
+  send(command: Command, onAck: (ack: Ack) => void): void {
+    const [oldest] = this.awaited.keys();
+    if (oldest && this.awaited.size >= MAX_ACKS_AWAITED) this.awaited.delete(oldest);
+    this.awaited.set(command.command_id, onAck);
+    this.write({ type: 'command', data: command });
+  }
+
+  acknowledge(commandId: string, ack: Ack): void {
+    const onAck = this.awaited.get(commandId);
+    this.awaited.delete(commandId);
+    onAck?.(ack);
+  }
+
+  /** Pings the agent, or hangs up on one that has stopped answering. */
+  beat(): void {
+    this.silentBeats += 1;
+    if (this.silentBeats < MAX_SILENT_BEATS) return this.ws.ping();
+    this.log.warn({}, 'An edge socket went silent');
+    this.ws.terminate();
+  }
+
+  async close(code: number, reason: string): Promise<void> {
+    this.ws.close(code, reason);
+    this.ending.abort();
+    await within(this.clock, CLOSE_GRACE_MS, this.closed);
+    this.ws.terminate();
+  }
+
+  /** Agents send other frames too, and none of those is a reason to hang up. */
+  private receive(bytes: Buffer): void {
+    this.silentBeats = 0;
+    const { type, data } = parseFrame(bytes);
+    if (type === 'ping') return this.write({ type: 'pong' });
+    if (type !== 'command_ack' || typeof data?.command_id !== 'string') return;
+    if (data.status === 'completed' || data.status === 'failed')
+      this.acknowledge(data.command_id, ackOf(data.status === 'completed', data.error));
+  }
+
+  private write(frame: object): void {
+    this.ws.send(JSON.stringify(frame));
+    this.dropIfClogged();
+  }
+
+  private dropIfClogged(): void {
+    if (!this.open || this.ws.bufferedAmount <= MAX_UNSENT_BYTES) return;
+    this.log.warn({}, 'An edge socket has stopped reading');
+    this.ws.terminate();
+  }
+}
+
+function parseFrame(bytes: Buffer): Frame {
+  try {
+    return (JSON.parse(bytes.toString()) as Frame | null) ?? {};
+  } catch {
+    return {};
+  }
+}

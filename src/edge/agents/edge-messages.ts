@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import { AgentSettings } from '../../../config/settings/agent';
+import { EdgeSettings } from '../../../config/settings/edge';
+import { Conversations } from '../../conversation/conversations';
+import { type Acknowledgement, type PostResult, STORAGE_FAILED } from '../../conversation/posting';
+import { SORRY } from '../../reasoner/reasoner';
+import { MessageReader } from '../../reflex/words/message-reader';
+import { Clock } from '../../runtime/clock';
+import { Log, causeOf } from '../../runtime/log';
+import { Problem, RETRY_SOON_MS, unavailable } from '../problem';
+import { AgentSockets } from './agent-sockets';
+import type { EdgeResponse } from './edge-response';
+import type { EdgeMessage } from './message-body';
+import { OpenRequest } from './open-request';
+import { ReplyPaths } from './reply-paths';
+import { type Answer, Responder, silence } from './responder';
+import { ThreadStore } from './thread-store';
+
+/** The HTTP exchange that a message came by. */
+export interface Line {
+  /** Aborts when there is no more time to wait: the agent has hung up, or the server is stopping. */
+  readonly hurry: AbortSignal;
+  hungUp(): boolean;
+}
+
+const APOLOGY: Answer = {
+  response: { should_respond: true, reply_text: SORRY },
+  path: 'apology',
+  reason: 'the message was stored, but its answer could not be fetched',
+};
+
+/** Takes an agent's message from its arrival to its response. */
+@Injectable()
+export class EdgeMessages {
+  constructor(
+    private readonly conversations: Conversations,
+    private readonly threads: ThreadStore,
+    private readonly sockets: AgentSockets,
+    private readonly responder: Responder,
+    private readonly paths: ReplyPaths,
+    private readonly reader: MessageReader,
+    private readonly settings: EdgeSettings,
+    private readonly agent: AgentSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** @throws Problem with status 503 if the message was not stored: the one error after which agents try again. */
+  async receive(message: EdgeMessage, line: Line): Promise<EdgeResponse> {
+    const { response, path, reason } = message.text.trim()
+      ? await this.serve(message, line)
+      : silence('silent', 'the message has no text');
+    this.paths.record(message.conversationId, path, reason);
+    return response;
+  }
+
+  private async serve(message: EdgeMessage, line: Line): Promise<Answer> {
+    const deadline = this.clock.now() + this.settings.replyTimeoutMs;
+    const saysStop = this.reader.read(message.text, this.agent.language).control === 'cancel';
+    const failed = (error: unknown): void =>
+      this.log.error(
+        { conversation: message.conversationId, cause: causeOf(error) },
+        "An edge agent's thread could not be read or stored",
+      );
+    const result = await this.post(message, saysStop).catch((error: unknown) => {
+      failed(error);
+      return STORAGE_FAILED;
+    });
+    const request = new OpenRequest(message, acknowledgementOf(result), deadline);
+    return this.respond(request, saysStop, line).catch((error: unknown) => {
+      failed(error);
+      return APOLOGY;
+    });
+  }
+
+  private async post(message: EdgeMessage, saysStop: boolean): Promise<PostResult> {
+    const { conversationId, agentId, id, speaker, text, group } = message;
+    // A stop approves nothing and needs no pace, so it does not wait for the database to say either.
+    const bySocket = !saysStop && (await this.sockets.has(agentId));
+    const unseenBubbles = saysStop ? [] : await this.threads.update(conversationId, ({ unseen }) => unseen);
+    return this.conversations.post(conversationId, {
+      ...{ type: 'message', id, speaker, text, group, unseenBubbles },
+      ...(bySocket ? { pace: 'timed' } : { pace: 'none', quiet: true }),
+    });
+  }
+
+  private async respond(request: OpenRequest, saysStop: boolean, line: Line): Promise<Answer> {
+    const { key, awaitedTurn, deadline, cursor } = request;
+    const { conversationId, agentId, speaker } = request.message;
+    const bySocket = await this.sockets.has(agentId);
+    const waits = await this.threads.update(conversationId, (thread) => {
+      // A turn ends with its last bubble in the log, while a socket may still be working through them.
+      if (bySocket && (saysStop || request.cancels)) thread.stop(speaker, cursor);
+      if (awaitedTurn === null) return false;
+      thread.noteSpeaker(awaitedTurn, speaker);
+      // A message that leaves the approval pending changes nothing, so there is no event to wait for.
+      if (bySocket || (!request.cancels && thread.stateOf(awaitedTurn) === 'awaiting_approval')) return false;
+      thread.claim(key, awaitedTurn, deadline);
+      return true;
+    });
+    const ending = waits ? await this.responder.wait(request, line.hurry) : 'ready';
+    if (!line.hungUp()) return this.responder.answer(request, ending);
+    await this.threads.update(conversationId, (thread) => thread.release(key));
+    return silence('silent', 'the agent hung up, so its bubbles stay waiting');
+  }
+}
+
+function acknowledgementOf(result: PostResult): Acknowledgement {
+  if (result.kind === 'unavailable') throw unavailable(result);
+  if (result.kind === 'rate_limited') {
+    const detail = 'This conversation is over its limit of messages (MAX_MESSAGES_PER_MINUTE).';
+    throw new Problem(503, detail, {}, result.retryAfterMs);
+  }
+  if (result.acknowledgement.receipt.disposition === 'overflow') {
+    const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
+    throw new Problem(503, detail, {}, RETRY_SOON_MS);
+  }
+  return result.acknowledgement;
+}

@@ -1,0 +1,56 @@
+import { Controller, HttpCode, type OnModuleDestroy, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { ServerSettings } from '../../../config/settings/server';
+import { type Caller, Gate } from '../../authority/gate-rule';
+import { Changes } from '../../runtime/changes';
+import { Clock, within } from '../../runtime/clock';
+import { CurrentCaller } from '../keys/key.guard';
+import { unavailable } from '../problem';
+import { agentIdOf } from './address';
+import { EdgeMessages } from './edge-messages';
+import type { EdgeResponse } from './edge-response';
+import { readMessage } from './message-body';
+
+const SHUTDOWN_GRACE_MS = 2000;
+
+@Controller('edge')
+export class MessageController implements OnModuleDestroy {
+  /** One for each response that has yet to leave. */
+  private readonly open = new Set<AbortController>();
+  private readonly changes = new Changes();
+  private closing = false;
+
+  constructor(
+    private readonly messages: EdgeMessages,
+    private readonly settings: ServerSettings,
+    private readonly clock: Clock,
+  ) {}
+
+  @Post('message')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'edge' })
+  message(
+    @CurrentCaller() caller: Caller,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<EdgeResponse> {
+    const message = readMessage(agentIdOf(caller, request), request.body, this.settings.maxTextChars);
+    if (this.closing) throw unavailable({ kind: 'unavailable', reason: 'shutting_down' });
+    const hurry = new AbortController();
+    this.open.add(hurry);
+    reply.raw.once('close', () => {
+      this.open.delete(hurry);
+      hurry.abort();
+      this.changes.notify();
+    });
+    return this.messages.receive(message, { hurry: hurry.signal, hungUp: () => !this.open.has(hurry) });
+  }
+
+  /** The server cuts every connection after this, so open requests are answered first. */
+  async onModuleDestroy(): Promise<void> {
+    this.closing = true;
+    for (const hurry of this.open) hurry.abort();
+    const answered = this.changes.until(() => this.open.size === 0);
+    await within(this.clock, SHUTDOWN_GRACE_MS, answered);
+  }
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import { Body, Controller, HttpCode, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { EdgeSettings } from '../../../config/settings/edge';
+import { type Caller, Gate } from '../../authority/gate-rule';
+import { Conversations } from '../../conversation/conversations';
+import { Clock } from '../../runtime/clock';
+import { Log, causeOf } from '../../runtime/log';
+import { BOOLEAN, Field, NAME, STRING, readFields } from '../fields';
+import { CurrentCaller } from '../keys/key.guard';
+import { agentIdOf } from './address';
+import { AgentSockets } from './agent-sockets';
+import { type Command, ackOf, scheduler } from './commands';
+import { LogFollower } from './log-follower';
+import { ThreadStore } from './thread-store';
+
+const MAX_THREADS_PER_SYNC = 200;
+const AGENT_ID_DIGITS = 24;
+
+class RegisterBody {
+  @Field(NAME, 'required') user_phone!: string;
+}
+
+class SyncBody {
+  @Field(STRING) edge_agent_id?: string;
+  @Field({ allowed: 'a list', valid: Array.isArray }) pending_events: ({ event_id?: unknown } | null)[] = [];
+}
+
+class AckBody {
+  @Field(STRING, 'required') command_id!: string;
+  @Field(BOOLEAN) success = true;
+  @Field(STRING) error?: string;
+}
+
+/** The routes of older agents, which poll for their commands. */
+@Controller('edge')
+export class SyncController {
+  constructor(
+    private readonly threads: ThreadStore,
+    private readonly sockets: AgentSockets,
+    private readonly follower: LogFollower,
+    private readonly conversations: Conversations,
+    private readonly settings: EdgeSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** It stores and grants nothing, which is why it can do without a key. */
+  @Post('register')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'none' })
+  register(@Body() body: unknown): { edge_agent_id: string } {
+    const digest = createHash('sha256').update(readFields(RegisterBody, body, 'ignore').user_phone);
+    return { edge_agent_id: `edge_${digest.digest('hex').slice(0, AGENT_ID_DIGITS)}` };
+  }
+
+  @Post('sync')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'edge' })
+  async sync(
+    @CurrentCaller() caller: Caller,
+    @Req() request: FastifyRequest,
+  ): Promise<{ commands: Command[]; ack_events: unknown[] }> {
+    const { edge_agent_id, pending_events } = readFields(SyncBody, request.body, 'ignore');
+    const commands = await this.commandsFor(agentIdOf(caller, request, edge_agent_id));
+    const ids = pending_events.map((event) => event?.event_id);
+    return { commands, ack_events: ids.filter((id) => typeof id === 'string' || typeof id === 'number') };
+  }
+
+  @Post('command/ack')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'edge' })
+  ack(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest): { status: 'ok' } {
+    const { command_id, success, error } = readFields(AckBody, request.body, 'ignore');
+    const agent = agentIdOf(caller, request);
+    if (!success) this.log.warn({ agent }, 'An edge agent could not carry out a command');
+    this.sockets.acknowledge(agent, command_id, ackOf(success, error));
+    return { status: 'ok' };
+  }
+
+  /** Bubbles that have been taken must go out, so a failure only cuts the list short. */
+  private async commandsFor(agent: string): Promise<Command[]> {
+    const commands: Command[] = [];
+    try {
+      if (await this.sockets.has(agent)) return [];
+      await this.follower.catchUp();
+      for (const id of await this.threads.waitingFor(agent, '', MAX_THREADS_PER_SYNC)) {
+        const schedule = await scheduler(this.conversations, id);
+        const texts = (await this.threads.update(id, (thread) => thread.takeAll())) ?? [];
+        const now = this.clock.now();
+        commands.push(...texts.map((text, n) => schedule(text, now + n * this.settings.scheduleGapMs)));
+      }
+    } catch (error) {
+      this.log.error({ agent, cause: causeOf(error) }, 'Bubbles could not be taken for a sync');
+    }
+    return commands;
+  }
+}

@@ -1,0 +1,111 @@
+import type { OpenTurnState } from '../../conversation/log-events';
+import { type Parcel, type ThreadState, speakerOf, withdraw } from './thread-state';
+
+/** "one sec" is only worth showing at the time. */
+const REFLEX_STALE_AFTER_MS = 10_000;
+const MAX_UNACKED_KEPT = 16;
+const MAX_SPEAKERS_KEPT = 64;
+
+/** What a response may take although no other may: its turn's bubbles, and the reaction to its message. */
+export interface Own {
+  readonly turnId?: string | null;
+  readonly reactionId?: string;
+}
+
+/** The rules for handing over a thread's bubbles. Each leaves `waiting` once, so it goes by one way only. */
+export class Thread {
+  constructor(
+    private readonly state: ThreadState,
+    private readonly now: number,
+  ) {}
+
+  /** Ids of the bubbles that the person cannot be taken to have seen. */
+  get unseen(): string[] {
+    return [...this.state.unacked, ...this.state.waiting].map(({ bubbleId }) => bubbleId);
+  }
+
+  /** Undefined for a turn that has ended or has yet to start. */
+  stateOf(turnId: string | null): OpenTurnState | undefined {
+    return this.state.turn?.id === turnId ? this.state.turn.state : undefined;
+  }
+
+  noteSpeaker(turnId: string, speaker: string): void {
+    if (speakerOf(this.state, turnId) !== undefined) return;
+    this.state.speakers = [...this.state.speakers, { turnId, speaker }].slice(-MAX_SPEAKERS_KEPT);
+  }
+
+  /** `until` frees the bubbles if the request's process dies. */
+  claim(key: string, turnId: string, until: number): void {
+    this.release(key);
+    this.state.claims.push({ key, turnId, until });
+  }
+
+  release(key: string): void {
+    this.state.claims = this.state.claims.filter((claim) => claim.key !== key && claim.until > this.now);
+  }
+
+  /** Calls off what was said to that speaker up to `cursor`. Notices stay: they tell what happened. */
+  stop(speaker: string, cursor: number): void {
+    withdraw(
+      this.state,
+      (parcel) =>
+        parcel.kind !== 'notice' &&
+        parcel.cursor <= cursor &&
+        speakerOf(this.state, parcel.turnId) === speaker,
+    );
+  }
+
+  /** The texts for a response, or for sync. Reactions to other messages are past their moment, and are dropped. */
+  takeAll({ turnId, reactionId }: Own = {}): string[] {
+    const { claims } = this.state;
+    const taken = this.take((parcel) => {
+      if (parcel.bubbleId === reactionId) return true;
+      if (this.isHeld(parcel)) return false;
+      const claimed = claims.some((claim) => claim.turnId === parcel.turnId && claim.until > this.now);
+      return !claimed || parcel.turnId === turnId;
+    });
+    return taken.flatMap(({ kind, bubbleId, text }) =>
+      kind !== 'reflex' || bubbleId === reactionId ? text : [],
+    );
+  }
+
+  /** The next bubble for a socket. It counts as unseen until it is acked. */
+  takeNext(socketOpenedAt: number): Parcel | undefined {
+    const { waiting, unacked, turn } = this.state;
+    const overtaken = (reflex: Parcel): boolean =>
+      reflex.turnId !== turn?.id ||
+      waiting.some(({ kind, turnId }) => kind !== 'reflex' && turnId === turn.id);
+    this.take(
+      (parcel) =>
+        parcel.kind === 'reflex' &&
+        (this.now - parcel.at > REFLEX_STALE_AFTER_MS || (parcel.at < socketOpenedAt && overtaken(parcel))),
+    );
+    const next = this.state.waiting.find((parcel) => !this.isHeld(parcel));
+    if (!next) return undefined;
+    this.take((parcel) => parcel === next);
+    this.state.unacked = [...unacked, next].slice(-MAX_UNACKED_KEPT);
+    return next;
+  }
+
+  acked({ key }: Parcel): void {
+    this.state.unacked = this.state.unacked.filter((parcel) => parcel.key !== key);
+  }
+
+  /** For a bubble that was certainly not shown, and can go another way. */
+  putBack(sent: Parcel): void {
+    const parcel = this.state.unacked.find(({ key }) => key === sent.key);
+    this.acked(sent);
+    if (parcel && !parcel.withdrawn)
+      this.state.waiting = [parcel, ...this.state.waiting].sort((a, b) => a.cursor - b.cursor);
+  }
+
+  private isHeld({ kind, turnId }: Parcel): boolean {
+    return kind === 'reply' && this.stateOf(turnId) === 'paused';
+  }
+
+  private take(matches: (parcel: Parcel) => boolean): Parcel[] {
+    const taken = this.state.waiting.filter(matches);
+    this.state.waiting = this.state.waiting.filter((parcel) => !taken.includes(parcel));
+    return taken;
+  }
+}
