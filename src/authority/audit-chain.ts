@@ -31,7 +31,9 @@ export interface AuditQuery {
   readonly to?: number;
 }
 
-export type ChainedEntry = AuditEntry & { position: number; at: string; hash: string };
+export type ChainedEntry = { position: number; hash: string } & (
+  (AuditEntry & { at: string }) | { kind: 'unreadable' }
+);
 
 export type Verification =
   | { valid: true; entries: number; head: string }
@@ -49,6 +51,16 @@ function link(previous: string, { position, at, conversation_id, entry }: Row): 
   return sha256(JSON.stringify([previous, position, at, conversation_id, entry]));
 }
 
+/** A damaged entry must not hide its neighbours from whoever is looking into the damage. */
+function present({ position, at, conversation_id, entry, hash }: Row & { hash: string }): ChainedEntry {
+  try {
+    const fields = { conversation_id, ...JSON.parse(entry) } as AuditEntry;
+    return { position, at: new Date(at).toISOString(), ...fields, hash };
+  } catch {
+    return { position, kind: 'unreadable', hash };
+  }
+}
+
 @Injectable()
 export class AuditChain {
   constructor(
@@ -58,7 +70,9 @@ export class AuditChain {
 
   /** The write that appends the entry, for the transaction that it must be part of. */
   append({ conversation_id, ...fields }: AuditEntry): Write {
-    const at = this.clock.now();
+    // The database would change half a surrogate pair, and the entry would look edited ever after.
+    const id = conversation_id.toWellFormed();
+    const columns = { at: this.clock.now(), conversation_id: id, entry: JSON.stringify(fields) };
     return async (tx) => {
       const head = await tx
         .selectFrom('audit')
@@ -66,7 +80,7 @@ export class AuditChain {
         .orderBy('position', 'desc')
         .limit(1)
         .executeTakeFirst();
-      const row = { position: (head?.position ?? 0) + 1, at, conversation_id, entry: JSON.stringify(fields) };
+      const row = { position: (head?.position ?? 0) + 1, ...columns };
       await tx
         .insertInto('audit')
         .values({ ...row, hash: link(head?.hash ?? GENESIS, row) })
@@ -84,12 +98,7 @@ export class AuditChain {
     if (from !== undefined) query = query.where('at', '>=', from);
     if (to !== undefined) query = query.where('at', '<', to);
     const rows = await query.orderBy('position').limit(limit).execute();
-    return rows.map(({ position, at, conversation_id, entry, hash }) => ({
-      position,
-      at: new Date(at).toISOString(),
-      ...({ conversation_id, ...JSON.parse(entry) } as AuditEntry),
-      hash,
-    }));
+    return rows.map(present);
   }
 
   /** `entries` counts those that were found sound. */

@@ -6,6 +6,8 @@ import type { Policy } from '../skills/skill';
 import { type SkillInfo, SkillsRegistry } from '../skills/skills-registry';
 
 const STRICTEST_FIRST = ['deny', 'review', 'confirm', 'allow'] as const;
+/** OpenAI refuses a request with more. */
+const MAX_TOOLS_PER_REQUEST = 128;
 
 /** Who may use which skill, and how. It comes from configuration alone: nothing said in a turn can widen it. */
 @Injectable()
@@ -55,6 +57,11 @@ export class SkillPolicy implements OnApplicationBootstrap {
       for (const pattern of list.filter((one) => !skills.some(({ id }) => matchesAny([one], id)))) {
         this.log.warn({ setting, pattern }, 'This pattern matches no skill');
       }
+    }
+    const offered = this.registry.list().filter((skill) => this.of(skill) !== 'deny').length;
+    if (offered > MAX_TOOLS_PER_REQUEST) {
+      const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
+      this.log.warn(counts, 'More skills are offered than some models take: trim them with SKILLS_DENY');
     }
     if (mcpConfig && !owners)
       this.log.warn({}, 'MCP tools are on and OWNERS is unset: every speaker may use them');

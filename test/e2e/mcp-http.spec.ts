@@ -2,6 +2,7 @@ import { eventually, mcpSkills, mcpStates, useMcp } from '../support/mcp';
 import { text, tool } from '../support/mcp-stand-in';
 import { call } from '../support/scripted-model';
 import type { Env, TestServer } from '../support/test-server';
+import { VirtualClock } from '../support/virtual-clock';
 
 const { start, standIn } = useMcp();
 const never = () => new Promise<never>(() => undefined);
@@ -167,6 +168,17 @@ describe('the list of tools', () => {
     expect(server.logs.filter(({ msg }) => msg.includes('left out')).map((line) => line.tool)).toEqual(
       unusable.map(({ name }) => name),
     );
+  });
+
+  it('goes when an idle server stops answering its heartbeat', async () => {
+    const [bank, clock] = [await standIn([tool('pay')]), new VirtualClock()];
+    const server = await start({ bank: { url: bank.url } }, { clock });
+    await eventually(() => bank.requests.some(({ method }) => method === 'GET'));
+    bank.status = 503;
+    await clock.advance(29_000);
+    expect(await ids(server)).toEqual(['bank.pay']);
+    await clock.advance(1000);
+    await eventually(async () => (await ids(server)).length === 0);
   });
 
   it('appears once a server that was down at start comes up', async () => {

@@ -8,8 +8,10 @@ import { type ServerOptions, type TestServer, useServers } from './test-server';
 const GIVE_UP_AFTER_MS = 20_000;
 
 export async function eventually(condition: () => unknown) {
-  for (const deadline = Date.now() + GIVE_UP_AFTER_MS; !(await condition()); await setTimeout(20)) {
+  const deadline = Date.now() + GIVE_UP_AFTER_MS;
+  while (!(await condition())) {
     if (Date.now() > deadline) throw new Error(`Never true: ${condition.toString()}`);
+    await setTimeout(20);
   }
 }
 

@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { audit, question, verify, withDatabase } from '../support/authority';
+import { eventually } from '../support/mcp';
+import { PuppetSkill } from '../support/puppet-skill';
+import { call } from '../support/scripted-model';
+import { type TestServer, useServers } from '../support/test-server';
+
+const start = useServers();
+
+const logOf = async (server: TestServer, id: string) => (await server.chat({}, { id }).sync()).events;
+
+/** Every table, so that one added later is covered too. */
+function tablesThatMention(server: TestServer, word: string) {
+  return withDatabase(server, (database) => {
+    const tables = database
+      .prepare<[], string>(`select name from sqlite_master where type = 'table'`)
+      .pluck()
+      .all();
+    return tables.filter((table) =>
+      JSON.stringify(database.prepare(`select * from "${table}"`).all()).includes(word),
+    );
+  });
+}
+
+it('takes the log, lists and reminders of one conversation, and leaves the chain whole', async () => {
+  const server = await start({ model: false });
+  const [kept, erased] = [server.chat(), server.chat({}, { id: 'doomed' })];
+  await kept.ask('put dates on my shopping list');
+  await erased.ask('put quinces on my shopping list', { id: 'm1' });
+  await erased.ask('remind me to buy quinces tomorrow at 9am');
+  expect(tablesThatMention(server, 'quinces')).toEqual(expect.arrayContaining(['events', 'list_items']));
+
+  expect((await server.request('DELETE', erased.path)).status).toBe(204);
+  expect(await logOf(server, 'doomed')).toEqual([]);
+  expect(tablesThatMention(server, 'quinces')).toEqual([]);
+  expect(tablesThatMention(server, 'doomed')).toEqual(['audit']);
+  expect((await audit(server)).at(-1)).toMatchObject({ kind: 'erasure', conversation_id: 'doomed' });
+  expect(await verify(server)).toMatchObject({ valid: true, entries: 7 });
+  expect(await kept.ask("what's on my shopping list?")).toEqual([expect.stringContaining('dates')]);
+  await server.restart();
+  expect(readFileSync(server.databasePath).includes('quinces')).toBe(false);
+});
+
+it('starts the same id afresh, with cursors that were never used', async () => {
+  const server = await start();
+  const before = server.chat({}, { id: 'again' });
+  await before.ask('my code word is quince', { id: 'm1' });
+  await server.request('DELETE', before.path);
+  await server.restart();
+
+  const after = server.chat({}, { id: 'again' });
+  await after.ask('what is my code word?', { id: 'm1' });
+  expect(after.events[0]!.cursor).toBeGreaterThan(before.events.at(-1)!.cursor);
+  expect(server.model.plans.at(-1)!.text).not.toContain('quince');
+});
+
+it('stops a running skill, whose late result is audited but brings nothing back', async () => {
+  const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
+  const server = await start({ skills: [pay], env: { CANCEL_GRACE_MS: '10' } });
+  server.model.onPlan(call('bank_pay'));
+  const chat = server.chat({}, { id: 'doomed' });
+  await chat.say('pay Bo');
+  const run = await pay.started();
+  await server.request('DELETE', chat.path);
+  expect(run.context.signal.aborted).toBe(true);
+
+  const audited = (status: string) => eventually(async () => (await audit(server)).at(-1)?.status === status);
+  await audited('unknown');
+  run.finish();
+  await audited('success');
+  await server.restart();
+  expect(tablesThatMention(server, 'doomed')).toEqual(['audit']);
+  expect(await verify(server)).toMatchObject({ valid: true });
+});
+
+it('leaves no approval to answer', async () => {
+  const pay = new PuppetSkill('bank.pay', { policy: 'confirm' });
+  const server = await start({ skills: [pay] });
+  server.model.onPlan(call('bank_pay'));
+  const chat = server.chat();
+  await chat.say('pay Bo');
+  const { approval_id } = await question(chat);
+  await server.request('DELETE', chat.path);
+  expect(
+    (await server.request('POST', `${chat.path}/approvals/${approval_id}`, { approve: true })).status,
+  ).toBe(404);
+  expect((await server.request('GET', '/v1/conversations')).body.conversations).toEqual([]);
+  await chat.ask('yes');
+  expect(pay.runs).toEqual([]);
+});
+
+it('records nothing for a conversation that never was', async () => {
+  const server = await start();
+  expect((await server.request('DELETE', '/v1/conversations/nobody')).status).toBe(204);
+  expect(await audit(server)).toEqual([]);
+});
