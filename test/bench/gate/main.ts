@@ -1,0 +1,59 @@
+import 'reflect-metadata';
+import { type Condition, judge, latencyCondition } from './gate';
+import { type Percentiles, measure } from './measure';
+import { type Options, USAGE, readOptions } from './options';
+import { figuresTable, gateTable } from './report';
+import { table } from './table';
+import { DEFAULT_MIX, HEAVY_MIX, type Mix, generateTasks, isInterruption } from './traces';
+import { wallClockLatency } from './wall-clock';
+
+const TASKS = 2000;
+const WALL_CLOCK_TASKS = 200;
+
+async function compare(title: string, seed: number, mix: Mix) {
+  const tasks = generateTasks(seed, TASKS, mix);
+  const figures = {
+    monolithic: await measure('monolithic', tasks),
+    abort: await measure('abort', tasks),
+    split: await measure('split', tasks),
+  };
+  console.log(`${figuresTable(`${title}, ${TASKS} tasks, seed ${seed}`, figures)}\n`);
+  return figures;
+}
+
+async function inVirtualTime({ seed, candidate }: Options): Promise<Condition[]> {
+  const figures = await compare('Default mix', seed, DEFAULT_MIX);
+  await compare('Heavy mix', seed, HEAVY_MIX);
+  return judge(figures[candidate], figures.monolithic);
+}
+
+async function onTheWallClock({ seed, candidate }: Options): Promise<Condition[]> {
+  const tasks = generateTasks(seed, TASKS, DEFAULT_MIX)
+    .filter(({ events }) => events.some(isInterruption))
+    .slice(0, WALL_CLOCK_TASKS);
+  const monolithic = await wallClockLatency('monolithic', tasks);
+  const own = candidate === 'monolithic' ? monolithic : await wallClockLatency(candidate, tasks);
+  const row = (p: keyof Percentiles) => [
+    `Acknowledgement ${p}, ms`,
+    monolithic[p].toFixed(1),
+    own[p].toFixed(1),
+  ];
+  const heading = [`Over HTTP, ${tasks.length} interruptions, seed ${seed}`, 'monolithic', candidate];
+  console.log(`${table([heading, row('p50'), row('p95'), row('p99')])}\n`);
+  return [latencyCondition(own, monolithic)];
+}
+
+async function main() {
+  const options = readOptions(process.argv.slice(2));
+  if ('problem' in options) {
+    console.error(`${options.problem}\n${USAGE}`);
+    return 2;
+  }
+  const conditions = await (options.wallClock ? onTheWallClock(options) : inVirtualTime(options));
+  console.log(gateTable(options.candidate, conditions));
+  return conditions.every(({ holds }) => holds) ? 0 : 1;
+}
+
+// A run that hangs leaves Node with nothing to wait for, and must not look like a pass.
+process.exitCode = 1;
+void main().then((code) => (process.exitCode = code));
