@@ -1,5 +1,9 @@
 /** What each module may import, beside itself and `config`. Every arrow points down this list. */
 const IMPORTS = {
+  cli: ['client', 'runtime', 'serve.ts', 'start-server.ts'],
+  client: [],
+  console: ['edge', 'conversation', 'authority', 'store', 'runtime'],
+  operations: ['edge', 'conversation', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   valawai: ['broker', 'edge', 'conversation', 'authority', 'llm', 'reflex', 'store', 'runtime'],
   broker: ['edge', 'conversation', 'authority', 'reflex', 'store', 'runtime'],
   edge: ['conversation', 'reasoner', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
@@ -16,7 +20,7 @@ const IMPORTS = {
 const layers = Object.entries(IMPORTS).map(([name, allowed]) => ({
   name: `${name}-imports-one-way`,
   from: { path: `^src/${name}/` },
-  to: { path: '^src/', pathNot: `^src/(${[name, ...allowed].join('|')})/` },
+  to: { path: '^src/', pathNot: `^src/(${[name, ...allowed].join('|')})(/|$)` },
 }));
 
 const rules = [

@@ -5,7 +5,10 @@ import tseslint from 'typescript-eslint';
 export default defineConfig(
   { ignores: ['dist', 'coverage'] },
   js.configs.recommended,
-  { files: ['**/*.{js,cjs}'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    files: ['*.{js,cjs}'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: false, URL: false } },
+  },
   {
     files: ['**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],

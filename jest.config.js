@@ -1,3 +1,5 @@
+const { connect } = require('node:net');
+
 const swc = {
   jsc: {
     target: 'es2022',
@@ -6,10 +8,37 @@ const swc = {
   },
 };
 
-module.exports = {
+const everything = {
   roots: ['src', 'config', 'test'],
   testRegex: '\\.spec\\.ts$',
+  modulePathIgnorePatterns: ['<rootDir>/test/bench/peers/'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
   setupFiles: ['reflect-metadata'],
-  testTimeout: 30_000,
+};
+
+/** The suites in test/postgres, and those that go through the store once more. */
+const postgres = {
+  ...everything,
+  displayName: 'postgres',
+  testRegex: 'test/(postgres/.*|e2e/(turn|rest|interruptions))\\.spec\\.ts$',
+  globals: { onPostgres: true },
+};
+
+function postgresIsUp() {
+  const { hostname, port } = new URL(process.env.TEST_POSTGRES_URL ?? 'postgres://127.0.0.1');
+  return new Promise((resolve) => {
+    const socket = connect({ host: hostname, port: port || 5432, timeout: 1000 });
+    const settle = (up) => (socket.destroy(), resolve(up));
+    socket
+      .on('connect', () => settle(true))
+      .on('error', () => settle(false))
+      .on('timeout', () => settle(false));
+  });
+}
+
+module.exports = async () => {
+  const sqlite = { ...everything, displayName: 'sqlite', testPathIgnorePatterns: ['/test/postgres/'] };
+  const withPostgres = process.env.CI === 'true' || (await postgresIsUp());
+  if (!withPostgres) process.stderr.write('No PostgreSQL is running: its suites are skipped.\n');
+  return { projects: withPostgres ? [sqlite, postgres] : [sqlite], testTimeout: 30_000 };
 };

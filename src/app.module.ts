@@ -1,12 +1,24 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
 import { EdgeAgentsModule } from './edge/agents/edge-agents.module';
 import { EdgeModule } from './edge/edge.module';
+import { OperationsModule } from './operations/operations.module';
 import { type Runtime, RuntimeModule } from './runtime/runtime.module';
 import { McpModule } from './skills/mcp/mcp.module';
 import { ValawaiModule } from './valawai/valawai.module';
 
-@Module({ imports: [EdgeModule, EdgeAgentsModule, McpModule, RemindersModule, ValawaiModule] })
+@Module({
+  imports: [
+    ConsoleModule,
+    OperationsModule,
+    EdgeModule,
+    EdgeAgentsModule,
+    McpModule,
+    RemindersModule,
+    ValawaiModule,
+  ],
+})
 export class AppModule {
   static with(runtime: Runtime): DynamicModule {
     return { module: AppModule, imports: [RuntimeModule.with(runtime)] };

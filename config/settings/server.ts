@@ -2,7 +2,9 @@ import { isIP } from 'node:net';
 import { Setting, integer, oneOf, textThat } from '../setting';
 
 const HOST = textThat('an IP address or a host name', (text) => isIP(text) > 0 || /^[\w.-]+$/.test(text));
-const DATABASE_URL = textThat('sqlite:PATH, or sqlite::memory:', (text) => /^sqlite:./.test(text));
+const DATABASE_URL = textThat('sqlite:PATH, sqlite::memory: or a postgres:// URL', (text) =>
+  /^(sqlite:.|postgres(ql)?:\/\/)/.test(text),
+);
 
 export class ServerSettings {
   @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
@@ -21,7 +23,7 @@ export class ServerSettings {
   @Setting(
     'DATABASE_URL',
     { ...DATABASE_URL, secret: true },
-    'Where everything is stored. A relative path starts at the working directory.',
+    'Where everything is stored. A relative path starts at the working directory. Instances can share PostgreSQL.',
   )
   readonly databaseUrl: string = 'sqlite:data/twospeed.db';
 

@@ -26,7 +26,9 @@ const MAX_REFLEX_LINES_KEPT = 64;
 const ASKS = /[?？؟](?![\w=&%])/u;
 
 export interface Owner {
-  /** An event is waiting in the mailbox, or the server is stopping. */
+  /** Fails a transaction once another instance has taken the conversation over. */
+  readonly fence: Write;
+  /** An event is waiting in the mailbox, the lease is in doubt, or the server is stopping. */
   unsettled(): boolean;
   /** A turn has started or ended, or a late result has come. */
   activityChanged(): void;
@@ -52,7 +54,7 @@ export class Conversation implements Stage {
   constructor(
     readonly id: string,
     private readonly services: Services,
-    private readonly owner: Owner,
+    readonly owner: Owner,
     stored: Required<Snapshot> | undefined,
   ) {
     const { clock, settings } = services;
@@ -107,9 +109,10 @@ export class Conversation implements Stage {
     });
   }
 
-  addReflection(text: string): void {
-    this.memory.reflections = [...this.memory.reflections, text].slice(-MAX_REFLECTIONS_KEPT);
-    this.journal.append({ type: 'reflection', text });
+  addReflection(text: string, source?: 'peer'): void {
+    const others = this.memory.reflections.filter((kept) => kept !== text);
+    this.memory.reflections = [...others, text].slice(-MAX_REFLECTIONS_KEPT);
+    this.journal.append({ type: 'reflection', text, source });
   }
 
   /** Ends all work and stores nothing more. What is already stored is as a crash would have left it. */
@@ -233,7 +236,13 @@ export class Conversation implements Stage {
       turn: this.turn?.toJSON() ?? null,
     };
     const snapshot = { at: clock.now(), busy: this.turn !== null, state: JSON.stringify(saved) };
-    await store.commit(this.id, { ...snapshot, history: this.history.takeChanges() }, rows, writes);
+    await store.commit(
+      this.id,
+      { ...snapshot, history: this.history.takeChanges() },
+      rows,
+      writes,
+      this.owner.fence,
+    );
     this.bubblesStored = bubblesSent;
     if (rows.length > 0) feed.committed(this.id);
   }

@@ -1,127 +1,82 @@
 import { Injectable } from '@nestjs/common';
-import { AuditChain } from '../authority/audit-chain';
-import type { Handoff } from '../reflex';
-import { ConversationStore } from '../store/conversation-store';
 import type { Write } from '../store/database';
-import { approvalView } from './approval-view';
-import type { Conversation } from './conversation';
-import type { ApprovalView, OpenTurnState } from './log-events';
-import { type PostResult, type Posting, STORAGE_FAILED, type Unavailable } from './posting';
+import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
+import type { PostResult, Posting, Unavailable } from './posting';
 import { Residents } from './residents';
+
+export type { ConversationView } from './commands';
 
 /** Only a stalled database lets a mailbox grow. Past this, it takes nothing but typed control events. */
 const MAX_MAILBOX_EVENTS = 4096;
 
-export interface ConversationView {
-  readonly id: string;
-  readonly state: OpenTurnState | 'idle';
-  readonly group: boolean;
-  readonly timezone: string;
-  readonly language: string;
-  readonly handoff: Handoff | null;
-  readonly pending_approval: ApprovalView | null;
-}
-
-export interface ApprovalAnswer {
-  readonly approve: boolean;
-  readonly speaker: string;
-  readonly admin: boolean;
-}
-
-export type ApprovalResult =
-  | { readonly kind: 'answered'; readonly approval: ApprovalView }
-  | { readonly kind: 'forbidden'; readonly policy: ApprovalView['policy'] }
-  | { readonly kind: 'not_pending' | 'not_found' }
-  | Unavailable;
-
-/** The one way into a conversation, for every transport. `LogFeed` is the one way out. */
+/**
+ * The one way into a conversation, for every transport and on any instance. `LogFeed` is the one way out.
+ * Each method resolves once what it changed is committed.
+ */
 @Injectable()
 export class Conversations {
-  constructor(
-    private readonly residents: Residents,
-    private readonly store: ConversationStore,
-    private readonly audit: AuditChain,
-  ) {}
+  constructor(private readonly residents: Residents) {}
 
-  /** Resolves with the reflex lane's answer, once the event is committed. */
+  /** Resolves with the reflex lane's answer. */
   post(id: string, posting: Posting): Promise<PostResult> {
-    const resident = this.residents.get(id);
-    const backlog = posting.type === 'message' && resident.mailbox.size >= MAX_MAILBOX_EVENTS;
-    return backlog ? Promise.resolve({ kind: 'unavailable', reason: 'backlog' }) : resident.post(posting);
+    const backlog = posting.type === 'message' && this.residents.get(id).mailbox.size >= MAX_MAILBOX_EVENTS;
+    return backlog
+      ? Promise.resolve({ kind: 'unavailable', reason: 'backlog' })
+      : this.ask(id, { kind: 'post', posting });
   }
 
   view(id: string): Promise<ConversationView | Unavailable> {
-    return this.residents.get(id).use((conversation) => {
-      const { turn, lane, memory } = conversation;
-      const { handoff } = lane.controller;
-      const pending = turn?.approvals.pending;
-      return {
-        id,
-        state: turn?.state ?? 'idle',
-        group: memory.group ?? false,
-        ...conversation.locale(),
-        handoff,
-        pending_approval: pending && handoff ? approvalView(pending, handoff) : null,
-      };
-    });
+    return this.ask(id, { kind: 'view' });
+  }
+
+  /** A turn's progress is stored with its next event. This stores it now, for someone who is watching. */
+  flush(id: string): Promise<undefined | Unavailable> {
+    return this.ask(id, { kind: 'flush' });
   }
 
   answerApproval(
     id: string,
     approvalId: string,
-    { approve, ...who }: ApprovalAnswer,
-  ): Promise<ApprovalResult> {
-    return this.change(id, async ({ turn, lane }): Promise<ApprovalResult> => {
-      const pending = turn?.approvals.pending;
-      const { handoff } = lane.controller;
-      if (pending?.id !== approvalId || !turn || !handoff) {
-        return { kind: (await this.store.hasApproval(id, approvalId)) ? 'not_pending' : 'not_found' };
-      }
-      if (!turn.approvals.decide(approve, who)) return { kind: 'forbidden', policy: pending.policy };
-      return { kind: 'answered', approval: approvalView(pending, handoff) };
-    });
+    answer: ApprovalAnswer,
+  ): Promise<ApprovalResult | Unavailable> {
+    return this.ask(id, { kind: 'approval', approvalId, ...answer });
   }
 
-  /** A notice outside any turn, such as a reminder. `write` is stored with it, or neither is. */
+  /**
+   * Advice for the next prompt. It delays nothing, and changes nothing that Authority allows.
+   * @param origin `about` is the cursor of an event that it reflects on. If that has been erased, nothing is stored.
+   */
+  addReflection(
+    id: string,
+    text: string,
+    origin?: { about?: number; source?: 'peer' },
+  ): Promise<undefined | Unavailable> {
+    return this.ask(id, { kind: 'reflection', text, ...origin });
+  }
+
+  /** Logs a line that is not for the agent to answer. It gets no receipt and starts no turn. */
+  overhear(id: string, speaker: string, text: string): Promise<undefined | Unavailable> {
+    return this.ask(id, { kind: 'overhear', speaker, text });
+  }
+
+  /** Its turn is fenced first, so that no late result brings the conversation back. */
+  erase(id: string): Promise<undefined | Unavailable> {
+    return this.ask(id, { kind: 'erase' });
+  }
+
+  /**
+   * A notice outside any turn, such as a reminder. `write` is stored with it, or neither is. A write cannot be
+   * passed on, so this is unavailable on all but the instance that owns the conversation.
+   */
   notify(id: string, text: string, write?: Write): Promise<undefined | Unavailable> {
-    return this.change(id, (conversation) => {
+    return this.residents.get(id).change((conversation) => {
       if (write) conversation.journal.include(write);
       conversation.say('notice', text, null);
       return undefined;
     });
   }
 
-  /** Advice for the next prompt. It delays nothing, and changes nothing that Authority allows. */
-  addReflection(id: string, text: string): Promise<undefined | Unavailable> {
-    return this.change(id, (conversation) => {
-      conversation.addReflection(text);
-      return undefined;
-    });
-  }
-
-  /** Its turn is fenced first, so that no late result brings the conversation back. */
-  erase(id: string): Promise<undefined | Unavailable> {
-    const resident = this.residents.get(id);
-    return resident.mailbox.run(async () => {
-      await resident.vacate();
-      const record = this.audit.append({ kind: 'erasure', conversation_id: id });
-      return this.store.erase(id, record).then(
-        () => undefined,
-        () => STORAGE_FAILED,
-      );
-    });
-  }
-
-  /** Gives the job's result once whatever it put in the journal is stored. */
-  private async change<T>(
-    id: string,
-    job: (conversation: Conversation) => T | Promise<T>,
-  ): Promise<T | Unavailable> {
-    const outcome = await this.residents.get(id).use(async (conversation) => ({
-      result: await job(conversation),
-      stored: conversation.journal.drained(),
-    }));
-    if (!('result' in outcome)) return outcome;
-    return (await outcome.stored) ? outcome.result : STORAGE_FAILED;
+  private ask<Result>(id: string, command: Command): Promise<Result> {
+    return this.residents.get(id).ask(command) as Promise<Result>;
   }
 }

@@ -39,7 +39,7 @@ export type LogEvent =
     }
   | ({ type: 'skill'; turn_id: string; call_id: string; skill_id: string } & SkillResult)
   | ({ type: 'approval' } & ApprovalView)
-  | { type: 'reflection'; text: string };
+  | { type: 'reflection'; text: string; source?: 'peer' };
 
 /** `conversation_id` is there when reading all conversations at once. */
 export type LoggedEvent = LogEvent & { cursor: number; at: string; conversation_id?: string };

@@ -56,8 +56,10 @@ export class LogFeed {
     return page.events.length > 0 ? page : this.next(id, after, deadline - this.clock.now(), signal);
   }
 
-  committed(id: string): void {
-    for (const key of [id, null]) this.readers.get(key)?.forEach((wake) => wake());
+  /** @param id null wakes every reader. */
+  committed(id: string | null): void {
+    const keys = id === null ? this.readers.keys() : [id, null];
+    for (const key of keys) this.readers.get(key)?.forEach((wake) => wake());
   }
 }
 

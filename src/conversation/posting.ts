@@ -40,7 +40,7 @@ export interface Acknowledgement {
 /** Nothing was stored, and trying again later may work. */
 export interface Unavailable {
   readonly kind: 'unavailable';
-  readonly reason: 'storage' | 'too_many_turns' | 'backlog' | 'shutting_down';
+  readonly reason: 'storage' | 'too_many_turns' | 'backlog' | 'shutting_down' | 'elsewhere';
 }
 
 export const STORAGE_FAILED: Unavailable = { kind: 'unavailable', reason: 'storage' };

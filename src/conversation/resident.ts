@@ -1,20 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import { Alarm } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
-import { Conversation, type Owner } from './conversation';
+import type { Lease } from '../store/cluster/cluster';
+import type { Write } from '../store/database';
+import { type Command, runErrand } from './commands';
+import { Conversation } from './conversation';
+import { Intake, type Underway } from './intake';
 import { Mailbox } from './mailbox';
-import { MessageRate } from './message-rate';
-import {
-  type Acknowledgement,
-  type PostResult,
-  type Posting,
-  STORAGE_FAILED,
-  type Unavailable,
-} from './posting';
-import { toReflexEvent } from './reception';
+import { STORAGE_FAILED, type Unavailable } from './posting';
 import type { Services } from './services';
 
 const RELOAD_AFTER_MS = 2000;
-const MAX_UNSTORED_STOPS = 64;
+
+const ELSEWHERE: Unavailable = { kind: 'unavailable', reason: 'elsewhere' };
+const SHUTTING_DOWN: Unavailable = { kind: 'unavailable', reason: 'shutting_down' };
 
 export interface Landlord {
   stopping(): boolean;
@@ -23,143 +22,186 @@ export interface Landlord {
 }
 
 /**
- * A conversation's place in this process: its mailbox, and the copy in memory, if there is one. A copy whose
- * write has failed is thrown away and loaded again, by the same path as after a crash.
+ * A conversation's place in this process: its mailbox and, while this instance holds its lease, the copy in
+ * memory. A copy whose write has failed is thrown away and loaded again, by the same path as after a crash.
  */
-export class Resident implements Owner {
+export class Resident {
   readonly mailbox = new Mailbox(() => this.mailboxEmptied());
   conversation: Conversation | undefined;
 
-  private readonly rate: MessageRate;
+  private readonly intake: Intake;
   private readonly reload: Alarm;
+  private lease: Lease | undefined;
   private needsReload = false;
-  /** Answers that are still being committed, by event id. */
-  private readonly answering = new Map<string, Promise<PostResult>>();
-  /** Cancels and pauses that took effect but were not stored. A reloaded turn must not run on past them. */
-  private unstoredStops: Posting[] = [];
+  /** Letters from other instances that have been taken, and not yet replied to. */
+  private readonly lettersInHand = new Set<number>();
 
   constructor(
     readonly id: string,
     private readonly services: Services,
     private readonly landlord: Landlord,
   ) {
-    this.rate = new MessageRate(services.settings.server.maxMessagesPerMinute);
-    this.reload = new Alarm(services.clock, () => void this.use(() => undefined));
+    this.intake = new Intake(services, () => landlord.hasRoomForTurn());
+    this.reload = new Alarm(services.clock, () => void this.attend());
   }
 
   get idle(): boolean {
     return this.mailbox.size === 0 && !this.needsReload && !this.conversation?.active;
   }
 
-  /** Runs a job in its turn in the mailbox, with the conversation loaded. */
-  use<T>(job: (conversation: Conversation) => T | Promise<T>): Promise<T | Unavailable> {
-    return this.mailbox.run(async () => {
-      if (this.landlord.stopping()) return { kind: 'unavailable', reason: 'shutting_down' };
+  /** Runs the command here, or passes it to the instance that owns the conversation. */
+  ask(command: Command): Promise<unknown> {
+    return this.run((conversation) =>
+      conversation ? this.execute(conversation, command) : this.passOn(command),
+    );
+  }
+
+  /** Runs a job here or not at all. It resolves once whatever the job put in the journal is stored. */
+  change<T>(job: (conversation: Conversation) => T): Promise<T | Unavailable> {
+    return this.run((conversation) => conversation && stored(conversation, job(conversation)));
+  }
+
+  /** Carries on an unfinished turn, and takes the letters that other instances have left. */
+  attend(): Promise<unknown> {
+    return this.run(async (conversation) => {
+      // One that is replied to during the read would look untouched.
+      const inHand = new Set(this.lettersInHand);
+      for (const { id, command } of conversation ? await this.services.cluster.letters(this.id) : []) {
+        if (!inHand.has(id)) void this.answerLetter(id, JSON.parse(command) as Command);
+      }
+      return undefined;
+    });
+  }
+
+  /** Drops the copy in memory, to be loaded again shortly. */
+  abandon(): void {
+    if (!this.conversation) return;
+    this.conversation.close();
+    this.conversation = undefined;
+    this.needsReload = true;
+    this.scheduleReload();
+  }
+
+  /** Ends all work, and gives the conversation up once its last write is over. */
+  async vacate(): Promise<void> {
+    const { lease } = this;
+    await this.unload();
+    // If this fails, the lease goes when this instance does, or is taken again by it.
+    await lease?.release().catch(() => undefined);
+  }
+
+  /** The mailbox waits for the job, but not for its result: a "stop" must not queue behind the disk. */
+  private async run<T>(
+    job: (
+      conversation: Conversation | undefined,
+    ) => Underway<T> | undefined | Promise<Underway<T> | undefined>,
+  ): Promise<T | Unavailable> {
+    const underway = await this.mailbox.run(async () => {
+      if (this.landlord.stopping()) return SHUTTING_DOWN;
       try {
-        return await job(this.conversation ?? (await this.load()));
+        return (await job(this.conversation ?? (await this.load()))) ?? ELSEWHERE;
       } catch (error) {
-        this.services.log.error(
-          { conversation: this.id, cause: causeOf(error) },
-          'A conversation could not be read',
-        );
+        this.services.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
         if (this.needsReload) this.scheduleReload();
         return STORAGE_FAILED;
       }
     });
+    return 'result' in underway ? underway.result : underway;
   }
 
-  async post(posting: Posting): Promise<PostResult> {
-    // The mailbox does not wait for the commit: a "stop" must not queue behind the disk.
-    const outcome = await this.use(async (conversation) => {
-      const earlier = posting.id === undefined ? undefined : await this.repeatOf(posting.id);
-      return earlier ?? { result: this.receive(conversation, posting) };
-    });
-    return 'result' in outcome ? outcome.result : outcome;
+  private async execute(conversation: Conversation, command: Command): Promise<Underway<unknown>> {
+    const { store, audit, feed } = this.services;
+    if (command.kind === 'post') return this.intake.take(conversation, command.posting);
+    if (command.kind !== 'erase') return stored(conversation, await runErrand(conversation, command, store));
+    await this.unload();
+    // Should the erasure fail, the turn is still in the database, and is carried on.
+    this.needsReload = true;
+    await store.erase(
+      this.id,
+      conversation.owner.fence,
+      audit.append({ kind: 'erasure', conversation_id: this.id }),
+    );
+    this.needsReload = false;
+    feed.committed(this.id);
+    return { result: Promise.resolve() };
   }
 
-  /** Ends all work and drops the copy in memory. Resolves once its last write is over. */
-  async vacate(): Promise<void> {
+  private async passOn(command: Command): Promise<Underway<unknown>> {
+    // With an id, an event is taken once even if its owner dies before replying and the next owner reads it again.
+    const letter =
+      command.kind === 'post'
+        ? { ...command, posting: { ...command.posting, id: command.posting.id ?? randomUUID() } }
+        : command;
+    const { reply } = await this.services.cluster.send(this.id, JSON.stringify(letter));
+    return {
+      result: reply.then((json) =>
+        json === undefined ? ELSEWHERE : (JSON.parse(json) as Underway<unknown>).result,
+      ),
+    };
+  }
+
+  private async answerLetter(id: number, command: Command): Promise<void> {
+    this.lettersInHand.add(id);
+    const result = await this.run((conversation) => conversation && this.execute(conversation, command));
+    // Otherwise it waits for the next owner.
+    if (result !== ELSEWHERE && result !== SHUTTING_DOWN) {
+      await this.services.cluster.reply(id, JSON.stringify({ result })).catch(() => undefined);
+    }
+    this.lettersInHand.delete(id);
+  }
+
+  /** Undefined while another instance owns the conversation. */
+  private async load(): Promise<Conversation | undefined> {
+    const { cluster, store } = this.services;
+    const lease = (this.lease = (await cluster.acquire(this.id)) ?? undefined);
+    const saved = lease && (await store.load(this.id));
+    this.needsReload = false;
+    if (!lease) {
+      this.intake.forget();
+      return undefined;
+    }
+    const fence: Write = async (transaction) => {
+      // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
+      if ((await lease.fence(transaction)).some((id) => !this.lettersInHand.has(id))) void this.attend();
+    };
+    const conversation: Conversation = new Conversation(
+      this.id,
+      this.services,
+      {
+        fence,
+        unsettled: () => this.mailbox.size > 0 || this.landlord.stopping() || !lease.valid(),
+        activityChanged: () => this.landlord.changed(this),
+        failed: () => {
+          if (this.conversation === conversation) this.abandon();
+        },
+      },
+      saved,
+    );
+    this.conversation = conversation;
+    this.intake.repeatUnstoredStops(conversation);
+    return conversation;
+  }
+
+  private async unload(): Promise<void> {
     const { conversation } = this;
     this.conversation = undefined;
     this.needsReload = false;
-    this.unstoredStops = [];
     this.reload.set(null);
     conversation?.close();
     await conversation?.journal.drained();
-  }
-
-  unsettled(): boolean {
-    return this.mailbox.size > 0 || this.landlord.stopping();
-  }
-
-  activityChanged(): void {
-    this.landlord.changed(this);
-  }
-
-  failed(): void {
-    if (!this.conversation) return;
-    this.conversation = undefined;
-    this.needsReload = true;
-    this.scheduleReload();
+    this.intake.forget();
   }
 
   private scheduleReload(): void {
     if (!this.landlord.stopping()) this.reload.set(this.services.clock.now() + RELOAD_AFTER_MS);
   }
 
-  private async load(): Promise<Conversation> {
-    const stored = await this.services.store.load(this.id);
-    const conversation = (this.conversation = new Conversation(this.id, this.services, this, stored));
-    this.needsReload = false;
-    const stops = this.unstoredStops.splice(0);
-    if (conversation.turn) for (const posting of stops) void this.receive(conversation, posting);
-    return conversation;
-  }
-
-  private async repeatOf(eventId: string): Promise<{ result: Promise<PostResult> } | undefined> {
-    const pending = this.answering.get(eventId);
-    if (pending)
-      return {
-        result: pending.then((first) => (first.kind === 'received' ? { ...first, kind: 'repeat' } : first)),
-      };
-    const stored = await this.services.store.answerTo(this.id, eventId);
-    if (stored === undefined) return undefined;
-    return {
-      result: Promise.resolve({ kind: 'repeat', acknowledgement: JSON.parse(stored) as Acknowledgement }),
-    };
-  }
-
-  private async receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
-    const { store, clock } = this.services;
-    const event = toReflexEvent(this.services, conversation.memory, posting);
-    const readAs = conversation.lane.controller.readAs(event);
-    if (readAs === 'message') {
-      if (!conversation.turn && !this.landlord.hasRoomForTurn())
-        return { kind: 'unavailable', reason: 'too_many_turns' };
-      const retryAfterMs = this.rate.admit(clock.now());
-      if (retryAfterMs > 0) return { kind: 'rate_limited', retryAfterMs };
-    }
-
-    const acknowledge = conversation.receive(posting, event);
-    const { disposition } = acknowledge().receipt;
-    const result = conversation.journal.committed().then((stored): PostResult => {
-      if (stored) return { kind: 'received', acknowledgement: acknowledge() };
-      const stops = readAs === 'cancel' || readAs === 'pause';
-      if (stops && this.needsReload && this.unstoredStops.length < MAX_UNSTORED_STOPS)
-        this.unstoredStops.push(posting);
-      return STORAGE_FAILED;
-    });
-
-    // A refused event keeps no claim on its id, so that it can be sent again.
-    const { id } = posting;
-    if (id === undefined || disposition === 'stale' || disposition === 'overflow') return result;
-    conversation.journal.include(store.keepAnswer(this.id, id, () => JSON.stringify(acknowledge())));
-    this.answering.set(id, result);
-    return result.finally(() => this.answering.delete(id));
-  }
-
   private mailboxEmptied(): void {
     this.conversation?.turn?.refresh();
     this.landlord.changed(this);
   }
+}
+
+function stored<T>({ journal }: Conversation, result: T): Underway<T | Unavailable> {
+  return { result: journal.drained().then((ok) => (ok ? result : STORAGE_FAILED)) };
 }

@@ -55,11 +55,17 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
     });
   }
 
-  /** Carries on the turns that the last process left unfinished. */
+  /** Carries on the turns that the last process left unfinished, and from then on those of any instance that dies. */
   async onApplicationBootstrap(): Promise<void> {
+    const { cluster, feed } = this.services;
+    cluster.listen({
+      committed: (id) => feed.committed(id),
+      needsAttention: (id) => void this.get(id).attend(),
+      lapsed: () => this.all.forEach((resident) => resident.abandon()),
+    });
     for (let after: string | undefined = ''; after !== undefined;) {
       const page = await this.services.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
-      await Promise.all(page.map(({ id }) => this.get(id).use(() => undefined)));
+      await Promise.all(page.map(({ id }) => this.get(id).attend()));
       after = page.at(-1)?.id;
     }
   }

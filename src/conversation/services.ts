@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../../config/settings';
+import { AuditChain } from '../authority/audit-chain';
 import { Authority } from '../authority/authority';
 import { AnswerReader } from '../authority/read-answer';
 import { Reasoner } from '../reasoner/reasoner';
@@ -8,6 +9,7 @@ import { Phrasebook } from '../reflex/words/phrasebook';
 import { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { SkillsRegistry } from '../skills/skills-registry';
+import { Cluster } from '../store/cluster/cluster';
 import { ConversationStore } from '../store/conversation-store';
 import { ReplyShaper } from './bubbles/reply-shape';
 import { LogFeed } from './log-feed';
@@ -22,6 +24,8 @@ export class Services {
     readonly clock: Clock,
     readonly log: Log,
     readonly store: ConversationStore,
+    readonly cluster: Cluster,
+    readonly audit: AuditChain,
     readonly feed: LogFeed,
     readonly reader: MessageReader,
     readonly phrasebook: Phrasebook,

@@ -16,7 +16,7 @@ export interface Stage {
   locale(): { timezone: string; language: string };
   /** Puts a bubble in the log. @returns its id. */
   say(kind: BubbleKind, text: string, turnId: string | null, heard?: boolean): string;
-  /** An event is waiting to be handled, or the server is stopping. No skill may start. */
+  /** An event is waiting to be handled, the lease is in doubt, or the server is stopping. No skill may start. */
   unsettled(): boolean;
   /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */
   stayFor(late: Promise<unknown>): void;

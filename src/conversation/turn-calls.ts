@@ -19,7 +19,7 @@ export interface CallsHost {
   /** The turn has been stopped, and its closing report will cover what is unknown. */
   stopped(): boolean;
   /** @returns what ends the work unit. */
-  startWork(): () => void;
+  startWork(callId: string): () => void;
 }
 
 /** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
@@ -57,7 +57,7 @@ export class TurnCalls implements CallLedger {
   markStarted(call: Call, started: boolean): void {
     call.state = started ? 'started' : 'planned';
     this.endWork?.();
-    this.endWork = started ? this.host.startWork() : undefined;
+    this.endWork = started ? this.host.startWork(call.id) : undefined;
   }
 
   finish(call: Call, { result, late }: Execution): void {

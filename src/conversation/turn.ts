@@ -61,7 +61,11 @@ export class Turn {
     this.calls = new TurnCalls(
       stage,
       skills,
-      { turnId: this.id, stopped: () => this.stopCause !== null, startWork: () => this.startWork('skill') },
+      {
+        turnId: this.id,
+        stopped: () => this.stopCause !== null,
+        startWork: (callId) => this.startWork('skill', callId),
+      },
       saved?.calls ?? { all: [], closed: 0 },
     );
     this.approvals = new ApprovalDesk(
@@ -182,7 +186,7 @@ export class Turn {
       reply,
       calls: this.calls,
       brief: () => briefOf(stage, this.handoff, this.withdrawn, services.clock.now()),
-      track: (modelCall) => modelCall.finally(this.startWork('model')),
+      track: (purpose, modelCall) => modelCall.finally(this.startWork('model', purpose)),
     });
     if (plan.signal.aborted) return;
     if (conclusion.state === 'failed')
@@ -241,9 +245,9 @@ export class Turn {
     this.refresh();
   }
 
-  private startWork(kind: WorkUnit['kind']): () => void {
+  private startWork(kind: WorkUnit['kind'], label: string): () => void {
     const id = ++this.workUnits;
-    this.stage.lane.step({ type: 'work_started', unit: { id, kind } });
+    this.stage.lane.step({ type: 'work_started', unit: { id, kind, label } });
     return () => {
       // A discarded draft can outlive its turn, and must not be taken for the next turn's work.
       if (this.stage.lane.controller.turnId === this.id) this.stage.lane.step({ type: 'work_finished', id });

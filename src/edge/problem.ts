@@ -28,6 +28,7 @@ const UNAVAILABLE: Record<Unavailable['reason'], string> = {
   storage: 'The database could not be reached or written to, so nothing was stored.',
   too_many_turns: 'The server is already running MAX_ACTIVE_TURNS turns.',
   backlog: 'This conversation has too many events waiting for the database.',
+  elsewhere: 'The instance that owns this conversation did not answer in time.',
   shutting_down: 'The server is shutting down.',
 };
 

@@ -13,6 +13,8 @@ export type Admission = 'admitted' | 'aborted' | 'full' | 'timed_out';
 /** Limits the model calls under way. Plans go first, then answers, then reflections; each in order. */
 export class CallQueue {
   private running = 0;
+  /** Calls under way that give up their place to a plan or an answer. */
+  readonly yielding = new Set<AbortController>();
   private readonly waiting: Record<Purpose, Set<(admission: Admission) => void>> = {
     plan: new Set(),
     answer: new Set(),
@@ -49,10 +51,15 @@ export class CallQueue {
     this.admit();
   }
 
+  private makeRoom(): void {
+    const wanted = this.waiting.plan.size + this.waiting.answer.size;
+    for (const call of [...this.yielding].slice(0, wanted)) call.abort();
+  }
+
   private admit(): void {
     for (const line of [this.waiting.plan, this.waiting.answer, this.waiting.reflection]) {
       for (const settle of line) {
-        if (this.running >= this.limit) return;
+        if (this.running >= this.limit) return this.makeRoom();
         this.running++;
         settle('admitted');
       }

@@ -65,10 +65,16 @@ export class OpenAiChatModel implements ChatModel {
     const admission = this.queue ? await this.queue.enter(request.purpose, signal) : 'admitted';
     if (admission === 'aborted') return ABORTED;
     if (admission !== 'admitted') return this.report(QUEUE_FAILURES[admission], request, target);
+    if (!this.queue) return this.persist(request, target, signal);
+
+    // A reflection never delays a reply: it is aborted when one is waiting.
+    const call = new AbortController();
+    if (request.purpose === 'reflection') this.queue.yielding.add(call);
     try {
-      return await this.persist(request, target, signal);
+      return await this.persist(request, target, AbortSignal.any([signal, call.signal]));
     } finally {
-      this.queue?.leave();
+      this.queue.yielding.delete(call);
+      this.queue.leave();
     }
   }
 

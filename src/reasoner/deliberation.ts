@@ -62,7 +62,7 @@ export interface Deliberation {
   readonly reply: Reply;
   brief(): Brief;
   /** Counts a model call as a work unit for as long as it runs. */
-  track<T>(modelCall: Promise<T>): Promise<T>;
+  track<T>(purpose: 'plan' | 'answer', modelCall: Promise<T>): Promise<T>;
 }
 
 export type Conclusion =

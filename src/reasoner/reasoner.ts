@@ -43,7 +43,7 @@ export class Reasoner {
 
     let invalidRounds = 0;
     for (let step = 0; step < this.settings.maxPlanSteps && !signal.aborted; step++) {
-      const planning = turn.track(this.planner.plan(turn.brief(), signal));
+      const planning = turn.track('plan', this.planner.plan(turn.brief(), signal));
       const draft = this.settings.responseOverlap ? this.draft(turn) : undefined;
       const plan = await planning;
       if (plan.kind === 'completed' && plan.calls.length === 0) return this.answer(turn, draft);
@@ -84,7 +84,7 @@ export class Reasoner {
       summaries: summaries(reportable(turn)),
     };
     return new Draft(
-      (write, signal) => turn.track(this.responseAgent.respond(request, write, signal)),
+      (write, signal) => turn.track('answer', this.responseAgent.respond(request, write, signal)),
       turn.plan.signal,
     );
   }

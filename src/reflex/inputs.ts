@@ -40,6 +40,8 @@ export type ReflexEvent = MessageEvent | ControlEvent;
 export interface WorkUnit {
   readonly id: number;
   readonly kind: 'model' | 'skill';
+  /** For whoever reads the log: `plan`, `answer`, or the call's id. */
+  readonly label?: string;
 }
 
 /** What the deliberative lane reports about the current turn. It gets no receipt. */

@@ -12,5 +12,5 @@ export interface Reading {
   readonly named: boolean;
 }
 
-/** What the reflex lane can have to say. A phrase pack has words for each. */
+/** What the reflex lane can have to say. */
 export type Reaction = 'good_news' | 'bad_news' | 'request' | 'filler' | 'pause' | 'cancel';

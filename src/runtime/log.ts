@@ -21,6 +21,8 @@ export function createLog(level: string, destination?: DestinationStream): Log {
 }
 
 export function causeOf(error: unknown): string {
+  // A failed connection to a host with several addresses has no message of its own.
+  if (error instanceof AggregateError && !error.message) return causeOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
+import { Cluster } from './cluster/cluster';
 import { Database, type Write } from './database';
 
 /** The type of the rows that hold the reflex lane's inputs. They are for replay, and no reader is shown them. */
@@ -35,7 +36,10 @@ export interface Listing {
 
 @Injectable()
 export class ConversationStore {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly cluster: Cluster,
+  ) {}
 
   /** One row, however long the log is. */
   async load(id: string): Promise<Required<Snapshot> | undefined> {
@@ -49,10 +53,12 @@ export class ConversationStore {
     snapshot: Snapshot,
     events: readonly EventRow[],
     writes: readonly Write[],
+    fence: Write,
   ): Promise<void> {
     const { state, history } = snapshot;
     const values = { busy: Number(snapshot.busy), updated_at: snapshot.at, state, history };
     return this.db.transaction().execute(async (tx) => {
+      await fence(tx);
       await tx
         .insertInto('conversations')
         .values({ id, ...values })
@@ -73,14 +79,15 @@ export class ConversationStore {
     });
   }
 
-  /** @param id null for every conversation's events. */
-  events(id: string | null, after: number, limit: number): Promise<StoredEvent[]> {
+  /** @param id null for every conversation's events. No later read finds one before the last that this gives. */
+  async events(id: string | null, after: number, limit: number): Promise<StoredEvent[]> {
     const events = this.db.selectFrom('events').selectAll().where('cursor', '>', after);
-    return (id === null ? events : events.where('conversation_id', '=', id))
-      .where('type', '!=', INPUT_ROW)
-      .orderBy('cursor')
-      .limit(limit)
-      .execute();
+    // One conversation has one writer at a time, so its own log commits in order.
+    const settled =
+      id === null
+        ? events.where('cursor', '<=', await this.cluster.horizon())
+        : events.where('conversation_id', '=', id);
+    return settled.where('type', '!=', INPUT_ROW).orderBy('cursor').limit(limit).execute();
   }
 
   /** Like `events`, but with the reflex lane's inputs among them. */
@@ -137,8 +144,9 @@ export class ConversationStore {
   }
 
   /** Everything else that belongs to the conversation cascades. `record` runs only if there was one. */
-  erase(id: string, record: Write): Promise<void> {
+  erase(id: string, fence: Write, record: Write): Promise<void> {
     return this.db.transaction().execute(async (tx) => {
+      await fence(tx);
       const { numDeletedRows } = await tx.deleteFrom('conversations').where('id', '=', id).executeTakeFirst();
       if (numDeletedRows > 0) await record(tx);
     });

@@ -1,58 +1,56 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import Sqlite from 'better-sqlite3';
-import { Kysely, Migrator, SqliteDialect, type SqliteDatabase, type Transaction } from 'kysely';
+import { Kysely, Migrator, type Transaction, sql } from 'kysely';
 import { StartError } from '../../config/settings';
 import { causeOf } from '../runtime/log';
-import { MIGRATIONS } from './migrations';
-import type { Tables } from './tables';
-
-const MAX_CACHED_STATEMENTS = 256;
-/** The driver is synchronous: while it waits for another process's lock, the whole server waits. */
-const BUSY_TIMEOUT_MS = 250;
-
-export class Database extends Kysely<Tables> {}
+import { migrationsFor } from './migrations';
+import { LOCKS, postgresDialect } from './postgres';
+import { sqliteDialect } from './sqlite';
+import type { Engine, Tables } from './tables';
 
 /** A write that joins someone else's transaction, and so stands or falls with it. */
 export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
 
-/** Opens the database, creating and migrating it as needed. */
+export class Database extends Kysely<Tables> {
+  readonly engine: Engine;
+
+  constructor(url: string) {
+    const engine = engineOf(url);
+    super({ dialect: engine === 'sqlite' ? sqliteDialect(locationOf(url)) : postgresDialect(url) });
+    this.engine = engine;
+  }
+
+  /** Keeps other transactions that take the same lock waiting until this one ends. SQLite runs one at a time. */
+  async lock(transaction: Transaction<Tables>, name: 'audit'): Promise<void> {
+    if (this.engine === 'postgres')
+      await sql`select pg_advisory_xact_lock(${LOCKS[name]})`.execute(transaction);
+  }
+}
+
+function engineOf(url: string): Engine {
+  return url.startsWith('sqlite:') ? 'sqlite' : 'postgres';
+}
+
+/** Where the database is, with no password. */
+export function locationOf(url: string): string {
+  if (engineOf(url) === 'sqlite') return url.replace(/^sqlite:(\/\/)?/, '');
+  const parts = URL.canParse(url) ? new URL(url) : undefined;
+  return `postgres://${parts?.host ?? ''}${parts?.pathname ?? ''}`;
+}
+
+/** Opens the database, and migrates it as needed. */
 export async function openDatabase(url: string): Promise<Database> {
-  const path = url.replace(/^sqlite:(\/\/)?/, '');
   let database: Database | undefined;
   try {
-    database = new Database({ dialect: new SqliteDialect({ database: openSqlite(path) }) });
+    database = new Database(url);
     await migrate(database);
     return database;
   } catch (error) {
     await database?.destroy();
-    throw new StartError([`DATABASE_URL: cannot open ${path}: ${causeOf(error)}`]);
+    throw new StartError([`DATABASE_URL: cannot open ${locationOf(url)}: ${causeOf(error)}`]);
   }
 }
 
-function openSqlite(path: string): SqliteDatabase {
-  if (path !== ':memory:') mkdirSync(dirname(path), { recursive: true });
-  const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  sqlite.pragma('journal_mode = WAL');
-  // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
-  sqlite.pragma('synchronous = NORMAL');
-  sqlite.pragma('foreign_keys = ON');
-  sqlite.pragma('secure_delete = ON');
-
-  // Kysely prepares every query anew, which costs more than running it.
-  const statements = new Map<string, Sqlite.Statement>();
-  return {
-    close: () => sqlite.close(),
-    prepare(sql) {
-      const statement = statements.get(sql) ?? sqlite.prepare(sql);
-      if (statements.size < MAX_CACHED_STATEMENTS) statements.set(sql, statement);
-      return statement;
-    },
-  };
-}
-
 async function migrate(db: Database): Promise<void> {
-  const migrator = new Migrator({ db, provider: { getMigrations: () => Promise.resolve(MIGRATIONS) } });
-  const { error } = await migrator.migrateToLatest();
+  const provider = { getMigrations: () => Promise.resolve(migrationsFor(db.engine)) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
   if (error) throw new Error(causeOf(error));
 }

@@ -1,5 +1,10 @@
 import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
+import { Clock } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { Cluster } from './cluster/cluster';
+import { PostgresCluster } from './cluster/postgres-cluster';
+import { SOLE_INSTANCE } from './cluster/sole-instance';
 import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
 
@@ -10,14 +15,24 @@ import { Database, openDatabase } from './database';
       inject: [ServerSettings],
       useFactory: ({ databaseUrl }: ServerSettings) => openDatabase(databaseUrl),
     },
+    {
+      provide: Cluster,
+      inject: [ServerSettings, Database, Clock, Log],
+      useFactory: ({ databaseUrl }: ServerSettings, db: Database, clock: Clock, log: Log) =>
+        db.engine === 'sqlite' ? SOLE_INSTANCE : new PostgresCluster(databaseUrl, db, clock, log).join(),
+    },
     ConversationStore,
   ],
-  exports: [Database, ConversationStore],
+  exports: [Database, Cluster, ConversationStore],
 })
 export class StoreModule implements OnApplicationShutdown {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly cluster: Cluster,
+  ) {}
 
-  onApplicationShutdown(): Promise<void> {
-    return this.database.destroy();
+  async onApplicationShutdown(): Promise<void> {
+    await this.cluster.leave();
+    await this.database.destroy();
   }
 }

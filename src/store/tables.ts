@@ -1,5 +1,7 @@
 import type { Generated } from 'kysely';
 
+export type Engine = 'sqlite' | 'postgres';
+
 /** Times are milliseconds since the Unix epoch. What people wrote is kept as JSON text, which escapes NUL. */
 export interface Tables {
   /** What is needed to carry on a conversation without reading its log. Other tables cascade from it. */

@@ -72,7 +72,7 @@ describe('a turn', () => {
 
     expect(await chat.ask('add figs, and tell me the weather in Oslo and the time')).toEqual(['ok']);
     const [figs, weather, time] = chat.of('skill').map(({ summary }) => JSON.stringify(summary));
-    const { system, body } = server.model.answers.at(-1)!;
+    const { system, body } = server.model.answers.findLast(({ text }) => text.includes('Your voice'))!;
     for (const part of [figs, weather, 'a pirate', 'no smoking', '"Ana"', chat.texts('reflex')[0]]) {
       expect(system).toContain(part);
     }

@@ -67,10 +67,10 @@ export async function simulate(seed: number) {
     random.chance(0.7),
     random.pick([0, 0, 0.02]),
   ];
-  store.commit = async (id, snapshot, rows, writes) => {
+  store.commit = async (id, snapshot, rows, ...rest) => {
     if (slowDisk) await sleep(clock, random.duration(50));
     if (random.chance(failureRate)) throw new Error('injected');
-    await commit(id, snapshot, rows, writes);
+    await commit(id, snapshot, rows, ...rest);
     watch(() => witnesses.get(id)!.committed(snapshot.state, rows));
   };
 

@@ -10,6 +10,7 @@ import { SkillsRegistry } from '../../src/skills/skills-registry';
 import { startServer } from '../../src/start-server';
 import { Chat } from './chat';
 import { OpenMeteoStandIn } from './open-meteo';
+import { ON_POSTGRES, ScratchDatabase } from './postgres';
 import { ScriptedModel } from './scripted-model';
 
 export type Env = Record<string, string | undefined>;
@@ -37,6 +38,8 @@ export class TestServer {
   readonly logs: ({ level: number; msg: string } & Record<string, unknown>)[] = [];
   readonly folder = mkdtempSync(join(tmpdir(), 'twospeed-'));
   readonly databasePath = join(this.folder, 'test.db');
+  /** In place of that file, when the suite is being run on PostgreSQL. */
+  postgres: ScratchDatabase | undefined;
   private chats = 0;
 
   private constructor(
@@ -48,6 +51,7 @@ export class TestServer {
   static async start(options: ServerOptions = {}) {
     const server = new TestServer(options, await ScriptedModel.start(), await OpenMeteoStandIn.start());
     try {
+      if (ON_POSTGRES && !options.env?.DATABASE_URL) server.postgres = await ScratchDatabase.create();
       await server.boot();
     } catch (error) {
       await server.release();
@@ -102,7 +106,7 @@ export class TestServer {
   async boot(env: Env = {}) {
     const settings = parseSettings({
       PORT: '0',
-      DATABASE_URL: `sqlite:${this.databasePath}`,
+      DATABASE_URL: this.postgres?.url ?? `sqlite:${this.databasePath}`,
       DEFAULT_TIMEZONE: 'UTC',
       OPENAI_BASE_URL: this.options.model === false ? undefined : this.model.url,
       // So that a slow machine adds no bubble that a test does not expect.
@@ -120,7 +124,7 @@ export class TestServer {
   }
 
   private async release() {
-    await Promise.all([this.model.close(), this.weather.close()]);
+    await Promise.all([this.model.close(), this.weather.close(), this.postgres?.drop()]);
     rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -1,10 +1,11 @@
 import { type ColumnDefinitionBuilder, type Kysely, sql } from 'kysely';
+import type { Engine } from '../tables';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const owner = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
   column.notNull().references('conversations.id').onDelete('cascade');
 
-export async function up({ schema }: Kysely<unknown>): Promise<void> {
+export async function up({ schema }: Kysely<unknown>, engine: Engine): Promise<void> {
   await schema
     .createTable('conversations')
     .addColumn('id', 'text', (column) => column.primaryKey())
@@ -17,8 +18,10 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
 
   await schema
     .createTable('events')
-    // AUTOINCREMENT, so that a cursor is not used again after an erasure.
-    .addColumn('cursor', 'integer', (column) => column.primaryKey().autoIncrement())
+    // Neither kind uses a cursor again after an erasure.
+    .addColumn('cursor', engine === 'sqlite' ? 'integer' : 'bigserial', (column) =>
+      engine === 'sqlite' ? column.primaryKey().autoIncrement() : column.primaryKey(),
+    )
     .addColumn('conversation_id', 'text', owner)
     .addColumn('at', 'bigint', required)
     .addColumn('type', 'text', required)
@@ -42,7 +45,7 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
 
   await schema
     .createTable('audit')
-    .addColumn('position', 'integer', (column) => column.primaryKey())
+    .addColumn('position', engine === 'sqlite' ? 'integer' : 'bigint', (column) => column.primaryKey())
     .addColumn('at', 'bigint', required)
     .addColumn('conversation_id', 'text', required)
     .addColumn('entry', 'text', required)

@@ -1,13 +1,18 @@
 import type { Migration } from 'kysely';
+import type { Engine } from '../tables';
 import * as conversations from './001-conversations';
 import * as listItems from './002-list-items';
 import * as edgeAgents from './003-edge-agents';
 import * as broker from './004-broker';
+import * as cluster from './005-cluster';
 
 /** Run in the order of their names. One that has been released is never edited. */
-export const MIGRATIONS: Record<string, Migration> = {
-  '001-conversations': conversations,
-  '002-list-items': listItems,
-  '003-edge-agents': edgeAgents,
-  '004-broker': broker,
-};
+export function migrationsFor(engine: Engine): Record<string, Migration> {
+  return {
+    '001-conversations': { up: (db) => conversations.up(db, engine) },
+    '002-list-items': listItems,
+    '003-edge-agents': edgeAgents,
+    '004-broker': broker,
+    ...(engine === 'postgres' && { '005-cluster': cluster }),
+  };
+}

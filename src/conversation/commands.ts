@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import type { Handoff } from '../reflex';
+import type { ConversationStore } from '../store/conversation-store';
+import { approvalView } from './approval-view';
+import type { Conversation } from './conversation';
+import type { ApprovalView, OpenTurnState } from './log-events';
+import type { Posting } from './posting';
+
+/** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
+export type Command =
+  { readonly kind: 'post'; readonly posting: Posting } | { readonly kind: 'erase' } | Errand;
+
+/** A command that does not go through the reflex lane. */
+export type Errand =
+  | { readonly kind: 'view' | 'flush' }
+  | ({ readonly kind: 'approval'; readonly approvalId: string } & ApprovalAnswer)
+  | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
+  | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
+
+export interface ConversationView {
+  readonly id: string;
+  readonly state: OpenTurnState | 'idle';
+  readonly group: boolean;
+  readonly timezone: string;
+  readonly language: string;
+  readonly handoff: Handoff | null;
+  readonly pending_approval: ApprovalView | null;
+}
+
+export interface ApprovalAnswer {
+  readonly approve: boolean;
+  readonly speaker: string;
+  readonly admin: boolean;
+}
+
+export type ApprovalResult =
+  | { readonly kind: 'answered'; readonly approval: ApprovalView }
+  | { readonly kind: 'forbidden'; readonly policy: ApprovalView['policy'] }
+  | { readonly kind: 'not_pending' | 'not_found' };
+
+export async function runErrand(
+  conversation: Conversation,
+  errand: Errand,
+  store: ConversationStore,
+): Promise<ConversationView | ApprovalResult | undefined> {
+  switch (errand.kind) {
+    case 'view':
+      return view(conversation);
+    case 'flush':
+      if (conversation.turn) void conversation.journal.committed();
+      return undefined;
+    case 'approval':
+      return (
+        answer(conversation, errand) ?? {
+          kind: (await store.hasApproval(conversation.id, errand.approvalId)) ? 'not_pending' : 'not_found',
+        }
+      );
+    case 'reflection': {
+      const { text, about, source } = errand;
+      const erased =
+        about !== undefined && (await store.rows(conversation.id, about - 1, 1))[0]?.cursor !== about;
+      if (!erased) conversation.addReflection(text, source);
+      return undefined;
+    }
+    case 'overhear':
+      conversation.journal.append({
+        type: 'message',
+        id: randomUUID(),
+        speaker: errand.speaker,
+        text: errand.text,
+      });
+      return undefined;
+  }
+}
+
+function view(conversation: Conversation): ConversationView {
+  const { id, turn, lane, memory } = conversation;
+  const { handoff } = lane.controller;
+  const pending = turn?.approvals.pending;
+  return {
+    id,
+    state: turn?.state ?? 'idle',
+    group: memory.group ?? false,
+    ...conversation.locale(),
+    handoff,
+    pending_approval: pending && handoff ? approvalView(pending, handoff) : null,
+  };
+}
+
+/** Undefined if that approval is not the pending one. */
+function answer(
+  { turn, lane }: Conversation,
+  { approvalId, approve, ...who }: ApprovalAnswer & { approvalId: string },
+): ApprovalResult | undefined {
+  const pending = turn?.approvals.pending;
+  const { handoff } = lane.controller;
+  if (pending?.id !== approvalId || !turn || !handoff) return undefined;
+  if (!turn.approvals.decide(approve, who)) return { kind: 'forbidden', policy: pending.policy };
+  return { kind: 'answered', approval: approvalView(pending, handoff) };
+}

@@ -1,0 +1,123 @@
+import { Client } from 'pg';
+import { type Clock, sleep } from '../../runtime/clock';
+import { type Log, causeOf } from '../../runtime/log';
+import { connectionTo } from '../postgres';
+
+export const CHANNEL = 'twospeed';
+
+const HEARTBEAT_MS = 1000;
+/** An instance that has been silent for this long has lost its conversations. */
+const LIFETIME_MS = 6000;
+/** By its own clock it gives them up this much sooner. */
+const MARGIN_MS = 1000;
+
+const EXPIRY = `now() + interval '${LIFETIME_MS} milliseconds'`;
+
+export interface MembershipListener {
+  notified(payload: string): void;
+  /** @param reconnected notifications may have been missed. */
+  beat(reconnected: boolean): void;
+  lapsed(): void;
+}
+
+/**
+ * This instance's row in `instances`, kept alive over a connection of its own, which also listens for
+ * notifications. A row that has expired is never revived: the instance joins again under a new id.
+ */
+export class Membership {
+  private id: number | undefined;
+  private oldest = false;
+  private validUntil = 0;
+  private client: Client | undefined;
+  private down = false;
+  private readonly leaving = new AbortController();
+  private beating: Promise<void> | undefined;
+
+  constructor(
+    private readonly url: string,
+    private readonly clock: Clock,
+    private readonly log: Log,
+    private readonly listener: MembershipListener,
+  ) {}
+
+  /** Undefined while this instance cannot be sure that the others count it as alive. */
+  get current(): number | undefined {
+    return this.clock.now() < this.validUntil ? this.id : undefined;
+  }
+
+  /** The oldest live instance leads. */
+  get leads(): boolean {
+    return this.oldest && this.current !== undefined;
+  }
+
+  async join(): Promise<void> {
+    await this.beat();
+    this.beating = this.keepBeating();
+  }
+
+  /** Its leases go with its row, so that others can take over at once. */
+  async leave(): Promise<void> {
+    this.leaving.abort();
+    await this.beating;
+    this.validUntil = 0;
+    await this.client?.query('delete from instances where id = $1', [this.id]).catch(() => undefined);
+    await this.client?.end();
+  }
+
+  private async keepBeating(): Promise<void> {
+    const { signal } = this.leaving;
+    for (
+      await sleep(this.clock, HEARTBEAT_MS, signal);
+      !signal.aborted;
+      await sleep(this.clock, HEARTBEAT_MS, signal)
+    ) {
+      if (this.current === undefined) this.lapse();
+      await this.beat().catch((error: unknown) => {
+        if (!this.down) this.log.error({ cause: causeOf(error) }, 'The database cannot be reached');
+        this.down = true;
+        void this.client?.end();
+        this.client = undefined;
+      });
+    }
+  }
+
+  private async beat(): Promise<void> {
+    const reconnected = !this.client;
+    const client = this.client ?? (await this.connect());
+    const sentAt = this.clock.now();
+    const renewal = `update instances set expires_at = ${EXPIRY} where id = $1 and expires_at > now()`;
+    if ((await client.query(renewal, [this.id])).rowCount === 0) {
+      this.lapse();
+      const { rows } = await client.query<{ id: number }>(
+        `insert into instances (expires_at) values (${EXPIRY}) returning id`,
+      );
+      this.id = rows[0]?.id;
+    }
+    this.validUntil = sentAt + LIFETIME_MS - MARGIN_MS;
+    const { rows } = await client.query<{ id: number }>(
+      'select min(id) as id from instances where expires_at > now()',
+    );
+    this.oldest = rows[0]?.id === this.id;
+    if (this.down) this.log.info({}, 'The database can be reached again');
+    this.down = false;
+    this.listener.beat(reconnected);
+  }
+
+  private lapse(): void {
+    if (this.id === undefined) return;
+    this.log.warn({}, 'This instance was out of touch for too long, and has given up its conversations');
+    this.id = undefined;
+    this.oldest = false;
+    this.listener.lapsed();
+  }
+
+  private async connect(): Promise<Client> {
+    const client = (this.client = new Client({ ...connectionTo(this.url), query_timeout: 2 * HEARTBEAT_MS }));
+    // The next heartbeat fails, and reports it.
+    client.on('error', () => undefined);
+    client.on('notification', ({ payload }) => this.listener.notified(payload ?? ''));
+    await client.connect();
+    await client.query(`listen ${CHANNEL}`);
+    return client;
+  }
+}

@@ -1,0 +1,209 @@
+import { randomUUID } from 'node:crypto';
+import { type RawBuilder, sql } from 'kysely';
+import { Changes } from '../../runtime/changes';
+import { type Clock, within } from '../../runtime/clock';
+import { type Log, causeOf } from '../../runtime/log';
+import type { Database } from '../database';
+import { LOCKS } from '../postgres';
+import type { Cluster, ClusterListener, Lease, Letter } from './cluster';
+import { CHANNEL, Membership } from './membership';
+
+/** Long enough for a dead owner's lease to run out, and another instance to take its letters. */
+const REPLY_WAIT_MS = 10_000;
+const REPLY_POLL_MS = 1000;
+const MAX_LETTERS_PER_READ = 256;
+const MAX_TAKEOVERS_PER_BEAT = 2000;
+
+type Notice = { readonly from: string } & (
+  | { readonly kind: 'committed' | 'letter'; readonly conversation: string }
+  | { readonly kind: 'reply'; readonly letter: number }
+);
+
+/** Instances agree through PostgreSQL alone: rows for leases and letters, its locks, and LISTEN/NOTIFY. */
+export class PostgresCluster implements Cluster {
+  private readonly name = randomUUID();
+  private readonly membership: Membership;
+  private readonly changes = new Changes();
+  /** By conversation: the number of the lease that this instance holds. */
+  private readonly held = new Map<string, number>();
+  private readonly awaited = new Map<number, () => void>();
+  private listener: ClusterListener | undefined;
+  private patrolling = false;
+
+  constructor(
+    url: string,
+    private readonly db: Database,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    this.membership = new Membership(url, clock, log, {
+      notified: (payload) => this.notified(payload),
+      beat: (reconnected) => {
+        if (reconnected) this.listener?.committed(null);
+        this.changes.notify();
+        void this.patrol();
+      },
+      lapsed: () => {
+        this.held.clear();
+        this.listener?.lapsed();
+        this.changes.notify();
+      },
+    });
+  }
+
+  async join(): Promise<this> {
+    await this.membership.join();
+    return this;
+  }
+
+  leave(): Promise<void> {
+    this.listener = undefined;
+    return this.membership.leave();
+  }
+
+  listen(listener: ClusterListener): void {
+    this.listener = listener;
+  }
+
+  async acquire(id: string): Promise<Lease | null> {
+    const instance = this.membership.current;
+    if (instance === undefined) throw new Error('This instance is out of touch with the database');
+    // A dead instance's leases go with its row, which `patrol` deletes.
+    const [row] = await this.rows<{ number: number }>(sql`
+      insert into leases (conversation_id, instance) values (${id}, ${instance})
+      on conflict (conversation_id) do update set number = excluded.number where leases.instance = excluded.instance
+      returning number`);
+    if (!row) return null;
+    this.held.set(id, row.number);
+    const mine = sql`conversation_id = ${id} and number = ${row.number}`;
+    return {
+      valid: () => this.membership.current === instance,
+      fence: async (transaction) => {
+        // The row lock keeps a takeover waiting until this transaction has ended.
+        const { rows } = await sql<{ letters: number[] | null }>`
+          select pg_advisory_xact_lock_shared(${LOCKS.cursors}), ${this.notify({ kind: 'committed', conversation: id })},
+            (select json_agg(id) from inbox where conversation_id = ${id} and result is null) as letters
+          from leases where ${mine} for share`.execute(transaction);
+        if (!rows[0]) throw new Error('Another instance has taken this conversation over');
+        return rows[0].letters ?? [];
+      },
+      release: async () => {
+        if (this.held.get(id) === row.number) this.held.delete(id);
+        await this.rows(sql`delete from leases where ${mine}`);
+      },
+    };
+  }
+
+  async send(id: string, command: string): Promise<{ reply: Promise<string | undefined> }> {
+    const [letter] = await this.rows<{ id: number }>(sql`
+      insert into inbox (conversation_id, command) values (${id}, ${command})
+      returning id, ${this.notify({ kind: 'letter', conversation: id })}`);
+    return { reply: this.awaitReply(letter?.id ?? 0).catch(() => undefined) };
+  }
+
+  letters(id: string): Promise<Letter[]> {
+    return this.rows(sql`
+      select id, command from inbox where conversation_id = ${id} and result is null
+      order by id limit ${MAX_LETTERS_PER_READ}`);
+  }
+
+  async reply(letter: number, result: string): Promise<void> {
+    await this.rows(sql`
+      update inbox set result = ${result}, command = '' where id = ${letter}
+      returning ${this.notify({ kind: 'reply', letter })}`);
+  }
+
+  /**
+   * Cursors are taken in one order and committed in another. Every writer holds the shared lock from before it
+   * takes one until it commits, so once this has had the lock alone, all that were taken before are settled.
+   */
+  async horizon(): Promise<number> {
+    const [taken] = await this.rows<{ last_value: number }>(sql`select last_value from events_cursor_seq`);
+    await this.rows(sql`select pg_advisory_xact_lock(${LOCKS.cursors})`);
+    return taken?.last_value ?? 0;
+  }
+
+  async lead(job: (signal: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void> {
+    stop.addEventListener('abort', () => this.changes.notify());
+    const leading = (): boolean => this.membership.leads && !stop.aborted;
+    while (!stop.aborted) {
+      await this.changes.until(() => leading() || stop.aborted);
+      if (!leading()) continue;
+      const term = new AbortController();
+      await Promise.all([job(term.signal), this.changes.until(() => !leading()).then(() => term.abort())]);
+    }
+  }
+
+  private async awaitReply(letter: number): Promise<string | undefined> {
+    const deadline = this.clock.now() + REPLY_WAIT_MS;
+    try {
+      for (;;) {
+        const replied = new Promise<void>((resolve) => this.awaited.set(letter, resolve));
+        // Past the deadline it is withdrawn, so that what was not acknowledged does not happen much later.
+        const late = this.clock.now() >= deadline;
+        const [row] = await this.rows<{ result: string | null }>(sql`
+          delete from inbox where id = ${letter} and (result is not null or ${late}) returning result`);
+        if (row || late) return row?.result ?? undefined;
+        await within(this.clock, REPLY_POLL_MS, replied);
+      }
+    } finally {
+      this.awaited.delete(letter);
+    }
+  }
+
+  /** Clears the dead away, and picks up what they left and what a lost notification would have told. */
+  private async patrol(): Promise<void> {
+    if (this.patrolling || !this.listener) return;
+    this.patrolling = true;
+    try {
+      await this.rows(sql`
+        with abandoned as (delete from inbox where sent_at < now() - ${3 * REPLY_WAIT_MS} * interval '1 millisecond')
+        delete from instances where id in (select id from instances where expires_at < now() for update skip locked)`);
+      const neglected = await this.rows<{ id: string }>(sql`
+        select id from conversations where busy = 1 and not exists (select from leases where conversation_id = id)
+        union
+        select conversation_id from inbox left join leases using (conversation_id)
+        where result is null and (instance is null or instance = ${this.membership.current ?? 0})
+        limit ${MAX_TAKEOVERS_PER_BEAT}`);
+      for (const { id } of neglected) this.attend(id);
+    } catch (error) {
+      this.log.debug({ cause: causeOf(error) }, 'Looking for abandoned conversations failed');
+    } finally {
+      this.patrolling = false;
+    }
+  }
+
+  private attend(id: string): void {
+    this.listener?.needsAttention(id);
+  }
+
+  private notified(payload: string): void {
+    const notice = parseNotice(payload);
+    if (notice?.kind === 'reply') this.awaited.get(notice.letter)?.();
+    else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
+      this.attend(notice.conversation);
+    else if (notice?.kind === 'committed' && notice.from !== this.name)
+      this.listener?.committed(notice.conversation);
+  }
+
+  private notify(notice: {
+    kind: Notice['kind'];
+    conversation?: string;
+    letter?: number;
+  }): RawBuilder<unknown> {
+    return sql`pg_notify(${CHANNEL}, ${JSON.stringify({ ...notice, from: this.name })})`;
+  }
+
+  private async rows<Row>(query: RawBuilder<unknown>): Promise<Row[]> {
+    return (await query.execute(this.db)).rows as Row[];
+  }
+}
+
+/** Anyone with access to the database can send on the channel. */
+function parseNotice(payload: string): Notice | undefined {
+  try {
+    return (JSON.parse(payload) as Notice | null) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

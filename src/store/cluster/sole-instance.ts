@@ -1,0 +1,19 @@
+import type { Cluster, Lease } from './cluster';
+
+const FOR_EVER: Lease = {
+  valid: () => true,
+  fence: () => Promise.resolve([]),
+  release: () => Promise.resolve(),
+};
+
+/** A SQLite file has one process, which owns every conversation and commits in order. */
+export const SOLE_INSTANCE: Cluster = {
+  acquire: () => Promise.resolve(FOR_EVER),
+  send: () => Promise.reject(new Error('There is no other instance')),
+  letters: () => Promise.resolve([]),
+  reply: () => Promise.resolve(),
+  horizon: () => Promise.resolve(Number.MAX_SAFE_INTEGER),
+  lead: (job, stop) => job(stop),
+  listen: () => undefined,
+  leave: () => Promise.resolve(),
+};

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { type Dialect, SqliteDialect } from 'kysely';
+
+const MAX_CACHED_STATEMENTS = 256;
+/** The driver is synchronous: while it waits for another process's lock, the whole server waits. */
+const BUSY_TIMEOUT_MS = 250;
+
+export function sqliteDialect(path: string): Dialect {
+  const lock = path === ':memory:' ? undefined : lockOut(path);
+  const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  sqlite.pragma('journal_mode = WAL');
+  // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
+  sqlite.pragma('synchronous = NORMAL');
+  sqlite.pragma('foreign_keys = ON');
+  sqlite.pragma('secure_delete = ON');
+
+  // Kysely prepares every query anew, which costs more than running it.
+  const statements = new Map<string, Sqlite.Statement>();
+  return new SqliteDialect({
+    database: {
+      prepare(sql) {
+        const statement = statements.get(sql) ?? sqlite.prepare(sql);
+        if (statements.size < MAX_CACHED_STATEMENTS) statements.set(sql, statement);
+        return statement;
+      },
+      close() {
+        sqlite.close();
+        lock?.close();
+      },
+    },
+  });
+}
+
+/**
+ * Keeps a second server off the file. The lock is on a file beside it, so that backups can still read the
+ * database, and it is the operating system's, so that it goes with the process however that ends.
+ */
+function lockOut(path: string): Sqlite.Database {
+  mkdirSync(dirname(path), { recursive: true });
+  const lock = new Sqlite(`${existsSync(path) ? realpathSync(path) : path}.lock`, { timeout: 0 });
+  try {
+    return lock.exec('pragma journal_mode = memory; begin exclusive');
+  } catch (cause) {
+    lock.close();
+    if ((cause as { code?: string }).code !== 'SQLITE_BUSY') throw cause;
+    throw new Error('another twospeed process is using it. Several instances need PostgreSQL', { cause });
+  }
+}

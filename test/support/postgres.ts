@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import { Client } from 'pg';
+
+/** jest.config.js runs some suites a second time with this set. */
+export const ON_POSTGRES = 'onPostgres' in globalThis;
+
+const SERVER_URL = process.env.TEST_POSTGRES_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres';
+
+async function run(url: string, statement: string) {
+  const client = new Client(url);
+  await client.connect();
+  try {
+    return (await client.query<Record<string, unknown>>(statement)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** An empty PostgreSQL database for one test. */
+export class ScratchDatabase {
+  readonly name = `twospeed_test_${randomUUID().replaceAll('-', '')}`;
+  readonly url = Object.assign(new URL(SERVER_URL), { pathname: this.name }).href;
+
+  static async create() {
+    const database = new ScratchDatabase();
+    await run(SERVER_URL, `create database ${database.name}`);
+    return database;
+  }
+
+  query(statement: string) {
+    return run(this.url, statement);
+  }
+
+  async drop() {
+    await run(SERVER_URL, `drop database ${this.name} with (force)`);
+  }
+}
