@@ -1,0 +1,139 @@
+import { type Call, Endpoint } from './endpoint';
+import { type StreamOptions, streamEvents } from './event-stream';
+import type {
+  Acknowledgement,
+  Approval,
+  AuditPage,
+  AuditVerdict,
+  ConversationPage,
+  ConversationView,
+  EventPage,
+  LogEvent,
+  NewEvent,
+  SkillView,
+} from './wire';
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+
+export interface ClientOptions {
+  /** Such as `http://127.0.0.1:3000`. It may have a path, for a server behind a proxy. */
+  readonly url: string;
+  readonly key?: string;
+  /** The deadline of each call, retries included. By default 10 s. */
+  readonly timeoutMs?: number;
+}
+
+interface CallOptions {
+  readonly signal?: AbortSignal;
+  readonly timeoutMs?: number;
+}
+
+/** Typed calls for `/v1`. A call that fails rejects with a `TwospeedError`. */
+export class TwospeedClient {
+  private readonly endpoint: Endpoint;
+  private readonly timeoutMs: number;
+
+  constructor({ url, key, timeoutMs = DEFAULT_TIMEOUT_MS }: ClientOptions) {
+    this.endpoint = new Endpoint(url, key);
+    this.timeoutMs = timeoutMs;
+  }
+
+  /** Resolves with the reflex lane's answer, once the event is stored. The reply comes through the log. */
+  async post(conversation: string, event: NewEvent, options?: CallOptions): Promise<Acknowledgement> {
+    const body = { ...event, id: event.id ?? newId() };
+    return this.call({ method: 'POST', path: logPath(conversation), body, repeatable: true }, options);
+  }
+
+  /** Follows a conversation's log, or with `null` every conversation's. It reconnects and resumes by itself. */
+  events(conversation: string | null, options: StreamOptions = {}): AsyncIterableIterator<LogEvent> {
+    return streamEvents(this.endpoint, logPath(conversation), options);
+  }
+
+  /** One page of what `events` gives. If there is nothing yet, it waits up to `waitMs` for an event. */
+  async read(
+    conversation: string | null,
+    { after, waitMs = 0, ...options }: CallOptions & { after?: number; waitMs?: number } = {},
+  ): Promise<EventPage> {
+    const timeoutMs = (options.timeoutMs ?? this.timeoutMs) + waitMs;
+    const query = { after, wait: waitMs / 1000 };
+    return this.call({ path: logPath(conversation), query }, { ...options, timeoutMs });
+  }
+
+  async view(conversation: string, options?: CallOptions): Promise<ConversationView> {
+    return this.call({ path: conversationPath(conversation) }, options);
+  }
+
+  /** Never retried: had the first attempt arrived, the second would be refused as too late. */
+  async answerApproval(
+    conversation: string,
+    approvalId: string,
+    answer: { readonly approve: boolean; readonly speaker?: string },
+    options?: CallOptions,
+  ): Promise<Approval> {
+    const path = `${conversationPath(conversation)}/approvals/${segment(approvalId)}`;
+    return this.call({ method: 'POST', path, body: answer }, options);
+  }
+
+  /** Cancels its turn, and erases its log, lists and reminders. */
+  async erase(conversation: string, options?: CallOptions): Promise<void> {
+    return this.call({ method: 'DELETE', path: conversationPath(conversation) }, options);
+  }
+
+  /** Needs an admin key. */
+  conversations(
+    query?: { after?: string; limit?: number },
+    options?: CallOptions,
+  ): Promise<ConversationPage> {
+    return this.call({ path: '/v1/conversations', query }, options);
+  }
+
+  /** Needs an admin key. */
+  skills(options?: CallOptions): Promise<{ readonly skills: readonly SkillView[] }> {
+    return this.call({ path: '/v1/skills' }, options);
+  }
+
+  /** Needs an admin key. `from` and `to` are ISO dates or times. */
+  audit(
+    query?: { after?: number; limit?: number; conversation_id?: string; from?: string; to?: string },
+    options?: CallOptions,
+  ): Promise<AuditPage> {
+    return this.call({ path: '/v1/audit', query }, options);
+  }
+
+  /** Needs an admin key. */
+  verifyAudit(options?: CallOptions): Promise<AuditVerdict> {
+    return this.call({ path: '/v1/audit/verify' }, options);
+  }
+
+  /** Any other JSON route, such as the diagnostic ones, whose answers may change. */
+  request(method: string, path: `/${string}`, body?: unknown, options?: CallOptions): Promise<unknown> {
+    return this.call({ method, path, body }, options);
+  }
+
+  private call<Answer>(
+    { method = 'GET', repeatable = method === 'GET', ...call }: Partial<Call> & { path: string },
+    { signal, timeoutMs = this.timeoutMs }: CallOptions = {},
+  ): Promise<Answer> {
+    return this.endpoint.call({ ...call, method, repeatable, signal, timeoutMs });
+  }
+}
+
+function conversationPath(conversation: string): string {
+  return `/v1/conversations/${segment(conversation)}`;
+}
+
+function logPath(conversation: string | null): string {
+  return conversation === null ? '/v1/events' : `${conversationPath(conversation)}/events`;
+}
+
+/** A URL resolves dots however they are encoded, so the log of ".." would be that of every conversation. */
+function segment(id: string): string {
+  if (!id || id === '.' || id === '..') throw new TypeError('An id cannot be empty, "." or "..".');
+  return encodeURIComponent(id);
+}
+
+/** Browsers offer `crypto.randomUUID` only to pages on HTTPS or localhost. */
+function newId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

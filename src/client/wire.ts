@@ -1,0 +1,175 @@
+// The JSON of `/v1`. A newer server may add event types, fields and values: ignore those you do not know.
+
+type Json = Readonly<Record<string, unknown>>;
+type Control = 'interrupt' | 'backchannel' | 'pause' | 'resume' | 'cancel';
+type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
+
+/** An event to post. */
+export type NewEvent = {
+  /** Posting an id again does nothing more. The client makes one up if there is none. */
+  readonly id?: string;
+  readonly speaker?: string;
+  readonly seq?: number;
+  readonly group?: boolean;
+  readonly timezone?: string;
+  readonly language?: string;
+} & (
+  | {
+      readonly type?: 'message';
+      readonly text: string;
+      readonly speaker_name?: string;
+      readonly pace?: 'timed' | 'none' | 'single' | 'delivered';
+    }
+  | { readonly type: 'delivered'; readonly bubble_id: string }
+  | { readonly type: Control }
+);
+
+export interface Receipt {
+  readonly sequence: number;
+  readonly event: 'message' | Control | 'delivered' | 'timer';
+  /** What the event was taken for, in the conversation's state. */
+  readonly read_as: 'message' | Control | 'delivered' | 'filler';
+  readonly disposition: 'accepted' | 'coalesced' | 'stale' | 'overflow';
+  readonly actions: readonly (
+    | 'acknowledge'
+    | 'backchannel'
+    | 'pause_output'
+    | 'resume_output'
+    | 'request_cancel'
+    | 'forward_to_reasoner'
+  )[];
+  readonly queued: number;
+  readonly cancelled_work_units: number;
+  readonly authority: 'none';
+}
+
+/** The reflex lane's answer to a post. */
+export interface Acknowledgement {
+  readonly receipt: Receipt;
+  /** The same bubble is in the log, under the same id. */
+  readonly reflex: { readonly bubble_id: string; readonly text: string } | null;
+  /** Reading after this shows the event and all that follows. */
+  readonly cursor: number;
+  readonly turn_id: string | null;
+}
+
+export interface Approval {
+  readonly approval_id: string;
+  readonly turn_id: string;
+  readonly speaker: string;
+  readonly skill_id: string;
+  readonly arguments: Json;
+  /** Who may approve: the speaker, or only an admin key. */
+  readonly policy: 'confirm' | 'review';
+  readonly expires_at: string;
+  readonly state: 'pending' | 'granted' | 'denied' | 'expired' | 'void';
+}
+
+interface Call {
+  readonly call_id: string;
+  readonly skill_id: string;
+  readonly arguments: Json;
+}
+
+/** An event in a conversation's log. `conversation_id` is there when reading all conversations. */
+export type LogEvent = { readonly cursor: number; readonly at: string; readonly conversation_id?: string } & (
+  | Readonly<{ type: 'message'; id: string; speaker: string; speaker_name?: string; text: string }>
+  | Readonly<{ type: 'receipt'; receipt: Receipt }>
+  | Readonly<{
+      type: 'bubble';
+      bubble_id: string;
+      turn_id: string | null;
+      text: string;
+      kind: 'reflex' | 'reply' | 'notice';
+    }>
+  | Readonly<{
+      type: 'turn';
+      turn_id: string;
+      message_ids: readonly string[];
+      state: OpenTurnState | 'completed' | 'cancelled' | 'failed';
+      outcome?: Readonly<Record<'done' | 'prevented' | 'unknown', readonly Call[]>>;
+    }>
+  | Readonly<{
+      type: 'skill';
+      turn_id: string;
+      call_id: string;
+      skill_id: string;
+      status: 'success' | 'failed' | 'unknown';
+      summary: string;
+      details?: Json;
+    }>
+  | (Readonly<{ type: 'approval' }> & Approval)
+  | Readonly<{ type: 'reflection'; text: string; source?: 'peer' }>
+);
+
+export interface EventPage {
+  readonly events: readonly LogEvent[];
+  /** The next page's `after`. */
+  readonly cursor: number;
+}
+
+export interface ConversationView {
+  readonly id: string;
+  readonly state: OpenTurnState | 'idle';
+  readonly group: boolean;
+  readonly timezone: string;
+  readonly language: string;
+  /** Diagnostic: its shape may change. */
+  readonly handoff: unknown;
+  readonly pending_approval: Approval | null;
+}
+
+export interface ConversationPage {
+  readonly conversations: readonly Readonly<{ id: string; busy: boolean; updated_at: string }>[];
+  readonly cursor: string | null;
+}
+
+export interface SkillView {
+  readonly id: string;
+  readonly description: string;
+  readonly source: string;
+  readonly effect: 'read' | 'write';
+  readonly policy: 'allow' | 'confirm' | 'review' | 'deny';
+  readonly open_to_guests: boolean;
+  readonly includes_in_response_agent: boolean;
+  /** JSON Schema. */
+  readonly parameters: Json;
+}
+
+/** Each kind has further fields. */
+type AuditEntry = Json &
+  Readonly<{ position: number; hash: string }> &
+  (
+    | Readonly<{ kind: 'grant' | 'refusal' | 'outcome' | 'erasure'; at: string; conversation_id: string }>
+    | Readonly<{ kind: 'unreadable' }>
+  );
+
+export interface AuditPage {
+  readonly entries: readonly AuditEntry[];
+  readonly cursor: number;
+}
+
+export type AuditVerdict =
+  | Readonly<{ valid: true; entries: number; head: string }>
+  | Readonly<{ valid: false; entries: number; first_bad_entry: number; reason: string }>;
+
+/** An RFC 9457 error body. */
+export interface Problem {
+  readonly title: string;
+  readonly status: number;
+  readonly detail: string;
+  /** With 400. */
+  readonly errors?: readonly Readonly<{ field: string; detail: string }>[];
+  /** With an event that was stale (409) or overflowed the queue (429). */
+  readonly receipt?: Receipt;
+}
+
+/** The answer to `POST /edge/message`. */
+export interface EdgeResponse {
+  readonly should_respond: boolean;
+  readonly reflex_message?: string | null;
+  readonly burst_messages?: readonly string[] | null;
+  readonly burst_delay_ms?: number | null;
+  readonly reply_bubbles?: readonly string[] | null;
+  readonly reply_text?: string | null;
+}

@@ -1,0 +1,76 @@
+import { dirname, join, resolve } from 'node:path';
+import ts from 'typescript';
+import type { ChainedEntry, Verification } from '../../src/authority/audit-chain';
+import type * as Client from '../../src/client/wire';
+import type { ConversationView } from '../../src/conversation/conversations';
+import type { ApprovalView, LoggedEvent } from '../../src/conversation/log-events';
+import type { Page } from '../../src/conversation/log-feed';
+import type { Acknowledgement, Posting } from '../../src/conversation/posting';
+import type { EdgeResponse } from '../../src/edge/agents/edge-response';
+import type { Pace } from '../../src/reflex/inputs';
+
+const ROOT = join(__dirname, '../..');
+const COMPILER_TIMEOUT_MS = 120_000;
+
+/** Without the differences that JSON does not carry. */
+type Plain<T> = T extends readonly (infer Item)[]
+  ? Plain<Item>[]
+  : T extends object
+    ? { -readonly [Key in keyof T]-?: Plain<T[Key]> | (object extends Pick<T, Key> ? 'absent' : never) }
+    : T;
+type Fits<A, B> = [A] extends [B] ? true : false;
+type Same<A, B> = Fits<[Plain<A>, Plain<B>], [Plain<B>, Plain<A>]>;
+type Holds<Claim extends true> = Claim;
+
+export type WireTypesAreInStep = [
+  Holds<Same<LoggedEvent, Client.LogEvent>>,
+  Holds<Same<Page, Client.EventPage>>,
+  Holds<Same<Acknowledgement, Client.Acknowledgement>>,
+  Holds<Same<ApprovalView, Client.Approval>>,
+  Holds<Same<Omit<ConversationView, 'handoff'>, Omit<Client.ConversationView, 'handoff'>>>,
+  Holds<Same<Verification, Client.AuditVerdict>>,
+  Holds<Same<Posting['type'], NonNullable<Client.NewEvent['type']>>>,
+  Holds<Same<Pace, NonNullable<Extract<Client.NewEvent, { text: string }>['pace']>>>,
+  Holds<Fits<Plain<ChainedEntry>, Client.AuditPage['entries'][number]>>,
+  Holds<Fits<EdgeResponse, Client.EdgeResponse>>,
+  Holds<Same<keyof EdgeResponse, keyof Client.EdgeResponse>>,
+  // @ts-expect-error -- even a new optional field counts as a difference
+  Holds<Same<{ a: 1 }, { a: 1; b?: 1 }>>,
+];
+
+/** Jest strips types without checking them, so these tests run the compiler. */
+function compile(file: string, overrides: object = {}) {
+  const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), (path) => ts.sys.readFile(path));
+  const settings = { ...(config as { compilerOptions: object }).compilerOptions, ...overrides };
+  return ts.createProgram([file], ts.convertCompilerOptionsFromJson(settings, ROOT).options);
+}
+
+function errorsOf(program: ts.Program, file: ts.SourceFile) {
+  return program.getSemanticDiagnostics(file).map(({ start = 0, messageText }) => {
+    const line = file.getLineAndCharacterOfPosition(start).line + 1;
+    return `${file.fileName}:${line}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`;
+  });
+}
+
+describe('the client', () => {
+  it(
+    "has the server's wire types",
+    () => {
+      const program = compile(__filename);
+      expect(errorsOf(program, program.getSourceFile(__filename)!)).toEqual([]);
+    },
+    COMPILER_TIMEOUT_MS,
+  );
+
+  it(
+    'needs nothing but its own folder and what a browser has',
+    () => {
+      const folder = join(ROOT, 'src/client');
+      const program = compile(join(folder, 'index.ts'), { lib: ['es2023', 'dom'], types: [] });
+      const files = program.getSourceFiles().filter((file) => !program.isSourceFileDefaultLibrary(file));
+      expect(new Set(files.map(({ fileName }) => resolve(dirname(fileName))))).toEqual(new Set([folder]));
+      expect(files.flatMap((file) => errorsOf(program, file))).toEqual([]);
+    },
+    COMPILER_TIMEOUT_MS,
+  );
+});
