@@ -1,21 +1,3 @@
-import { readSettings } from '../config/read-settings';
-import { StartError } from '../config/settings';
-import { SystemClock } from './runtime/clock';
-import { createLog } from './runtime/log';
-import { startServer } from './start-server';
+import { serve } from './serve';
 
-async function main(): Promise<void> {
-  const settings = await readSettings();
-  const log = createLog(settings.server.logLevel);
-  const app = await startServer({ settings, log, clock: new SystemClock() });
-  app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
-
-  const { apiKey, baseUrl, name } = settings.model;
-  const model = (apiKey ?? baseUrl) ? name : 'none: the local planner serves the built-in skills';
-  log.info({ url: await app.getUrl(), model }, 'twospeed is listening');
-}
-
-main().catch((error: unknown) => {
-  console.error(error instanceof StartError ? error.message : error);
-  process.exit(1);
-});
+void serve();

@@ -1,0 +1,54 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { chat } from './chat';
+import { type ChatOptions, HELP, readCommand } from './command';
+
+const EXIT_MISUSE = 2;
+const EXIT_BY_SIGNAL = 128;
+
+async function main(): Promise<void> {
+  const command = readCommand(process.argv.slice(2), process.env);
+  switch (command.name) {
+    case 'help': {
+      console.log(HELP);
+      return;
+    }
+    case 'version': {
+      console.log(version());
+      return;
+    }
+    case 'misuse':
+      console.error(`twospeed: ${command.problem}\nSee twospeed --help.`);
+      process.exitCode = EXIT_MISUSE;
+      return;
+    case 'serve':
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- the server is slow to load, and --help needs none
+      return (require('../serve') as typeof import('../serve')).serve();
+    case 'chat':
+      return runChat(command.options);
+  }
+}
+
+/** A signal ends the chat in good order, its own server included. The same signal again ends the process. */
+async function runChat(options: ChatOptions): Promise<void> {
+  const end = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      process.exitCode = EXIT_BY_SIGNAL + constants.signals[signal];
+      end.abort();
+    });
+  }
+  const code = await chat(options, process, end);
+  process.exitCode ??= code;
+}
+
+/** The package's root is one folder further up from the build than from the source. */
+function version(): string {
+  const near = join(__dirname, '../../package.json');
+  const path = existsSync(near) ? near : join(__dirname, '../../../package.json');
+  return (JSON.parse(readFileSync(path, 'utf8')) as { version: string }).version;
+}
+
+void main();

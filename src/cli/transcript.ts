@@ -1,0 +1,127 @@
+import type { Acknowledgement, Approval, LogEvent, TwospeedClient } from '../client';
+import { Changes } from '../runtime/changes';
+import { type Line, approvalLine, lineFor } from './lines';
+import type { Screen } from './screen';
+
+const MAX_RECAP_LINES = 4;
+const MAX_UNSEEN_LINES = 100;
+/** With backoff, between 4 and 8 s: enough for a restart. */
+const MAX_UNATTENDED_RECONNECTS = 5;
+const MAX_REMEMBERED_IDS = 100;
+
+/** Reads one conversation's log onto the screen, and knows from it where the conversation stands. */
+export class Transcript {
+  /** The approval that has been shown and not yet answered. */
+  approval: Approval | undefined;
+  private cursor = 0;
+  private connected = true;
+  private ended = false;
+  /** The latest turns. One that is `waiting` cannot go on without a person. */
+  private readonly turns = new Map<string, 'working' | 'waiting' | 'over'>();
+  /** When each of our messages was sent, until it comes back in the log. */
+  private readonly sentAt = new Map<string, number>();
+  private lastSentAt: number | undefined;
+  private readonly changes = new Changes();
+
+  constructor(
+    private readonly client: TwospeedClient,
+    private readonly screen: Screen,
+    private readonly who: { readonly conversation: string; readonly speaker: string },
+  ) {}
+
+  get busy(): boolean {
+    return this.connected && [...this.turns.values()].some((state) => state !== 'over');
+  }
+
+  /** Reads what came before. A person is shown its end; a script only the reminders that came as it started. */
+  async catchUp(signal: AbortSignal): Promise<Line[]> {
+    let recap: Line[] = [];
+    for (let more = true; more;) {
+      const { events } = await this.client.read(this.who.conversation, { after: this.cursor, signal });
+      for (const event of events) {
+        this.track(event);
+        const fresh =
+          event.type === 'bubble' && !event.turn_id && Date.parse(event.at) >= performance.timeOrigin;
+        const said = event.type === 'message' || (event.type === 'bubble' && event.kind !== 'reflex');
+        const line = said && (fresh || this.screen.attended) && lineFor(event, this.who.speaker);
+        // Reminders that came since anyone last wrote have perhaps not been seen, so only a message trims.
+        if (event.type === 'message') recap = recap.slice(-MAX_RECAP_LINES);
+        if (line) recap.push(line);
+      }
+      recap = recap.slice(-MAX_UNSEEN_LINES);
+      more = events.length > 0;
+    }
+    return this.approval ? [...recap, approvalLine(this.approval, this.who.speaker)] : recap;
+  }
+
+  /** Shows events until `signal` aborts. @throws TwospeedError if the server refuses, or is lost to a script. */
+  async follow(signal: AbortSignal): Promise<void> {
+    let failures = 0;
+    const events = this.client.events(this.who.conversation, {
+      after: this.cursor,
+      signal,
+      onConnect: () => {
+        if (!this.connected) this.screen.print({ kind: 'note', text: 'Connected again.' });
+        this.connected = true;
+        failures = 0;
+      },
+      onDisconnect: (error) => {
+        if (!this.screen.attended && ++failures > MAX_UNATTENDED_RECONNECTS) throw error;
+        if (this.connected) this.screen.print({ kind: 'note', text: `${error.message} Reconnecting…` });
+        this.connected = false;
+      },
+    });
+    try {
+      for await (const event of events) {
+        this.track(event);
+        this.show(event);
+        this.changes.notify();
+      }
+    } finally {
+      this.ended = true;
+      this.changes.notify();
+    }
+  }
+
+  /** Starts the clock for a message's reflex. */
+  sending(messageId: string): void {
+    remember(this.sentAt, messageId, performance.now());
+  }
+
+  /** Resolves once all that is stored has been shown, and that turn has ended or needs the person. */
+  async settled(
+    turnId: string | null,
+    signal: AbortSignal,
+    receipt?: Acknowledgement['receipt'],
+  ): Promise<void> {
+    const stored = await this.client.read(this.who.conversation, { after: this.cursor, signal });
+    const restsAt = receipt?.actions.includes('request_cancel') ? ['over'] : ['over', 'waiting'];
+    const atRest = (): boolean => turnId === null || restsAt.includes(this.turns.get(turnId) ?? 'working');
+    await this.changes.until(() => this.ended || (this.cursor >= stored.cursor && atRest()));
+  }
+
+  private track(event: LogEvent): void {
+    this.cursor = event.cursor;
+    if (event.type === 'approval') this.approval = event.state === 'pending' ? event : undefined;
+    if (event.type !== 'turn') return;
+    const { turn_id, state } = event;
+    const waiting = state === 'paused' || state === 'awaiting_approval';
+    remember(this.turns, turn_id, waiting ? 'waiting' : state === 'working' ? 'working' : 'over');
+  }
+
+  private show(event: LogEvent): void {
+    if (event.type === 'message') {
+      this.lastSentAt = this.sentAt.get(event.id);
+      if (this.sentAt.delete(event.id) && this.screen.prompting) return;
+    }
+    const latencyMs = this.lastSentAt === undefined ? undefined : performance.now() - this.lastSentAt;
+    const line = lineFor(event, this.who.speaker, latencyMs);
+    if (line) this.screen.print(line);
+  }
+}
+
+function remember<Value>(latest: Map<string, Value>, id: string, value: Value): void {
+  latest.set(id, value);
+  const [oldest = id] = latest.keys();
+  if (latest.size > MAX_REMEMBERED_IDS) latest.delete(oldest);
+}

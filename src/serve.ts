@@ -1,0 +1,26 @@
+import { readSettings } from '../config/read-settings';
+import { StartError } from '../config/settings';
+import { SystemClock } from './runtime/clock';
+import { createLog } from './runtime/log';
+import { startServer } from './start-server';
+
+/** Makes this process the server, until SIGTERM or SIGINT. If it cannot start, it says why and exits with 1. */
+export async function serve(): Promise<void> {
+  try {
+    await start();
+  } catch (error) {
+    console.error(error instanceof StartError ? error.message : error);
+    process.exit(1);
+  }
+}
+
+async function start(): Promise<void> {
+  const settings = await readSettings();
+  const log = createLog(settings.server.logLevel);
+  const app = await startServer({ settings, log, clock: new SystemClock() });
+  app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
+
+  const { apiKey, baseUrl, name } = settings.model;
+  const model = (apiKey ?? baseUrl) ? name : 'none: the local planner serves the built-in skills';
+  log.info({ url: await app.getUrl(), model }, 'twospeed is listening');
+}
