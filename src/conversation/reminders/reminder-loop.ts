@@ -81,7 +81,9 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
     for (let retryMs = FIRST_RETRY_MS; !this.stop.signal.aborted;) {
       const cause = await this.sender.sendNext(conversation).then((failure) => failure?.reason, causeOf);
       if (cause === undefined) break;
-      this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
+      // One failure is usual: another instance may own the conversation, and be sending the reminder itself.
+      if (retryMs > FIRST_RETRY_MS)
+        this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
       await sleep(this.clock, retryMs, this.stop.signal);
       retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);
     }
