@@ -74,6 +74,7 @@ export class AuditChain {
     const id = conversation_id.toWellFormed();
     const columns = { at: this.clock.now(), conversation_id: id, entry: JSON.stringify(fields) };
     return async (tx) => {
+      await this.db.lock(tx, 'audit');
       const head = await tx
         .selectFrom('audit')
         .select(['position', 'hash'])
