@@ -22,6 +22,11 @@ const CASES = {
 const cases = Object.entries(CASES).flatMap(([expected, texts]) => texts.map((text) => [text, expected]));
 
 describe('control words', () => {
+  it.each(['make it stop', 'delete that last command', 'cancel the thing I just told you to do'])(
+    'reads %j as a cancel',
+    (text) => expect(control(text)).toBe('cancel'),
+  );
+
   it.each(cases)('W1-W5 reads %j as %s', (text, expected) => expect(control(text)).toBe(expected));
 
   it.each<[string, (text: string) => string]>([
@@ -88,6 +93,12 @@ describe('tone', () => {
     'W6 has sympathy, and no cheer, for %j',
     (text) => expect(tone(text)).toBe('bad_news'),
   );
+
+  it.each([
+    "we celebrated dad's life today, it was beautiful",
+    'we scattered him at his favourite beach, perfect day',
+    'it was a lovely service',
+  ])('has no cheer for a death that is never named: %j', (text) => expect(tone(text)).not.toBe('good_news'));
 
   it.each([
     ['I got the job!', 'good_news'],
