@@ -65,7 +65,7 @@ export async function simulate(seed: number) {
   const [commit, slowDisk, failureRate] = [
     store.commit.bind(store),
     random.chance(0.7),
-    random.pick([0, 0, 0.02]),
+    random.pick([0, 0, 0.02, 0.15]),
   ];
   store.commit = async (id, snapshot, rows, ...rest) => {
     if (slowDisk) await sleep(clock, random.duration(50));

@@ -210,6 +210,8 @@ export class Witness {
       1,
       'a bubble id repeats',
     );
+    // Whatever is said next stands in for an answer that a steer had cut short.
+    if (kind !== 'reflex') this.lastAnswerOf.delete(turn_id!);
     if (kind !== 'reply') return;
     this.lastBubbleId = bubble_id;
     assert.deepEqual(
@@ -217,7 +219,6 @@ export class Witness {
       [turn_id, 'working'],
       `"${text}" went out of turn`,
     );
-    this.lastAnswerOf.delete(turn_id!);
     for (const [number, bubble] of said(text)) {
       assert.equal(bubble, (this.told.get(number) ?? 0) + 1, `"${text}" is repeated or out of order`);
       this.told.set(number, bubble);
