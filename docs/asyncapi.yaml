@@ -1,0 +1,219 @@
+asyncapi: 3.0.0
+info:
+  title: twospeed on RabbitMQ
+  version: 0.1.0
+  description: >-
+    The VALAWAI channels and the native events. Bodies are bare JSON. Addresses and exchanges are the defaults;
+    valawai.md names the setting for each. Clients must ignore event types, fields and values that they do not know.
+defaultContentType: application/json
+
+servers:
+  broker:
+    host: host.docker.internal:5672
+    protocol: amqp
+    protocolVersion: 0.9.1
+
+channels:
+  dialogue:
+    address: valawai.c0.text-interface
+    bindings:
+      amqp: { is: routingKey, exchange: { name: amq.topic, type: topic, durable: true } }
+    messages:
+      heard: { payload: { $ref: '#/components/schemas/LineHeard' } }
+      said: { payload: { $ref: '#/components/schemas/LineSaid' } }
+  reflections:
+    address: valawai.c2.observations.reflections
+    bindings:
+      amqp: { is: routingKey, exchange: { name: amq.topic, type: topic, durable: true } }
+    messages:
+      heard: { payload: { $ref: '#/components/schemas/ReflectionHeard' } }
+      made: { payload: { $ref: '#/components/schemas/ReflectionMade' } }
+  in:
+    address: in
+    bindings:
+      amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
+    messages:
+      event: { payload: { $ref: '#/components/schemas/PostedEvent' } }
+  out:
+    address: out.{type}
+    parameters:
+      type: { enum: [message, receipt, bubble, turn, skill, approval, reflection] }
+    bindings:
+      amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
+    messages:
+      event: { payload: { $ref: '#/components/schemas/LogEvent' } }
+  dead:
+    address: twospeed.dead
+    bindings:
+      amqp: { is: queue, queue: { name: twospeed.dead, durable: true } }
+    messages:
+      letter:
+        description: The body is as it came.
+        contentType: application/octet-stream
+        headers: { $ref: '#/components/schemas/DeadLetterHeaders' }
+
+operations:
+  hearLine:
+    action: receive
+    channel: { $ref: '#/channels/dialogue' }
+    messages: [{ $ref: '#/channels/dialogue/messages/heard' }]
+  sayLine:
+    summary: Only with VALAWAI_DIALOGUE=true.
+    action: send
+    channel: { $ref: '#/channels/dialogue' }
+    messages: [{ $ref: '#/channels/dialogue/messages/said' }]
+  hearReflection:
+    action: receive
+    channel: { $ref: '#/channels/reflections' }
+    messages: [{ $ref: '#/channels/reflections/messages/heard' }]
+  reflect:
+    action: send
+    channel: { $ref: '#/channels/reflections' }
+    messages: [{ $ref: '#/channels/reflections/messages/made' }]
+  takeEvent:
+    summary: Only with RMQ_EVENTS=true.
+    action: receive
+    channel: { $ref: '#/channels/in' }
+    messages: [{ $ref: '#/channels/in/messages/event' }]
+  publishEvent:
+    summary: Only with RMQ_EVENTS=true. In order and at least once; a repeat has the same cursor.
+    action: send
+    channel: { $ref: '#/channels/out' }
+    messages: [{ $ref: '#/channels/out/messages/event' }]
+  deadLetter:
+    action: send
+    channel: { $ref: '#/channels/dead' }
+    messages: [{ $ref: '#/channels/dead/messages/letter' }]
+
+components:
+  schemas:
+    Name: { type: string, minLength: 1, maxLength: 200 }
+    Text:
+      { type: string, pattern: '\S', description: Not blank. On the way in it is limited by MAX_TEXT_CHARS. }
+    Timestamp:
+      type: string
+      pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}\+00:00$'
+      description: Never with a Z, which Python 3.10 cannot read.
+
+    LineHeard:
+      description: Any other field is allowed, such as version, and timestamp in any form.
+      type: object
+      required: [speaker, text]
+      properties:
+        speaker: { $ref: '#/components/schemas/Name' }
+        text: { $ref: '#/components/schemas/Text' }
+    LineSaid:
+      type: object
+      required: [version, speaker, text, timestamp]
+      additionalProperties: false
+      properties:
+        version: { const: 0.0.1 }
+        speaker: { $ref: '#/components/schemas/Name' }
+        text: { $ref: '#/components/schemas/Text' }
+        timestamp: { $ref: '#/components/schemas/Timestamp' }
+    ReflectionHeard:
+      type: object
+      required: [text]
+      properties:
+        text: { $ref: '#/components/schemas/Text' }
+    ReflectionMade:
+      type: object
+      required: [version, text, timestamp]
+      additionalProperties: false
+      properties:
+        version: { const: 0.0.1 }
+        text: { $ref: '#/components/schemas/Text' }
+        timestamp: { $ref: '#/components/schemas/Timestamp' }
+
+    PostedEvent:
+      description: The body of POST /v1/conversations/{id}/events, plus conversation_id.
+      type: object
+      required: [conversation_id]
+      additionalProperties: false
+      properties:
+        conversation_id: { $ref: '#/components/schemas/Name' }
+        type: { enum: [message, interrupt, backchannel, pause, resume, cancel, delivered], default: message }
+        text: { $ref: '#/components/schemas/Text' }
+        speaker: { $ref: '#/components/schemas/Name' }
+        speaker_name: { $ref: '#/components/schemas/Name' }
+        id: { $ref: '#/components/schemas/Name' }
+        seq: { type: integer, minimum: 1 }
+        group: { type: boolean }
+        timezone: { type: string }
+        language: { type: string }
+        pace: { enum: [timed, none, single, delivered] }
+        bubble_id: { $ref: '#/components/schemas/Name' }
+      anyOf:
+        - { required: [text], properties: { type: { const: message } } }
+        - { required: [type, bubble_id], properties: { type: { const: delivered } } }
+        - {
+            required: [type],
+            properties: { type: { enum: [interrupt, backchannel, pause, resume, cancel] } },
+          }
+
+    LogEvent:
+      description: An event of GET /v1/events.
+      type: object
+      required: [conversation_id, cursor, at, type]
+      properties:
+        conversation_id: { type: string }
+        cursor: { type: integer }
+        at: { type: string, format: date-time }
+      oneOf:
+        - required: [id, speaker, text]
+          properties:
+            type: { const: message }
+            id: { type: string }
+            speaker: { type: string }
+            text: { type: string }
+        - required: [receipt]
+          properties:
+            type: { const: receipt }
+            receipt:
+              type: object
+              required:
+                [sequence, event, read_as, disposition, actions, queued, cancelled_work_units, authority]
+              properties:
+                disposition: { enum: [accepted, coalesced, stale, overflow] }
+                authority: { const: none }
+        - required: [bubble_id, turn_id, text, kind]
+          properties:
+            type: { const: bubble }
+            bubble_id: { type: string }
+            turn_id: { type: [string, 'null'] }
+            text: { type: string }
+            kind: { enum: [reflex, reply, notice] }
+        - required: [turn_id, message_ids, state]
+          properties:
+            type: { const: turn }
+            turn_id: { type: string }
+            message_ids: { type: array, items: { type: string } }
+            state: { enum: [working, paused, awaiting_approval, completed, cancelled, failed] }
+            outcome: { type: object, required: [done, prevented, unknown] }
+        - required: [turn_id, call_id, skill_id, status, summary]
+          properties:
+            type: { const: skill }
+            status: { enum: [success, failed, unknown] }
+            summary: { type: string }
+        - required: [approval_id, turn_id, speaker, skill_id, arguments, expires_at, state]
+          properties:
+            type: { const: approval }
+            expires_at: { type: string, format: date-time }
+            state: { enum: [pending, granted, denied, expired, void] }
+        - required: [text]
+          properties:
+            type: { const: reflection }
+            text: { type: string }
+            source: { const: peer, description: Another VALAWAI component made it. }
+
+    DeadLetterHeaders:
+      type: object
+      anyOf:
+        - description: Refused by twospeed.
+          required: [x-reason, x-exchange, x-routing-key]
+          properties:
+            x-reason: { type: string }
+        - description: Dropped by the broker, for its age or from a full queue.
+          required: [x-first-death-reason]
+          properties:
+            x-first-death-reason: { enum: [expired, maxlen] }

@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import { Injectable } from '@nestjs/common';
+import type { ConsumeMessage } from 'amqplib';
+import { BrokerSettings } from '../../config/settings/broker';
+import { Changes } from '../runtime/changes';
+import { Clock, sleep } from '../runtime/clock';
+import { Log, causeOf } from '../runtime/log';
+import { Session } from './session';
+import { type Subscription, declareTopology } from './topology';
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 5000;
+/** A connection that fails sooner is part of the same outage, and is not logged again. */
+const STEADY_AFTER_MS = 30_000;
+
+const DOWN = 'The broker cannot be reached. It will be tried until it can';
+const DIAGNOSES: readonly (readonly [RegExp, string])[] = [
+  [/ACCESS.REFUSED/, 'The broker refused access. Check the user, the password and its rights in RMQ_URL'],
+  [/no exchange/, 'The broker has no such exchange. Create it, or correct EXCHANGE'],
+  [/ConnectionOpenOk|vhost .* not found/, 'The broker refused the virtual host in RMQ_URL'],
+  [/PRECONDITION.FAILED/, 'The broker already has a different queue or exchange of that name'],
+];
+
+export type Receiver = (session: Session, subscription: Subscription, message: ConsumeMessage) => void;
+
+export interface Uptime {
+  readonly session: Session;
+  readonly since: number;
+}
+
+/** Keeps one session with the broker open, for as long as the server runs. */
+@Injectable()
+export class BrokerLink {
+  private readonly subscriptions: Subscription[] = [];
+  private readonly changes = new Changes();
+  private uptime: Uptime | undefined;
+  /** What has been said about this outage. */
+  private readonly logged = new Set<string>();
+  private lastLoggedUp = false;
+
+  constructor(
+    private readonly settings: BrokerSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  get state(): 'up' | 'down' {
+    return this.uptime?.session.signal.aborted === false ? 'up' : 'down';
+  }
+
+  /** To be called before the server listens. */
+  subscribe(subscription: Subscription): void {
+    this.subscriptions.push(subscription);
+  }
+
+  /** Waits for the broker. Gives undefined once `signal` aborts. */
+  async up(signal: AbortSignal): Promise<Uptime | undefined> {
+    const wake = (): void => this.changes.notify();
+    signal.addEventListener('abort', wake);
+    await this.changes.until(() => signal.aborted || this.state === 'up');
+    signal.removeEventListener('abort', wake);
+    return signal.aborted ? undefined : this.uptime;
+  }
+
+  async run(address: string, receive: Receiver, signal: AbortSignal): Promise<void> {
+    const stopped = (): boolean => signal.aborted;
+    const log = this.log.child({ broker: new URL(address).host });
+    for (let delayMs = FIRST_RETRY_MS; !stopped(); delayMs = Math.min(2 * delayMs, LONGEST_RETRY_MS)) {
+      const session = new Session(this.clock);
+      const stop = (): void => session.end(signal.reason);
+      signal.addEventListener('abort', stop);
+      const ended = once(session.signal, 'abort');
+      this.start(session, address, receive, log).catch((error: unknown) => session.end(error));
+      await ended;
+      signal.removeEventListener('abort', stop);
+
+      if (this.uptime && this.clock.now() - this.uptime.since >= STEADY_AFTER_MS) {
+        this.logged.clear();
+        delayMs = FIRST_RETRY_MS;
+      }
+      this.uptime = undefined;
+      if (!stopped()) this.logFailure(session.signal.reason, log);
+      await session.close();
+      await sleep(this.clock, delayMs, signal);
+    }
+  }
+
+  private async start(session: Session, address: string, receive: Receiver, log: Log): Promise<void> {
+    await declareTopology(await session.open(address), this.subscriptions, this.settings, log);
+    const since = this.clock.now();
+    for (const subscription of this.subscriptions) {
+      await session.consume(subscription.queue, (message) => receive(session, subscription, message));
+    }
+    session.signal.throwIfAborted();
+    this.uptime = { session, since };
+    this.changes.notify();
+    if (!this.lastLoggedUp) log.info({}, 'Connected to the broker');
+    this.lastLoggedUp = true;
+  }
+
+  private logFailure(error: unknown, log: Log): void {
+    // A name with several addresses fails with one error for each, and no message of its own.
+    const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);
+    const diagnosis = DIAGNOSES.find(([sign]) => sign.test(cause))?.[1] ?? DOWN;
+    if (this.logged.has(diagnosis)) return;
+    this.logged.add(diagnosis);
+    this.lastLoggedUp = false;
+    log.error({ cause }, diagnosis);
+  }
+}

@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { ConversationModule } from '../conversation/conversation.module';
+import { StoreModule } from '../store/store.module';
+import { Bookmarks } from './bookmarks';
+import { BrokerLink } from './broker-link';
+import { BrokerServer } from './broker-server';
+import { Intake } from './intake';
+import { LogTail } from './log-tail';
+import { NativeEventsController } from './native-events.controller';
+import { Relay } from './relay';
+import { Said } from './said';
+
+@Module({
+  imports: [ConversationModule, StoreModule],
+  controllers: [NativeEventsController],
+  providers: [BrokerLink, BrokerServer, Intake, Relay, Bookmarks, LogTail, Said],
+  exports: [BrokerLink, Relay, Bookmarks, LogTail, Said],
+})
+export class BrokerModule {}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import type { LogEvent } from '../conversation/log-events';
+import { Database } from '../store/database';
+
+/** `at` is in milliseconds since the Unix epoch. */
+export type Recent<Type> = Extract<LogEvent, { type: Type }> & { cursor: number; at: number };
+
+/** Reads the log from its end. */
+@Injectable()
+export class LogTail {
+  constructor(private readonly db: Database) {}
+
+  async end(): Promise<number> {
+    const events = this.db.selectFrom('events').select('cursor');
+    return (await events.orderBy('cursor', 'desc').limit(1).executeTakeFirst())?.cursor ?? 0;
+  }
+
+  /** A conversation's last events of these types, newest first. */
+  async last<Type extends LogEvent['type']>(
+    id: string,
+    types: readonly Type[],
+    limit: number,
+  ): Promise<Recent<Type>[]> {
+    const rows = await this.db
+      .selectFrom('events')
+      .select(['cursor', 'at', 'type', 'data'])
+      .where('conversation_id', '=', id)
+      .where('type', 'in', types)
+      .orderBy('cursor', 'desc')
+      .limit(limit)
+      .execute();
+    return rows.map(({ data, ...row }) => ({ ...row, ...JSON.parse(data) }) as Recent<Type>);
+  }
+}

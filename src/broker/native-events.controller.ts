@@ -1,0 +1,70 @@
+import { Controller, type OnModuleInit } from '@nestjs/common';
+import { MessagePattern, Payload } from '@nestjs/microservices';
+import { BrokerSettings } from '../../config/settings/broker';
+import { ServerSettings } from '../../config/settings/server';
+import { Gate } from '../authority/gate-rule';
+import { Conversations } from '../conversation/conversations';
+import { isReserved } from '../edge/conversation-id';
+import { readEvent } from '../edge/event-body';
+import { Field, NAME, readFields } from '../edge/fields';
+import { Bookmarks } from './bookmarks';
+import { BrokerLink } from './broker-link';
+import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
+import type { Feed } from './relay';
+import { Said } from './said';
+
+class Address {
+  @Field(NAME, 'required') conversation_id!: string;
+}
+
+/** Every event of every conversation. */
+export function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
+  return {
+    channel: 'events',
+    conversationId: null,
+    render: (event) => ({ exchange, key: `out.${event.type}`, body: event }),
+  };
+}
+
+/** The events of `POST /v1/conversations/{id}/events`, from the broker, with a client key's rights. */
+@Controller()
+export class NativeEventsController implements OnModuleInit {
+  constructor(
+    private readonly settings: BrokerSettings,
+    private readonly server: ServerSettings,
+    private readonly conversations: Conversations,
+    private readonly link: BrokerLink,
+    private readonly bookmarks: Bookmarks,
+    private readonly said: Said,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { address, events, queuePrefix, eventsExchange: exchange } = this.settings;
+    if (!address || !events) return;
+    await this.bookmarks.open('events');
+    const routes = new Map([
+      ['in', 'events.in'],
+      ['out.bubble', 'events.returned'],
+    ]);
+    this.link.subscribe({ queue: `${queuePrefix}.events`, exchange, ownsExchange: true, routes });
+  }
+
+  @MessagePattern('events.in')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  async post(@Payload() { body }: Incoming): Promise<Settlement> {
+    const id = readFields(Address, body, 'ignore').conversation_id;
+    const { conversation_id, ...event } = body as Record<string, unknown>;
+    const posting = readEvent(event, this.server.maxTextChars);
+    if (posting.type !== 'message') return settlementOf(await this.conversations.post(id, posting));
+    if (isReserved(id)) return refused('Ids that begin edge: or valawai: belong to those channels.');
+    const said = await this.said.recall('events', id);
+    if (!said) return LATER;
+    return settlementOf(await this.conversations.post(id, { ...posting, unseenBubbles: said.unseenBubbles }));
+  }
+
+  @MessagePattern('events.returned')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  returned(@Payload() incoming: Incoming): Promise<Settlement> {
+    return this.said.cameBack('events', incoming);
+  }
+}

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { Bookmarks, type Channel } from './bookmarks';
+import { LogTail, type Recent } from './log-tail';
+import { DONE, type Incoming, LATER, type Settlement } from './messages';
+
+const MAX_BUBBLES_RECALLED = 12;
+
+export interface Recollection {
+  /** Newest first. */
+  readonly bubbles: readonly Recent<'bubble'>[];
+  /** Notices that the writer of the message in hand cannot have seen. */
+  readonly unseenBubbles: readonly string[];
+}
+
+/**
+ * What we had said when a message was written. Our own bubbles come back through the queue that answers wait
+ * in, so an answer that is ahead of its question there was written first, however late both are handled.
+ */
+@Injectable()
+export class Said {
+  constructor(
+    private readonly tail: LogTail,
+    private readonly bookmarks: Bookmarks,
+  ) {}
+
+  async cameBack(channel: Channel, { noticeCursor }: Incoming): Promise<Settlement> {
+    if (noticeCursor === undefined) return DONE;
+    return this.bookmarks.set(`${channel}.returned`, noticeCursor).then(
+      () => DONE,
+      () => LATER,
+    );
+  }
+
+  /** Undefined if the database cannot be read. */
+  async recall(channel: Channel, id: string): Promise<Recollection | undefined> {
+    try {
+      const bubbles = await this.tail.last(id, ['bubble'], MAX_BUBBLES_RECALLED);
+      const notices = bubbles.filter(({ kind }) => kind === 'notice');
+      const returned = notices.length > 0 ? await this.bookmarks.get(`${channel}.returned`) : 0;
+      const unseen = notices.filter(({ cursor }) => cursor > returned);
+      return { bubbles, unseenBubbles: unseen.map(({ bubble_id }) => bubble_id) };
+    } catch {
+      return undefined;
+    }
+  }
+}

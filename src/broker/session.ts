@@ -1,0 +1,95 @@
+import type { ChannelModel, ConfirmChannel, ConsumeMessage, Options } from 'amqplib';
+import { type Clock, within } from '../runtime/clock';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const CONFIRM_TIMEOUT_MS = 60_000;
+const CLOSE_TIMEOUT_MS = 1000;
+/** A connection that has gone silent is noticed after two of these. A URL may give its own. */
+const HEARTBEAT_S = 10;
+const MAX_UNSETTLED_MESSAGES = 16;
+
+export type Confirmation = 'confirmed' | 'refused' | 'lost';
+
+/** One connection, from opening to loss. Any failure ends all of it, so there is one way to recover. */
+export class Session {
+  private readonly ending = new AbortController();
+  /** Aborts when the session is over, with the cause as its reason. */
+  readonly signal: AbortSignal = this.ending.signal;
+  private readonly socket = new AbortController();
+  private connection: ChannelModel | undefined;
+  private channel: ConfirmChannel | undefined;
+
+  constructor(private readonly clock: Clock) {}
+
+  async open(address: string): Promise<ChannelModel> {
+    const { connect } = await import('amqplib');
+    const url = new URL(address);
+    if (!url.searchParams.has('heartbeat')) url.searchParams.set('heartbeat', String(HEARTBEAT_S));
+    // Without `noDelay`, each small message waits some 40 ms for the peer's TCP acknowledgement.
+    const options = { noDelay: true, timeout: CONNECT_TIMEOUT_MS, signal: this.socket.signal };
+    const connection = (this.connection = await connect(url.href, options));
+    const end = (error?: Error): void => this.end(error ?? new Error('The connection closed'));
+    connection.on('error', end).on('close', end);
+    this.channel = (await connection.createConfirmChannel()).on('error', end);
+    await this.channel.prefetch(MAX_UNSETTLED_MESSAGES);
+    return connection;
+  }
+
+  async consume(queue: string, take: (message: ConsumeMessage) => void): Promise<void> {
+    await this.channel?.consume(queue, (message) => {
+      if (message) take(message);
+      else this.end(new Error(`The queue ${queue} was deleted`));
+    });
+  }
+
+  /** What is not acknowledged before the session ends is delivered again in the next. */
+  ack(message: ConsumeMessage): void {
+    void this.attempt((channel) => Promise.resolve(channel.ack(message)));
+  }
+
+  async unbind(queue: string, exchange: string, key: string): Promise<void> {
+    await this.attempt((channel) => channel.unbindQueue(queue, exchange, key));
+  }
+
+  /** Messages go out in the order of the calls. */
+  async publish(
+    exchange: string,
+    key: string,
+    content: Buffer,
+    options: Options.Publish,
+  ): Promise<Confirmation> {
+    const confirmed = await this.attempt(async (channel) => {
+      const answer = new Promise<boolean>((resolve) => {
+        channel.publish(exchange, key, content, options, (error) => resolve(!error));
+      });
+      const inTime = await within(this.clock, CONFIRM_TIMEOUT_MS, answer);
+      if (inTime === undefined) throw new Error('The broker has stopped confirming messages');
+      return inTime;
+    });
+    if (confirmed) return 'confirmed';
+    return this.signal.aborted ? 'lost' : 'refused';
+  }
+
+  end(cause: unknown): void {
+    this.ending.abort(cause);
+  }
+
+  async close(): Promise<void> {
+    // The channel goes first, or the connection's goodbye could overtake its last acknowledgements.
+    const goodbye = async (): Promise<void> => {
+      await this.channel?.close().catch(() => undefined);
+      await this.connection?.close().catch(() => undefined);
+    };
+    await within(this.clock, CLOSE_TIMEOUT_MS, goodbye());
+    this.socket.abort();
+  }
+
+  private async attempt<T>(job: (channel: ConfirmChannel) => Promise<T>): Promise<T | undefined> {
+    try {
+      return this.channel && !this.signal.aborted ? await job(this.channel) : undefined;
+    } catch (error) {
+      this.end(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { AgentSettings } from '../../config/settings/agent';
+import { BrokerSettings } from '../../config/settings/broker';
+import { DONE, type Incoming, LATER, type Settlement, settlementOf } from '../broker/messages';
+import { Said } from '../broker/said';
+import { Conversations } from '../conversation/conversations';
+import { MessageReader } from '../reflex/words/message-reader';
+import { Clock } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { isEcho } from './echo';
+import { Responders } from './responders';
+import { DIALOGUE_ID, type Line } from './wire';
+
+/** Decides what becomes of someone else's line: it is answered, only logged, or known for our own. */
+@Injectable()
+export class Dialogue {
+  private readonly responders: Responders;
+
+  constructor(
+    private readonly settings: BrokerSettings,
+    private readonly agent: AgentSettings,
+    private readonly conversations: Conversations,
+    private readonly said: Said,
+    private readonly reader: MessageReader,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    this.responders = new Responders(settings.people);
+  }
+
+  async hear(line: Line, { sender, redelivered }: Incoming): Promise<Settlement> {
+    if (!this.settings.answers) return this.overhear(line);
+    const said = await this.said.recall('valawai', DIALOGUE_ID);
+    if (!said) return LATER;
+    const { speaker, text } = line;
+    const now = this.clock.now();
+    if (isEcho(text, said.bubbles, now)) return DONE;
+    if (speaker === this.settings.speaker || sender === 'twospeed') return this.overhear(line);
+
+    const verdict = this.responders.judge(speaker, said.bubbles[0], now);
+    if (verdict === 'person') return this.answer(line, said.unseenBubbles, redelivered);
+    if (verdict === 'found_responder') {
+      this.log.warn(
+        { speaker },
+        'This speaker seems to be another responder, and is not being answered. A person belongs in VALAWAI_PEOPLE',
+      );
+    }
+    // The verdict may be wrong, and stop means stop.
+    if (this.reader.read(text, this.agent.language).control === 'cancel')
+      return settlementOf(await this.conversations.post(DIALOGUE_ID, { type: 'cancel', speaker }));
+    return this.overhear(line);
+  }
+
+  private async answer(
+    line: Line,
+    unseenBubbles: readonly string[],
+    redelivered: boolean,
+  ): Promise<Settlement> {
+    const posting = { type: 'message', speaker: line.speaker, text: line.text, unseenBubbles } as const;
+    const result = await this.conversations.post(DIALOGUE_ID, { ...posting, id: idOf(line) });
+    // The same words with the same timestamp are a new line, unless the broker says that it is repeating itself.
+    const saidAgain = result.kind === 'repeat' && !redelivered;
+    return settlementOf(saidAgain ? await this.conversations.post(DIALOGUE_ID, posting) : result);
+  }
+
+  private async overhear({ speaker, text }: Line): Promise<Settlement> {
+    return settlementOf(await this.conversations.overhear(DIALOGUE_ID, speaker, text));
+  }
+}
+
+/** Lines carry no id, so one is made that a second delivery would have too. */
+function idOf({ speaker, text, timestamp }: Line): string | undefined {
+  if (typeof timestamp !== 'string' && typeof timestamp !== 'number') return undefined;
+  return createHash('sha256')
+    .update(JSON.stringify([speaker, text, timestamp]))
+    .digest('base64url');
+}

@@ -1,0 +1,56 @@
+import { Controller, type OnModuleInit } from '@nestjs/common';
+import { MessagePattern, Payload } from '@nestjs/microservices';
+import { StartError } from '../../config/settings';
+import { BrokerSettings } from '../../config/settings/broker';
+import { ServerSettings } from '../../config/settings/server';
+import { Gate } from '../authority/gate-rule';
+import { Bookmarks } from '../broker/bookmarks';
+import { BrokerLink } from '../broker/broker-link';
+import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
+import { Said } from '../broker/said';
+import { Conversations } from '../conversation/conversations';
+import { Dialogue } from './dialogue';
+import { DIALOGUE_ID, Line, Reflection, readBody } from './wire';
+
+/** The two VALAWAI keys, inbound. Both also bring back whatever we publish on them. */
+@Controller()
+export class ValawaiController implements OnModuleInit {
+  constructor(
+    private readonly settings: BrokerSettings,
+    private readonly server: ServerSettings,
+    private readonly conversations: Conversations,
+    private readonly dialogue: Dialogue,
+    private readonly link: BrokerLink,
+    private readonly bookmarks: Bookmarks,
+    private readonly said: Said,
+  ) {
+    if (settings.dialogueKey === settings.reflectionsKey)
+      throw new StartError(['TEXT_INTERFACE_KEY and REFLECTIONS_INTERFACE_KEY must differ']);
+  }
+
+  async onModuleInit(): Promise<void> {
+    const { address, queuePrefix, exchange, dialogueKey, reflectionsKey } = this.settings;
+    if (!address) return;
+    await this.bookmarks.open('valawai');
+    const routes = new Map([
+      [dialogueKey, 'valawai.line'],
+      [reflectionsKey, 'valawai.reflection'],
+    ]);
+    this.link.subscribe({ queue: `${queuePrefix}.valawai`, exchange, ownsExchange: false, routes });
+  }
+
+  @MessagePattern('valawai.line')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  line(@Payload() incoming: Incoming): Promise<Settlement> {
+    if (incoming.sender === 'self') return this.said.cameBack('valawai', incoming);
+    return this.dialogue.hear(readBody(Line, incoming.body, this.server.maxTextChars), incoming);
+  }
+
+  @MessagePattern('valawai.reflection')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  async reflection(@Payload() { sender, body }: Incoming): Promise<Settlement> {
+    if (sender === 'self') return DONE;
+    const { text } = readBody(Reflection, body, this.server.maxTextChars);
+    return settlementOf(await this.conversations.addReflection(DIALOGUE_ID, text, { source: 'peer' }));
+  }
+}
