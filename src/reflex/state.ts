@@ -8,7 +8,7 @@ const MAX_SPEAKERS_TRACKED = 256;
 export interface ReflexState {
   sequence: number;
   /** Each speaker's highest `seq`, least recently heard first. */
-  marks: [speaker: string, seq: number][];
+  marks: { speaker: string; seq: number; device: boolean }[];
   /** The first is the current turn's. The others wait, in order. */
   tasks: Task[];
   /** The agent's unanswered question, and whether it was also its last bubble. */
@@ -29,14 +29,22 @@ export function taskOf({ tasks }: ReflexState, speaker: string | undefined): Tas
   return tasks.find((task) => !task.stopped && (speaker === undefined || task.speaker === speaker));
 }
 
-export function isStale({ marks }: ReflexState, { speaker = GUEST, seq }: ReflexEvent): boolean {
-  return seq !== undefined && marks.some(([name, mark]) => name === speaker && seq <= mark);
+const fromDevice = (event: ReflexEvent): boolean => event.type !== 'message' && event.device === true;
+
+/** A device can name any speaker, so its numbers must not be able to make that person's "stop" stale. */
+export function isStale({ marks }: ReflexState, event: ReflexEvent): boolean {
+  const { speaker = GUEST, seq = Infinity } = event;
+  return marks.some(
+    (mark) => mark.speaker === speaker && seq <= mark.seq && (!mark.device || fromDevice(event)),
+  );
 }
 
-export function raiseMark(state: ReflexState, { speaker = GUEST, seq }: ReflexEvent): void {
+export function raiseMark(state: ReflexState, event: ReflexEvent): void {
+  const { speaker = GUEST, seq } = event;
   if (seq === undefined) return;
-  state.marks = state.marks.filter(([name]) => name !== speaker).slice(1 - MAX_SPEAKERS_TRACKED);
-  state.marks.push([speaker, seq]);
+  const device = fromDevice(event);
+  const others = state.marks.filter((mark) => mark.speaker !== speaker || mark.device !== device);
+  state.marks = [...others, { speaker, seq, device }].slice(-MAX_SPEAKERS_TRACKED);
 }
 
 export function observe(state: ReflexState, progress: Progress, limits: ReflexLimits, now: number): void {
