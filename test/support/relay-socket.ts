@@ -82,8 +82,10 @@ export class RelaySocket {
 
   private handle(command: WireCommand) {
     const { older, manual, showMs } = this.options;
-    if (older && command.command_type !== 'schedule_message')
-      return this.ack(command, 'failed', `Unknown command type: ${command.command_type}`);
+    if (older && command.command_type !== 'schedule_message') {
+      this.ack(command, 'failed', `Unknown command type: ${command.command_type}`);
+      return;
+    }
     const show = () => {
       this.shown.push({ ...command, at: Date.now() });
       if (!manual) this.ack(command);

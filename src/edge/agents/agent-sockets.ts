@@ -79,8 +79,7 @@ export class AgentSockets implements OnModuleDestroy {
     log.info({}, 'An edge agent connected');
     try {
       await this.presence.arrive(agentId, id);
-      await courier.wakeAll();
-      await this.keepAlive(socket);
+      await this.keepAlive(courier);
     } catch (error) {
       report(error);
       await close(socket, 'failure');
@@ -88,13 +87,14 @@ export class AgentSockets implements OnModuleDestroy {
     await courier.idle();
     await this.presence.leave(agentId, id).catch(report);
     if (this.couriers.get(agentId) === courier) this.couriers.delete(agentId);
-    // This socket may have put back a bubble after the next one had looked.
-    else await this.couriers.get(agentId)?.wakeAll().catch(report);
     log.info({}, 'An edge agent disconnected');
   }
 
-  private async keepAlive(socket: AgentSocket): Promise<void> {
+  private async keepAlive(courier: Courier): Promise<void> {
+    const { socket } = courier;
     for (;;) {
+      // At every beat, since a bubble that an earlier socket puts back leaves no mark in the log.
+      await courier.wakeAll();
       await sleep(this.clock, this.settings.heartbeatMs, socket.ended);
       if (socket.ended.aborted) return;
       socket.beat();

@@ -109,8 +109,10 @@ export class Courier {
     const about = { conversation: id, bubble: parcel.bubbleId };
     try {
       if (ack === 'completed') return await threads.update(id, (thread) => thread.acked(parcel));
-      if (ack === 'failed' || command_type === 'schedule_message')
-        return log.warn(about, 'An edge agent could not show a bubble');
+      if (ack === 'failed' || command_type === 'schedule_message') {
+        log.warn(about, 'An edge agent could not show a bubble');
+        return;
+      }
       this.older = true;
       await threads.update(id, (thread) => thread.putBack(parcel));
       this.wake(id);
