@@ -3,7 +3,6 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { ListStore } from '../../skills/built-in/lists/list-store';
-import { Database } from '../../store/database';
 import { ReminderSender } from './reminder-sender';
 
 /** Nothing announces a reminder that another instance added, or a change of the system clock. */
@@ -24,7 +23,6 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
   private nap = new AbortController();
 
   constructor(
-    private readonly db: Database,
     private readonly lists: ListStore,
     private readonly sender: ReminderSender,
     private readonly clock: Clock,
@@ -59,15 +57,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Takes in hand the conversations that have a reminder due. @returns when to look again. */
   private async look(): Promise<number> {
-    const soonest = await this.db
-      .selectFrom('list_items')
-      .select(['conversation_id', 'due_at'])
-      .where('due_at', 'is not', null)
-      .$if(this.inHand.size > 0, (query) => query.where('conversation_id', 'not in', [...this.inHand]))
-      .$narrowType<{ due_at: number }>()
-      .orderBy('due_at')
-      .limit(MAX_REMINDERS_PER_LOOK)
-      .execute();
+    const soonest = await this.lists.soonestDue(MAX_REMINDERS_PER_LOOK, [...this.inHand]);
     for (const { conversation_id, due_at } of soonest) {
       if (due_at > this.clock.now()) return due_at;
       if (this.inHand.size >= MAX_CONVERSATIONS_IN_HAND) return Infinity;

@@ -10,24 +10,17 @@ const add = (args: Record<string, string>, context = {}) => app.run('reminders.a
 const fire = (reminder: Reminder, nowMs: number) =>
   app.db.transaction().execute((trx) => app.store.markFired(trx, reminder, nowMs));
 
-it('gives the earliest time and what is due, over all conversations', async () => {
+const firstReminder = async () => (await app.store.itemsOf('a'))[0] as Reminder;
+
+it('gives the soonest reminders over all conversations, but for those left out', async () => {
   await add({ item: 'no time' });
-  expect(await app.store.earliestDueAt()).toBeNull();
   await add({ item: 'later', when: 'in 5 minutes' });
   await add({ item: 'sooner', when: 'in 2 minutes' }, { conversationId: 'b' });
-  expect(await app.store.earliestDueAt()).toBe(at('2027-02-03T10:20Z'));
-  expect(await app.store.dueReminders(at('2027-02-03T10:20Z') - 1)).toEqual([]);
-  expect(await app.store.dueReminders(at('2027-02-03T10:23Z'))).toMatchObject([
-    { item: 'sooner', conversationId: 'b' },
-    { item: 'later', conversationId: 'a' },
-  ]);
-});
-
-it('gives what is due a page at a time', async () => {
-  for (let n = 0; n < 102; n++) {
-    await app.store.add({ conversationId: 'a', list: `l${n % 2}`, item: `#${n}`, due: { at: n } });
-  }
-  expect(await app.store.dueReminders(1000)).toHaveLength(100);
+  const sooner = { conversation_id: 'b', due_at: at('2027-02-03T10:20Z') };
+  const later = { conversation_id: 'a', due_at: at('2027-02-03T10:23Z') };
+  expect(await app.store.soonestDue(10, [])).toEqual([sooner, later]);
+  expect(await app.store.soonestDue(1, [])).toEqual([sooner]);
+  expect(await app.store.soonestDue(10, ['b'])).toEqual([later]);
 });
 
 it('tells a listener of each new reminder, until it stops listening', async () => {
@@ -47,30 +40,30 @@ it.each([
 ])('lets one caller fire an item on %s due %s', async (list, when, left) => {
   await add({ item: 'tea', list, when });
   const now = at('2027-02-03T10:20Z');
-  const [due] = await app.store.dueReminders(now);
-  expect(await Promise.all([fire(due!, now), fire(due!, now)])).toEqual([true, false]);
+  const due = await firstReminder();
+  expect(await Promise.all([fire(due, now), fire(due, now)])).toEqual([true, false]);
   expect(await app.store.itemsOf('a')).toMatchObject(left);
 });
 
 it('leaves a reminder due when the transaction fails', async () => {
   await add({ item: 'tea', when: 'in 2 minutes' });
   const now = at('2027-02-03T10:20Z');
-  const [due] = await app.store.dueReminders(now);
+  const due = await firstReminder();
   const failing = app.db.transaction().execute(async (trx) => {
-    await app.store.markFired(trx, due!, now);
+    await app.store.markFired(trx, due, now);
     throw new Error('disk full');
   });
   await expect(failing).rejects.toThrow('disk full');
-  expect(await app.store.dueReminders(now)).toEqual([due]);
+  expect(await firstReminder()).toEqual(due);
 });
 
 it('R3 keeps the wall time and zone, and skips what was missed', async () => {
   await add({ item: 'stand up', when: 'weekdays at 16:30' }, { timezone: 'America/Los_Angeles' });
   const fireAt = async (time: string) => {
-    const [due] = await app.store.dueReminders(at(time));
-    expect(due?.due.recurrence).toMatchObject({ start: '2027-02-03T16:30:00', zone: 'America/Los_Angeles' });
-    await fire(due!, at(time));
-    return app.store.earliestDueAt();
+    const due = await firstReminder();
+    expect(due.due.recurrence).toMatchObject({ start: '2027-02-03T16:30:00', zone: 'America/Los_Angeles' });
+    await fire(due, at(time));
+    return (await firstReminder()).due.at;
   };
   expect(await fireAt('2027-02-05T00:30Z')).toBe(at('2027-02-06T00:30Z'));
   expect(await fireAt('2027-02-06T00:30Z')).toBe(at('2027-02-09T00:30Z'));

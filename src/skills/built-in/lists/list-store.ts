@@ -9,7 +9,6 @@ import { REMINDERS } from './list-name';
 
 export const MAX_ITEMS_PER_LIST = 100;
 export const MAX_LISTS_PER_CONVERSATION = 20;
-const MAX_DUE_PER_PAGE = 100;
 
 export interface ListItem {
   readonly id: string;
@@ -97,33 +96,24 @@ export class ListStore {
     return () => this.listeners.delete(listener);
   }
 
-  /** Over all conversations. */
-  async earliestDueAt(): Promise<number | null> {
-    const row = await this.db
+  /** Over all conversations but those left out, soonest first. */
+  soonestDue(
+    limit: number,
+    except: readonly string[],
+  ): Promise<{ conversation_id: string; due_at: number }[]> {
+    return this.db
       .selectFrom('list_items')
-      .selectAll()
+      .select(['conversation_id', 'due_at'])
       .where('due_at', 'is not', null)
+      .$if(except.length > 0, (query) => query.where('conversation_id', 'not in', except))
+      .$narrowType<{ due_at: number }>()
       .orderBy('due_at')
-      .limit(1)
-      .executeTakeFirst();
-    return (row && toItem(row).due?.at) ?? null;
-  }
-
-  /** The longest overdue come first. Marking them as fired makes room for the next page. */
-  async dueReminders(nowMs: number): Promise<Reminder[]> {
-    const rows = await this.db
-      .selectFrom('list_items')
-      .selectAll()
-      .where('due_at', '<=', nowMs)
-      .orderBy('due_at')
-      .orderBy('id')
-      .limit(MAX_DUE_PER_PAGE)
+      .limit(limit)
       .execute();
-    return rows.map(toItem).filter((item): item is Reminder => item.due !== undefined);
   }
 
   /**
-   * Claims the occurrence that `dueReminders` gave. Only one caller gets `true`, and it should log the notice in
+   * Claims the occurrence that was read. Only one caller gets `true`, and it should log the notice in
    * the same transaction. A recurring reminder moves to its first occurrence after now. A one-off leaves the
    * reminders list; on any other list it stays, with no time.
    */
