@@ -38,7 +38,7 @@ async function setUp(now = '2027-02-03T10:18:00Z') {
   cleanups.push(() => core.close());
   const [db, lists, conversations] = [core.get(Database), core.get(ListStore), core.get(Conversations)];
   const sender = new ReminderSender(lists, conversations, clock);
-  const loop = new ReminderLoop(db, lists, sender, clock, createLog('silent'));
+  const loop = new ReminderLoop(lists, sender, clock, createLog('silent'));
   loop.onApplicationBootstrap();
   cleanups.push(() => loop.onModuleDestroy());
 
