@@ -3,6 +3,7 @@ import { SkillSettings } from '../../config/settings/skills';
 import { TurnSettings } from '../../config/settings/turn';
 import { Clock } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
+import { Metrics } from '../runtime/metrics';
 import type { Policy, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
 import type { Approval } from './approval-desk';
@@ -44,6 +45,7 @@ export class Authority {
     private readonly turns: TurnSettings,
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly metrics: Metrics,
   ) {
     this.#run = registry.claimRunner();
   }
@@ -81,6 +83,7 @@ export class Authority {
     capability.record(
       this.audit.append({ kind: 'grant', ...audited(capability, call), policy, ...approver }),
     );
+    this.metrics.grants.inc({ skill: call.skillId, policy });
     return {
       kind: 'granted',
       grant: this.#grants.issue(call, { capability, plan, approval }, this.clock.now()),
@@ -146,6 +149,7 @@ export class Authority {
     reason: RefusalReason,
     policy?: Policy,
   ): Promise<Refusal> {
+    this.metrics.refusals.inc({ reason });
     await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, policy });
     return { kind: 'refused', reason };
   }

@@ -10,6 +10,7 @@ import { History } from './history';
 import { Journal } from './journal';
 import type { BubbleKind } from './log-events';
 import { type Memory, type SavedState, type SavedTurn, blankMemory } from './memory';
+import { Observer } from './observer';
 import type { Acknowledgement, Posting } from './posting';
 import { toSpokenAnswer } from './reception';
 import { ReflexLane } from './reflex-lane';
@@ -45,6 +46,7 @@ export class Conversation implements Stage {
   readonly log: Log;
   turn: Turn | null = null;
 
+  private readonly observer: Observer;
   private lateResults = 0;
   private bubblesStored: number;
   /** Tasks up to this sequence number waited through an outage that was too long to carry on from. */
@@ -60,6 +62,7 @@ export class Conversation implements Stage {
     const { clock, settings } = services;
     const saved = stored && (JSON.parse(stored.state) as SavedState);
     this.log = services.log.child({ conversation: id });
+    this.observer = new Observer(services, this.log);
     this.memory = saved?.memory ?? blankMemory();
     this.bubblesStored = this.memory.bubblesSent;
     this.history = new History(stored ? (JSON.parse(stored.history) as HistoryEntry[]) : []);
@@ -98,11 +101,12 @@ export class Conversation implements Stage {
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
       const reflex = this.react(decision);
 
-      const forwarded = receipt.actions.includes('forward_to_reasoner') && turnId === this.turn?.id;
+      const forwarded = receipt.actions.includes('forward_to_reasoner') && turnId !== null;
       if (forwarded && event.type === 'message' && posting.type === 'message') {
-        this.turn?.hear(() =>
-          toSpokenAnswer(this.services, event, this.locale().language, (id) => this.seen(id, posting)),
-        );
+        this.observer.forwarded(turnId, event.pace);
+        const seen = (id: string): boolean => this.seen(id, posting);
+        if (turnId === this.turn?.id)
+          this.turn.hear(() => toSpokenAnswer(this.services, event, this.locale().language, seen));
       }
       this.carryOut(decision);
       return () => ({ receipt, reflex, cursor: (messageRow ?? receiptRow).cursor - 1, turn_id: turnId });
@@ -245,6 +249,7 @@ export class Conversation implements Stage {
     );
     this.bubblesStored = bubblesSent;
     if (rows.length > 0) feed.committed(this.id);
+    this.observer.committed(rows);
   }
 
   private fail(error: unknown): void {

@@ -60,7 +60,8 @@ export class Intake {
   }
 
   private async receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
-    const { store, clock } = this.services;
+    const { store, clock, metrics } = this.services;
+    const stopTimer = metrics.reflexLatency.startTimer();
     const event = toReflexEvent(this.services, conversation.memory, posting);
     const readAs = conversation.lane.controller.readAs(event);
     if (readAs === 'message') {
@@ -73,6 +74,7 @@ export class Intake {
     const acknowledge = conversation.receive(posting, event);
     const { receipt } = acknowledge();
     const result = conversation.journal.committed().then((stored): PostResult => {
+      stopTimer();
       if (stored) return { kind: 'received', acknowledgement: acknowledge() };
       const stops = readAs === 'cancel' || readAs === 'pause';
       if (stops && this.unstoredStops.length < MAX_UNSTORED_STOPS) this.unstoredStops.push(posting);

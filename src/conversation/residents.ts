@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { queued } from '../reflex/state';
 import { Alarm, within } from '../runtime/clock';
 import { type Landlord, Resident } from './resident';
 import { Services } from './services';
@@ -21,6 +22,10 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
 
   constructor(private readonly services: Services) {
     this.sweeper = new Alarm(services.clock, () => this.sweep());
+    const { metrics } = services;
+    metrics.gauge('active_turns', 'Turns that have begun and not ended.', () => this.busy.size);
+    metrics.gauge('queue_depth', 'Messages that the reasoner has yet to take.', () => this.waiting());
+    metrics.gauge('resident_conversations', 'Conversations in memory.', () => this.all.size);
   }
 
   get size(): number {
@@ -78,6 +83,13 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
       () => undefined,
     );
     return this.shutdown;
+  }
+
+  private waiting(): number {
+    let total = 0;
+    for (const { conversation } of this.busy)
+      total += conversation ? queued(conversation.lane.controller.toJSON()) : 0;
+    return total;
   }
 
   private wind(resident: Resident): Promise<void> {

@@ -8,6 +8,7 @@ import { MessageReader } from '../reflex/words/message-reader';
 import { Phrasebook } from '../reflex/words/phrasebook';
 import { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';
+import { Metrics } from '../runtime/metrics';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { Cluster } from '../store/cluster/cluster';
 import { ConversationStore } from '../store/conversation-store';
@@ -23,6 +24,7 @@ export class Services {
     readonly settings: Settings,
     readonly clock: Clock,
     readonly log: Log,
+    readonly metrics: Metrics,
     readonly store: ConversationStore,
     readonly cluster: Cluster,
     readonly audit: AuditChain,

@@ -5,6 +5,7 @@ import type { Handoff } from '../reflex';
 import type { WorkUnit } from '../reflex/inputs';
 import { Changes } from '../runtime/changes';
 import { sleep } from '../runtime/clock';
+import { logAs } from '../runtime/log';
 import { approvalView } from './approval-view';
 import { briefOf } from './brief';
 import { Delivery } from './delivery';
@@ -152,15 +153,19 @@ export class Turn {
     while (!this.stopCause) {
       // Lets the reflex answer go out first, and messages sent together be planned together.
       await sleep(this.services.clock, 0);
-      await this.think().catch((error: unknown) => {
-        this.stage.log.error({ turn: this.id, err: error }, 'A turn hit a fault');
-        this.stop('failure');
-      });
+      await logAs({ conversation: this.stage.id, turn: this.id }, () => this.think()).catch(
+        (error: unknown) => {
+          this.stage.log.error({ turn: this.id, err: error }, 'A turn hit a fault');
+          this.stop('failure');
+        },
+      );
       const over = (): boolean =>
         this.plan.signal.aborted || (this.delivery?.done === true && !controller.held);
       while (!over()) await this.changes.until(over);
       const ending = this.delivery?.outbox.ending;
-      if (ending) return this.close(ending);
+      if (!ending) continue;
+      this.close(ending);
+      return;
     }
     if (this.stopCause !== 'closed') this.report(this.stopCause);
   }
@@ -168,6 +173,7 @@ export class Turn {
   private async think(): Promise<void> {
     if (this.stopCause || this.delivery?.outbox.ending) return;
     if (this.plan.signal.aborted) {
+      this.services.metrics.wastedWork.inc({ kind: 'replaced_plan' });
       this.calls.closeRound();
       this.planAborter = new AbortController();
       this.plan = { number: this.plan.number + 1, signal: this.planAborter.signal };
@@ -201,7 +207,10 @@ export class Turn {
   private endPlan(): void {
     this.planAborter.abort();
     const unsent = this.delivery?.withdraw() ?? [];
-    if (unsent.length > 0) this.withdrawn = unsent;
+    if (unsent.length > 0) {
+      this.withdrawn = unsent;
+      this.services.metrics.wastedWork.inc({ kind: 'withdrawn_bubble' }, unsent.length);
+    }
     this.approvals.clear();
     this.changes.notify();
   }

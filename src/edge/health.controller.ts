@@ -1,6 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
 import { Gate } from '../authority/gate-rule';
-import { ChatModel } from '../llm/chat-model';
 import { Readiness } from '../runtime/readiness';
 import { ConversationStore } from '../store/conversation-store';
 import { Problem } from './problem';
@@ -9,7 +8,6 @@ import { Problem } from './problem';
 export class HealthController {
   constructor(
     private readonly store: ConversationStore,
-    private readonly model: ChatModel,
     private readonly readiness: Readiness,
   ) {}
 
@@ -22,7 +20,7 @@ export class HealthController {
   @Get('ready')
   @Gate({ lane: 'reflex', access: 'none' })
   async ready(): Promise<Record<string, unknown>> {
-    const parts = { model: this.model.configured ? 'configured' : 'off', ...this.readiness.states() };
+    const parts = this.readiness.states();
     await this.store.list('', 1).catch(() => {
       throw new Problem(503, 'The database cannot be read.', { database: 'down', ...parts });
     });

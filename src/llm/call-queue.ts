@@ -26,6 +26,10 @@ export class CallQueue {
     private readonly clock: Clock,
   ) {}
 
+  get depth(): number {
+    return this.waiting.plan.size + this.waiting.answer.size + this.waiting.reflection.size;
+  }
+
   enter(purpose: Purpose, signal: AbortSignal): Promise<Admission> {
     const line = this.waiting[purpose];
     if (signal.aborted) return Promise.resolve('aborted');

@@ -22,6 +22,12 @@ export type ChatMessage =
   /** One round of calls. Each carries its result, so a call with none cannot be sent. */
   | { readonly role: 'calls'; readonly calls: readonly (ToolCall & { readonly result: string })[] };
 
+/** In tokens. */
+export interface Usage {
+  readonly input: number;
+  readonly output: number;
+}
+
 export interface ChatRequest {
   /** Chooses the model, and the place in the queue when calls are limited. */
   readonly purpose: 'plan' | 'answer' | 'reflection';
@@ -29,6 +35,8 @@ export interface ChatRequest {
   readonly tools?: readonly ToolSpec[];
   /** Gets visible text as it arrives. Once it has been called, a failed request is not retried. */
   readonly onText?: (text: string) => void;
+  /** Called once for each response whose server said what it had used. */
+  readonly onUsage?: (usage: Usage) => void;
 }
 
 export type ModelFailure =

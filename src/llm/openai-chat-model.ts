@@ -56,6 +56,11 @@ export class OpenAiChatModel implements ChatModel {
     this.responder = responseName === name ? this.main : this.target(responseName, 'RESPONSE_MODEL_NAME');
   }
 
+  /** Calls that have yet to get a place. */
+  get waiting(): number {
+    return this.queue?.depth ?? 0;
+  }
+
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
     if (signal.aborted) return ABORTED;
     if (!this.configured) return NOT_CONFIGURED;
@@ -97,6 +102,7 @@ export class OpenAiChatModel implements ChatModel {
       };
       const reply = new StreamedReply(request);
       const outcome = await this.attempt(body, reply, target, signal);
+      if (reply.usage) request.onUsage?.(reply.usage);
       if (outcome.kind === 'aborted') break;
       if (outcome.kind === 'completed')
         return { ...outcome, calls: outcome.calls.map((call) => wire.decode(call)) };

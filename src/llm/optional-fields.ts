@@ -3,9 +3,9 @@ import type { Failure } from './failure';
 import { OPENAI_URL } from './sdk-client';
 
 /** A field that is `undefined` is not sent. */
-export type Fields = Readonly<Record<string, string | number | undefined>>;
+export type Fields = Readonly<Record<string, string | number | object | undefined>>;
 
-const ADAPTABLE = ['reasoning_effort', 'temperature', 'max_completion_tokens'] as const;
+const ADAPTABLE = ['reasoning_effort', 'temperature', 'max_completion_tokens', 'stream_options'] as const;
 type Adaptable = (typeof ADAPTABLE)[number];
 
 /** The fields that servers disagree about, for one model. Each adapts at most once, and is remembered. */
@@ -19,13 +19,15 @@ export class OptionalFields {
       reasoning_effort: effortOf(settings),
       temperature: settings.temperature,
       max_completion_tokens: settings.maxOutputTokens,
+      stream_options: { include_usage: true },
     };
   }
 
   /** Learns from a refused request that was sent with `current`. Returns the fields that changed. */
   adapt({ complaint = '', said = '' }: Failure): string[] {
+    const named = complaint.replace('include_usage', 'stream_options');
     return ADAPTABLE.filter((field) => {
-      const change = complaint.includes(field) && !this.adapted.has(field) && this.changeFor(field, said);
+      const change = named.includes(field) && !this.adapted.has(field) && this.changeFor(field, said);
       if (!change) return false;
       this.adapted.add(field);
       this.current = { ...this.current, ...change };

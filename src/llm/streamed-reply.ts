@@ -1,4 +1,4 @@
-import type { ChatRequest } from './chat-model';
+import type { ChatRequest, Usage } from './chat-model';
 import { type Failure, broken } from './failure';
 import { listOf, objectOf, textOf } from './json';
 import { StreamedCalls, type WireCall } from './streamed-calls';
@@ -20,6 +20,8 @@ export class StreamedReply {
   outputChars = 0;
   /** Empty until the server gives one. */
   finishReason = '';
+  /** The last that the server gave: some repeat a running total in every chunk. */
+  usage: Usage | undefined;
   private text = '';
   private refused = false;
   private readonly think = new ThinkFilter();
@@ -34,6 +36,8 @@ export class StreamedReply {
 
   /** Returns a failure when the response has passed a bound. */
   read(chunk: unknown): Failure | undefined {
+    const { prompt_tokens: input, completion_tokens: output } = objectOf(objectOf(chunk).usage);
+    if (isCount(input) && isCount(output)) this.usage = { input, output };
     const choice = objectOf(listOf(objectOf(chunk).choices)[0]);
     const delta = objectOf(choice.delta);
     const content = textOf(delta.content);
@@ -84,4 +88,8 @@ export class StreamedReply {
     this.text += text;
     this.request.onText?.(text);
   }
+}
+
+function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && Number(value) >= 0;
 }

@@ -18,7 +18,7 @@ afterEach(() => expect(server.violations).toEqual([]));
 afterAll(() => server.close());
 
 describe('a request', () => {
-  it('is made by the ChatModel that the module exports, with no optional field but the token limit', async () => {
+  it('is made by the ChatModel that the module exports, with no optional field but the token limit and usage', async () => {
     const settings = parseSettings({ OPENAI_BASE_URL: server.url, OPENAI_API_KEY: 'sk-ours' });
     const runtime = RuntimeModule.with({ settings, clock: new SystemClock(), log: createLog('silent') });
     const app = await NestFactory.createApplicationContext(
@@ -35,6 +35,7 @@ describe('a request', () => {
       model: 'gpt-6-luna',
       messages: [{ role: 'user', content: 'hi' }],
       stream: true,
+      stream_options: { include_usage: true },
       max_completion_tokens: 4096,
     });
   });

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AgentSettings } from '../../config/settings/agent';
 import { TurnSettings } from '../../config/settings/turn';
 import type { ModelFailure } from '../llm/chat-model';
+import { Metrics } from '../runtime/metrics';
 import { ResponseAgent } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID, type Summary } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
@@ -33,6 +34,7 @@ export class Reasoner {
     private readonly registry: SkillsRegistry,
     private readonly settings: TurnSettings,
     private readonly agent: AgentSettings,
+    private readonly metrics: Metrics,
   ) {}
 
   async reason(turn: Deliberation): Promise<Conclusion> {
@@ -49,6 +51,7 @@ export class Reasoner {
       if (plan.kind === 'completed' && plan.calls.length === 0) return this.answer(turn, draft);
 
       draft?.discard();
+      if (draft) this.metrics.wastedWork.inc({ kind: 'discarded_draft' });
       if (plan.kind === 'aborted') break;
       if (plan.kind === 'failed') return this.withoutPlanner(turn, plan.reason);
       await this.runner.run(turn, plan.calls);
@@ -68,7 +71,10 @@ export class Reasoner {
 
     // The local planner cannot pick up a plan that the model has begun.
     const begun = turn.calls.all.some(({ plan }) => plan === turn.plan.number);
-    if (!begun) await this.runner.run(turn, localCalls(turn, this.registry, this.agent.name));
+    if (!begun) {
+      this.metrics.fallbacks.inc({ to: 'local_planner' });
+      await this.runner.run(turn, localCalls(turn, this.registry, this.agent.name));
+    }
     if (reason === 'tools_unsupported') return this.answer(turn);
     if (reportable(turn).length > 0) return this.answerPlainly(turn);
     if (reason === 'unreachable') return this.giveUp(turn, MODEL_DOWN, cause);
@@ -99,6 +105,7 @@ export class Reasoner {
     const untold = calls.filter(({ told }) => !told);
     if (calls.length > 0 && untold.length === 0) return COMPLETED;
     const text = this.responseAgent.fallback(summaries(untold));
+    if (!turn.plan.signal.aborted) this.metrics.fallbacks.inc({ to: text ? 'plain_answer' : 'apology' });
     turn.reply.write(text ?? SORRY);
     return text
       ? COMPLETED
@@ -107,6 +114,7 @@ export class Reasoner {
 
   /** What did get done is still told. */
   private giveUp(turn: Deliberation, apology: string, cause: string): Conclusion {
+    if (!turn.plan.signal.aborted) this.metrics.fallbacks.inc({ to: 'apology' });
     const done = reportable(turn).filter(({ told, problem }) => !told && !problem);
     turn.reply.write([this.responseAgent.fallback(summaries(done)) ?? [], apology].flat().join('\n\n'));
     return { state: 'failed', cause };

@@ -1,5 +1,6 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { LoggerService } from '@nestjs/common';
-import pino, { type DestinationStream } from 'pino';
+import pino, { type DestinationStream, type Logger } from 'pino';
 import pretty from 'pino-pretty';
 
 /**
@@ -14,10 +15,32 @@ export abstract class Log {
   abstract child(fields: object): Log;
 }
 
+interface TurnIds {
+  readonly conversation: string;
+  readonly turn: string;
+}
+
+const turnScope = new AsyncLocalStorage<{ ids: TurnIds | null }>();
+
+/** Puts the ids on every line that `work` causes, until it ends: a connection that it opens outlives it. */
+export function logAs<T>(ids: TurnIds, work: () => Promise<T>): Promise<T> {
+  const scope: { ids: TurnIds | null } = { ids };
+  return turnScope.run(scope, work).finally(() => (scope.ids = null));
+}
+
+/** A line that names another conversation is left alone, and one that names this one does not get it twice. */
+function turnIds(fields: { conversation?: unknown }, _level: number, logger: Logger): object {
+  const ids = turnScope.getStore()?.ids;
+  if (!ids) return {};
+  const named: unknown = fields.conversation ?? logger.bindings().conversation;
+  if (named === undefined) return { ...ids };
+  return named === ids.conversation ? { turn: ids.turn } : {};
+}
+
 /** JSON lines, or readable ones on a terminal. */
 export function createLog(level: string, destination?: DestinationStream): Log {
   const terminal = process.stdout.isTTY ? pretty({ singleLine: true, sync: true }) : process.stdout;
-  return pino({ level, base: null }, destination ?? terminal);
+  return pino({ level, base: null, mixin: turnIds }, destination ?? terminal);
 }
 
 export function causeOf(error: unknown): string {

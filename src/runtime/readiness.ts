@@ -3,12 +3,13 @@ export class Readiness {
   private readonly parts = new Map<string, () => unknown>();
 
   /** `/ready` needs no key, so `state` gives no address, secret or error text. */
-  report(part: 'broker' | 'reflections' | 'mcp', state: () => unknown): void {
+  report(part: 'model' | 'broker' | 'reflections' | 'mcp', state: () => unknown): void {
     this.parts.set(part, state);
   }
 
   states(): Record<string, unknown> {
     return {
+      model: 'off',
       broker: 'off',
       mcp: {},
       ...Object.fromEntries([...this.parts].map(([part, state]) => [part, state()])),

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Settings, sectionsOf } from '../../config/settings';
 import { Clock } from './clock';
 import { Log } from './log';
+import { Metrics } from './metrics';
 import { Readiness } from './readiness';
 
 /** What the process hands to the application. */
@@ -17,6 +18,7 @@ export class RuntimeModule {
     const providers = [
       { provide: Clock, useValue: clock },
       { provide: Log, useValue: log },
+      { provide: Metrics, useValue: new Metrics() },
       { provide: Readiness, useValue: new Readiness() },
       { provide: Settings, useValue: settings },
       ...sectionsOf(settings).map(([, section]) => ({ provide: section.constructor, useValue: section })),

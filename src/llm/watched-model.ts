@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { Metrics } from '../runtime/metrics';
+import { Readiness } from '../runtime/readiness';
+import type { ChatModel, ChatRequest, ChatResult, ModelFailure, Usage } from './chat-model';
+import { OpenAiChatModel } from './openai-chat-model';
+
+/** `untried` until a call has ended, and from then on how the last one did. */
+type ModelState = 'off' | 'untried' | 'up' | Exclude<ModelFailure, 'refused' | 'tools_unsupported'>;
+
+/** The model client, with its calls counted for `/metrics` and its state kept for `/ready`. */
+@Injectable()
+export class WatchedModel implements ChatModel {
+  readonly configured: boolean;
+  private state: ModelState;
+
+  constructor(
+    private readonly model: OpenAiChatModel,
+    private readonly metrics: Metrics,
+    readiness: Readiness,
+  ) {
+    this.configured = model.configured;
+    this.state = model.configured ? 'untried' : 'off';
+    readiness.report('model', () => this.state);
+    metrics.gauge('model_queue_depth', 'Calls waiting under MODEL_MAX_CONCURRENCY.', () => model.waiting);
+  }
+
+  async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
+    if (!this.configured || signal.aborted) return this.model.complete(request, signal);
+    const { purpose } = request;
+    const { modelCalls, tokens } = this.metrics;
+    const onUsage = ({ input, output }: Usage): void => {
+      tokens.inc({ purpose, direction: 'input' }, input);
+      tokens.inc({ purpose, direction: 'output' }, output);
+    };
+    const stopTimer = modelCalls.startTimer();
+    const result = await this.model.complete({ ...request, onUsage }, signal);
+    const outcome = result.kind === 'failed' ? result.reason : result.kind;
+    stopTimer({ purpose, outcome });
+    // A model that declines has still answered. One without tools is known to be, and is not asked again.
+    if (outcome === 'completed' || outcome === 'refused') this.state = 'up';
+    else if (outcome !== 'aborted' && outcome !== 'tools_unsupported') this.state = outcome;
+    return result;
+  }
+}
