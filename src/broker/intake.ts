@@ -47,8 +47,9 @@ export class Intake {
           this.clock.now() > deadline
             ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
             : await this.handle(message, (incoming) => dispatch(pattern, incoming));
-        if (settlement.kind === 'done') return session.ack(message);
-        if (settlement.kind === 'refused') return this.deadLetter(session, message, settlement.reason);
+        if (settlement.kind === 'done') session.ack(message);
+        if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement.reason);
+        if (settlement.kind !== 'later') return;
         await sleep(this.clock, RETRY_AFTER_MS, session.signal);
       }
     };
@@ -92,8 +93,10 @@ export class Intake {
     const { exchange, routingKey: key } = message.fields;
     const queue = deadLetterQueue(this.settings);
     const headers = { 'x-reason': reason, 'x-exchange': exchange, 'x-routing-key': key };
-    if ((await session.publish('', queue, message.content, { headers, persistent: true })) !== 'confirmed')
-      return session.end(new Error(`The queue ${queue} took no message`));
+    if ((await session.publish('', queue, message.content, { headers, persistent: true })) !== 'confirmed') {
+      session.end(new Error(`The queue ${queue} took no message`));
+      return;
+    }
     session.ack(message);
 
     const at = this.clock.now();

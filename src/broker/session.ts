@@ -44,7 +44,7 @@ export class Session {
 
   /** What is not acknowledged before the session ends is delivered again in the next. */
   ack(message: ConsumeMessage): void {
-    void this.attempt((channel) => Promise.resolve(channel.ack(message)));
+    void this.attempt((channel) => channel.ack(message));
   }
 
   async unbind(queue: string, exchange: string, key: string): Promise<void> {
@@ -84,7 +84,7 @@ export class Session {
     this.socket.abort();
   }
 
-  private async attempt<T>(job: (channel: ConfirmChannel) => Promise<T>): Promise<T | undefined> {
+  private async attempt<T>(job: (channel: ConfirmChannel) => T | Promise<T>): Promise<T | undefined> {
     try {
       return this.channel && !this.signal.aborted ? await job(this.channel) : undefined;
     } catch (error) {

@@ -4,6 +4,7 @@ import { ValawaiController } from '../../src/valawai/valawai.controller';
 import { brokerIs, describeWithBroker, errorsOf, readiness, useBroker } from '../support/broker';
 import { departures } from '../support/broker-contract';
 import { until } from '../support/peer';
+import { ON_POSTGRES } from '../support/postgres';
 
 describeWithBroker('the RabbitMQ transport', () => {
   const rig = useBroker();
@@ -67,18 +68,22 @@ describeWithBroker('the RabbitMQ transport', () => {
     await until(() => peer.reflections[0]);
   });
 
-  it('keeps lines in order, unacknowledged, while the database cannot be written', async () => {
-    const { server, peer, log } = await rig.start();
-    const other = new Sqlite(server.databasePath);
-    other.exec('begin immediate');
-    await peer.say('one');
-    await peer.say('two');
-    await until(() => errorsOf(server)[0]);
-    other.close();
-    await log.until('message', undefined, 1);
-    expect(log.of('message').map(({ text }) => text)).toEqual(['one', 'two']);
-    expect(await peer.waiting('dead')).toBe(0);
-  });
+  // It locks the SQLite file.
+  (ON_POSTGRES ? it.skip : it)(
+    'keeps lines in order, unacknowledged, while the database cannot be written',
+    async () => {
+      const { server, peer, log } = await rig.start();
+      const other = new Sqlite(server.databasePath);
+      other.exec('begin immediate');
+      await peer.say('one');
+      await peer.say('two');
+      await until(() => errorsOf(server)[0]);
+      other.close();
+      await log.until('message', undefined, 1);
+      expect(log.of('message').map(({ text }) => text)).toEqual(['one', 'two']);
+      expect(await peer.waiting('dead')).toBe(0);
+    },
+  );
 
   it('never takes a line that has waited past RMQ_MAX_AGE_MS, also when that has been changed', async () => {
     const { server, peer, proxy, log } = await rig.start();

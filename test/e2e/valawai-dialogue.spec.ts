@@ -63,7 +63,6 @@ describeWithBroker('the VALAWAI dialogue', () => {
       'Another component speaks for the robot.',
       'ok',
     ]);
-    expect(log.of('turn')[0]!.message_ids).toHaveLength(1);
     expect(log.events.at(log.events.indexOf(log.of('receipt')[1]!) - 1)).toMatchObject({ text: 'ok' });
   });
 

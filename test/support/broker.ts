@@ -16,10 +16,10 @@ function brokerIsUp() {
 /** Without a broker the suite is skipped, or with CI=true it fails. */
 export function describeWithBroker(name: string, suite: () => void) {
   const missing = `There is no RabbitMQ at ${BROKER_URL}`;
-  if (brokerIsUp()) return describe(name, suite);
-  if (process.env.CI === 'true') throw new Error(`${missing}, and CI=true does not allow skipping.`);
-  process.stderr.write(`${missing}, so the tests of ${name} are skipped.\n`);
-  describe.skip(name, suite);
+  const up = brokerIsUp();
+  if (!up && process.env.CI === 'true') throw new Error(`${missing}, and CI=true does not allow skipping.`);
+  if (!up) process.stderr.write(`${missing}, so the tests of ${name} are skipped.\n`);
+  (up ? describe : describe.skip)(name, suite);
 }
 
 export const isReflection = ({ lastUser }: ModelRequest) => lastUser.startsWith('The dialogue,');

@@ -16,9 +16,10 @@ export interface Body {
 
 /** Waits until `find` gives something. */
 export async function until<T>(find: () => T | undefined | false | Promise<T | undefined | false>) {
-  for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline; await sleep(5)) {
+  for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline;) {
     const found = await find();
     if (found) return found;
+    await sleep(5);
   }
   throw new Error(`Gave up waiting for ${find.toString()}`);
 }
