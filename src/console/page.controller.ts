@@ -1,0 +1,55 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { Controller, Get, Param, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Gate } from '../authority/gate-rule';
+import { Problem } from '../edge/problem';
+
+/** Beside this file both in the source and in the build: nest-cli.json copies it. */
+const FOLDER = join(__dirname, 'public');
+
+const MEDIA_TYPES: Partial<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.svg': 'image/svg+xml',
+};
+
+const HEADERS = {
+  'content-security-policy': [
+    "default-src 'none'",
+    ...['script-src', 'style-src', 'img-src', 'connect-src'].map((kind) => `${kind} 'self'`),
+    ...['base-uri', 'form-action', 'frame-ancestors'].map((kind) => `${kind} 'none'`),
+    // With these two, the browser refuses to parse any string as markup.
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
+  ].join('; '),
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'cache-control': 'no-cache',
+};
+
+/** Serves the console's files. They are read once, so no request ever names a path on disk. */
+@Controller()
+export class PageController {
+  private readonly files = new Map(
+    readdirSync(FOLDER).flatMap((name) => {
+      const type = MEDIA_TYPES[extname(name)];
+      return type ? [[name, { type, body: readFileSync(join(FOLDER, name)) }] as const] : [];
+    }),
+  );
+
+  @Get()
+  @Gate({ lane: 'deliberative', access: 'none' })
+  page(@Res() reply: FastifyReply): void {
+    this.file('index.html', reply);
+  }
+
+  @Get('console/:file')
+  @Gate({ lane: 'deliberative', access: 'none' })
+  file(@Param('file') name: string, @Res() reply: FastifyReply): void {
+    const file = this.files.get(name);
+    if (!file) throw new Problem(404, 'The console has no such file.');
+    void reply.headers(HEADERS).type(file.type).send(file.body);
+  }
+}

@@ -1,0 +1,144 @@
+/** @import { Receipt } from '../../reflex' */
+/** @import { Verdict } from '../trace' */
+/** @import { Row } from './timeline.js' */
+/** @import { Entry, Turn } from './turns.js' */
+import { isOpen } from './turns.js';
+
+/** @param {Turn} turn @param {Verdict[]} verdicts */
+export function deliberativeRows({ id, entries, start }, verdicts) {
+  // The audit chain outlives an erased conversation, whose turn ids are then used again.
+  const own = verdicts.filter(({ turn_id, at }) => turn_id === id && Date.parse(at) >= start);
+  const lane = new Lane(own);
+  for (const entry of entries) lane.read(entry, Date.parse(entry.at) - start);
+  const marks = own.map((verdict) => {
+    const at = Date.parse(verdict.at) - start;
+    return verdict.kind === 'grant'
+      ? point(
+          'grant',
+          `${verdict.skill_id}, ${verdict.approved_by ? 'approved' : 'allowed by policy'}`,
+          at,
+          'grant',
+        )
+      : point('refusal', `${verdict.skill_id}: ${verdict.reason.replaceAll('_', ' ')}`, at, 'refusal');
+  });
+  // A grant comes before its skill, also within one millisecond.
+  return [...marks, ...lane.rows].sort((a, b) => a.from - b.from);
+}
+
+/** @param {string} name @param {string} note @param {number} at @returns {Row} */
+const point = (name, note, at, look = '') => ({ name, note, look: `point ${look}`, from: at, to: at });
+
+/** Reads a turn's entries in order, and works out how each piece of work ended. */
+class Lane {
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {Map<number, Row>} Model and skill calls that are under way, by unit. */
+  running = new Map();
+  /** @type {Map<string, Row>} Skill calls and approvals, by id. */
+  named = new Map();
+  /** @type {Row | undefined} An answer begun beside a plan, until it is known whether it was wanted. */
+  draft;
+  /** @type {Row | undefined} */
+  hold;
+
+  /** @param {Verdict[]} verdicts */
+  constructor(verdicts) {
+    this.verdicts = verdicts;
+  }
+
+  /** @param {Entry} entry @param {number} at */
+  read(entry, at) {
+    switch (entry.type) {
+      case 'work_started':
+        return void this.running.set(entry.unit, this.startWork(entry.kind, entry.label ?? '', at));
+      case 'work_finished': {
+        const row = this.running.get(entry.unit);
+        if (row) row.to = at;
+        return void this.running.delete(entry.unit);
+      }
+      case 'restarted':
+        return this.cut(['model', 'skill'], 'a restart', at);
+      case 'receipt':
+        return this.react(entry.receipt, at);
+      case 'skill': {
+        const row = this.named.get(entry.call_id);
+        const note = entry.status === 'success' ? entry.summary : `${entry.status}: ${entry.summary}`;
+        if (row) return void (row.note = row.look.includes('cut') ? `${row.note} · ${note}` : note);
+        this.dropDraft();
+        return void this.rows.push(
+          point(entry.skill_id, note, at, entry.status === 'success' ? 'skill' : 'refusal'),
+        );
+      }
+      case 'approval': {
+        this.dropDraft();
+        const row = this.named.get(entry.approval_id) ?? this.open('approval', 'wait', at);
+        this.named.set(entry.approval_id, row);
+        row.note = `${entry.skill_id}: ${entry.state}`;
+        return void (row.to = entry.state === 'pending' ? null : at);
+      }
+      case 'bubble':
+        if (entry.kind === 'reply') this.settleDraft({ name: 'answer' });
+        if (entry.kind !== 'reflex') this.rows.push(point(entry.kind, `“${entry.text}”`, at));
+        return;
+      case 'reflection':
+        return void this.rows.push(point('reflection', entry.text, at));
+      case 'turn':
+        if (entry.state === 'paused') return void (this.hold ??= this.open('held', 'wait', at));
+        if (this.hold) this.hold.to = at;
+        this.hold = undefined;
+        if (!isOpen(entry.state)) for (const row of this.rows) row.to ??= at;
+    }
+  }
+
+  /** @param {'model' | 'skill'} kind @param {string} label @param {number} at */
+  startWork(kind, label, at) {
+    const planning = [...this.running.values()].some(({ name }) => name === 'plan');
+    if (label === 'answer' && planning) return (this.draft = this.open('answer draft', kind, at));
+    // Only a call leads from a plan to a skill, or to another plan with no message between them.
+    this.dropDraft();
+    if (kind === 'model') return this.open(label, kind, at);
+    const row = this.open(
+      this.verdicts.find(({ call_id }) => call_id === label)?.skill_id ?? 'skill',
+      kind,
+      at,
+    );
+    this.named.set(label, row);
+    return row;
+  }
+
+  /** @param {Receipt} receipt @param {number} at */
+  react({ actions, cancelled_work_units }, at) {
+    if (actions.includes('request_cancel')) this.cut(['model', 'skill'], 'a stop', at);
+    // A message lets running skills finish.
+    else if (cancelled_work_units > 0) this.cut(['model'], 'a new message', at);
+  }
+
+  /** @param {string[]} kinds @param {string} cause @param {number} at */
+  cut(kinds, cause, at) {
+    if (this.draft?.to !== null) this.settleDraft({ look: 'dropped', note: `never sent, after ${cause}` });
+    this.draft = undefined;
+    for (const [unit, row] of this.running) {
+      if (!kinds.includes(row.look)) continue;
+      Object.assign(row, { look: 'cut', note: `cut off by ${cause}`, to: at });
+      this.running.delete(unit);
+    }
+  }
+
+  dropDraft() {
+    this.settleDraft({ look: 'dropped', note: 'dropped: the plan called a skill' });
+  }
+
+  /** @param {Partial<Row>} fate */
+  settleDraft(fate) {
+    if (this.draft) Object.assign(this.draft, fate);
+    this.draft = undefined;
+  }
+
+  /** @param {string} name @param {string} look @param {number} at */
+  open(name, look, at) {
+    /** @type {Row} */
+    const row = { name, note: '', look, from: at, to: null };
+    this.rows.push(row);
+    return row;
+  }
+}

@@ -1,0 +1,86 @@
+/** @import { LoggedEvent } from '../../conversation/log-events' */
+/** @import { Trace } from '../trace' */
+import { conversationPath, isFinal, json, reasonOf, request } from './api.js';
+
+const FIRST_RETRY_MS = 250;
+const MAX_RETRY_MS = 5000;
+/** Three of the server's heartbeats. */
+const MAX_SILENCE_MS = 45_000;
+const TRACE_EVERY_MS = 200;
+
+/** @param {number} delayMs */
+const sleep = (delayMs) => new Promise((resolve) => setTimeout(resolve, delayMs));
+
+/**
+ * Reads a conversation's log until `signal` aborts, and resumes from its cursor when the stream breaks.
+ * It uses fetch because EventSource cannot send a key, except in the URL.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {(events: LoggedEvent[]) => void} onEvents
+ * @param {(trouble: string) => void} onTrouble called with '' on each connection.
+ */
+export async function followLog(id, signal, onEvents, onTrouble) {
+  let [cursor, retryMs] = [0, FIRST_RETRY_MS];
+  while (!signal.aborted) {
+    try {
+      const path = `${conversationPath(id)}/events?after=${cursor}`;
+      const response = await request(path, { accept: 'text/event-stream', signal });
+      onTrouble('');
+      retryMs = FIRST_RETRY_MS;
+      for await (const events of batchesOf(response)) {
+        if (signal.aborted) return;
+        cursor = events.at(-1)?.cursor ?? cursor;
+        onEvents(events);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      if (isFinal(error)) return onTrouble(reasonOf(error));
+      onTrouble(`${reasonOf(error)} Trying again…`);
+    }
+    await sleep(retryMs);
+    retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
+  }
+}
+
+/** The server puts each event on one `data:` line. @param {Response} response @returns {AsyncGenerator<LoggedEvent[]>} */
+async function* batchesOf({ body }) {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let partial = '';
+  while (reader) {
+    const watchdog = setTimeout(() => void reader.cancel(), MAX_SILENCE_MS);
+    const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
+    if (done) return;
+    const lines = (partial + value).split('\n');
+    partial = lines.pop() ?? '';
+    const data = lines.filter((line) => line.startsWith('data:'));
+    if (data.length > 0) yield data.map((line) => JSON.parse(line.slice('data:'.length)));
+  }
+}
+
+/**
+ * Polls a conversation's trace whenever `wanted` says so and the page is in view.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {() => boolean} wanted
+ * @param {(page: Trace) => void} onPage
+ * @returns {Promise<'refused' | 'aborted'>}
+ */
+export async function followTrace(id, signal, wanted, onPage) {
+  let [cursor, more] = ['0.0', true];
+  while (!signal.aborted) {
+    try {
+      if (more || (!document.hidden && wanted())) {
+        more = true;
+        /** @type {Trace} */
+        const page = await json(`${conversationPath(id)}/trace?after=${cursor}`);
+        ({ cursor, more } = page);
+        if (!signal.aborted) onPage(page);
+      }
+      if (!more) await sleep(TRACE_EVERY_MS);
+    } catch (error) {
+      if (isFinal(error) && !signal.aborted) return 'refused';
+      await sleep(MAX_RETRY_MS);
+    }
+  }
+  return 'aborted';
+}

@@ -1,0 +1,35 @@
+import { byId } from './dom.js';
+
+/**
+ * Tabs as WAI-ARIA describes them: one stop for the Tab key, and arrows between them.
+ * @param {(panelId: string) => void} onShow
+ * @returns {(panelId?: string) => void} shows a panel; by default, the current one anew.
+ */
+export function setUpTabs(onShow) {
+  const tabs = [...byId('tabs').querySelectorAll('button')];
+  const ids = tabs.map((tab) => tab.getAttribute('aria-controls') ?? '');
+  let current = 0;
+
+  /** @param {number} chosen */
+  function show(chosen) {
+    current = chosen;
+    tabs.forEach((tab, index) => {
+      tab.ariaSelected = String(index === chosen);
+      tab.tabIndex = index === chosen ? 0 : -1;
+    });
+    ids.forEach((id, index) => (byId(id).hidden = index !== chosen));
+    onShow(ids[chosen] ?? '');
+  }
+
+  tabs.forEach((tab, index) => {
+    tab.onclick = () => show(index);
+    tab.onkeydown = (event) => {
+      const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+      if (target === undefined) return;
+      event.preventDefault();
+      show((target + tabs.length) % tabs.length);
+      tabs[current]?.focus();
+    };
+  });
+  return (id) => show(id ? ids.indexOf(id) : current);
+}

@@ -1,0 +1,50 @@
+import { Controller, Get, Header, Query } from '@nestjs/common';
+import { AuditChain } from '../authority/audit-chain';
+import { Gate } from '../authority/gate-rule';
+import { Conversations } from '../conversation/conversations';
+import { ConversationId } from '../edge/conversation-id';
+import { Field, readFields, stringThat } from '../edge/fields';
+import { unavailable } from '../edge/problem';
+import { Clock } from '../runtime/clock';
+import { ConversationStore } from '../store/conversation-store';
+import { type Trace, stepsOf, verdictsOf } from './trace';
+
+const MAX_ROWS_PER_PAGE = 500;
+
+class TraceQuery {
+  @Field(
+    stringThat('the cursor of an earlier page of the trace', (text) => /^\d{1,15}\.\d{1,15}$/.test(text)),
+  )
+  after = '0.0';
+}
+
+/** Diagnostic: the model calls, skill calls, grants and refusals of one conversation. */
+@Controller('v1')
+export class TraceController {
+  constructor(
+    private readonly conversations: Conversations,
+    private readonly store: ConversationStore,
+    private readonly audit: AuditChain,
+    private readonly clock: Clock,
+  ) {}
+
+  @Get('conversations/:id/trace')
+  @Header('cache-control', 'no-store')
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  async trace(@ConversationId() id: string, @Query() query: unknown): Promise<Trace> {
+    const { after } = readFields(TraceQuery, query, 'refuse');
+    const [cursor = 0, position = 0] = after.split('.').map(Number);
+    const failure = await this.conversations.flush(id);
+    if (failure) throw unavailable(failure);
+
+    const rows = await this.store.rows(id, cursor, MAX_ROWS_PER_PAGE);
+    const entries = await this.audit.page({ conversationId: id, after: position, limit: MAX_ROWS_PER_PAGE });
+    return {
+      steps: stepsOf(rows),
+      verdicts: verdictsOf(entries),
+      cursor: `${rows.at(-1)?.cursor ?? cursor}.${entries.at(-1)?.position ?? position}`,
+      more: Math.max(rows.length, entries.length) === MAX_ROWS_PER_PAGE,
+      now: new Date(this.clock.now()).toISOString(),
+    };
+  }
+}
