@@ -1,0 +1,95 @@
+import { tables } from './compare/report';
+import { type Row, figure, goalTable, verdict } from './goals';
+import { readOptions } from './options';
+import { latencyChart } from './speed/chart';
+import { median, percentile, slope } from './statistics';
+
+const cellsOf = (table: string, label: string) =>
+  table
+    .split('\n')
+    .map((line) => line.split('|').flatMap((cell) => cell.trim() || []))
+    .filter(([first]) => first === label);
+
+describe('statistics', () => {
+  it('takes percentiles by nearest rank, in numeric order', () => {
+    const samples = Array.from({ length: 200 }, (_, index) => 200 - index);
+    expect([0, 50, 99, 100].map((percent) => percentile(samples, percent))).toEqual([1, 100, 198, 200]);
+  });
+
+  it('gives no figure for no samples', () => {
+    expect(() => median([])).toThrow('no samples');
+  });
+
+  it('finds the trend of readings, whatever their level', () => {
+    expect(slope([10, 20, 30].map((x) => [x, 1000 + 3 * x]))).toBeCloseTo(3);
+    expect(slope([10, 20, 30].map((x) => [x, x === 20 ? 900 : 500]))).toBeCloseTo(0);
+  });
+});
+
+describe('the table of goals', () => {
+  const row = (value: number, against: number, goal: Row['goal']): Row => {
+    return { measure: 'Reflex', unit: 'ms', baseline: 'bare', value, against, goal };
+  };
+
+  it.each([
+    [5, { atMost: 5 }, 'met'],
+    [5.001, { atMost: 5 }, 'missed by 1%'],
+    [7.5, { atMost: 5 }, 'missed by 50%'],
+    [0.5, { atLeast: 0.5 }, 'met'],
+    [0.125, { atLeast: 0.5 }, 'missed by 75%'],
+  ])('judges a ratio of %d against %j', (ratio, goal, expected) => {
+    expect(verdict(row(2 * ratio, 2, goal))).toBe(expected);
+  });
+
+  it.each([
+    [NaN, 1],
+    [1, 0],
+  ])('gives no verdict on %d to %d', (value, against) => {
+    expect(() => verdict(row(value, against, { atLeast: 1 }))).toThrow('no ratio');
+  });
+
+  it('shows both figures, the ratio and the goal', () => {
+    expect(cellsOf(goalTable([row(0.5, 2, { atLeast: 1 / 3 })]), 'Reflex')).toEqual([
+      ['Reflex', '0.500 ms', 'bare: 2.00 ms', '0.25', '≥ 0.33', 'missed by 25%'],
+    ]);
+    expect([12.345, 12345.6].map(figure)).toEqual(['12.3', '12,346']);
+  });
+});
+
+describe('the comparison', () => {
+  const turn = (wholeMs: number) => [
+    { reactionMs: 1, firstWordsMs: 2, wholeMs, calls: 1, tokensIn: 3, tokensOut: 4 },
+  ];
+  const results = (name: string, chat: number, tool: number, hangUpMs: (number | null)[] = [1]) => {
+    return { name, chat: turn(chat), tool: turn(tool), hangUpMs };
+  };
+  const text = tables(
+    [results('ours', 480, 760)],
+    [results('a', 400, 900, [1, null, null]), results('b', 500, 800)],
+  );
+
+  it('sets each kind of turn against its own fastest peer', () => {
+    expect(cellsOf(text, 'Whole answer, chat turn')[0]!.slice(2, 4)).toEqual(['a: 400 ms', '1.20']);
+    expect(cellsOf(text, 'Whole answer, one-tool turn')[0]!.slice(2, 4)).toEqual(['b: 800 ms', '0.95']);
+  });
+
+  it('does not leave out connections that stayed open', () => {
+    expect(cellsOf(text, 'a').at(-1)).toEqual(['a', 'stays open', '1 of 3']);
+  });
+});
+
+it('charts latency on a logarithmic axis', () => {
+  const svg = latencyChart([{ group: 'Idle', label: 'message', samples: [1, 1, 10] }]);
+  const xs = (pattern: RegExp) => [...svg.matchAll(pattern)].map(([, x]) => Number(x));
+  expect(xs(/cx="(\d+)"/g)).toEqual(xs(/class="grid" x1="(\d+)"/g).slice(0, 2));
+});
+
+it('names a bad flag, and builds only when it is given no server', () => {
+  expect(() => readOptions(['--only', 'a,c'], ['a', 'b'])).toThrow('--only takes a, b, not "c"');
+  expect(() => readOptions(['--main', 'nowhere.js'], [])).toThrow('nowhere.js');
+  expect(readOptions([], ['a', 'b'])).toMatchObject({ build: true, only: ['a', 'b'] });
+  expect(readOptions(['--main', __filename, '--only', 'b'], ['a', 'b'])).toMatchObject({
+    build: false,
+    only: ['b'],
+  });
+});

@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GIVE_UP_AFTER_MS } from '../child';
+import { type Client, Turns, message } from '../client';
+import { type Row, figure } from '../goals';
+import type { Lab, Model } from '../lab';
+import { SAY } from '../phrases';
+import { median, percentile } from '../statistics';
+import type { BaselineApi } from './bare-answer';
+import { Crowd, idsOf } from './crowd';
+import type { Findings, Measure } from './measure';
+
+/** Before each timed request, so that none is measured in the wake of another. */
+const QUIET_MS = 2;
+const ROUNDS_PER_CONVERSATION = 10;
+const TOKENS_PER_SECOND_EACH = 2;
+const KINDS = ['message', 'cancel'] as const;
+
+/** A round is a message that starts a turn and a cancel that ends it, each after the same body to the baseline. */
+async function play(rig: { bare: Client; ours: Client; model: Model }, name: string, rounds: number) {
+  const { bare, ours, model } = rig;
+  const times = { bare: [] as number[], message: [] as number[], cancel: [] as number[] };
+  async function time(kind: keyof typeof times, post: () => ReturnType<Client['post']>) {
+    await sleep(QUIET_MS);
+    const { ms, reflex } = await post();
+    if (kind !== 'bare' && !reflex) throw new Error(`A ${kind} got no reflex`);
+    times[kind].push(ms);
+  }
+
+  for (const id of idsOf(name, rounds / ROUNDS_PER_CONVERSATION)) {
+    const turns = await Turns.follow(ours, id);
+    // The stream has taken the kept-alive connection. This opens another, outside the timing.
+    await ours.post('spare', { type: 'backchannel' });
+    for (let round = 0; round < ROUNDS_PER_CONVERSATION; round++) {
+      await time('bare', () => bare.post(id, message(SAY.stall)));
+      await time('message', () => ours.post(id, message(SAY.stall)));
+      await model.call('untilStalled', 1);
+      await time('bare', () => bare.post(id, { type: 'cancel' }));
+      await time('cancel', () => turns.cancel(id));
+      if ((await model.call('untilHungUp', GIVE_UP_AFTER_MS / 2)) === null)
+        throw new Error('A cancel left a model call open');
+    }
+    turns.close();
+  }
+  return times;
+}
+
+async function whileIdle(lab: Lab, size: Parameters<Measure>[1]) {
+  const model = lab.model();
+  const baseline = lab.script<BaselineApi>('speed/bare-http.main.ts');
+  const server = await lab.twospeed(model);
+  const rig = { model, ours: server.client, bare: lab.client(await baseline.call('url')) };
+  await play(rig, 'warm-up', size(500, 30));
+  const idle = await play(rig, 'idle', size(700, 50));
+  const findings = {
+    rows: KINDS.map((kind): Row => ({
+      measure: `Reflex for a ${kind}, p50`,
+      unit: 'ms',
+      value: median(idle[kind]),
+      against: median(idle.bare),
+      baseline: 'bare `node:http`',
+      goal: { atMost: 5 },
+    })),
+    notes: [],
+    latencies: [
+      { group: 'Idle', label: 'bare node:http', samples: idle.bare, baseline: true },
+      ...KINDS.map((kind) => ({ group: 'Idle', label: kind, samples: idle[kind] })),
+    ],
+  } satisfies Findings;
+  return { server, rig, idle, findings };
+}
+
+export const reflex: Measure = async (lab, size) => (await whileIdle(lab, size)).findings;
+
+/** Its goal is a ratio to the same server when idle, so it includes `reflex`. */
+export const loaded: Measure = async (lab, size) => {
+  const { server, rig, idle, findings } = await whileIdle(lab, size);
+  const ids = idsOf('crowd', size(1000, 100));
+  const crowd = new Crowd(lab, rig.model);
+  await crowd.listen(server, ids);
+  await crowd.speak(server, ids);
+  const wanted = TOKENS_PER_SECOND_EACH * ids.length;
+  await rig.model.call('flow', wanted);
+  await play(rig, 'settling', size(100, 10));
+
+  const before = await crowd.check();
+  const busy = await play(rig, 'busy', size(1000, 100));
+  const after = await crowd.check();
+  const seconds = (after.model.at - before.model.at) / 1000;
+  const rate = (after.model.tokens - before.model.tokens) / seconds;
+  const bubbles = (after.bubbles - before.bubbles) / seconds;
+  if (rate < 0.9 * wanted || bubbles === 0)
+    throw new Error(`The load fell short: ${figure(rate)} tokens and ${figure(bubbles)} bubbles a second`);
+
+  const group = `${figure(ids.length)} conversations mid-turn`;
+  return {
+    rows: [
+      ...findings.rows,
+      ...KINDS.map((kind): Row => ({
+        measure: `Reflex for a ${kind}, p99, ${group}`,
+        unit: 'ms',
+        value: percentile(busy[kind], 99),
+        against: median(idle[kind]),
+        baseline: 'idle p50',
+        goal: { atMost: 20 },
+      })),
+    ],
+    notes: [
+      `Under load, ${figure(rate)} tokens arrived and ${figure(bubbles)} bubbles left each second. ` +
+        `The slowest of ${figure(2 * busy.message.length)} reflexes took ` +
+        `${figure(Math.max(...busy.message, ...busy.cancel))} ms. ` +
+        `The bare server, with no load of its own, had a p99 of ${figure(percentile(busy.bare, 99))} ms meanwhile.`,
+    ],
+    latencies: [...findings.latencies, ...KINDS.map((kind) => ({ group, label: kind, samples: busy[kind] }))],
+  };
+};
