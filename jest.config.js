@@ -16,11 +16,15 @@ const everything = {
   setupFiles: ['reflect-metadata'],
 };
 
+/** The end-to-end suites that run on both databases. */
+const onBoth =
+  'turn|rest|interruptions|approvals|erasure|reminders|reflections|edge-(once|socket|requests)|broker(-events)?';
+
 /** The suites in test/postgres, and those that go through the store once more. */
 const postgres = {
   ...everything,
   displayName: 'postgres',
-  testRegex: 'test/(postgres/.*|e2e/(turn|rest|interruptions))\\.spec\\.ts$',
+  testRegex: `test/(postgres/.*|e2e/(${onBoth}))\\.spec\\.ts$`,
   globals: { onPostgres: true },
 };
 

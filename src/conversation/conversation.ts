@@ -194,7 +194,7 @@ export class Conversation implements Stage {
 
   private startTurn(saved: SavedTurn | null): void {
     const { handoff } = this.lane.controller;
-    if (!handoff) return;
+    if (!handoff || this.closing.signal.aborted) return;
     this.turn = new Turn(this.services, this, handoff, saved);
     if (handoff.stopped) this.turn.stop(handoff.stopped);
     else if (handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough))

@@ -6,6 +6,8 @@ import type { Services } from './services';
 
 export interface DeliveryHost {
   held(): boolean;
+  /** It went out before a restart. */
+  wasSent(text: string): boolean;
   /** Puts a bubble in the log. @returns its id. */
   release(text: string, needsConfirmation: boolean): string;
   changed(): void;
@@ -87,7 +89,7 @@ export class Delivery implements Reply {
 
   private queue(bubbles: readonly string[]): void {
     if (bubbles.length === 0) return;
-    this.outbox.unsent.push(...bubbles);
+    this.outbox.unsent.push(...bubbles.filter((text) => !this.host.wasSent(text)));
     this.pump();
   }
 

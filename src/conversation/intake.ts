@@ -1,10 +1,14 @@
+import type { ReflexEvent } from '../reflex/inputs';
 import type { Conversation } from './conversation';
+import { blankMemory } from './memory';
 import { MessageRate } from './message-rate';
 import { type Acknowledgement, type PostResult, type Posting, STORAGE_FAILED } from './posting';
 import { toReflexEvent } from './reception';
 import type { Services } from './services';
 
 const MAX_UNSTORED_STOPS = 64;
+
+const isStop = (meaning: string): boolean => meaning === 'cancel' || meaning === 'pause';
 
 /** A result that is still to come. Wrapped, so that the mailbox can move on without waiting for it. */
 export interface Underway<Result> {
@@ -16,8 +20,10 @@ export class Intake {
   private readonly rate: MessageRate;
   /** Answers that are still being committed, by event id. */
   private readonly answering = new Map<string, Promise<PostResult>>();
-  /** Cancels and pauses that took effect but were not stored. A reloaded turn must not run on past them. */
-  private readonly unstoredStops: Posting[] = [];
+  /** What may be cancels and pauses, until they are stored. A reloaded turn must not run on past them. */
+  private readonly unstoredStops = new Set<Posting>();
+  /** The last copy's, for reading words in the conversation's language while there is no copy. */
+  private memory = blankMemory();
 
   constructor(
     private readonly services: Services,
@@ -31,14 +37,38 @@ export class Intake {
     return earlier ?? { result: this.receive(conversation, posting) };
   }
 
+  /** For an event that came while the conversation could not be loaded again. */
+  missed(posting: Posting): void {
+    this.noteIfStop(posting, toReflexEvent(this.services, this.memory, posting));
+  }
+
+  /** Before a conversation is loaded. A commit can go through though its answer was lost, and a stop can be a repeat. */
+  async forgetStoredStops(conversationId: string): Promise<void> {
+    for (const posting of this.unstoredStops) {
+      if (posting.id !== undefined && (await this.services.store.answerTo(conversationId, posting.id)))
+        this.unstoredStops.delete(posting);
+    }
+  }
+
   /** For a conversation that has just been loaded. */
   repeatUnstoredStops(conversation: Conversation): void {
-    const stops = this.unstoredStops.splice(0);
-    if (conversation.turn) for (const posting of stops) void this.receive(conversation, posting);
+    const stops = [...this.unstoredStops];
+    this.forget();
+    this.memory = conversation.memory;
+    for (const posting of conversation.turn ? stops : []) {
+      const readAs = conversation.lane.controller.readAs(toReflexEvent(this.services, this.memory, posting));
+      if (isStop(readAs)) void this.receive(conversation, posting);
+    }
   }
 
   forget(): void {
-    this.unstoredStops.length = 0;
+    this.unstoredStops.clear();
+  }
+
+  private noteIfStop(posting: Posting, event: ReflexEvent): void {
+    if (!isStop(event.type === 'message' ? event.reading.control : event.type)) return;
+    const again = posting.id !== undefined && [...this.unstoredStops].some(({ id }) => id === posting.id);
+    if (!again && this.unstoredStops.size < MAX_UNSTORED_STOPS) this.unstoredStops.add(posting);
   }
 
   private async repeatOf(
@@ -71,14 +101,14 @@ export class Intake {
       if (retryAfterMs > 0) return { kind: 'rate_limited', retryAfterMs };
     }
 
+    this.noteIfStop(posting, event);
     const acknowledge = conversation.receive(posting, event);
     const { receipt } = acknowledge();
     const result = conversation.journal.committed().then((stored): PostResult => {
       stopTimer();
-      if (stored) return { kind: 'received', acknowledgement: acknowledge() };
-      const stops = readAs === 'cancel' || readAs === 'pause';
-      if (stops && this.unstoredStops.length < MAX_UNSTORED_STOPS) this.unstoredStops.push(posting);
-      return STORAGE_FAILED;
+      if (!stored) return STORAGE_FAILED;
+      this.unstoredStops.delete(posting);
+      return { kind: 'received', acknowledgement: acknowledge() };
     });
 
     // A refused event keeps no claim on its id, so that it can be sent again.

@@ -51,8 +51,9 @@ export class Resident {
 
   /** Runs the command here, or passes it to the instance that owns the conversation. */
   ask(command: Command): Promise<unknown> {
-    return this.run((conversation) =>
-      conversation ? this.execute(conversation, command) : this.passOn(command),
+    return this.run(
+      (conversation) => (conversation ? this.execute(conversation, command) : this.passOn(command)),
+      command,
     );
   }
 
@@ -95,14 +96,18 @@ export class Resident {
     job: (
       conversation: Conversation | undefined,
     ) => Underway<T> | undefined | Promise<Underway<T> | undefined>,
+    command?: Command,
   ): Promise<T | Unavailable> {
     const underway = await this.mailbox.run(async () => {
       if (this.landlord.stopping()) return SHUTTING_DOWN;
+      // A process that wakes from a freeze can get here before its next heartbeat has told it.
+      if (!this.lease?.valid()) this.abandon();
       try {
         return (await job(this.conversation ?? (await this.load()))) ?? ELSEWHERE;
       } catch (error) {
         this.services.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
         if (this.needsReload) this.scheduleReload();
+        if (this.needsReload && command?.kind === 'post') this.intake.missed(command.posting);
         return STORAGE_FAILED;
       }
     });
@@ -154,12 +159,15 @@ export class Resident {
   private async load(): Promise<Conversation | undefined> {
     const { cluster, store } = this.services;
     const lease = (this.lease = (await cluster.acquire(this.id)) ?? undefined);
-    const saved = lease && (await store.load(this.id));
-    this.needsReload = false;
     if (!lease) {
+      this.needsReload = false;
       this.intake.forget();
       return undefined;
     }
+    await this.intake.forgetStoredStops(this.id);
+    const saved = await store.load(this.id);
+    if (!lease.valid()) throw new Error('The lease ran out while the conversation was being loaded');
+    this.needsReload = false;
     const fence: Write = async (transaction) => {
       // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
       if ((await lease.fence(transaction)).some((id) => !this.lettersInHand.has(id))) void this.attend();

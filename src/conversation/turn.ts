@@ -11,14 +11,12 @@ import { briefOf } from './brief';
 import { Delivery } from './delivery';
 import type { ClosedTurnState, OpenTurnState, Outcome } from './log-events';
 import type { Outbox, SavedTurn } from './memory';
+import { Recovery } from './recovery';
 import { type StopCause, isCancel, outcomeOf, stopNotice } from './reports';
 import type { Services } from './services';
 import type { Stage } from './stage';
 import { TurnCalls } from './turn-calls';
 import { WorkingTime } from './working-time';
-
-/** A turn that is itself the cause of a failed write or a crash must not be tried for ever. */
-const MAX_RECOVERIES = 5;
 
 /**
  * The life of one turn: plan after plan, until one runs to the end of its answer or the turn is stopped.
@@ -34,12 +32,12 @@ export class Turn {
   private readonly stopper = new AbortController();
   private readonly workingTime: WorkingTime;
   private readonly capability: Capability;
+  private readonly recovery: Recovery;
   private planAborter = new AbortController();
   private plan: Plan;
   private delivery: Delivery | null;
   private withdrawn: readonly string[];
   private stopCause: StopCause | null = null;
-  private recoveries: number;
   private workUnits = 0;
 
   /** @param handoff the one that the turn last took. */
@@ -53,7 +51,7 @@ export class Turn {
     this.id = handoff.turn_id;
     this.state = saved?.state ?? null;
     this.plan = { number: saved?.plan ?? 1, signal: this.planAborter.signal };
-    this.recoveries = saved?.recoveries ?? 0;
+    this.recovery = new Recovery(stage, saved?.recoveries ?? 0);
     this.withdrawn = saved?.withdrawn ?? [];
     this.delivery = saved?.outbox ? this.deliver(saved.outbox) : null;
     this.workingTime = new WorkingTime(clock, settings.turn.timeoutMs, saved?.workedMs ?? 0, () =>
@@ -89,7 +87,7 @@ export class Turn {
 
   /** After a restart, before `start`. An approval or a finished answer carries on; all else is planned anew. */
   recover(): void {
-    if (this.state === 'working' && ++this.recoveries > MAX_RECOVERIES) this.stop('failure');
+    if (!this.recovery.begin(this.id, this.state === 'working')) this.stop('failure');
     for (const call of this.calls.running) {
       this.calls.lose(call);
       this.services.authority.recordOutcome(this.capability, call, 'unknown');
@@ -139,7 +137,7 @@ export class Turn {
     return {
       state: this.state,
       plan: this.plan.number,
-      recoveries: this.recoveries,
+      recoveries: this.recovery.count,
       workedMs: this.workingTime.elapsedMs,
       calls: this.calls.saved,
       approval: this.approvals.current,
@@ -220,6 +218,7 @@ export class Turn {
     this.handoff = lane.controller.handoff ?? this.handoff;
     for (const { speaker_name: name, text } of this.handoff.messages.slice(this.handoff.taken)) {
       history.add({ kind: 'message', turnId: this.id, name, text });
+      this.recovery.forgetSent();
     }
     lane.step({ type: 'handoff_taken' });
   }
@@ -269,7 +268,8 @@ export class Turn {
     return new Delivery(
       this.services,
       {
-        held: () => stage.lane.controller.held,
+        held: () => this.recovery.holdsBubbles || stage.lane.controller.held,
+        wasSent: (text) => this.recovery.wasSent(text),
         release: (text, needsConfirmation) => stage.say('reply', text, this.id, !needsConfirmation),
         changed: () => this.changes.notify(),
       },

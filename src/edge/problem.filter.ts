@@ -2,8 +2,10 @@ import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
+import { STORAGE_FAILED } from '../conversation/posting';
 import { Log } from '../runtime/log';
-import { Problem } from './problem';
+import { StorageError } from '../store/storage-error';
+import { Problem, unavailable } from './problem';
 
 /** Every HTTP error leaves as problem+json. A fault's stack goes to the log, never to the caller. */
 @Catch()
@@ -20,6 +22,10 @@ export class ProblemFilter implements ExceptionFilter {
 
   private toProblem(error: unknown): Problem {
     if (error instanceof Problem) return error;
+    if (error instanceof StorageError) {
+      this.log.error({ cause: error.message }, 'The database failed');
+      return unavailable(STORAGE_FAILED);
+    }
     const status =
       error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
     if (status === 413) {

@@ -1,5 +1,6 @@
-import { type Dialect, PostgresDialect, PostgresQueryCompiler, type QueryCompiler } from 'kysely';
-import { type ClientConfig, Pool, TypeOverrides, types } from 'pg';
+import { type Dialect, PostgresDialect, type PostgresPoolClient } from 'kysely';
+import { type ClientConfig, DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
+import { StorageError } from './storage-error';
 
 const MAX_CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3000;
@@ -7,24 +8,12 @@ const STATEMENT_TIMEOUT_MS = 5000;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
 
-/** Keys of PostgreSQL advisory locks. */
-export const LOCKS = { cursors: 0x7477_0001, audit: 0x7477_0002 } as const;
+/** Keys of PostgreSQL advisory locks. `cursors` is the first of a range, with one key for each cursor. */
+export const LOCKS = { audit: 0x7477_0002, cursors: 0x7477n << 48n } as const;
 
 // PostgreSQL refuses NUL in text, and a conversation id may hold one. JSON holds neither character unescaped.
 const escapeNul = (text: string): string => text.replaceAll('\x01', '\x011').replaceAll('\0', '\x010');
 const unescapeNul = (text: string): string => text.replaceAll('\x010', '\0').replaceAll('\x011', '\x01');
-
-class Compiler extends PostgresQueryCompiler {
-  protected override addParameter(parameter: unknown): void {
-    super.addParameter(typeof parameter === 'string' ? escapeNul(parameter) : parameter);
-  }
-}
-
-class Postgres extends PostgresDialect {
-  override createQueryCompiler(): QueryCompiler {
-    return new Compiler();
-  }
-}
 
 export function connectionTo(url: string): ClientConfig {
   const parsers = new TypeOverrides();
@@ -48,5 +37,27 @@ export function postgresDialect(url: string): Dialect {
   // A lost connection fails its query, which is where it is reported. Unheard, it would end the process.
   const ignore = (): void => undefined;
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  return new Postgres({ pool });
+  const connect = (): Promise<PostgresPoolClient> =>
+    pool.connect().then(guarded, (error: unknown) => Promise.reject(new StorageError(error)));
+  return new PostgresDialect({ pool: { connect, end: () => pool.end() } });
+}
+
+/**
+ * A connection that failed with no answer from the server may still be inside its transaction, and whoever used
+ * it next would commit that. It runs nothing more, and does not go back to the pool.
+ */
+function guarded(client: PoolClient): PostgresPoolClient {
+  let lost: StorageError | undefined;
+  async function query(sql: string, parameters: readonly unknown[]): Promise<unknown> {
+    if (lost) throw lost;
+    try {
+      const values = parameters.map((value) => (typeof value === 'string' ? escapeNul(value) : value));
+      return await client.query(sql, values);
+    } catch (cause) {
+      const error = new StorageError(cause);
+      if (!(cause instanceof DatabaseError) || cause.severity === 'FATAL') lost = error;
+      throw error;
+    }
+  }
+  return { query: query as PostgresPoolClient['query'], release: () => client.release(lost) };
 }

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { type Dialect, SqliteDialect } from 'kysely';
+import { type Dialect, SqliteDialect, type SqliteStatement } from 'kysely';
+import { StorageError } from './storage-error';
 
 const MAX_CACHED_STATEMENTS = 256;
 /** The driver is synchronous: while it waits for another process's lock, the whole server waits. */
@@ -17,11 +18,11 @@ export function sqliteDialect(path: string): Dialect {
   sqlite.pragma('secure_delete = ON');
 
   // Kysely prepares every query anew, which costs more than running it.
-  const statements = new Map<string, Sqlite.Statement>();
+  const statements = new Map<string, SqliteStatement>();
   return new SqliteDialect({
     database: {
       prepare(sql) {
-        const statement = statements.get(sql) ?? sqlite.prepare(sql);
+        const statement = statements.get(sql) ?? prepare(sqlite, sql);
         if (statements.size < MAX_CACHED_STATEMENTS) statements.set(sql, statement);
         return statement;
       },
@@ -31,6 +32,27 @@ export function sqliteDialect(path: string): Dialect {
       },
     },
   });
+}
+
+function prepare(sqlite: Sqlite.Database, sql: string): SqliteStatement {
+  const statement = sqlite.prepare(sql);
+  // On a full disk SQLite rolls back by itself. A second rollback would fail, and hide the cause.
+  const needless = (): boolean => sql === 'rollback' && !sqlite.inTransaction;
+  return {
+    reader: statement.reader,
+    all: (parameters) => attempt(() => statement.all(parameters)),
+    run: (parameters) =>
+      needless() ? { changes: 0, lastInsertRowid: 0 } : attempt(() => statement.run(parameters)),
+    iterate: (parameters) => statement.iterate(parameters),
+  };
+}
+
+function attempt<T>(run: () => T): T {
+  try {
+    return run();
+  } catch (cause) {
+    throw new StorageError(cause);
+  }
 }
 
 /**

@@ -1,12 +1,15 @@
 import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
-import { Clock } from '../runtime/clock';
+import { Clock, within } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { Cluster } from './cluster/cluster';
 import { PostgresCluster } from './cluster/postgres-cluster';
 import { SOLE_INSTANCE } from './cluster/sole-instance';
 import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
+
+/** A database that has stopped answering must not keep the process from ending. */
+const GOODBYE_MS = 3000;
 
 @Module({
   providers: [
@@ -29,10 +32,11 @@ export class StoreModule implements OnApplicationShutdown {
   constructor(
     private readonly database: Database,
     private readonly cluster: Cluster,
+    private readonly clock: Clock,
   ) {}
 
   async onApplicationShutdown(): Promise<void> {
-    await this.cluster.leave();
-    await this.database.destroy();
+    await within(this.clock, GOODBYE_MS, this.cluster.leave());
+    await within(this.clock, GOODBYE_MS, this.database.destroy());
   }
 }

@@ -18,6 +18,7 @@ async function run(url: string, statement: string) {
 
 /** An empty PostgreSQL database for one test. */
 export class ScratchDatabase {
+  static readonly port = Number(new URL(SERVER_URL).port || 5432);
   readonly name = `twospeed_test_${randomUUID().replaceAll('-', '')}`;
   readonly url = Object.assign(new URL(SERVER_URL), { pathname: this.name }).href;
 

@@ -11,6 +11,9 @@ const LIFETIME_MS = 6000;
 /** By its own clock it gives them up this much sooner. */
 const MARGIN_MS = 1000;
 
+/** Long enough for all instances to come back from an outage, and each to load its own conversations again. */
+const SETTLING_MS = 4000;
+
 const EXPIRY = `now() + interval '${LIFETIME_MS} milliseconds'`;
 
 export interface MembershipListener {
@@ -26,6 +29,9 @@ export interface MembershipListener {
  */
 export class Membership {
   private id: number | undefined;
+  /** The row that it has given up, and has yet to delete. */
+  private formerId: number | undefined;
+  private settledAt = 0;
   private oldest = false;
   private validUntil = 0;
   private client: Client | undefined;
@@ -50,6 +56,11 @@ export class Membership {
     return this.oldest && this.current !== undefined;
   }
 
+  /** It has just come back from being out of touch, as the others may have. */
+  get settling(): boolean {
+    return this.clock.now() < this.settledAt;
+  }
+
   async join(): Promise<void> {
     await this.beat();
     this.beating = this.keepBeating();
@@ -60,7 +71,8 @@ export class Membership {
     this.leaving.abort();
     await this.beating;
     this.validUntil = 0;
-    await this.client?.query('delete from instances where id = $1', [this.id]).catch(() => undefined);
+    const goodbye = `delete from instances where id = $1 returning pg_notify('${CHANNEL}', '{"kind":"left"}')`;
+    await this.client?.query(goodbye, [this.id]).catch(() => undefined);
     await this.client?.end();
   }
 
@@ -86,13 +98,9 @@ export class Membership {
     const client = this.client ?? (await this.connect());
     const sentAt = this.clock.now();
     const renewal = `update instances set expires_at = ${EXPIRY} where id = $1 and expires_at > now()`;
-    if ((await client.query(renewal, [this.id])).rowCount === 0) {
-      this.lapse();
-      const { rows } = await client.query<{ id: number }>(
-        `insert into instances (expires_at) values (${EXPIRY}) returning id`,
-      );
-      this.id = rows[0]?.id;
-    }
+    const renewed = (await client.query(renewal, [this.id])).rowCount === 1;
+    // A renewal that comes too late does not count: a lease that has once been invalid stays so.
+    if (!renewed || this.current === undefined) await this.enrol(client);
     this.validUntil = sentAt + LIFETIME_MS - MARGIN_MS;
     const { rows } = await client.query<{ id: number }>(
       'select min(id) as id from instances where expires_at > now()',
@@ -103,9 +111,21 @@ export class Membership {
     this.listener.beat(reconnected);
   }
 
+  private async enrol(client: Client): Promise<void> {
+    this.lapse();
+    const { rows } = await client.query<{ id: number }>(
+      `with former as (delete from instances where id = $1)
+       insert into instances (expires_at) values (${EXPIRY}) returning id`,
+      [this.formerId],
+    );
+    this.id = rows[0]?.id;
+    if (this.formerId !== undefined) this.settledAt = this.clock.now() + SETTLING_MS;
+  }
+
   private lapse(): void {
     if (this.id === undefined) return;
     this.log.warn({}, 'This instance was out of touch for too long, and has given up its conversations');
+    this.formerId = this.id;
     this.id = undefined;
     this.oldest = false;
     this.listener.lapsed();

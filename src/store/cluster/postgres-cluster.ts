@@ -4,8 +4,9 @@ import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
 import type { Database } from '../database';
-import { LOCKS } from '../postgres';
+import { StorageError } from '../storage-error';
 import type { Cluster, ClusterListener, Lease, Letter } from './cluster';
+import { Horizon, MARK_WRITER } from './horizon';
 import { CHANNEL, Membership } from './membership';
 
 /** Long enough for a dead owner's lease to run out, and another instance to take its letters. */
@@ -17,12 +18,14 @@ const MAX_TAKEOVERS_PER_BEAT = 2000;
 type Notice = { readonly from: string } & (
   | { readonly kind: 'committed' | 'letter'; readonly conversation: string }
   | { readonly kind: 'reply'; readonly letter: number }
+  | { readonly kind: 'left' }
 );
 
 /** Instances agree through PostgreSQL alone: rows for leases and letters, its locks, and LISTEN/NOTIFY. */
 export class PostgresCluster implements Cluster {
   private readonly name = randomUUID();
   private readonly membership: Membership;
+  private readonly settled: Horizon;
   private readonly changes = new Changes();
   /** By conversation: the number of the lease that this instance holds. */
   private readonly held = new Map<string, number>();
@@ -36,6 +39,7 @@ export class PostgresCluster implements Cluster {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
+    this.settled = new Horizon(db);
     this.membership = new Membership(url, clock, log, {
       notified: (payload) => this.notified(payload),
       beat: (reconnected) => {
@@ -67,7 +71,7 @@ export class PostgresCluster implements Cluster {
 
   async acquire(id: string): Promise<Lease | null> {
     const instance = this.membership.current;
-    if (instance === undefined) throw new Error('This instance is out of touch with the database');
+    if (instance === undefined) throw new StorageError('This instance is out of touch with the database');
     // A dead instance's leases go with its row, which `patrol` deletes.
     const [row] = await this.rows<{ number: number }>(sql`
       insert into leases (conversation_id, instance) values (${id}, ${instance})
@@ -81,7 +85,7 @@ export class PostgresCluster implements Cluster {
       fence: async (transaction) => {
         // The row lock keeps a takeover waiting until this transaction has ended.
         const { rows } = await sql<{ letters: number[] | null }>`
-          select pg_advisory_xact_lock_shared(${LOCKS.cursors}), ${this.notify({ kind: 'committed', conversation: id })},
+          select ${MARK_WRITER}, ${this.notify({ kind: 'committed', conversation: id })},
             (select json_agg(id) from inbox where conversation_id = ${id} and result is null) as letters
           from leases where ${mine} for share`.execute(transaction);
         if (!rows[0]) throw new Error('Another instance has taken this conversation over');
@@ -113,14 +117,8 @@ export class PostgresCluster implements Cluster {
       returning ${this.notify({ kind: 'reply', letter })}`);
   }
 
-  /**
-   * Cursors are taken in one order and committed in another. Every writer holds the shared lock from before it
-   * takes one until it commits, so once this has had the lock alone, all that were taken before are settled.
-   */
-  async horizon(): Promise<number> {
-    const [taken] = await this.rows<{ last_value: number }>(sql`select last_value from events_cursor_seq`);
-    await this.rows(sql`select pg_advisory_xact_lock(${LOCKS.cursors})`);
-    return taken?.last_value ?? 0;
+  horizon(): Promise<number> {
+    return this.settled.find();
   }
 
   async lead(job: (signal: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void> {
@@ -159,8 +157,10 @@ export class PostgresCluster implements Cluster {
       await this.rows(sql`
         with abandoned as (delete from inbox where sent_at < now() - ${3 * REPLY_WAIT_MS} * interval '1 millisecond')
         delete from instances where id in (select id from instances where expires_at < now() for update skip locked)`);
+      // After an outage a turn's last owner gets it back first: only that one knows of a "stop" that was not stored.
       const neglected = await this.rows<{ id: string }>(sql`
-        select id from conversations where busy = 1 and not exists (select from leases where conversation_id = id)
+        select id from conversations where busy = 1 and not ${this.membership.settling}
+          and not exists (select from leases where conversation_id = id)
         union
         select conversation_id from inbox left join leases using (conversation_id)
         where result is null and (instance is null or instance = ${this.membership.current ?? 0})
@@ -180,6 +180,7 @@ export class PostgresCluster implements Cluster {
   private notified(payload: string): void {
     const notice = parseNotice(payload);
     if (notice?.kind === 'reply') this.awaited.get(notice.letter)?.();
+    else if (notice?.kind === 'left') void this.patrol();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
       this.attend(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Random } from '../simulation/random';
+import type { ServerProcess } from '../support/server-process';
+
+const REQUEST_TIMEOUT_MS = 3000;
+const RETRY_AFTER_MS = 100;
+
+/** A load balancer with no sticky sessions, and a client that tries again until it has an answer. */
+export class Balancer {
+  readonly servers = new Set<ServerProcess>();
+  readonly faults: string[] = [];
+
+  constructor(
+    private readonly random: Random,
+    private readonly stop: AbortSignal,
+  ) {}
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller says what it expects
+  async request<Body>(method: string, path: string, body?: object, expected = [200, 202]) {
+    for (; ; await sleep(RETRY_AFTER_MS, undefined, { signal: this.stop })) {
+      if (this.servers.size === 0) continue;
+      const response = await this.random
+        .pick([...this.servers])
+        .request<Body>(method, path, body, { signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
+        .catch(() => undefined);
+      if (!response || response.status === 503) continue;
+      if (expected.includes(response.status)) return response.body;
+      this.faults.push(`${method} ${path}: ${response.text}`);
+    }
+  }
+}

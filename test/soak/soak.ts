@@ -1,0 +1,156 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Verification } from '../../src/authority/audit-chain';
+import type { LoggedEvent } from '../../src/conversation/log-events';
+import type { Page } from '../../src/conversation/log-feed';
+import { Random } from '../simulation/random';
+import { Deployment, requestOf } from '../support/deployment';
+import { text } from '../support/mcp-stand-in';
+import { say } from '../support/scripted-model';
+import type { ServerProcess } from '../support/server-process';
+import { Balancer } from './balancer';
+import { CHECKS, type Evidence, answerFor, nameIn } from './evidence';
+import { Traffic } from './traffic';
+
+const PEOPLE = { sqlite: 8, postgres: 24 };
+const POSTGRES_INSTANCES = 3;
+const MAX_CALM_MS = 1000;
+const FREEZE_CHANCE = 0.25;
+/** Either side of the time that a lease lasts. */
+const MAX_FREEZE_MS = 9000;
+const MAX_MODEL_DELAY_MS = 40;
+const MAX_BANK_DELAY_MS = 120;
+/** For turns to end and reminders to fire after the last kill. What is still open then fails its check. */
+const SETTLE_MS = 60_000;
+
+const SETTINGS = { MIN_BURST_DELAY_MS: '150', REFLEX_FILLER_AFTER_MS: '100', TURN_TIMEOUT_MS: '600000' };
+
+export interface SoakOptions {
+  readonly engine: 'sqlite' | 'postgres';
+  readonly kills: number;
+  /** It seeds the choices. Where in the server's work each kill lands is up to the machine. */
+  readonly seed: number;
+  readonly onKill?: (count: number) => void;
+}
+
+/** Kills real servers at random moments under traffic, and on PostgreSQL freezes them too. */
+export async function soak(options: SoakOptions) {
+  const deployment = await Deployment.create(options.engine, SETTINGS);
+  const run = new Run(deployment, options);
+  try {
+    return { evidence: await run.play(), freezes: run.freezes };
+  } finally {
+    run.over.abort();
+    await deployment.close();
+  }
+}
+
+class Run {
+  readonly over = new AbortController();
+  freezes = 0;
+  private kills = 0;
+  private storming = true;
+  private readonly random: Random;
+  private readonly balancer: Balancer;
+  private readonly traffic: Traffic;
+
+  constructor(
+    private readonly deployment: Deployment,
+    private readonly options: SoakOptions,
+  ) {
+    setMaxListeners(0, this.over.signal);
+    this.random = new Random(options.seed);
+    this.balancer = new Balancer(this.random, this.over.signal);
+    this.traffic = new Traffic(this.balancer, this.random);
+  }
+
+  async play(): Promise<Evidence> {
+    const { traffic, balancer, deployment } = this;
+    const { engine } = this.options;
+    this.scriptTheWorld();
+    const count = engine === 'sqlite' ? 1 : POSTGRES_INSTANCES;
+    const first = await Promise.all(Array.from({ length: count }, () => this.start()));
+
+    const everyone = Array.from({ length: PEOPLE[engine] }, () => traffic.person(() => this.storming));
+    const people = { done: false };
+    void Promise.allSettled(everyone).then(() => (people.done = true));
+    let deadline = Infinity;
+    const storm = Promise.all(first.map((server) => this.torment(server))).finally(() => {
+      this.storming = false;
+      deadline = Date.now() + SETTLE_MS;
+    });
+    const owed = () => CHECKS['no reminder lost']({ log: traffic.followed }).length > 0;
+    const follow = async () => {
+      while (Date.now() < deadline && (!people.done || owed())) await traffic.follow(1);
+    };
+    await Promise.all([storm, follow()]);
+
+    const log = await this.wholeLog();
+    while (await traffic.follow(0));
+    return {
+      acknowledged: traffic.acknowledged,
+      bankCalls: deployment.bank.calls.map((call) => String(call.arguments?.to)),
+      log,
+      followed: traffic.followed.map(({ cursor }) => cursor),
+      audit: await balancer.request<Verification>('GET', '/v1/audit/verify'),
+      faults: [
+        ...balancer.faults,
+        ...deployment.model.violations,
+        ...deployment.processes.flatMap(({ faults }) => faults.map((line) => JSON.stringify(line))),
+        ...deployment.processes.flatMap(({ stderr }) => stderr || []),
+      ],
+    };
+  }
+
+  private scriptTheWorld() {
+    const { random, deployment } = this;
+    const plan = deployment.forgetfulPlanner();
+    const delay = () => random.below(MAX_MODEL_DELAY_MS);
+    deployment.model.onRequest((request) => {
+      deployment.model.requests.length = 0;
+      if (request.isPlan) return plan(request).after(delay());
+      // It starts from the top, even if a part of the answer has been sent.
+      return say(answerFor(nameIn(requestOf(request))).flatMap((bubble) => [delay(), `${bubble}\n\n`]));
+    });
+    deployment.bank.answer = () => sleep(random.below(MAX_BANK_DELAY_MS), text('ok'));
+  }
+
+  private async start() {
+    const server = await this.deployment.start();
+    this.balancer.servers.add(server);
+    return server;
+  }
+
+  /** Kills a server and each that replaces it, until there have been enough kills in all. */
+  private async torment(server: ServerProcess): Promise<void> {
+    const { random, options } = this;
+    await sleep(random.below(MAX_CALM_MS));
+    if (options.engine === 'postgres' && this.kills < options.kills && random.chance(FREEZE_CHANCE)) {
+      this.freezes += 1;
+      server.freeze();
+      await sleep(random.below(MAX_FREEZE_MS));
+      server.thaw();
+      await sleep(MAX_CALM_MS);
+      return this.torment(server);
+    }
+    if (this.kills >= options.kills) return;
+    this.kills += 1;
+    options.onKill?.(this.kills);
+    const status = await server.kill();
+    if (status !== 'SIGKILL') this.balancer.faults.push(`A server exited by itself (${status})`);
+    this.balancer.servers.delete(server);
+    return this.torment(await this.start());
+  }
+
+  private async wholeLog() {
+    const log: LoggedEvent[] = [];
+    for (;;) {
+      const { events } = await this.balancer.request<Page>(
+        'GET',
+        `/v1/events?after=${log.at(-1)?.cursor ?? 0}`,
+      );
+      if (events.length === 0) return log;
+      log.push(...events);
+    }
+  }
+}
