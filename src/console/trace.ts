@@ -6,7 +6,7 @@ import { INPUT_ROW, type StoredEvent } from '../store/conversation-store';
 export type Step = { readonly cursor: number; readonly at: string } & (
   | { readonly type: 'work_started'; readonly unit: number; readonly kind: 'model' | 'skill'; label?: string }
   | { readonly type: 'work_finished'; readonly unit: number }
-  | { readonly type: 'restarted' }
+  | { readonly type: 'restarted' | 'turn_failing' }
 );
 
 export type Verdict = Extract<ChainedEntry, { kind: 'grant' | 'refusal' }>;
@@ -35,6 +35,7 @@ export function stepsOf(rows: readonly StoredEvent[]): Step[] {
       case 'work_finished':
         return { ...place, type: record.type, unit: record.id };
       case 'restarted':
+      case 'turn_failing':
         return { ...place, type: record.type };
       default:
         return [];

@@ -3,7 +3,7 @@ import { type ModelRequest, say } from '../support/scripted-model';
 import { messagesOf, quotedUnder } from './prompt';
 
 const FIRST_WORD_MS = 1400;
-const NEXT_WORD_MS = 70;
+const NEXT_WORD_MS = 150;
 
 const LINES: [RegExp, string[]][] = [
   [

@@ -90,7 +90,7 @@ byId('composer').onsubmit = (event) => {
   event.preventDefault();
   void send();
 };
-text.onkeydown = (event) => {
+byId('text').onkeydown = (event) => {
   if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   void send();

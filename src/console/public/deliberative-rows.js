@@ -40,6 +40,8 @@ class Lane {
   draft;
   /** @type {Row | undefined} */
   hold;
+  /** A message has come since the draft was begun. */
+  heard = false;
 
   /** @param {Verdict[]} verdicts */
   constructor(verdicts) {
@@ -58,6 +60,8 @@ class Lane {
       }
       case 'restarted':
         return this.cut(['model', 'skill'], 'a restart', at);
+      case 'turn_failing':
+        return this.cut(['model', 'skill'], 'a time-out or a fault', at);
       case 'receipt':
         return this.react(entry.receipt, at);
       case 'skill': {
@@ -86,15 +90,21 @@ class Lane {
         if (entry.state === 'paused') return void (this.hold ??= this.open('held', 'wait', at));
         if (this.hold) this.hold.to = at;
         this.hold = undefined;
-        if (!isOpen(entry.state)) for (const row of this.rows) row.to ??= at;
+        if (isOpen(entry.state)) return;
+        this.settleDraft({ look: 'dropped', note: 'never sent' });
+        for (const row of this.rows) row.to ??= at;
     }
   }
 
   /** @param {'model' | 'skill'} kind @param {string} label @param {number} at */
   startWork(kind, label, at) {
     const planning = [...this.running.values()].some(({ name }) => name === 'plan');
-    if (label === 'answer' && planning) return (this.draft = this.open('answer draft', kind, at));
+    if (label === 'answer' && planning) {
+      this.heard = false;
+      return (this.draft = this.open('answer draft', kind, at));
+    }
     // Only a call leads from a plan to a skill, or to another plan with no message between them.
+    if (kind === 'model' && this.heard) this.settleDraft({ look: 'dropped', note: 'never sent' });
     this.dropDraft();
     if (kind === 'model') return this.open(label, kind, at);
     const row = this.open(
@@ -108,14 +118,16 @@ class Lane {
 
   /** @param {Receipt} receipt @param {number} at */
   react({ actions, cancelled_work_units }, at) {
+    this.heard ||= actions.includes('forward_to_reasoner');
+    if (cancelled_work_units === 0) return;
     if (actions.includes('request_cancel')) this.cut(['model', 'skill'], 'a stop', at);
     // A message lets running skills finish.
-    else if (cancelled_work_units > 0) this.cut(['model'], 'a new message', at);
+    else this.cut(['model'], 'a new message', at);
   }
 
   /** @param {string[]} kinds @param {string} cause @param {number} at */
   cut(kinds, cause, at) {
-    if (this.draft?.to !== null) this.settleDraft({ look: 'dropped', note: `never sent, after ${cause}` });
+    if (this.draft?.to !== null) this.settleDraft({ look: 'dropped', note: 'never sent' });
     this.draft = undefined;
     for (const [unit, row] of this.running) {
       if (!kinds.includes(row.look)) continue;

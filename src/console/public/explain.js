@@ -39,6 +39,9 @@ async function explain(text, language) {
     ]),
     el('h3', {}, 'Split as a reply'),
     el('div', 'bubbles', ...bubbles),
-    el('p', 'hint', reply.reason, delay ? ` The rest follows the first bubble after ${ms(delay)}.` : ''),
+    facts([
+      ['Why', reply.reason],
+      ['Wait after the first', delay ? ms(delay) : 'none'],
+    ]),
   ];
 }

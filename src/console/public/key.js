@@ -5,6 +5,9 @@ const dialog = /** @type {HTMLDialogElement} */ (byId('key-dialog'));
 /** @type {Promise<boolean> | undefined} */
 let asking;
 
+/** Gets a `change` event when the key is set or forgotten. */
+export const keyChanges = new EventTarget();
+
 export const currentKey = () => sessionStorage.getItem(STORED_AS);
 
 /**
@@ -24,6 +27,7 @@ export function askForKey(reason) {
       input.value = '';
       asking = undefined;
       resolve(dialog.returnValue !== '');
+      if (dialog.returnValue !== '') keyChanges.dispatchEvent(new Event('change'));
     };
     dialog.showModal();
   }));

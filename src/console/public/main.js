@@ -2,7 +2,7 @@ import { openConversation } from './chat.js';
 import { detectDemo } from './demo.js';
 import { byId } from './dom.js';
 import { setUpExplain } from './explain.js';
-import { askForKey } from './key.js';
+import { askForKey, keyChanges } from './key.js';
 import { auditPanel, conversationsPanel, fill, settingsPanel, skillsPanel } from './panels.js';
 import { setUpTabs } from './tabs.js';
 
@@ -30,8 +30,7 @@ function start() {
   void detectDemo();
 }
 
-byId('change-key').onclick = async () => {
-  if (await askForKey('Use a key from API_KEYS or ADMIN_KEYS.')) start();
-};
+byId('change-key').onclick = () => askForKey('Use a key from API_KEYS or ADMIN_KEYS.');
+keyChanges.addEventListener('change', start);
 setUpExplain();
 start();

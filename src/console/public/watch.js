@@ -63,10 +63,15 @@ export class Watch {
 
   /** @param {object} event @returns {Promise<void>} */
   async post(event) {
-    const sentAt = performance.now();
+    const url = new URL(`${conversationPath(this.id)}/events`, location.href).href;
+    // The browser's own timing of the request leaves out the time that this page spends drawing.
+    performance.clearResourceTimings();
     /** @type {Acknowledgement} */
-    const { receipt } = await json(`${conversationPath(this.id)}/events`, event);
-    this.roundTrips.set(receipt.sequence, performance.now() - sentAt);
+    const { receipt } = await json(url, event);
+    const timing = performance.getEntriesByName(url).at(-1);
+    if (timing instanceof PerformanceResourceTiming) {
+      this.roundTrips.set(receipt.sequence, timing.responseStart - timing.requestStart);
+    }
     this.roundTrips.delete(receipt.sequence - MAX_ENTRIES_KEPT);
     this.#watcher.onChange();
   }

@@ -1,0 +1,197 @@
+import { Conversations } from '../../src/conversation/conversations';
+import { consoleOn } from '../demo/console-page';
+import { KEYS, withDatabase } from '../support/authority';
+import { describeInBrowser } from '../support/browser';
+import { PuppetSkill } from '../support/puppet-skill';
+import { call, gate, say, stall } from '../support/scripted-model';
+import { type ServerOptions, useServers } from '../support/test-server';
+
+const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script><u>"&amp;';
+
+jest.setTimeout(60_000);
+const start = useServers();
+
+describeInBrowser('the console', (open) => {
+  async function visit(options?: ServerOptions, context?: Parameters<typeof open>[1]) {
+    const server = await start(options);
+    const opened = await open(server.url, context);
+    return { server, ...opened, ui: consoleOn(opened.page) };
+  }
+
+  /** Chromium logs every failed request. @returns the reasons, and leaves any other error to fail the test. */
+  function failedRequests(errors: string[]) {
+    const others = errors.filter((error) => !error.startsWith('Failed to load resource'));
+    const all = errors.splice(0, Infinity, ...others);
+    return all.filter((error) => !others.includes(error)).join();
+  }
+
+  it('shows a reaction before the model speaks, and tells cut-off work from a dropped draft', async () => {
+    const { server, page, ui } = await visit();
+    server.model.onPlan(stall(), call('weather_forecast', { location: 'Paris' })).onAnswer(stall());
+    await ui.say("what's the weather in Oslo?");
+    await ui.seeSaid('one sec');
+    await page.getByRole('img', { name: 'The agent is working' }).waitFor();
+    await page.getByText('there and back').waitFor();
+    await ui.seeWork(/^answer draft.*ongoing/);
+
+    server.model.onAnswer(say('Grey in Paris.'));
+    await ui.say('actually, make it Paris');
+    await ui.seeState('idle');
+    await ui.seeSaid('Grey in Paris.');
+    await ui.seeWork(/^answer\d/);
+    expect(await ui.rows('Deliberative').allTextContents()).toEqual(
+      [
+        /^plancut off by a new message/,
+        /^answer draftcut off by a new message/,
+        /^plan\d/,
+        /^answer draftdropped: the plan called a skill/,
+        /^grantweather.forecast, allowed by policy/,
+        /^weather.forecastWeather for Paris/,
+        /^plan\d/,
+        /^answer\d/,
+        /^reply“Grey in Paris.”/,
+      ].map((row) => expect.stringMatching(row) as unknown),
+    );
+    expect(await ui.rows('Reflex').last().textContent()).toContain('steers, cuts off 2 calls');
+    expect(await ui.log.getByRole('link', { name: /Open-Meteo/ }).getAttribute('href')).toBe(
+      'https://open-meteo.com/',
+    );
+    expect(await page.getByText('Scripted demo').isVisible()).toBe(false);
+  });
+
+  it('holds, goes on, approves and stops by keyboard alone', async () => {
+    const skill = new PuppetSkill('bank.pay', { policy: 'confirm', slow: true });
+    const { server, page, ui } = await visit({ skills: [skill] });
+    const planned = gate();
+    server.model.onPlan(call('bank_pay', { to: 'Ana', amount: 40 }).after(planned));
+    const pressKeysOn = async (name: string, direction = 'Tab') => {
+      const focused = page.getByRole('button', { name, exact: true }).and(page.locator(':focus'));
+      for (let presses = 0; presses < 20 && !(await focused.count()); presses++)
+        await page.keyboard.press(direction);
+      expect(await focused.count()).toBe(1);
+      await page.keyboard.press('Enter');
+    };
+    await pressKeysOn('New conversation');
+    await page.keyboard.type('pay Ana 40\n');
+    await ui.seeState('working');
+    await pressKeysOn('Hold');
+    await ui.seeState('paused');
+    await pressKeysOn('Go on');
+    await ui.seeState('working');
+
+    planned.open();
+    const card = page.getByRole('group', { name: 'Approval for bank.pay' });
+    await card.waitFor();
+    expect(await card.locator('dt, dd').allTextContents()).toEqual(['to', 'Ana', 'amount', '40']);
+    expect(skill.runs).toEqual([]);
+    await pressKeysOn('Approve', 'Shift+Tab');
+    await ui.seeWork(/^bank.pay.*ongoing/);
+    await card.getByText('granted').waitFor();
+    await page.keyboard.press('Escape');
+    await ui.seeSaid('Stopped · unknown: bank.pay');
+    await ui.seeWork(/^bank.paycut off by a stop/);
+    await ui.seeWork(/^held\d/);
+
+    await page.getByRole('tab', { name: 'Timeline' }).press('ArrowLeft');
+    expect(await page.getByRole('tab', { selected: true }).and(page.locator(':focus')).textContent()).toBe(
+      'Explain',
+    );
+  });
+
+  it('keeps text from people, models and tools as text, and fits a phone', async () => {
+    const skill = new PuppetSkill('notes.save', { policy: 'confirm' });
+    Object.assign(skill, { description: HOSTILE });
+    const phone = { viewport: { width: 360, height: 640 }, colorScheme: 'dark' } as const;
+    const { server, page, ui } = await visit({ skills: [skill], env: { PERSONA: HOSTILE } }, phone);
+    server.model
+      .onPlan(call('notes_save', { [HOSTILE]: HOSTILE, file: 'a\u202etxt.exe' }))
+      .onAnswer(say(HOSTILE));
+    const chat = server.chat({ speaker: HOSTILE, pace: 'none' }, { id: `${HOSTILE}/?#` });
+    await chat.say(`${HOSTILE}${'w'.repeat(300)}`);
+    const expectText = async (scope: typeof ui.log) => {
+      await scope.getByText(HOSTILE).filter({ visible: true }).first().waitFor();
+      expect(await page.locator('main :is(img, script, u)').count()).toBe(0);
+      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    };
+
+    await (await ui.tab('Conversations')).getByRole('button', { name: HOSTILE }).click();
+    await ui.log.getByRole('definition').getByText('a\\u{202e}txt.exe').waitFor();
+    await page.getByLabel('Speak as').fill(HOSTILE);
+    await ui.press('Approve');
+    await chat.ended();
+    await server.app.get(Conversations).addReflection(chat.id, HOSTILE);
+    await ui.seeWork(`reflection${HOSTILE}`);
+    await ui.seeWork(`reply“${HOSTILE}”`);
+    await expectText(ui.log);
+    for (const name of ['Timeline', 'Conversations', 'Skills', 'Audit', 'Settings'])
+      await expectText(await ui.tab(name));
+    const explain = await ui.tab('Explain');
+    await explain.getByLabel('Text to explain').fill(HOSTILE);
+    await ui.press('Explain');
+    await expectText(explain.locator('.bubbles'));
+  });
+
+  it('asks for a key, keeps it out of URLs, and tells a client key what it cannot see', async () => {
+    const { server, page, ui, errors, requests } = await visit({ env: KEYS });
+    const prompt = page.getByRole('dialog', { name: 'Enter a key' });
+    const enter = async (reason: string, key: string) => {
+      await prompt.getByText(reason).waitFor();
+      await page.keyboard.type(`${key}\n`);
+    };
+    await enter('This server needs a key.', 'wrong-key');
+    await enter('did not accept that key', 'client-key');
+    server.model.onPlan(call('clock_now'));
+    await ui.say('what time is it?');
+    await ui.seeWork(/^clock.now/);
+    await ui.seeWork(/^reply/);
+    await page.getByText('need an admin key').waitFor();
+    await (await ui.tab('Skills')).getByText('Your key is not an admin key').waitFor();
+
+    await ui.press('Key');
+    await enter('Use a key from', 'admin-key');
+    await page.getByRole('row', { name: /reminders.clear_list.*confirm/ }).waitFor();
+    await (await ui.tab('Settings')).getByRole('row', { name: 'ADMIN_KEYS ********' }).waitFor();
+    await page.reload();
+    await ui.seeWork(/^grant/);
+    expect(
+      await page.evaluate('[sessionStorage["twospeed.key"], localStorage.length, document.cookie]'),
+    ).toEqual(['admin-key', 0, '']);
+    expect([page.url(), ...requests].join()).not.toMatch(/-key/);
+    expect(failedRequests(errors)).toMatch(/401.*403/);
+  });
+
+  it('keeps a message that could not be sent, and resumes by cursor after a restart', async () => {
+    const { server, page, ui, errors, requests } = await visit();
+    server.model.onAnswer(({ lastUser }) => say(`Heard ${lastUser}.`));
+    await ui.say('one');
+    await ui.seeSaid('Heard one.');
+    await ui.seeState('idle');
+
+    await server.app.close();
+    await ui.say('two');
+    await page.getByRole('alert').getByText('The server cannot be reached.').waitFor();
+    expect(await ui.message.inputValue()).toBe('two');
+    await server.boot({ PORT: new URL(server.url).port });
+    await ui.press('Send');
+    await ui.seeSaid('Heard two.');
+    expect(await ui.log.locator('p').allTextContents()).toEqual(['one', 'Heard one.', 'two', 'Heard two.']);
+    expect(requests).toContainEqual(expect.stringMatching(/events\?after=[1-9]/));
+    expect(failedRequests(errors)).toContain('ERR_CONNECTION');
+
+    await page.getByLabel('Turn', { exact: true }).selectOption({ label: 'one' });
+    await ui.seeWork('Heard one.');
+  });
+
+  it('verifies the audit chain, and explains a text', async () => {
+    const { server, ui } = await visit({ model: false });
+    await server.chat({ pace: 'none' }).ask('add figs to my shopping list');
+    await (await ui.tab('Audit')).getByText(/^verified2 entries/).waitFor();
+    withDatabase(server, (database) => database.exec('update audit set at = 0 where position = 2'));
+    await (await ui.tab('Audit')).getByText('Entry 2 is bad').waitFor();
+
+    const explain = await ui.tab('Explain');
+    await explain.getByLabel('Text to explain').fill('never mind');
+    await ui.press('Explain');
+    expect(await explain.getByRole('definition').first().textContent()).toBe('cancel');
+  });
+});
