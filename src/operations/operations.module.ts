@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { EdgeAgentsModule } from '../edge/agents/edge-agents.module';
+import { DocsController } from './docs.controller';
 import { MetricsController } from './metrics.controller';
 
-@Module({ imports: [EdgeAgentsModule], controllers: [MetricsController] })
+@Module({ imports: [EdgeAgentsModule], controllers: [DocsController, MetricsController] })
 export class OperationsModule {}
