@@ -1,5 +1,6 @@
 import { readSettings } from '../config/read-settings';
 import { StartError } from '../config/settings';
+import { startSummary } from './operations/start-summary';
 import { SystemClock } from './runtime/clock';
 import { createLog } from './runtime/log';
 import { startServer } from './start-server';
@@ -19,8 +20,5 @@ async function start(): Promise<void> {
   const log = createLog(settings.server.logLevel);
   const app = await startServer({ settings, log, clock: new SystemClock() });
   app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
-
-  const { apiKey, baseUrl, name } = settings.model;
-  const model = (apiKey ?? baseUrl) ? name : 'none: the local planner serves the built-in skills';
-  log.info({ url: await app.getUrl(), model }, 'twospeed is listening');
+  log.info(await startSummary(app), 'twospeed is listening');
 }

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { LoggerService } from '@nestjs/common';
 import pino, { type DestinationStream, type Logger } from 'pino';
 import pretty from 'pino-pretty';
+import { terminalLine } from './terminal-line';
 
 /**
  * Structured logging. The message is a fixed sentence; anything from outside goes in `fields`, where it is
@@ -39,7 +40,13 @@ function turnIds(fields: { conversation?: unknown }, _level: number, logger: Log
 
 /** JSON lines, or readable ones on a terminal. */
 export function createLog(level: string, destination?: DestinationStream): Log {
-  const terminal = process.stdout.isTTY ? pretty({ singleLine: true, sync: true }) : process.stdout;
+  const readable = {
+    hideObject: true,
+    messageFormat: terminalLine,
+    translateTime: 'SYS:HH:MM:ss.l',
+    sync: true,
+  };
+  const terminal = process.stdout.isTTY ? pretty(readable) : process.stdout;
   return pino({ level, base: null, mixin: turnIds }, destination ?? terminal);
 }
 

@@ -1,0 +1,76 @@
+import { readFileSync, statSync } from 'node:fs';
+import { StartError } from './settings';
+
+const ASSIGNMENT = /^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/;
+/** A blank line, a comment, or a bare name, which Docker takes to mean "pass it on". */
+const NOTHING = /^\s*(?:#.*|(?:export\s+)?[A-Z][A-Z\d_]*\s*)?$/;
+const ANOTHER_SETTING = /^\s*(?:export\s+)?[A-Z][A-Z\d_]*=/;
+const WINDOWS_PATH = /^(?:sqlite:)?[a-z]:\\/i;
+const CLOSING_QUOTES: Partial<Record<string, string>> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’' };
+
+/**
+ * The variables in a `.env` file, if there is one. dotenv would skip a line that it cannot read and cut a key short
+ * at a `#`, both in silence, and half of a list of house rules is worse than an error.
+ * @throws StartError naming the lines, and never their text, which may be a secret.
+ */
+export function readEnvFile(path: string): Record<string, string> {
+  // A Python environment is often a folder of this name.
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
+  const lines = textOf(path).split(/\r\n|[\r\n]/);
+  const variables = new Map<string, string>();
+  const problems: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (NOTHING.test(line)) continue;
+    const [, name, rest = ''] = ASSIGNMENT.exec(line) ?? [];
+    const where = `${path}, line ${at + 1}`;
+    if (!name) {
+      problems.push(`${where}: expected NAME=value. A value of several lines goes in "quotes"`);
+      continue;
+    }
+    const value = valueOf(rest, lines.slice(at + 1));
+    if (!value) {
+      problems.push(`${where}: the quote that opens ${name} must be closed at the end of a line`);
+      break;
+    }
+    variables.set(name, value.text);
+    at += value.moreLines;
+  }
+  if (problems.length > 0) throw new StartError(problems);
+  return Object.fromEntries(variables);
+}
+
+function valueOf(rest: string, below: readonly string[]): { text: string; moreLines: number } | undefined {
+  const start = rest.trimStart();
+  const quote = CLOSING_QUOTES[start.charAt(0)];
+  if (!quote) return { text: rest.replace(/\s#.*/, '').trim(), moreLines: 0 };
+
+  const closing = new RegExp(`${quote}(?:\\s+#.*|\\s*)$`);
+  const parts = [start.slice(1), ...below];
+  const last = parts.findIndex((part) => closing.test(part));
+  if (last < 0 || below.slice(0, last).some((line) => ANOTHER_SETTING.test(line))) return undefined;
+  const text = [...parts.slice(0, last), parts[last]?.replace(closing, '')].join('\n');
+  const escapes = quote === '"' && !WINDOWS_PATH.test(text);
+  return { text: escapes ? text.replace(/\\(["\\nr])/g, unescape) : text, moreLines: last };
+}
+
+function unescape(_escape: string, letter: string): string {
+  return { n: '\n', r: '\r' }[letter] ?? letter;
+}
+
+/** Windows PowerShell's `>` writes UTF-16, and its `>>` adds that to a file that was UTF-8. */
+function textOf(path: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new StartError([`${path} cannot be read (${String((error as NodeJS.ErrnoException).code)})`]);
+  }
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  const text = new TextDecoder(encoding).decode(bytes);
+  const garbled = text
+    .split(/\r\n|[\r\n]/)
+    .findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
+  if (garbled >= 0) throw new StartError([`${path}, line ${garbled + 1}: save the file as UTF-8`]);
+  return text;
+}
