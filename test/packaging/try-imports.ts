@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** If the types were missing, or were `any`, the two expected errors would not come and the compiler would fail. */
+const PROGRAM = `
+import { type Receipt, ReflexController } from 'twospeed/reflex';
+import { TwospeedClient } from 'twospeed/client';
+
+const controller = new ReflexController({
+  queueDepth: 4, fillerAfterMs: 3000, reactions: 'all', pauseTimeoutMs: 1000, falseInterruptMs: 1000,
+});
+const receipt: Receipt | null = controller.step({ type: 'cancel' }, 0).receipt;
+const client = new TwospeedClient({ url: 'http://127.0.0.1' });
+console.log(receipt?.authority, typeof client.post);
+
+export function neverRun() {
+  // @ts-expect-error
+  controller.step({ type: 'run_tool' }, 0);
+  // @ts-expect-error
+  return client.post('ana', { text: 5 });
+}
+`;
+
+/** Compiles and runs a program that uses the installed package, as CommonJS and as an ES module. */
+export function tryImports(project: string) {
+  const run = (...args: string[]) =>
+    execFileSync(process.execPath, args, {
+      cwd: project,
+      encoding: 'utf8',
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+  const files = ['use.cts', 'use.mts'];
+  for (const file of files) writeFileSync(join(project, file), PROGRAM);
+  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [] };
+  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc')], { cwd: project, stdio: 'inherit' });
+  for (const file of ['use.cjs', 'use.mjs']) assert.equal(run(file), 'none function\n', file);
+}
