@@ -58,6 +58,17 @@ export default defineConfig(
     },
   },
   {
+    // tsc checks the names in the console's modules. People's text stays text there.
+    files: ['src/console/public/*.js'],
+    rules: {
+      'no-undef': 'off',
+      'no-restricted-properties': [
+        'error',
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property })),
+      ],
+    },
+  },
+  {
     // Jest's matchers are typed as `any`.
     files: ['**/*.spec.ts', 'test/**/*.ts'],
     rules: {

@@ -1,5 +1,5 @@
 import type { Call } from '../reasoner/deliberation';
-import { SORRY } from '../reasoner/reasoner';
+import { SORRY } from '../reasoner/plain-answer';
 import { shorten } from '../skills/describe-call';
 import type { Outcome } from './log-events';
 

@@ -3,6 +3,7 @@ import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resourc
 import { ModelSettings } from '../../config/settings/model';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
+import { WANTS_ALTERNATION, alternateRoles } from './alternate-roles';
 import { CallQueue, MAX_QUEUE_WAIT_MS } from './call-queue';
 import type { ChatModel, ChatRequest, ChatResult } from './chat-model';
 import { type Failure, TOOLS_UNSUPPORTED, failureOf, unreachable } from './failure';
@@ -32,6 +33,7 @@ interface Target {
   readonly setting: string;
   readonly fields: OptionalFields;
   takesTools: boolean;
+  wantsAlternation: boolean;
 }
 
 /** Streams Chat Completions from any OpenAI-compatible server. It logs each failure, so callers need not. */
@@ -84,7 +86,13 @@ export class OpenAiChatModel implements ChatModel {
   }
 
   private target(name: string, setting: string): Target {
-    return { name, setting, fields: new OptionalFields(this.settings), takesTools: true };
+    return {
+      name,
+      setting,
+      fields: new OptionalFields(this.settings),
+      takesTools: true,
+      wantsAlternation: false,
+    };
   }
 
   /** Tries until it works. Each round uses up a retry or one of the few adaptations. */
@@ -93,9 +101,10 @@ export class OpenAiChatModel implements ChatModel {
     const delaysMs = [...RETRY_DELAYS_MS];
     while (!signal.aborted) {
       const fields = target.fields.current;
+      const { wantsAlternation } = target;
       const body: Body = {
         model: target.name,
-        messages: wire.messages,
+        messages: wantsAlternation ? alternateRoles(wire.messages) : wire.messages,
         tools: wire.tools,
         stream: true,
         ...fields,
@@ -107,6 +116,10 @@ export class OpenAiChatModel implements ChatModel {
       if (outcome.kind === 'completed')
         return { ...outcome, calls: outcome.calls.map((call) => wire.decode(call)) };
 
+      if (!wantsAlternation && WANTS_ALTERNATION.test(outcome.said ?? '') && !reply.released) {
+        target.wantsAlternation = true;
+        continue;
+      }
       // Another call may have adapted the fields while this one was under way.
       if (outcome.complaint && (target.fields.current !== fields || this.adapt(target, outcome))) continue;
       const delayMs = delaysMs.shift();

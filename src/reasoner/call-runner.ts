@@ -55,7 +55,7 @@ export class CallRunner {
     if (call.problem) return fail(`${call.skillId} was not run: ${call.problem}.`);
 
     const earlier = calls.all.findLast((other) => standsIn(other, call));
-    if (earlier?.result) {
+    if (earlier?.result && !undone(earlier, calls.all)) {
       call.repeat = true;
       return calls.finish(call, { result: earlier.result });
     }
@@ -83,4 +83,17 @@ function standsIn(earlier: Call, call: Call): boolean {
   const samePlan = earlier.plan === call.plan;
   const settled = samePlan ? earlier.refused === true : call.write && earlier.result?.status === 'success';
   return settled && fingerprint(earlier) === fingerprint(call);
+}
+
+/** "Add milk", "take it off", "put it back": the lists can be changed back, and doing so twice does no harm. */
+function undone(earlier: Call, all: readonly Call[]): boolean {
+  const editsList = ({ skillId, write, result }: Call): boolean =>
+    write && skillId.startsWith('reminders.') && result?.status === 'success';
+  return (
+    editsList(earlier) &&
+    all.some(
+      (later) =>
+        later.plan > earlier.plan && !later.repeat && editsList(later) && later.skillId !== earlier.skillId,
+    )
+  );
 }

@@ -6,8 +6,8 @@ import type { Situation } from '../skills/response-agent/briefing';
 import type { SkillRequest, SkillResult } from '../skills/skill';
 
 export interface PlannedCall extends SkillRequest {
-  /** As the planner wrote it, to be shown to it again. */
-  readonly wire: ToolCall;
+  /** As the planner wrote it, to be shown to it again. `source` is where in the turn the local planner found it. */
+  readonly wire: ToolCall & { readonly source?: string };
   readonly write: boolean;
   /** Why it cannot run, if it names no skill or fails the skill's schema. */
   readonly problem?: string;
@@ -46,6 +46,8 @@ export interface Brief {
   readonly speaker: string;
   readonly situation: Situation;
   readonly history: readonly HistoryEntry[];
+  /** This turn's bubbles so far, as one text. */
+  readonly said: string;
   readonly reflexSaid: readonly string[];
 }
 

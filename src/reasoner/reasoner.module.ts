@@ -1,17 +1,20 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { AuthorityModule } from '../authority/authority.module';
 import { LlmModule } from '../llm/llm.module';
+import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { CallRunner } from './call-runner';
+import { FallbackPlanner } from './fallback-planner';
 import { planLocally } from './local-planner/plan-locally';
 import { ModelPlanner } from './model-planner';
+import { PlainAnswer } from './plain-answer';
 import { Reasoner } from './reasoner';
 
 const WARM_UP = ['remind me at 5 to go', 'weather in Oslo today', 'hello'];
 
 @Module({
-  imports: [AuthorityModule, LlmModule, SkillsModule],
-  providers: [Reasoner, ModelPlanner, CallRunner],
+  imports: [AuthorityModule, LlmModule, ReflexModule, SkillsModule],
+  providers: [Reasoner, ModelPlanner, FallbackPlanner, CallRunner, PlainAnswer],
   exports: [Reasoner],
 })
 export class ReasonerModule implements OnModuleInit {

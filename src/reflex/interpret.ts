@@ -1,5 +1,5 @@
 import type { MessageEvent, ReflexEvent } from './inputs';
-import { type ReflexState, taskOf } from './state';
+import { type ReflexState, questionTo, taskOf } from './state';
 
 /** How long a question to one member of a group lets them answer without naming the agent. */
 const JUST_ASKED_MS = 300_000;
@@ -9,7 +9,7 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
   if (event.type !== 'message') return event.type;
   const { control, agrees } = event.reading;
   const task = taskOf(state, event.speaker);
-  const answering = state.question?.speaker === event.speaker && state.question.last;
+  const answering = questionTo(state, event.speaker)?.last === true;
   switch (control) {
     case 'message':
     case 'pause':
@@ -27,8 +27,7 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
 }
 
 export function isForAgent(state: ReflexState, event: MessageEvent, now: number): boolean {
-  const { question } = state;
-  const justAsked = question?.speaker === event.speaker && now - question.at < JUST_ASKED_MS;
+  const justAsked = now - (questionTo(state, event.speaker)?.at ?? -Infinity) < JUST_ASKED_MS;
   return (
     !event.needsMention || event.reading.named || justAsked || taskOf(state, event.speaker) !== undefined
   );

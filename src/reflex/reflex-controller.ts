@@ -2,12 +2,22 @@ import type { MessageEvent, ReflexEvent, ReflexInput, ReflexLimits } from './inp
 import { interpret, isForAgent } from './interpret';
 import type { Action, Decision, Handoff, Receipt } from './outputs';
 import type { Reaction } from './reading';
-import { type ReflexState, initialState, isStale, observe, queued, raiseMark, taskOf } from './state';
+import {
+  type ReflexState,
+  dropQuestion,
+  initialState,
+  isStale,
+  observe,
+  queued,
+  raiseMark,
+  taskOf,
+} from './state';
 import {
   type Task,
   addMessage,
   cancelWork,
   deadlines,
+  fillerDue,
   handoffOf,
   isHeld,
   liftHolds,
@@ -84,7 +94,7 @@ export class ReflexController {
       case 'timer':
         return this.wake(now);
       default:
-        observe(this.state, input, this.limits, now);
+        observe(this.state, input, now);
         return this.noReceipt();
     }
   }
@@ -141,7 +151,7 @@ export class ReflexController {
     }
     const merged = untaken(task) > 0;
     addMessage(task, event, state.sequence);
-    if (state.question?.speaker === event.speaker) state.question = null;
+    dropQuestion(state, event.speaker);
     const acknowledges = !merged && !task.awaitingApproval;
     const freed = liftHolds(task, ['pause', 'interrupt']);
     return {
@@ -207,7 +217,7 @@ export class ReflexController {
       stopTask(task, cause);
       noteInterruption(task, state.sequence, cause);
       cancelledWorkUnits += cancelWork(task, ['model', 'skill']);
-      if (state.question?.speaker === task.speaker) state.question = null;
+      dropQuestion(state, task.speaker);
     }
     const dropped = tasks.filter((task) => task !== state.tasks[0]);
     state.tasks = state.tasks.filter((task) => !dropped.includes(task));
@@ -230,7 +240,8 @@ export class ReflexController {
         actions: ['request_cancel'],
       });
     }
-    return this.decide('timer', 'filler', { task, actions: ['acknowledge'], reaction: 'filler' });
+    const silent = this.state.tasks.find((each) => fillerDue(each) <= now);
+    return this.decide('timer', 'filler', { task: silent, actions: ['acknowledge'], reaction: 'filler' });
   }
 
   private decide(event: Receipt['event'], readAs: Receipt['read_as'], effect: Effect): Decision {
@@ -266,8 +277,8 @@ export class ReflexController {
   private wakeAt(): number | null {
     const [task] = this.state.tasks;
     if (!task) return null;
-    const { giveUp, resume, filler } = deadlines(task, this.limits, this.othersWaitingSince);
-    const at = Math.min(giveUp, resume, filler);
+    const { giveUp, resume } = deadlines(task, this.limits, this.othersWaitingSince);
+    const at = Math.min(giveUp, resume, ...this.state.tasks.map(fillerDue));
     return at === Infinity ? null : at;
   }
 }

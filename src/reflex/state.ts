@@ -1,4 +1,4 @@
-import { GUEST, type Progress, type ReflexEvent, type ReflexLimits } from './inputs';
+import { GUEST, type Progress, type ReflexEvent } from './inputs';
 import type { Reaction } from './reading';
 import { type Task, stopTask, untaken } from './task';
 
@@ -11,13 +11,13 @@ export interface ReflexState {
   marks: { speaker: string; seq: number; device: boolean }[];
   /** The first is the current turn's. The others wait, in order. */
   tasks: Task[];
-  /** The agent's unanswered question, and whether it was also its last bubble. */
-  question: { speaker: string; at: number; last: boolean } | null;
+  /** The agent's unanswered questions, and whether each was also its last bubble to that speaker. */
+  questions: { speaker: string; at: number; last: boolean }[];
   reactionsGiven: Partial<Record<Reaction, number>>;
 }
 
 export function initialState(): ReflexState {
-  return { sequence: 0, marks: [], tasks: [], question: null, reactionsGiven: {} };
+  return { sequence: 0, marks: [], tasks: [], questions: [], reactionsGiven: {} };
 }
 
 export function queued({ tasks }: ReflexState): number {
@@ -47,8 +47,27 @@ export function raiseMark(state: ReflexState, event: ReflexEvent): void {
   state.marks = [...others, { speaker, seq, device }].slice(-MAX_SPEAKERS_TRACKED);
 }
 
-export function observe(state: ReflexState, progress: Progress, limits: ReflexLimits, now: number): void {
-  const [task, next] = state.tasks;
+export function questionTo(
+  { questions }: ReflexState,
+  speaker: string,
+): ReflexState['questions'][0] | undefined {
+  return questions.find((question) => question.speaker === speaker);
+}
+
+export function dropQuestion(state: ReflexState, speaker: string): void {
+  state.questions = state.questions.filter((question) => question.speaker !== speaker);
+}
+
+function noteBubble(state: ReflexState, speaker: string, asks: boolean, now: number): void {
+  const earlier = questionTo(state, speaker);
+  if (earlier) earlier.last = false;
+  if (!asks) return;
+  dropQuestion(state, speaker);
+  state.questions = [...state.questions, { speaker, at: now, last: true }].slice(-MAX_SPEAKERS_TRACKED);
+}
+
+export function observe(state: ReflexState, progress: Progress, now: number): void {
+  const [task] = state.tasks;
   if (!task) return;
   switch (progress.type) {
     case 'handoff_taken':
@@ -62,23 +81,21 @@ export function observe(state: ReflexState, progress: Progress, limits: ReflexLi
       break;
     case 'bubble_sent':
       task.fillerAt = null;
-      if (progress.question) state.question = { speaker: task.speaker, at: now, last: true };
-      else if (state.question) state.question.last = false;
+      noteBubble(state, task.speaker, progress.question, now);
       break;
     case 'approval':
       task.awaitingApproval = progress.pending;
-      if (!progress.pending) state.question = null;
+      if (!progress.pending) dropQuestion(state, task.speaker);
       break;
     case 'turn_failing':
       stopTask(task, 'failure');
       break;
     case 'turn_ended':
       state.tasks.shift();
-      if (next && next.fillerAt !== null) next.fillerAt = now + limits.fillerAfterMs;
       break;
     case 'restarted':
       task.work = [];
-      task.fillerAt = null;
+      for (const each of state.tasks) each.fillerAt = null;
       break;
   }
 }

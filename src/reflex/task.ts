@@ -106,19 +106,22 @@ export function waitDeadline(since: number, until: number, othersWaitingSince: n
   return Math.min(until, Math.max(since, othersWaitingSince) + PATIENCE_WHILE_OTHERS_WAIT_MS);
 }
 
-/** When each thing that time can do to the current task is due; `Infinity` for never. */
+/** When the current task's holds run out; `Infinity` for never. */
 export function deadlines(
   task: Task,
   limits: ReflexLimits,
   othersWaitingSince: number | null,
-): { giveUp: number; resume: number; filler: number } {
+): { giveUp: number; resume: number } {
   const { pause, interrupt } = task.holds;
   const heldSince = Math.min(pause?.since ?? Infinity, interrupt?.since ?? Infinity);
   return {
     giveUp: waitDeadline(heldSince, heldSince + limits.pauseTimeoutMs, othersWaitingSince),
     resume: (interrupt?.renewedAt ?? Infinity) + limits.falseInterruptMs,
-    filler: isHeld(task) ? Infinity : (task.fillerAt ?? Infinity),
   };
+}
+
+export function fillerDue(task: Task): number {
+  return isHeld(task) ? Infinity : (task.fillerAt ?? Infinity);
 }
 
 export function handoffOf(task: Task): Handoff {

@@ -13,6 +13,7 @@ const HANDLER_MARKS = [METHOD_METADATA, PATTERN_METADATA, 'websockets:message_ma
 
 /** The public contract, said a second time, so that a handler cannot pass by declaring less. */
 const CONTRACT: [RegExp, GateRule['access']][] = [
+  [/\/trace$/, 'admin'],
   [/^POST \/v1\/conversations\/:id\/events$/, 'reflex'],
   [/ \/v1\/(conversations\/|events$)/, 'client'],
   [/ \/(v1\/|metrics$)/, 'admin'],

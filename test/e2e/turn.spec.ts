@@ -22,6 +22,48 @@ describe('with no model', () => {
     expect(chat.of('skill')).toEqual([]);
   });
 
+  it('takes a place for an answer when the forecast has asked for one', async () => {
+    const chat = (await start({ model: false })).chat();
+    expect(await chat.ask("what's the weather tomorrow?")).toEqual([expect.stringContaining('Which place')]);
+    expect(await chat.ask('Oslo')).toEqual([expect.stringMatching(/Oslo.*tomorrow|tomorrow.*Oslo/i)]);
+    expect(await chat.ask('Paris')).toEqual([expect.stringContaining('no language model')]);
+  });
+
+  it('drops a write that is corrected, and says so', async () => {
+    const chat = (await start({ model: false })).chat();
+    await chat.say('clear my shopping list');
+    await chat.until('approval');
+    await chat.say('no, clear my todo list');
+    expect((await chat.until('approval', ({ state }) => state === 'pending', 1)).arguments).toEqual({
+      list: expect.stringMatching(/^to.?do/),
+    });
+    await chat.ask('yes');
+    expect(chat.texts('reply').at(-1)).toBe("I didn't clear the shopping list.");
+  });
+
+  it('keeps up with a person who changes their mind while it is still speaking', async () => {
+    const chat = (await start({ model: false })).chat({ pace: 'delivered' });
+    const texts = [
+      'add milk to my shopping list',
+      'remove milk from my shopping list',
+      'add milk to my shopping list',
+      "what's on my shopping list",
+      'tell me a joke',
+    ];
+    for (const [index, text] of texts.entries()) {
+      await chat.say(text);
+      const { bubble_id } = await chat.bubble('reply', index);
+      await chat.send('interrupt');
+      await chat.send('delivered', { bubble_id });
+    }
+    expect(chat.of('turn').every(({ turn_id }) => turn_id === 't_1')).toBe(true);
+    expect(chat.texts('reply')).toEqual(
+      [/^Added/, /^Removed/, /^Added/, /milk/, /no language model/].map(
+        (text) => expect.stringMatching(text) as string,
+      ),
+    );
+  });
+
   it('says "done" when only hidden skills ran, and sorry when one failed', async () => {
     const chat = (await start({ model: false, env: { SKILLS_HIDDEN: 'reminders.*' } })).chat();
     expect(await chat.ask('put figs on my shopping list')).toEqual(['Done.']);
@@ -127,7 +169,7 @@ describe('a turn', () => {
 
   it('may say nothing, but only when no skill ran', async () => {
     const server = await start();
-    server.model.onAnswer(say(['[[sil', 'ence]]']));
+    server.model.onAnswer(say(['[[Sil', 'ence]]', '.']));
     const chat = server.chat();
     expect(await chat.ask('👍')).toEqual([]);
     expect((await chat.ended()).state).toBe('completed');
@@ -188,6 +230,46 @@ describe('when the model fails', () => {
     expect(await chat.ask('write a poem')).toEqual([
       expect.stringContaining("can't reach my language model"),
     ]);
+  });
+
+  it('does not take "thanks" for a correction while it waits to find the model unreachable', async () => {
+    const server = await start();
+    const down = gate();
+    server.model.onRequest(() => httpError(503).after(down));
+    const chat = server.chat();
+    await chat.say('put figs on my shopping list');
+    await chat.say('thanks');
+    down.open();
+    await chat.ended();
+    expect(chat.texts('reply')).toEqual([expect.stringMatching(/^Added "figs"/)]);
+  });
+
+  it('says so when it loses the model partway through a plan', async () => {
+    const server = await start();
+    server.model.onPlan(addFigs, httpError(503), httpError(503), httpError(503));
+    expect(await server.chat().ask('add figs, then more')).toEqual([
+      expect.stringContaining('figs'),
+      expect.stringContaining('partway'),
+    ]);
+  });
+
+  it('fills the gaps in the history for a server whose roles must alternate', async () => {
+    const server = await start();
+    server.model.onRequest(({ body }) => {
+      const roles = body.messages.flatMap(({ role, tool_calls }) => (tool_calls ? [] : role[0])).join('');
+      return /^s(ut*a)*ut*$/.test(roles)
+        ? undefined
+        : httpError(400, 'Conversation roles must alternate user/assistant');
+    });
+    server.model.onPlan(call('reminders_clear_list', { list: 'shopping' }));
+    const chat = server.chat();
+    await chat.say('clear my list');
+    await chat.until('approval');
+    await chat.say('never mind');
+    expect(await chat.ask('hi')).toEqual(['ok']);
+    const asked = server.model.requests.length;
+    expect(await chat.ask('hi again')).toEqual(['ok']);
+    expect(server.model.requests).toHaveLength(asked + 2);
   });
 
   it('plans locally, and still answers with the model, when the model takes no tools', async () => {

@@ -3,7 +3,7 @@ import { AgentSettings } from '../../../config/settings/agent';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { Conversations } from '../../conversation/conversations';
 import { type Acknowledgement, type PostResult, STORAGE_FAILED } from '../../conversation/posting';
-import { SORRY } from '../../reasoner/reasoner';
+import { SORRY } from '../../reasoner/plain-answer';
 import { MessageReader } from '../../reflex/words/message-reader';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';

@@ -17,7 +17,7 @@ export interface ResponseRequest {
   readonly reflexSaid: readonly string[];
 }
 
-export const DONE = 'Done.';
+const DONE = 'Done.';
 
 /** The one voice: it words every answer, from summaries, with no tools. */
 @Injectable()
@@ -46,8 +46,7 @@ export class ResponseAgent {
     );
     if (result.kind !== 'completed') return false;
     write(filter.end());
-    const silent = filter.found && result.text.replaceAll(SILENCE_MARKER, '').trim() === '';
-    return !silent || request.summaries.length === 0;
+    return !filter.silent || request.summaries.length === 0;
   }
 
   /** The answer with no model, or null if the summaries do not make one. */
@@ -70,9 +69,9 @@ export class ResponseAgent {
       ...briefing(this.agent, situation),
       ...quoted('You have already said this; do not say it again:', reflexSaid),
       ...quoted('Results of what was done for this request, in order:', visible),
-      ...(summaries.length === 0
-        ? [SILENCE_RULE]
-        : hiddenNote(summaries.filter((s) => !visible.includes(s)))),
+      ...hiddenNote(summaries.filter((summary) => !visible.includes(summary))),
+      // A "thanks" that overtakes a question must not silence its answer.
+      ...(summaries.length === 0 && situation.request.length === 1 ? [SILENCE_RULE] : []),
     ].join('\n\n');
   }
 }

@@ -73,6 +73,7 @@ describe('the place', () => {
     expect(await app.run('weather.forecast')).toEqual({
       status: 'failed',
       summary: 'Which place do you want the weather for?',
+      details: { missing: 'location' },
     });
     await restart({ DEFAULT_LOCATION: 'Oslo' });
     expect((await app.run('weather.forecast')).summary).toMatch(/^Weather for Oslo/);

@@ -31,7 +31,8 @@ export function weatherSkill(
 
     async run({ location, when = 'today' }, context) {
       const name = location?.trim() || defaultLocation;
-      if (!name) return failed('Which place do you want the weather for?');
+      if (!name)
+        return { ...failed('Which place do you want the weather for?'), details: { missing: 'location' } };
       const place = await findPlace(openMeteo, name, context);
       if (place.kind === 'failed') return failed(place.reason);
       const forecast = await openMeteo.forecast(place.value, context.signal);
