@@ -25,6 +25,8 @@ export function conditions({ quick, cpuProf }: Options, storage: string) {
 
 /** Prints the report. The exit code is 2 for a bad flag and 1 if a check failed; a missed goal is only reported. */
 export async function runCommand(read: () => Options, report: (options: Options) => Promise<string>) {
+  // Unlike a signal's default, this lets a lab remove its files.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   process.exitCode = 2;
   try {
     const options = read();

@@ -31,12 +31,15 @@ export class Lab {
   private readonly folder = mkdtempSync(join(tmpdir(), 'twospeed-bench-'));
   private readonly children: { stop(): Promise<void> }[] = [];
   private readonly clients: Client[] = [];
+  private readonly removeFiles = () => rmSync(this.folder, { recursive: true, force: true });
   private servers = 0;
 
   constructor(
     private readonly name: string,
     private readonly options: Options,
-  ) {}
+  ) {
+    process.once('exit', this.removeFiles);
+  }
 
   start<Api extends Record<string, (...args: never[]) => unknown>>(
     ...[name, args, options]: ConstructorParameters<typeof Child>
@@ -91,7 +94,8 @@ export class Lab {
   async close() {
     for (const client of this.clients) client.close();
     for (const child of this.children.toReversed()) await child.stop();
-    rmSync(this.folder, { recursive: true, force: true });
+    process.off('exit', this.removeFiles);
+    this.removeFiles();
   }
 }
 

@@ -49,7 +49,7 @@ async function whileIdle(lab: Lab, size: Parameters<Measure>[1]) {
   const baseline = lab.script<BaselineApi>('speed/bare-http.main.ts');
   const server = await lab.twospeed(model);
   const rig = { model, ours: server.client, bare: lab.client(await baseline.call('url')) };
-  await play(rig, 'warm-up', size(500, 30));
+  await play(rig, 'warm-up', size(1000, 30));
   const idle = await play(rig, 'idle', size(700, 50));
   const findings = {
     rows: KINDS.map((kind): Row => ({
