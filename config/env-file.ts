@@ -45,12 +45,13 @@ function valueOf(rest: string, below: readonly string[]): { text: string; moreLi
   const quote = CLOSING_QUOTES[start.charAt(0)];
   if (!quote) return { text: rest.replace(/\s#.*/, '').trim(), moreLines: 0 };
 
-  const closing = new RegExp(`${quote}(?:\\s+#.*|\\s*)$`);
+  const escapes = quote === '"' && !WINDOWS_PATH.test(start.slice(1));
+  const unescaped = escapes ? String.raw`(?<=(?:^|[^\\])(?:\\\\)*)` : '';
+  const closing = new RegExp(String.raw`${unescaped}${quote}(?:\s+#.*|\s*)$`);
   const parts = [start.slice(1), ...below];
   const last = parts.findIndex((part) => closing.test(part));
   if (last < 0 || below.slice(0, last).some((line) => ANOTHER_SETTING.test(line))) return undefined;
   const text = [...parts.slice(0, last), parts[last]?.replace(closing, '')].join('\n');
-  const escapes = quote === '"' && !WINDOWS_PATH.test(text);
   return { text: escapes ? text.replace(/\\(["\\nr])/g, unescape) : text, moreLines: last };
 }
 

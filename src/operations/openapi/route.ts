@@ -31,11 +31,11 @@ export interface Route {
 }
 
 export const WHO_MAY_CALL: Record<Route['access'], string> = {
-  none: 'No key.',
-  reflex: 'A client key, or a reflex key for control events.',
-  edge: 'EDGE_SECRET, a token signed with it, or a client key.',
-  client: 'A client key.',
-  admin: 'An admin key.',
+  none: 'Needs no key.',
+  reflex: 'Needs a client key, or a reflex key for control events.',
+  edge: 'Needs EDGE_SECRET, a token signed with it, or a client key.',
+  client: 'Needs a client key.',
+  admin: 'Needs an admin key.',
 };
 
 export const UNAVAILABLE = 'The database failed, or the server is full or stopping. See Retry-After.';
