@@ -128,6 +128,8 @@ export class Resident {
     );
     this.needsReload = false;
     feed.committed(this.id);
+    // Its lease bears its id.
+    await this.vacate();
     return { result: Promise.resolve() };
   }
 

@@ -1,10 +1,12 @@
 import { type Dialect, PostgresDialect, type PostgresPoolClient } from 'kysely';
-import { type ClientConfig, DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
+import { Client, type ClientConfig, DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
 import { StorageError } from './storage-error';
 
 const MAX_CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3000;
 const STATEMENT_TIMEOUT_MS = 5000;
+/** Every connection can be waiting out a frozen instance's lock. A query that is queued behind them outlasts that. */
+const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
 
@@ -33,7 +35,17 @@ export function connectionTo(url: string): ClientConfig {
 }
 
 export function postgresDialect(url: string): Dialect {
-  const pool = new Pool({ ...connectionTo(url), max: MAX_CONNECTIONS });
+  // The pool has one setting for both waits, so its connections get their own.
+  class Connection extends Client {
+    constructor() {
+      super(connectionTo(url));
+    }
+  }
+  const pool = new Pool({
+    Client: Connection,
+    max: MAX_CONNECTIONS,
+    connectionTimeoutMillis: QUEUE_TIMEOUT_MS,
+  });
   // A lost connection fails its query, which is where it is reported. Unheard, it would end the process.
   const ignore = (): void => undefined;
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));

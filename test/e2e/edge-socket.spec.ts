@@ -1,5 +1,6 @@
 import { Conversations } from '../../src/conversation/conversations';
 import { SocketPresence } from '../../src/edge/agents/socket-presence';
+import { itOnSqlite } from '../support/postgres';
 import { PuppetSkill } from '../support/puppet-skill';
 import { EDGE_SECRET, type Generation, Relay, SILENT, THREAD } from '../support/relay';
 import type { SocketOptions } from '../support/relay-socket';
@@ -245,14 +246,17 @@ describe('a socket', () => {
     expect(await relay.ask('hi')).toEqual(['ok']);
   });
 
-  it('that the database says is elsewhere keeps bubbles out of responses, until a start finds it dead', async () => {
-    const { server, relay, socket, chat } = await setUp();
-    await socket.close();
-    await server.app.get(SocketPresence).arrive(relay.agentId, 'on another instance');
-    expect(await relay.say('hi')).toEqual(SILENT);
-    await chat.ended();
-    expect((await relay.sync()).commands).toEqual([]);
-    await server.restart();
-    expect(await relay.ask('hi')).toEqual(['ok', 'ok']);
-  });
+  itOnSqlite(
+    'that the database says is elsewhere keeps bubbles out of responses, until a start finds it dead',
+    async () => {
+      const { server, relay, socket, chat } = await setUp();
+      await socket.close();
+      await server.app.get(SocketPresence).arrive(relay.agentId, 'on another instance');
+      expect(await relay.say('hi')).toEqual(SILENT);
+      await chat.ended();
+      expect((await relay.sync()).commands).toEqual([]);
+      await server.restart();
+      expect(await relay.ask('hi')).toEqual(['ok', 'ok']);
+    },
+  );
 });

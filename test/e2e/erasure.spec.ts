@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { audit, question, verify, withDatabase } from '../support/authority';
+import { sql } from 'kysely';
+import { Database } from '../../src/store/database';
+import { audit, question, verify } from '../support/authority';
 import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call } from '../support/scripted-model';
@@ -10,16 +12,14 @@ const start = useServers();
 const logOf = async (server: TestServer, id: string) => (await server.chat({}, { id }).sync()).events;
 
 /** Every table, so that one added later is covered too. */
-function tablesThatMention(server: TestServer, word: string) {
-  return withDatabase(server, (database) => {
-    const tables = database
-      .prepare<[], string>(`select name from sqlite_master where type = 'table'`)
-      .pluck()
-      .all();
-    return tables.filter((table) =>
-      JSON.stringify(database.prepare(`select * from "${table}"`).all()).includes(word),
-    );
-  });
+async function tablesThatMention(server: TestServer, word: string) {
+  const db = server.app.get(Database);
+  const tables: string[] = [];
+  for (const { name } of await db.introspection.getTables()) {
+    const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
+    if (JSON.stringify(rows).includes(word)) tables.push(name);
+  }
+  return tables;
 }
 
 it('takes the log, lists and reminders of one conversation, and leaves the chain whole', async () => {
@@ -28,15 +28,18 @@ it('takes the log, lists and reminders of one conversation, and leaves the chain
   await kept.ask('put dates on my shopping list');
   await erased.ask('put quinces on my shopping list', { id: 'm1' });
   await erased.ask('remind me to buy quinces tomorrow at 9am');
-  expect(tablesThatMention(server, 'quinces')).toEqual(expect.arrayContaining(['events', 'list_items']));
+  expect(await tablesThatMention(server, 'quinces')).toEqual(
+    expect.arrayContaining(['events', 'list_items']),
+  );
 
   expect((await server.request('DELETE', erased.path)).status).toBe(204);
   expect(await logOf(server, 'doomed')).toEqual([]);
-  expect(tablesThatMention(server, 'quinces')).toEqual([]);
-  expect(tablesThatMention(server, 'doomed')).toEqual(['audit']);
+  expect(await tablesThatMention(server, 'quinces')).toEqual([]);
+  expect(await tablesThatMention(server, 'doomed')).toEqual(['audit']);
   expect((await audit(server)).at(-1)).toMatchObject({ kind: 'erasure', conversation_id: 'doomed' });
   expect(await verify(server)).toMatchObject({ valid: true, entries: 7 });
   expect(await kept.ask("what's on my shopping list?")).toEqual([expect.stringContaining('dates')]);
+  if (server.postgres) return;
   await server.restart();
   expect(readFileSync(server.databasePath).includes('quinces')).toBe(false);
 });
@@ -69,7 +72,7 @@ it('stops a running skill, whose late result is audited but brings nothing back'
   run.finish();
   await audited('success');
   await server.restart();
-  expect(tablesThatMention(server, 'doomed')).toEqual(['audit']);
+  expect(await tablesThatMention(server, 'doomed')).toEqual(['audit']);
   expect(await verify(server)).toMatchObject({ valid: true });
 });
 

@@ -10,7 +10,12 @@ describeWithBroker('two instances on one broker', () => {
   afterEach(() => database.drop());
 
   it('answer, reflect and publish once, and the second takes that over from the first', async () => {
-    const env = { DATABASE_URL: database.url, RMQ_EVENTS: 'true', VALUES: 'be kind' };
+    const env = {
+      DATABASE_URL: database.url,
+      RMQ_EVENTS: 'true',
+      VALAWAI_DIALOGUE: 'true',
+      VALUES: 'be kind',
+    };
     const { server: first, peer } = await rig.start({ env });
     const { server: second, log } = await rig.start({ env });
     const asked = [first, second].map((server) => scriptReflections(server));
@@ -31,12 +36,15 @@ describeWithBroker('two instances on one broker', () => {
     expect(asked[1]).toEqual([]);
 
     await first.app.close();
+    // A turn that ends while no instance leads is published, but may get no reflection.
+    await second.chat({}, { id: 'between' }).ask('still there?');
+    await caughtUp(second);
     await second.chat({}, { id: 'after' }).ask('hello again');
     await until(() => reflected('after')[0]);
     const logged = await caughtUp(second);
     expect(published()).toEqual(logged);
     expect([reflected('before').length, reflected('after').length]).toEqual([1, 1]);
-    expect(peer.texts).toEqual(['ok']);
+    expect(peer.texts).toEqual((await log.sync()).of('bubble').map(({ text }) => text));
     expect(peer.reflections).toHaveLength(reflected(log.id).length);
   }, 60_000);
 });

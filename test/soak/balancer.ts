@@ -15,17 +15,15 @@ export class Balancer {
     private readonly stop: AbortSignal,
   ) {}
 
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller says what it expects
   async request<Body>(method: string, path: string, body?: object, expected = [200, 202]) {
-    for (; ; await sleep(RETRY_AFTER_MS, undefined, { signal: this.stop })) {
-      if (this.servers.size === 0) continue;
-      const response = await this.random
-        .pick([...this.servers])
-        .request<Body>(method, path, body, { signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
+    for (;;) {
+      const server = this.servers.size > 0 ? this.random.pick([...this.servers]) : undefined;
+      const response = await server
+        ?.request<Body>(method, path, body, { signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) })
         .catch(() => undefined);
-      if (!response || response.status === 503) continue;
-      if (expected.includes(response.status)) return response.body;
-      this.faults.push(`${method} ${path}: ${response.text}`);
+      if (response && expected.includes(response.status)) return response.body;
+      if (response && response.status !== 503) this.faults.push(`${method} ${path}: ${response.text}`);
+      await sleep(RETRY_AFTER_MS, undefined, { signal: this.stop });
     }
   }
 }

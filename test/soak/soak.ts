@@ -12,9 +12,11 @@ import { Balancer } from './balancer';
 import { CHECKS, type Evidence, answerFor, nameIn } from './evidence';
 import { Traffic } from './traffic';
 
-const PEOPLE = { sqlite: 8, postgres: 24 };
+const PEOPLE = 8;
+/** On PostgreSQL people spend most of their time waiting out a lease, so each new process gets visitors too. */
+const VISITORS_PER_START = 6;
 const POSTGRES_INSTANCES = 3;
-const MAX_CALM_MS = 1000;
+const MAX_CALM_MS = { sqlite: 1000, postgres: 3000 };
 const FREEZE_CHANCE = 0.25;
 /** Either side of the time that a lease lasts. */
 const MAX_FREEZE_MS = 9000;
@@ -49,6 +51,7 @@ class Run {
   readonly over = new AbortController();
   freezes = 0;
   private kills = 0;
+  private present = 0;
   private storming = true;
   private readonly random: Random;
   private readonly balancer: Balancer;
@@ -71,9 +74,7 @@ class Run {
     const count = engine === 'sqlite' ? 1 : POSTGRES_INSTANCES;
     const first = await Promise.all(Array.from({ length: count }, () => this.start()));
 
-    const everyone = Array.from({ length: PEOPLE[engine] }, () => traffic.person(() => this.storming));
-    const people = { done: false };
-    void Promise.allSettled(everyone).then(() => (people.done = true));
+    this.admit(PEOPLE, () => traffic.person(() => this.storming));
     let deadline = Infinity;
     const storm = Promise.all(first.map((server) => this.torment(server))).finally(() => {
       this.storming = false;
@@ -81,7 +82,7 @@ class Run {
     });
     const owed = () => CHECKS['no reminder lost']({ log: traffic.followed }).length > 0;
     const follow = async () => {
-      while (Date.now() < deadline && (!people.done || owed())) await traffic.follow(1);
+      while (Date.now() < deadline && (this.storming || this.present > 0 || owed())) await traffic.follow(1);
     };
     await Promise.all([storm, follow()]);
 
@@ -118,19 +119,28 @@ class Run {
   private async start() {
     const server = await this.deployment.start();
     this.balancer.servers.add(server);
+    if (this.options.engine === 'postgres') this.admit(VISITORS_PER_START, () => this.traffic.visitor());
     return server;
+  }
+
+  private admit(count: number, behave: () => Promise<unknown>) {
+    this.present += count;
+    for (let index = 0; index < count; index++) {
+      void behave()
+        .catch((error: unknown) => this.balancer.faults.push(String(error)))
+        .finally(() => (this.present -= 1));
+    }
   }
 
   /** Kills a server and each that replaces it, until there have been enough kills in all. */
   private async torment(server: ServerProcess): Promise<void> {
     const { random, options } = this;
-    await sleep(random.below(MAX_CALM_MS));
+    await sleep(random.below(MAX_CALM_MS[options.engine]));
     if (options.engine === 'postgres' && this.kills < options.kills && random.chance(FREEZE_CHANCE)) {
       this.freezes += 1;
       server.freeze();
       await sleep(random.below(MAX_FREEZE_MS));
       server.thaw();
-      await sleep(MAX_CALM_MS);
       return this.torment(server);
     }
     if (this.kills >= options.kills) return;

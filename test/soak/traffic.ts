@@ -26,11 +26,14 @@ export class Traffic {
     while (goOn()) {
       const path = `/v1/conversations/c${++this.conversations}`;
       let cursor = 0;
-      for (let turns = this.random.below(MAX_TURNS_PER_CONVERSATION); turns >= 0 && goOn(); turns--) {
-        const first = await this.message(path);
-        cursor = await this.seeOut(path, cursor, (await this.afterthought(path)) ?? first);
-      }
+      for (let turns = this.random.below(MAX_TURNS_PER_CONVERSATION); turns >= 0 && goOn(); turns--)
+        cursor = await this.turn(path, cursor);
     }
+  }
+
+  /** Someone who comes for one turn. */
+  visitor() {
+    return this.turn(`/v1/conversations/c${++this.conversations}`, 0);
   }
 
   /** Reads one more page of all conversations' events. @returns how many it had. */
@@ -39,6 +42,11 @@ export class Traffic {
     const { events } = await this.balancer.request<Page>('GET', path);
     this.followed.push(...events);
     return events.length;
+  }
+
+  private async turn(path: string, cursor: number) {
+    const first = await this.message(path);
+    return this.seeOut(path, cursor, (await this.afterthought(path)) ?? first);
   }
 
   /** Its id is the name in it, which no other message has. */

@@ -4,6 +4,9 @@ import { Client } from 'pg';
 /** jest.config.js runs some suites a second time with this set. */
 export const ON_POSTGRES = 'onPostgres' in globalThis;
 
+/** For a test in such a suite that holds on SQLite alone. */
+export const itOnSqlite = (...test: Parameters<jest.It>) => (ON_POSTGRES ? it.skip : it)(...test);
+
 const SERVER_URL = process.env.TEST_POSTGRES_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres';
 
 async function run(url: string, statement: string) {
@@ -25,6 +28,8 @@ export class ScratchDatabase {
   static async create() {
     const database = new ScratchDatabase();
     await run(SERVER_URL, `create database ${database.name}`);
+    // Tests kill clients and never the server, so they need not wait for its disk.
+    await run(SERVER_URL, `alter database ${database.name} set synchronous_commit = off`);
     return database;
   }
 

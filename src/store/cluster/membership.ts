@@ -36,7 +36,8 @@ export class Membership {
   private validUntil = 0;
   private client: Client | undefined;
   private down = false;
-  private readonly leaving = new AbortController();
+  private leaving = false;
+  private nap = new AbortController();
   private beating: Promise<void> | undefined;
 
   constructor(
@@ -66,9 +67,15 @@ export class Membership {
     this.beating = this.keepBeating();
   }
 
+  /** Brings the next heartbeat forward. */
+  hurry(): void {
+    this.nap.abort();
+  }
+
   /** Its leases go with its row, so that others can take over at once. */
   async leave(): Promise<void> {
-    this.leaving.abort();
+    this.leaving = true;
+    this.nap.abort();
     await this.beating;
     this.validUntil = 0;
     const goodbye = `delete from instances where id = $1 returning pg_notify('${CHANNEL}', '{"kind":"left"}')`;
@@ -77,12 +84,10 @@ export class Membership {
   }
 
   private async keepBeating(): Promise<void> {
-    const { signal } = this.leaving;
-    for (
-      await sleep(this.clock, HEARTBEAT_MS, signal);
-      !signal.aborted;
-      await sleep(this.clock, HEARTBEAT_MS, signal)
-    ) {
+    for (;;) {
+      await sleep(this.clock, HEARTBEAT_MS, this.nap.signal);
+      if (this.leaving) return;
+      this.nap = new AbortController();
       if (this.current === undefined) this.lapse();
       await this.beat().catch((error: unknown) => {
         if (!this.down) this.log.error({ cause: causeOf(error) }, 'The database cannot be reached');

@@ -73,8 +73,10 @@ export class PostgresCluster implements Cluster {
     const instance = this.membership.current;
     if (instance === undefined) throw new StorageError('This instance is out of touch with the database');
     // A dead instance's leases go with its row, which `patrol` deletes.
+    // It looks first, because a conflict would lock the row, and so wait for the owner's transaction.
     const [row] = await this.rows<{ number: number }>(sql`
-      insert into leases (conversation_id, instance) values (${id}, ${instance})
+      insert into leases (conversation_id, instance) select ${id}::text, ${instance}::bigint
+      where not exists (select from leases where conversation_id = ${id} and instance <> ${instance})
       on conflict (conversation_id) do update set number = excluded.number where leases.instance = excluded.instance
       returning number`);
     if (!row) return null;
@@ -180,7 +182,7 @@ export class PostgresCluster implements Cluster {
   private notified(payload: string): void {
     const notice = parseNotice(payload);
     if (notice?.kind === 'reply') this.awaited.get(notice.letter)?.();
-    else if (notice?.kind === 'left') void this.patrol();
+    else if (notice?.kind === 'left') this.membership.hurry();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
       this.attend(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)
