@@ -47,6 +47,14 @@ describe('the shape of a reply', () => {
       expect((await server.request('POST', '/v1/explain/reply', body)).status).toBe(400);
   });
 
+  it('is not explained past MAX_TEXT_CHARS, which counts all the bubbles together', async () => {
+    const server = await start({ env: { MAX_TEXT_CHARS: '10' } });
+    const explain = (body: object) => server.request('POST', '/v1/explain/reply', body);
+    expect((await explain({ bubbles: ['12345', '67890'] })).status).toBe(200);
+    for (const [field, value] of Object.entries({ bubbles: ['12345', '678901'], text: '12345678901' }))
+      expect(await explain({ [field]: value })).toMatchObject({ status: 400, body: { errors: [{ field }] } });
+  });
+
   it.each(['oldest', 'older', 'newest'] as const)(
     'is the same in the response to the %s agents',
     async (age) => {

@@ -36,7 +36,10 @@ export class ExplainReplyController {
   }
 
   private bubblesOf({ bubbles, text }: ReplyBody): string[] {
-    if (bubbles && text === undefined) return bubbles;
+    if (bubbles && text === undefined) {
+      checkText('bubbles', bubbles.join(''), this.server.maxTextChars);
+      return bubbles;
+    }
     if (bubbles || text === undefined)
       throw invalid({ field: 'bubbles', detail: 'Exactly one of bubbles and text is required' });
     checkText('text', text, this.server.maxTextChars);
