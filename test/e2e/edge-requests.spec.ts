@@ -172,6 +172,43 @@ describe('an approval', () => {
     await door.started();
   });
 
+  describe('whose ack was lost with its socket', () => {
+    async function lost() {
+      const door = new PuppetSkill('door.open', { policy: 'confirm' });
+      const { model, relay } = await setUp({ REFLEX_REACTIONS: 'off' }, door);
+      model.onPlan(call('door_open')).onAnswer(say('as you wish'));
+      const socket = await relay.connect({ manual: true });
+      await relay.say('open the door');
+      expect(await socket.showing(1)).toEqual([QUESTION]);
+      await socket.close();
+      return { relay, door };
+    }
+
+    it('is asked again on the next socket after a yes, and then a yes counts', async () => {
+      const { relay, door } = await lost();
+      const socket = await relay.connect();
+      await relay.say('yes');
+      expect(await socket.showing(1)).toEqual([QUESTION]);
+      await socket.ping();
+      expect(door.runs).toEqual([]);
+      await relay.say('yes');
+      expect(await socket.showing(2)).toEqual([QUESTION, 'as you wish']);
+      expect(door.runs).toHaveLength(1);
+    });
+
+    it('is asked again in the response to a yes', async () => {
+      const { relay, door } = await lost();
+      expect(await relay.ask('yes')).toEqual([QUESTION]);
+      expect(await relay.ask('yes')).toEqual(['as you wish']);
+      expect(door.runs).toHaveLength(1);
+    });
+
+    it('is not asked again after a no', async () => {
+      const { relay } = await lost();
+      expect(await relay.ask('no')).toEqual([expect.not.stringMatching(/^OK to/)]);
+    });
+  });
+
   it('is not asked once it is void', async () => {
     const { model, relay } = await setUp(
       { EDGE_REPLY_TIMEOUT_MS: '50' },

@@ -93,11 +93,14 @@ export class EdgeMessages {
       if (bySocket && (saysStop || request.cancels)) thread.stop(speaker, cursor);
       if (awaitedTurn === null) return false;
       thread.noteSpeaker(awaitedTurn, speaker);
+      thread.askAgain(awaitedTurn, cursor);
       // A message that leaves the approval pending changes nothing, so there is no event to wait for.
       if (bySocket || (!request.cancels && thread.stateOf(awaitedTurn) === 'awaiting_approval')) return false;
       thread.claim(key, awaitedTurn, deadline);
       return true;
     });
+    // A question that is asked again leaves no mark in the log.
+    if (bySocket) this.sockets.wake(conversationId);
     const ending = waits ? await this.responder.wait(request, line.hurry) : 'ready';
     if (!line.hungUp()) return this.responder.answer(request, ending);
     await this.threads.update(conversationId, (thread) => thread.release(key));

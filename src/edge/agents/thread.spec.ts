@@ -36,3 +36,17 @@ it('puts a refused bubble back in its place, unless it was stopped while in flig
   expect(afterRefusal('Bo')).toEqual(['one', 'two', 'done']);
   expect(afterRefusal('Ana')).toEqual(['done']);
 });
+
+it('asks an unacked question again for a later message of its turn, unless the ack comes first', () => {
+  const again = (turnId: string, cursor: number, ack = false) => {
+    const state = stateWith(['notice', 'OK to open the door?']);
+    state.waiting[0]!.approvalId = 'a_1';
+    const thread = new Thread(state, 0);
+    const sent = thread.takeNext(0)!;
+    thread.askAgain(turnId, cursor);
+    if (ack) thread.acked(sent);
+    return thread.takeAll();
+  };
+  expect(again('t_1', 10)).toEqual(['OK to open the door?']);
+  expect([again('t_2', 10), again('t_1', 1), again('t_1', 10, true)]).toEqual([[], [], []]);
+});

@@ -87,16 +87,30 @@ export class Thread {
     return next;
   }
 
+  /** A question that waits to be asked again has then no need to be. */
   acked({ key }: Parcel): void {
     this.state.unacked = this.state.unacked.filter((parcel) => parcel.key !== key);
+    this.take((parcel) => parcel.key === key);
   }
 
   /** For a bubble that was certainly not shown, and can go another way. */
   putBack(sent: Parcel): void {
     const parcel = this.state.unacked.find(({ key }) => key === sent.key);
-    this.acked(sent);
+    this.state.unacked = this.state.unacked.filter((other) => other !== parcel);
     if (parcel && !parcel.withdrawn)
       this.state.waiting = [parcel, ...this.state.waiting].sort((a, b) => a.cursor - b.cursor);
+  }
+
+  /**
+   * For a message at `cursor` that left its turn's approval pending. No "yes" counts while the question has no
+   * ack, so that alone of all bubbles is sent again.
+   */
+  askAgain(turnId: string, cursor: number): void {
+    const question = this.state.unacked.find(
+      (parcel) =>
+        parcel.approvalId && !parcel.withdrawn && parcel.turnId === turnId && parcel.cursor < cursor,
+    );
+    if (question) this.putBack(question);
   }
 
   private isHeld({ kind, turnId }: Parcel): boolean {
