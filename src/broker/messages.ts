@@ -1,4 +1,4 @@
-import type { PostResult, Unavailable } from '../conversation/posting';
+import type { PostResult } from '../conversation/posting';
 
 /** What a handler is given. */
 export interface Incoming {
@@ -31,7 +31,7 @@ export const LATER: Settlement = { kind: 'later' };
 export const refused = (reason: string): Settlement => ({ kind: 'refused', reason });
 
 /** A message over a limit is refused and not kept waiting, because a "stop" may be behind it. */
-export function settlementOf(result: PostResult | Unavailable | undefined): Settlement {
+export function settlementOf(result: PostResult | undefined): Settlement {
   switch (result?.kind) {
     case undefined:
     case 'repeat':

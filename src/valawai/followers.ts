@@ -24,14 +24,6 @@ export class Followers implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly clock: Clock,
   ) {}
 
-  /** Never rejects. Once it has ended it may be run again, here or in another process. */
-  async run(signal: AbortSignal): Promise<void> {
-    const { settings } = this;
-    const feeds = [valawaiFeed(settings, this.clock), ...(settings.events ? [eventsFeed(settings)] : [])];
-    const relays = settings.address ? feeds.map((feed) => this.relay.run(feed, signal)) : [];
-    await Promise.all([...relays, this.reflections.run(signal)]);
-  }
-
   onApplicationBootstrap(): void {
     this.running = this.cluster.lead((signal) => this.run(signal), this.stopping.signal);
   }
@@ -39,5 +31,13 @@ export class Followers implements OnApplicationBootstrap, OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.stopping.abort();
     await within(this.clock, SHUTDOWN_GRACE_MS, this.running);
+  }
+
+  /** Never rejects. Once it has ended it may be run again, here or in another process. */
+  private async run(signal: AbortSignal): Promise<void> {
+    const { settings } = this;
+    const feeds = [valawaiFeed(settings, this.clock), ...(settings.events ? [eventsFeed(settings)] : [])];
+    const relays = settings.address ? feeds.map((feed) => this.relay.run(feed, signal)) : [];
+    await Promise.all([...relays, this.reflections.run(signal)]);
   }
 }
