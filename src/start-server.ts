@@ -27,10 +27,9 @@ export async function startServer(runtime: Runtime): Promise<NestFastifyApplicat
   });
   acceptOnlyJson(adapter.getInstance<FastifyInstance>());
 
-  // Nest would log a failed start with its stack, so it gets the log only once the modules are built.
+  // Nest would log a failed start with its stack, so it gets the log only once the server is listening.
   const options = { bodyParser: false, abortOnError: false, logger: false as const };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(runtime), adapter, options);
-  app.useLogger(nestLogger(runtime.log));
   attachBroker(app);
   try {
     await app.listen(port, host);
@@ -39,5 +38,6 @@ export async function startServer(runtime: Runtime): Promise<NestFastifyApplicat
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw new StartError([`HOST and PORT: cannot listen on ${host}:${port}: ${causeOf(error)}`]);
   }
+  app.useLogger(nestLogger(runtime.log));
   return app;
 }

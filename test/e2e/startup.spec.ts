@@ -55,6 +55,15 @@ it.each([
   expect(server.stderr).toMatch(complaint);
 });
 
+it('says once, in words, that its port is taken', async () => {
+  const other = createServer().listen(0, '127.0.0.1');
+  await once(other, 'listening');
+  const PORT = String((other.address() as AddressInfo).port);
+  await expect(start('', { PORT }).finally(() => other.close())).rejects.toThrow('exited (1)');
+  expect(server.stderr).toContain(`HOST and PORT: cannot listen on 127.0.0.1:${PORT}`);
+  expect(JSON.stringify(server.logs)).not.toContain('EADDRINUSE');
+});
+
 it('sums up what it is connected to, with no secret', async () => {
   const peer = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(peer, 'listening');
