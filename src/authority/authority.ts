@@ -59,7 +59,7 @@ export class Authority {
     const { approvals } = capability;
 
     while (capability.held() && !approvals.pending && !revoked()) await capability.released(plan);
-    if (revoked()) return this.refuse(capability, call, 'revoked');
+    if (revoked()) return this.withdraw(capability, call);
 
     const inDoubt = capability.inDoubt(fingerprint(call));
     const policy = this.policyFor(capability.speaker, call, inDoubt);
@@ -70,7 +70,7 @@ export class Authority {
       approval = await approvals.ask({ callId, skillId, arguments: args, policy, inDoubt, ...terms });
       if (approval.state === 'denied') return this.refuse(capability, call, 'approval_denied', policy);
       if (approval.state === 'expired') return this.refuse(capability, call, 'approval_expired', policy);
-      if (approval.state !== 'granted' || revoked()) return this.refuse(capability, call, 'revoked', policy);
+      if (approval.state !== 'granted' || revoked()) return this.withdraw(capability, call, policy);
       if (fingerprint(approval) !== fingerprint(call))
         return this.refuse(capability, call, 'altered', policy);
     } else {
@@ -151,6 +151,17 @@ export class Authority {
   ): Promise<Refusal> {
     this.metrics.refusals.inc({ reason });
     await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, policy });
+    return { kind: 'refused', reason };
+  }
+
+  /**
+   * Refuses a call whose plan ended before it had a grant. The entry is stored with that ending or not at all:
+   * a shutdown ends a plan only in memory, and the call is still waiting after the restart.
+   */
+  private async withdraw(capability: Capability, call: GatedCall, policy?: Policy): Promise<Refusal> {
+    const reason = 'revoked';
+    capability.record(this.audit.append({ kind: 'refusal', ...audited(capability, call), reason, policy }));
+    if (await capability.committed()) this.metrics.refusals.inc({ reason });
     return { kind: 'refused', reason };
   }
 

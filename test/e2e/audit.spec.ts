@@ -131,3 +131,14 @@ describe('no record, no effect', () => {
     expect(await verify(server)).toMatchObject({ valid: true, entries: 2 });
   });
 });
+
+it('records no refusal for an approval that outlives a restart', async () => {
+  const server = await start({ model: false });
+  const chat = server.chat({ speaker: 'Ana', pace: 'none' });
+  await chat.say('clear my shopping list');
+  await eventually(async () => (await chat.view()).pending_approval);
+  await server.restart();
+  await chat.say('yes');
+  await chat.ended();
+  expect((await audit(server)).map(({ kind }) => kind)).toEqual(['grant', 'outcome']);
+});
