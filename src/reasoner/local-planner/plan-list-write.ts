@@ -70,6 +70,8 @@ const NOT_AN_ITEM =
 const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|
   (?:i|we) (?:ran|need|have|already|just|got|bought|did)|
   if (?:it'?s|it is) not|if it isn'?t|if i haven'?t)\b|^(?:now|right now|again|instead|already)?$`;
+const NO_ONE_ITEM = pattern`^(?:all|everything|nothing|my|the)$|^(?:no|not|all but|everything but) |
+  \b(?:but not|except|instead of)\b`;
 const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|
   salt (?:and|&) vinegar|
   sweet (?:and|&) sour|(?:and|&) a half|m & m)`;
@@ -83,6 +85,8 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
     const tail = trimMarks(said.tail ?? '');
     const [time] = timePhrases(tail);
     const timed = time?.start === 0 && time.end === tail.length;
+    // "for tomorrow" says which item is meant. "tomorrow" asks for a removal later, which must not happen now.
+    if (timed && action !== 'add' && !/^(?:for |today$)/i.test(tail)) return undefined;
     if (timed || REASON.test(tail)) {
       return calls(action, said.item ?? '', nameOf(said.list), timed && action === 'add' ? time : undefined);
     }
@@ -114,14 +118,7 @@ function calls(
     ];
   }
   const items = splitItems(trimMarks(words), list);
-  if (
-    items.length === 0 ||
-    items.some(
-      (item) =>
-        isVague(item) ||
-        /^(?:all|everything|nothing)$|\b(?:but not|except|instead of)\b|^(?:no|not) /i.test(item),
-    )
-  ) {
+  if (items.length === 0 || items.some((item) => isVague(item) || NO_ONE_ITEM.test(item))) {
     const example = { add: 'add figs to', complete: 'tick figs off', remove: 'remove figs from' }[action];
     return [ask(`Which item? Say, for example, "${example} my shopping list".`)];
   }

@@ -73,6 +73,16 @@ describe.each([
       ["don't let me forget the keys tonight", 'add_item(the keys|tonight)'],
       ['I have choir on Friday at 6, please remind me', 'add_item(choir|on Friday at 6)'],
       ['remind me in about ten minutes', 'add_item(reminder|in about ten minutes)'],
+      [
+        'remind me to water the fern every day except Sunday',
+        'add_item(water the fern|every day except Sunday)',
+      ],
+      ['remind me every day for two weeks to stretch', 'add_item(stretch|every day for two weeks)'],
+      ['remind me tomorrow to book a car for two weeks', 'add_item(book a car for two weeks|tomorrow)'],
+      ['remind me in 1 hour 30 to check the oven', 'add_item(check the oven|in 1 hour 30)'],
+      ['remind me to move the 3pm call to 4pm', 'add_item(move the 3pm call to 4pm|reminders)'],
+      ['remind me tomorrow to move the call to 4pm', 'add_item(move the call to 4pm|tomorrow)'],
+      ['remind me to move the car to the garage at 4pm', 'add_item(move the car to the garage|at 4pm)'],
       ['cancel my dentist reminder', 'remove_item(dentist|reminders)'],
       ['any reminders coming up?', 'read_items(reminders)'],
     ],
@@ -103,6 +113,9 @@ it.each([
   'new reminder, thanks',
   'put that on my packing list',
   'empty the list',
+  'cancel my reminder',
+  'remove everything but tea from my shopping list',
+  'remind me at 5 to ring Bo and at 6 to ring Al',
   'add tea but not jam to my list',
 ])('asks for what is missing in "%s"', (text) => {
   expect(plan(text)).toBe('ask');
@@ -129,6 +142,7 @@ it.each([
   'take a look at my shopping list',
   'check figs on my shopping list',
   'remove my card from the account',
+  'remove figs from my shopping list tomorrow',
 ])('does not write for "%s"', (text) => {
   expect(plan(text)).not.toMatch(/add_|remove_|complete_|clear_/);
 });
@@ -139,6 +153,7 @@ it.each([
   'book a table for two',
   'what time does the bakery open',
   'do I have time',
+  'move figs to my shopping list',
   'what temperature do I roast a duck at',
   "I'm feeling under the weather",
   'give me a list of Norwegian rivers',

@@ -12,7 +12,7 @@ const READ_CUE = pattern`\b${READ_VERB}\b|
 /** Reading a list out would pass for an answer to a change that was not made. */
 const WRITE_VERB = anyOf(`
     add(?:ed)?, put, remove[d]?, delete[d]?, erase, clear, create, make(?! sure), start, begin, set,
-    cancel, take, update, cross, mark, edit, change, rename, include, insert, write, need, want, get rid,
+    cancel, take, update, cross, mark, edit, change, move, rename, include, insert, write, need, want, get rid,
     get .* off, off, finished, done, complete, new, should, no, not, don'?t`);
 const MENTIONS_A_WRITE = pattern`\b${WRITE_VERB}\b`;
 const NOT_A_READ = pattern`^(?!(?:need|want|update me)\b)${WRITE_VERB}\b|

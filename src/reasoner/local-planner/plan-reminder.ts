@@ -34,6 +34,8 @@ const LEAD_IN =
   /^(?:(?:to|on|in) my calendar(?: to| for| about)?|to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
 const OCCASION =
   /\b(?:meeting|appointment|event|birthday|anniversary|party|deadline|class|lunch|dinner|call|interview|exam|test)\b/i;
+/** In "move the 3pm meeting to Friday", neither time is the reminder's. */
+const RESCHEDULING = /\b(?:move|reschedule|postpone|push|shift|change)\b.* to $/i;
 const DOUBT =
   /^(?:what|who|why|how|when|where|did|do|does|is|are|was|if)\b|\b(?:not|never|no|you|they|he|she)\b|n'?t\b/i;
 
@@ -60,6 +62,8 @@ export function planReminder(clause: string): SkillRequest[] | undefined {
     !/^(?:to|that|about|i|later|again$|of (?:this|that|it|something))\b/i.test(rest) &&
     rest !== '';
   if (recalls && !when && !OCCASION.test(rest)) return undefined;
+  if (asksForTwo(body))
+    return [ask('Could you send one reminder at a time? Say, for example, "remind me to call Ana at 5pm".')];
   return [reminder(rest.replace(LEAD_IN, ''), when)];
 }
 
@@ -81,7 +85,7 @@ function planClosingRequest(clause: string): SkillRequest[] | undefined {
  * in "tomorrow to book a table for Friday" the Friday stays in the item.
  */
 function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] {
-  const phrases = timePhrases(body);
+  const phrases = ownTimes(body);
   const main =
     before ??
     phrases.find(({ start }) => start === 0 && !/^(?:of|about) /i.test(body)) ??
@@ -98,6 +102,20 @@ function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] 
       !/^in /i.test(main.words),
   );
   return phrases.filter((phrase) => phrase === main || phrase === partner);
+}
+
+function ownTimes(body: string): TimePhrase[] {
+  const phrases = timePhrases(body);
+  const target = phrases.find(({ start }) => RESCHEDULING.test(body.slice(0, start)));
+  if (!target) return phrases;
+  const verb = body.slice(0, target.start).search(RESCHEDULING);
+  return phrases.filter(({ start }) => start < verb || start > target.start);
+}
+
+/** "at 5 to call Bo and at 6 to call Al": one reminder for both would lose a time. */
+function asksForTwo(body: string): boolean {
+  const [first, second] = ownTimes(body).filter(({ hasClock }) => hasClock);
+  return first !== undefined && second !== undefined && /\band\b/i.test(body.slice(first.end, second.start));
 }
 
 function reminder(words: string, when: string): SkillRequest {

@@ -1,4 +1,4 @@
-import { anyOf, trimMarks } from './phrasing';
+import { anyOf, pattern, trimMarks } from './phrasing';
 
 const SMALL = anyOf(`one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve,
   (?:thir|four|fif|six|seven|eigh|nine)teen`);
@@ -64,9 +64,14 @@ const DAY = anyOf(`
 
 const LINK = '(?:(?:on|at|for|by|around|about|of|from|starting|during|over|in|later|until) |@ ?){0,2}';
 const ATOM = new RegExp(`(?<![\\w¤§'/:-])${LINK}(?:(?<day>${DAY})|${CLOCK})(?![\\w¤§-])`, 'gi');
-/** "at 8am and 8pm" is kept whole, for the skill to ask about, since taking one of the two would be a guess. */
-const BETWEEN_ATOMS = /^,? (?:(?:and|or|to|till|through) )?$/i;
-const ANOTHER_HOUR = /^ (?:and|or) \d\d?(?= to | that | about |$)/i;
+/** "at 8am and 8pm" and "daily except Sunday" are kept whole, for the skill to ask about: a part would be a guess. */
+const BETWEEN_ATOMS = /^,? (?:(?:and|or|to|till|through|except|but not|apart from|excluding) )?$/i;
+/** So are "at 8 or 9", "in 1 hour 30" and "every day for a week". */
+const SEQUEL = new RegExp(
+  pattern`(?: (?:and|or)|(?<=hours?)) \d\d?(?= to | that | about |$)|
+  (?<=\b(?:every|each|daily|weekly)\b.*) for (?:an?|${NUMBER}) (?:day|week|month)s?\b`,
+  'iy',
+);
 
 export interface TimePhrase {
   readonly words: string;
@@ -79,11 +84,13 @@ export interface TimePhrase {
 /** Finds where the words are about time. Working out which time they mean is left to the skills. */
 export function timePhrases(text: string): TimePhrase[] {
   const phrases: TimePhrase[] = [];
-  for (const { 0: atom, index, groups } of maskNumbers(text).matchAll(ATOM)) {
+  const masked = maskNumbers(text);
+  for (const { 0: atom, index, groups } of masked.matchAll(ATOM)) {
     const joins = BETWEEN_ATOMS.test(text.slice(phrases.at(-1)?.end ?? index, index));
     const before = joins ? phrases.pop() : undefined;
     const start = before?.start ?? index;
-    const end = index + atom.length + (ANOTHER_HOUR.exec(text.slice(index + atom.length))?.[0].length ?? 0);
+    SEQUEL.lastIndex = index + atom.length;
+    const end = index + atom.length + (SEQUEL.exec(masked)?.[0].length ?? 0);
     phrases.push({
       words: text.slice(start, end).replace(/^(?:for|of|about|during|over|later) /i, ''),
       start,

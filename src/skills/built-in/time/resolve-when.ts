@@ -68,6 +68,8 @@ function read(words: string, { nowMs, timezone, language }: Moment): When | unde
   if (span) return { kind: 'due', at: now.plus(span).toMillis() };
 
   const { repeat, rest: once } = takeRepeat(said);
+  // "every day for a week" says when it ends, not when it starts.
+  if (repeat && /\bfor [\d.]+ (?:day|week|month|year)/.test(once)) return undefined;
   const { time: saidTime, rest } = takeTimeOfDay(once);
   const time = saidTime && /\dT\d/.test(words) ? { ...saidTime, either: false } : saidTime;
   const today = calendarDay(now);
