@@ -6,6 +6,7 @@ import { sleep } from '../runtime/clock';
 import { type Log, causeOf } from '../runtime/log';
 import type { EventRow, Snapshot } from '../store/conversation-store';
 import type { Write } from '../store/database';
+import { isQuestion } from './bubbles/question';
 import { History } from './history';
 import { Journal } from './journal';
 import type { BubbleKind } from './log-events';
@@ -22,9 +23,6 @@ import { Turn } from './turn';
 const LATE_RESULT_WAIT_MS = 600_000;
 const MAX_REFLECTIONS_KEPT = 3;
 const MAX_REFLEX_LINES_KEPT = 64;
-
-/** A question mark that is not part of a URL. */
-const ASKS = /[?？؟](?![\w=&%])/u;
 
 export interface Owner {
   /** Fails a transaction once another instance has taken the conversation over. */
@@ -139,7 +137,7 @@ export class Conversation implements Stage {
     this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
     if (kind === 'reflex') return id;
     this.history.add({ kind: 'bubble', turnId, id, text, heard });
-    if (turnId !== null) this.lane.step({ type: 'bubble_sent', question: ASKS.test(text) });
+    if (turnId !== null) this.lane.step({ type: 'bubble_sent', question: isQuestion(text) });
     return id;
   }
 

@@ -150,6 +150,8 @@ export class Turn {
     const { controller } = this.stage.lane;
     while (!this.stopCause) {
       // Lets the reflex answer go out first, and messages sent together be planned together.
+      // Twice, because the broker's client writes from an immediate of its own.
+      await sleep(this.services.clock, 0);
       await sleep(this.services.clock, 0);
       await logAs({ conversation: this.stage.id, turn: this.id }, () => this.think()).catch(
         (error: unknown) => {
