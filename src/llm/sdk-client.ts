@@ -1,6 +1,7 @@
 import OpenAI, { type APIError } from 'openai';
 import type { ModelSettings } from '../../config/settings/model';
 import { listOf, objectOf } from './json';
+import { leanFetch } from './lean-fetch';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';
 
@@ -18,6 +19,7 @@ export class SdkClient extends OpenAI {
       organization: null,
       project: null,
       webhookSecret: null,
+      fetch: leanFetch,
       logLevel: 'off',
       maxRetries: 0,
       timeout: SDK_TIMEOUT_MS,

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
+import { type Compilable, type CompiledQuery, sql } from 'kysely';
 import { Cluster } from './cluster/cluster';
 import { Database, type Write } from './database';
+import { type Prepared, prepare } from './prepare';
+import type { Tables } from './tables';
 
 /** The type of the rows that hold the reflex lane's inputs. They are for replay, and no reader is shown them. */
 export const INPUT_ROW = 'input';
@@ -34,43 +36,69 @@ export interface Listing {
   readonly updated_at: number;
 }
 
+type SavedRow = Pick<Tables['conversations'], 'id' | 'busy' | 'updated_at' | 'state'> & { history?: string };
+type Range = Readonly<Record<'after' | 'limit', number>>;
+
 @Injectable()
 export class ConversationStore {
+  private readonly loading: Prepared<{ id: string }, Required<SavedRow>>;
+  private readonly saving: Record<'state' | 'all', Prepared<SavedRow, unknown>>;
+  private readonly reading: {
+    one: Prepared<Range & { id: string }, StoredEvent>;
+    all: Prepared<Range & { horizon: number }, StoredEvent>;
+  };
+  private readonly answering: Prepared<{ id: string; key: string }, { answer: string }>;
+  /** By number of rows. */
+  private readonly appending: CompiledQuery<{ cursor: number }>[] = [];
+
   constructor(
     private readonly db: Database,
     private readonly cluster: Cluster,
-  ) {}
+  ) {
+    this.loading = prepare(({ id }) => db.selectFrom('conversations').selectAll().where('id', '=', id));
+    this.answering = prepare(({ id, key }) =>
+      db.selectFrom('answers').select('answer').where('conversation_id', '=', id).where('event_id', '=', key),
+    );
+
+    const upsert = ({ id, busy, updated_at, state }: SavedRow, history?: string): Compilable =>
+      db
+        .insertInto('conversations')
+        .values({ id, busy, updated_at, state, history })
+        .onConflict((conflict) => conflict.column('id').doUpdateSet({ busy, updated_at, state, history }));
+    this.saving = { state: prepare((row) => upsert(row)), all: prepare((row) => upsert(row, row.history)) };
+
+    const events = db.selectFrom('events').selectAll().where('type', '!=', INPUT_ROW).orderBy('cursor');
+    this.reading = {
+      one: prepare(({ id, after, limit }) =>
+        events.where('conversation_id', '=', id).where('cursor', '>', after).limit(limit),
+      ),
+      all: prepare(({ after, horizon, limit }) =>
+        events.where('cursor', '>', after).where('cursor', '<=', horizon).limit(limit),
+      ),
+    };
+  }
 
   /** One row, however long the log is. */
   async load(id: string): Promise<Required<Snapshot> | undefined> {
-    const row = await this.db.selectFrom('conversations').selectAll().where('id', '=', id).executeTakeFirst();
+    const [row] = (await this.db.executeQuery(this.loading({ id }))).rows;
     return row && { busy: row.busy === 1, at: row.updated_at, state: row.state, history: row.history };
   }
 
   /** Stores all of it or none of it. */
   commit(
     id: string,
-    snapshot: Snapshot,
+    { busy, at, state, history }: Snapshot,
     events: readonly EventRow[],
     writes: readonly Write[],
     fence: Write,
   ): Promise<void> {
-    const { state, history } = snapshot;
-    const values = { busy: Number(snapshot.busy), updated_at: snapshot.at, state, history };
-    return this.db.transaction().execute(async (tx) => {
+    const save = history === undefined ? this.saving.state : this.saving.all;
+    return this.db.commit(async (tx) => {
       await fence(tx);
-      await tx
-        .insertInto('conversations')
-        .values({ id, ...values })
-        .onConflict((conflict) => conflict.column('id').doUpdateSet(values))
-        .execute();
+      await tx.executeQuery(save({ id, busy: Number(busy), updated_at: at, state, history }));
       for (let start = 0; start < events.length; start += MAX_ROWS_PER_INSERT) {
         const rows = events.slice(start, start + MAX_ROWS_PER_INSERT);
-        const inserted = await tx
-          .insertInto('events')
-          .values(rows.map(({ at, type, data }) => ({ conversation_id: id, at, type, data })))
-          .returning('cursor')
-          .execute();
+        const { rows: inserted } = await tx.executeQuery(this.append(id, rows));
         // Cursors rise in the order of the rows, but RETURNING promises no order.
         inserted.sort((a, b) => a.cursor - b.cursor);
         rows.forEach((row, index) => Object.assign(row, inserted[index]));
@@ -81,13 +109,12 @@ export class ConversationStore {
 
   /** @param id null for every conversation's events. No later read finds one before the last that this gives. */
   async events(id: string | null, after: number, limit: number): Promise<StoredEvent[]> {
-    const events = this.db.selectFrom('events').selectAll().where('cursor', '>', after);
     // One conversation has one writer at a time, so its own log commits in order.
-    const settled =
+    const query =
       id === null
-        ? events.where('cursor', '<=', await this.cluster.horizon())
-        : events.where('conversation_id', '=', id);
-    return settled.where('type', '!=', INPUT_ROW).orderBy('cursor').limit(limit).execute();
+        ? this.reading.all({ after, limit, horizon: await this.cluster.horizon() })
+        : this.reading.one({ id, after, limit });
+    return (await this.db.executeQuery(query)).rows;
   }
 
   /** Like `events`, but with the reflex lane's inputs among them. */
@@ -116,13 +143,8 @@ export class ConversationStore {
   }
 
   async answerTo(id: string, eventId: string): Promise<string | undefined> {
-    const row = await this.db
-      .selectFrom('answers')
-      .select('answer')
-      .where('conversation_id', '=', id)
-      .where('event_id', '=', JSON.stringify(eventId))
-      .executeTakeFirst();
-    return row?.answer;
+    const { rows } = await this.db.executeQuery(this.answering({ id, key: JSON.stringify(eventId) }));
+    return rows[0]?.answer;
   }
 
   /** @param answer called inside the transaction, when the cursors are known. */
@@ -150,5 +172,17 @@ export class ConversationStore {
       const { numDeletedRows } = await tx.deleteFrom('conversations').where('id', '=', id).executeTakeFirst();
       if (numDeletedRows > 0) await record(tx);
     });
+  }
+
+  private append(conversation_id: string, rows: readonly EventRow[]): CompiledQuery<{ cursor: number }> {
+    const values = rows.map(({ at, type, data }) => ({ conversation_id, at, type, data }));
+    const parameters = values.flatMap((row) => Object.values(row));
+    // Kept without its values, which are people's words.
+    const query = (this.appending[rows.length] ??= this.db
+      .insertInto('events')
+      .values(values.map((row) => ({ ...row, conversation_id: '', data: '' })))
+      .returning('cursor')
+      .compile());
+    return { ...query, parameters };
   }
 }

@@ -1,21 +1,28 @@
 import { Kysely, Migrator, type Transaction, sql } from 'kysely';
 import { StartError } from '../../config/settings';
 import { causeOf } from '../runtime/log';
+import { GroupCommit } from './group-commit';
 import { migrationsFor } from './migrations';
 import { LOCKS, postgresDialect } from './postgres';
 import { sqliteDialect } from './sqlite';
-import type { Engine, Tables } from './tables';
+import type { Engine, Tables, Write } from './tables';
 
-/** A write that joins someone else's transaction, and so stands or falls with it. */
-export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
+export type { Write };
 
 export class Database extends Kysely<Tables> {
   readonly engine: Engine;
+  readonly #group: GroupCommit | undefined;
 
   constructor(url: string) {
     const engine = engineOf(url);
     super({ dialect: engine === 'sqlite' ? sqliteDialect(locationOf(url)) : postgresDialect(url) });
     this.engine = engine;
+    if (engine === 'sqlite' && locationOf(url) !== ':memory:') this.#group = new GroupCommit(this);
+  }
+
+  /** Runs the write in a transaction, which on a SQLite file it may share with others. */
+  async commit(write: Write): Promise<void> {
+    await (this.#group?.run(write) ?? this.transaction().execute(write));
   }
 
   /** Keeps other transactions that take the same lock waiting until this one ends. SQLite runs one at a time. */

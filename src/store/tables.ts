@@ -1,4 +1,7 @@
-import type { Generated } from 'kysely';
+import type { Generated, Transaction } from 'kysely';
+
+/** A write that joins someone else's transaction, and so stands or falls with it. */
+export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
 
 export type Engine = 'sqlite' | 'postgres';
 
