@@ -1,4 +1,3 @@
-import { ValidateBy, getMetadataStorage, validateSync } from 'class-validator';
 import { type FieldError, invalid } from './problem';
 
 const MAX_ERRORS_LISTED = 10;
@@ -10,19 +9,16 @@ export interface Rule {
   readonly valid: (value: unknown) => boolean;
 }
 
+const shapes = new Map<unknown, Map<string, Rule & { readonly required: boolean }>>();
+
 /** A field of a request. Null counts as left out. */
-export function Field(
-  { allowed, valid }: Rule,
-  presence: 'required' | 'optional' = 'optional',
-): PropertyDecorator {
-  return ValidateBy({
-    name: 'field',
-    validator: {
-      validate: (value: unknown) => (value === undefined ? presence === 'optional' : valid(value)),
-      defaultMessage: (about) =>
-        `$property ${about?.value === undefined ? 'is required, and ' : ''}must be ${allowed}`,
-    },
-  });
+export function Field(rule: Rule, presence: 'required' | 'optional' = 'optional'): PropertyDecorator {
+  return ({ constructor: shape }, name) => {
+    shapes.set(
+      shape,
+      new Map(shapes.get(shape)).set(String(name), { ...rule, required: presence === 'required' }),
+    );
+  };
 }
 
 /** In code points, as JSON Schema and most languages count. */
@@ -45,8 +41,6 @@ export const NAME = stringThat(
   (text) => text !== '' && !longerThan(text, MAX_NAME_CHARS),
 );
 
-const fieldNames = new Map<unknown, ReadonlySet<string>>();
-
 /**
  * Checks a body or a query against a class of `Field`s. Values are taken as they are, never walked or coerced.
  * @throws Problem naming every bad field.
@@ -59,34 +53,25 @@ export function readFields<T extends object>(
   if (typeof given !== 'object' || given === null || Array.isArray(given)) {
     throw invalid({ field: 'body', detail: 'The body must be a JSON object' });
   }
-  const names = namesOf(shape);
+  const rules = shapes.get(shape);
   const fields = new shape();
   const errors: FieldError[] = [];
   for (const [field, value] of Object.entries(given) as [string, unknown][]) {
-    if (names.has(field)) {
-      if (value !== null) Object.assign(fields, { [field]: value });
-    } else if (unknown === 'refuse') {
+    const rule = rules?.get(field);
+    if (rule && value !== null) {
+      if (!rule.valid(value)) errors.push({ field, detail: `${field} must be ${rule.allowed}` });
+      Object.assign(fields, { [field]: value });
+    } else if (!rule && unknown === 'refuse') {
       const name = field.slice(0, MAX_NAME_CHARS);
       errors.push({ field: name, detail: `${JSON.stringify(name)} is not a known field` });
     }
   }
-  for (const { property, constraints } of validateSync(fields)) {
-    errors.push({ field: property, detail: constraints?.field ?? `${property} is not valid` });
+  for (const [field, { required, allowed }] of rules ?? []) {
+    if (required && fields[field as keyof T] === undefined)
+      errors.push({ field, detail: `${field} is required, and must be ${allowed}` });
   }
   if (errors.length > 0) throw invalid(...errors.slice(0, MAX_ERRORS_LISTED));
   return fields;
-}
-
-function namesOf(shape: new () => object): ReadonlySet<string> {
-  const names =
-    fieldNames.get(shape) ??
-    new Set(
-      getMetadataStorage()
-        .getTargetValidationMetadatas(shape, '', true, false)
-        .map((rule) => rule.propertyName),
-    );
-  fieldNames.set(shape, names);
-  return names;
 }
 
 export function checkText(field: string, text: string, maxChars: number): void {

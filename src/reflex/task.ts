@@ -1,7 +1,7 @@
 import type { MessageEvent, Pace, ReflexLimits, WorkUnit } from './inputs';
 import type { Handoff, HandoffMessage, Interruption } from './outputs';
 
-const MAX_INTERRUPTIONS_KEPT = 64;
+const MAX_INTERRUPTIONS_KEPT = 32;
 const PATIENCE_WHILE_OTHERS_WAIT_MS = 60_000;
 
 export interface Hold {
