@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ConversationModule } from '../conversation/conversation.module';
 import { StoreModule } from '../store/store.module';
-import { Bookmarks } from './bookmarks';
 import { BrokerLink } from './broker-link';
 import { BrokerServer } from './broker-server';
 import { Intake } from './intake';
@@ -13,7 +12,7 @@ import { Said } from './said';
 @Module({
   imports: [ConversationModule, StoreModule],
   controllers: [NativeEventsController],
-  providers: [BrokerLink, BrokerServer, Intake, Relay, Bookmarks, LogTail, Said],
-  exports: [BrokerLink, Relay, Bookmarks, LogTail, Said],
+  providers: [BrokerLink, BrokerServer, Intake, Relay, LogTail, Said],
+  exports: [BrokerLink, Relay, LogTail, Said],
 })
 export class BrokerModule {}

@@ -7,7 +7,7 @@ import { Conversations } from '../conversation/conversations';
 import { isReserved } from '../edge/conversation-id';
 import { readEvent } from '../edge/event-body';
 import { Field, NAME, readFields } from '../edge/fields';
-import { Bookmarks } from './bookmarks';
+import { Bookmarks } from '../store/bookmarks';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import type { Feed } from './relay';

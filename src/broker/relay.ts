@@ -4,9 +4,9 @@ import type { LoggedEvent } from '../conversation/log-events';
 import { LogFeed } from '../conversation/log-feed';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
-import { Bookmarks, type Channel } from './bookmarks';
+import { Bookmarks, type Channel } from '../store/bookmarks';
 import { BrokerLink } from './broker-link';
-import { keepRunning } from './keep-running';
+import { keepRunning } from '../runtime/keep-running';
 import type { Outgoing } from './messages';
 import { propertiesOf } from './properties';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bookmarks, type Channel } from './bookmarks';
+import { Bookmarks, type Channel } from '../store/bookmarks';
 import { LogTail, type Recent } from './log-tail';
 import { DONE, type Incoming, LATER, type Settlement } from './messages';
 

@@ -2,6 +2,7 @@ import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
 import { Clock, within } from '../runtime/clock';
 import { Log } from '../runtime/log';
+import { Bookmarks } from './bookmarks';
 import { Cluster } from './cluster/cluster';
 import { PostgresCluster } from './cluster/postgres-cluster';
 import { SOLE_INSTANCE } from './cluster/sole-instance';
@@ -24,9 +25,10 @@ const GOODBYE_MS = 3000;
       useFactory: ({ databaseUrl }: ServerSettings, db: Database, clock: Clock, log: Log) =>
         db.engine === 'sqlite' ? SOLE_INSTANCE : new PostgresCluster(databaseUrl, db, clock, log).join(),
     },
+    Bookmarks,
     ConversationStore,
   ],
-  exports: [Database, Cluster, ConversationStore],
+  exports: [Database, Cluster, Bookmarks, ConversationStore],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

@@ -29,6 +29,7 @@ export interface Tables {
     due_at: number | null;
     recurrence: string | null;
   };
+  bookmarks: { name: string; cursor: number };
   /** Outlives its conversations. */
   audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };
 }

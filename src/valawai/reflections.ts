@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../../config/settings';
-import { keepRunning } from '../broker/keep-running';
+import { keepRunning } from '../runtime/keep-running';
 import { LogTail } from '../broker/log-tail';
 import { Conversations } from '../conversation/conversations';
 import type { LogEvent, LoggedEvent } from '../conversation/log-events';

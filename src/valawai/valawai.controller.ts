@@ -4,7 +4,7 @@ import { StartError } from '../../config/settings';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
-import { Bookmarks } from '../broker/bookmarks';
+import { Bookmarks } from '../store/bookmarks';
 import { BrokerLink } from '../broker/broker-link';
 import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
 import { Said } from '../broker/said';

@@ -32,10 +32,4 @@ export async function up({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('socket_id', 'text', required)
     .addColumn('expires_at', 'bigint', required)
     .execute();
-
-  await schema
-    .createTable('edge_bookmark')
-    .addColumn('id', 'integer', (column) => column.primaryKey())
-    .addColumn('cursor', 'bigint', required)
-    .execute();
 }

@@ -3,7 +3,7 @@ import type { Engine } from '../tables';
 import * as conversations from './001-conversations';
 import * as listItems from './002-list-items';
 import * as edgeAgents from './003-edge-agents';
-import * as broker from './004-broker';
+import * as bookmarks from './004-bookmarks';
 import * as cluster from './005-cluster';
 
 /** Run in the order of their names. One that has been released is never edited. */
@@ -12,7 +12,7 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '001-conversations': { up: (db) => conversations.up(db, engine) },
     '002-list-items': listItems,
     '003-edge-agents': edgeAgents,
-    '004-broker': broker,
+    '004-bookmarks': bookmarks,
     ...(engine === 'postgres' && { '005-cluster': cluster }),
   };
 }

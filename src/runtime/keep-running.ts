@@ -1,5 +1,5 @@
-import { type Clock, sleep } from '../runtime/clock';
-import { type Log, causeOf } from '../runtime/log';
+import { type Clock, sleep } from './clock';
+import { type Log, causeOf } from './log';
 
 const RETRY_AFTER_MS = 1000;
 
