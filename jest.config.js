@@ -44,5 +44,12 @@ module.exports = async () => {
   const sqlite = { ...everything, displayName: 'sqlite', testPathIgnorePatterns: ['/test/postgres/'] };
   const withPostgres = process.env.CI === 'true' || (await postgresIsUp());
   if (!withPostgres) process.stderr.write('No PostgreSQL is running: its suites are skipped.\n');
-  return { projects: withPostgres ? [sqlite, postgres] : [sqlite], testTimeout: 30_000 };
+  return {
+    projects: withPostgres ? [sqlite, postgres] : [sqlite],
+    testTimeout: 30_000,
+    // Most suites wait more than they compute.
+    maxWorkers: '100%',
+    // Each suite leaves its async contexts in the worker, and every later promise there pays for them.
+    workerIdleMemoryLimit: '400MB',
+  };
 };

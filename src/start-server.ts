@@ -9,6 +9,7 @@ import { invalid } from './edge/problem';
 import { sendProblem } from './edge/problem.filter';
 import { causeOf, nestLogger } from './runtime/log';
 import type { Runtime } from './runtime/runtime.module';
+import { StorageError } from './store/storage-error';
 
 /** As long as a request line may be, so that an id that is too long gets our 400 and not the router's 404. */
 const MAX_PATH_PARAMETER_CHARS = 16_384;
@@ -35,6 +36,7 @@ export async function startServer(runtime: Runtime): Promise<NestFastifyApplicat
     await app.listen(port, host);
   } catch (error) {
     await app.close();
+    if (error instanceof StorageError) throw new StartError([`DATABASE_URL: ${error.message}`]);
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw new StartError([`HOST and PORT: cannot listen on ${host}:${port}: ${causeOf(error)}`]);
   }

@@ -37,7 +37,7 @@ export interface Acknowledgement {
   readonly turn_id: string | null;
 }
 
-/** Nothing was stored, and trying again later may work. */
+/** Nothing is known to have been stored, and trying again later may work. */
 export interface Unavailable {
   readonly kind: 'unavailable';
   readonly reason: 'storage' | 'too_many_turns' | 'backlog' | 'shutting_down' | 'elsewhere';

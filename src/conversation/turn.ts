@@ -8,6 +8,7 @@ import { sleep } from '../runtime/clock';
 import { logAs } from '../runtime/log';
 import { approvalView } from './approval-view';
 import { briefOf } from './brief';
+import { capabilityOf } from './capability-of';
 import { Delivery } from './delivery';
 import type { ClosedTurnState, OpenTurnState, Outcome } from './log-events';
 import type { Outbox, SavedTurn } from './memory';
@@ -77,7 +78,13 @@ export class Turn {
       },
       saved?.approval ?? null,
     );
-    this.capability = this.openCapability();
+    this.capability = capabilityOf(stage, this.changes, {
+      turnId: this.id,
+      speaker: handoff.speaker,
+      approvals: this.approvals,
+      stopSignal: this.stopper.signal,
+      plan: () => this.plan,
+    });
   }
 
   start(): void {
@@ -151,6 +158,7 @@ export class Turn {
     while (!this.stopCause) {
       // Lets the reflex answer go out first, and messages sent together be planned together.
       // Twice, because the broker's client writes from an immediate of its own.
+      await this.stage.journal.drained();
       await sleep(this.services.clock, 0);
       await sleep(this.services.clock, 0);
       await logAs({ conversation: this.stage.id, turn: this.id }, () => this.think()).catch(
@@ -277,24 +285,5 @@ export class Turn {
       },
       outbox,
     );
-  }
-
-  private openCapability(): Capability {
-    const { stage } = this;
-    const held = (): boolean => stage.lane.controller.held || stage.unsettled();
-    return {
-      conversationId: stage.id,
-      turnId: this.id,
-      speaker: this.handoff.speaker,
-      approvals: this.approvals,
-      stopSignal: this.stopper.signal,
-      held,
-      plan: () => this.plan,
-      locale: () => stage.locale(),
-      released: (plan) => this.changes.until(() => plan.signal.aborted || !held()),
-      inDoubt: (fingerprint) => stage.memory.inDoubt.includes(fingerprint),
-      record: (write) => stage.journal.include(write),
-      committed: () => stage.journal.committed(),
-    };
   }
 }

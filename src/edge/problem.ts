@@ -25,7 +25,7 @@ export function invalid(...errors: FieldError[]): Problem {
 export const RETRY_SOON_MS = 1000;
 
 const UNAVAILABLE: Record<Unavailable['reason'], string> = {
-  storage: 'The database could not be reached or written to, so nothing was stored.',
+  storage: 'The database could not be reached or written to. An event with an id is safe to send again.',
   too_many_turns: 'The server is already running MAX_ACTIVE_TURNS turns.',
   backlog: 'This conversation has too many events waiting for the database.',
   elsewhere: 'The instance that owns this conversation did not answer in time.',

@@ -109,7 +109,7 @@ describe('an upgrade', () => {
   });
 
   it('that is offered with an ordinary request is passed over, and the body still read', async () => {
-    const { url } = await start();
+    const { url } = await start({ env: { MAX_TEXT_CHARS: '200000' } });
     const headers = { 'content-type': 'application/json', connection: 'Upgrade', upgrade: 'h2c' };
     for (const text of ['short', 'long '.repeat(30_000).trim()]) {
       const body = await new Promise((resolve, reject) =>

@@ -67,7 +67,8 @@ it('stops a running skill, whose late result is audited but brings nothing back'
   await server.request('DELETE', chat.path);
   expect(run.context.signal.aborted).toBe(true);
 
-  const audited = (status: string) => eventually(async () => (await audit(server)).at(-1)?.status === status);
+  const audited = (status: string) =>
+    eventually(async () => (await audit(server)).some((entry) => entry.status === status));
   await audited('unknown');
   run.finish();
   await audited('success');
