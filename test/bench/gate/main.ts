@@ -1,4 +1,6 @@
 import 'reflect-metadata';
+import { once } from 'node:events';
+import { Worker, parentPort, workerData } from 'node:worker_threads';
 import { type Condition, judge, latencyCondition } from './gate';
 import { type Percentiles, measure } from './measure';
 import { type Options, USAGE, readOptions } from './options';
@@ -17,13 +19,13 @@ async function compare(title: string, seed: number, mix: Mix) {
     abort: await measure('abort', tasks),
     split: await measure('split', tasks),
   };
-  console.log(`${figuresTable(`${title}, ${TASKS} tasks, seed ${seed}`, figures)}\n`);
-  return figures;
+  return { figures, report: figuresTable(`${title}, ${TASKS} tasks, seed ${seed}`, figures) };
 }
 
 async function inVirtualTime({ seed, candidate }: Options): Promise<Condition[]> {
-  const figures = await compare('Default mix', seed, DEFAULT_MIX);
-  await compare('Heavy mix', seed, HEAVY_MIX);
+  const heavy = once(new Worker(__filename, { workerData: seed }), 'message');
+  const { figures, report } = await compare('Default mix', seed, DEFAULT_MIX);
+  console.log(`${report}\n\n${String(await heavy)}\n`);
   return judge(figures[candidate], figures.monolithic);
 }
 
@@ -54,6 +56,13 @@ async function main() {
   return conditions.every(({ holds }) => holds) ? 0 : 1;
 }
 
-// A run that hangs leaves Node with nothing to wait for, and must not look like a pass.
-process.exitCode = 1;
-void main().then((code) => (process.exitCode = code));
+if (parentPort) {
+  // The heavy mix is only reported, and has a thread of its own to save time.
+  void compare('Heavy mix', workerData as number, HEAVY_MIX).then(({ report }) =>
+    parentPort?.postMessage(report),
+  );
+} else {
+  // A run that hangs leaves Node with nothing to wait for, and must not look like a pass.
+  process.exitCode = 1;
+  void main().then((code) => (process.exitCode = code));
+}
