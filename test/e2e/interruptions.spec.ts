@@ -119,7 +119,7 @@ describe('listening noises and holds', () => {
     await chat.bubble('reply');
     for (let repeat = 0; repeat < 16; repeat++) {
       expect((await chat.send('interrupt')).receipt.actions).toEqual(['pause_output']);
-      await delay(125);
+      await delay(250);
     }
     expect(states(await chat.sync())).toEqual(['working', 'paused']);
     expect((await chat.ended()).state).toBe('completed');
@@ -202,6 +202,20 @@ describe('stop', () => {
     await chat.ask('hi');
     expect(table.runs).toEqual([]);
     expect(server.model.plans.at(-1)!.textsOf('user')[0]).toMatch(/^book it\n.*cancelled/);
+  });
+
+  it('I8 does not even ask the model when they come in one instant', async () => {
+    const server = await start();
+    const chat = server.chat();
+    const post = (text: string) => server.app.get(Conversations).post(chat.id, { type: 'message', text });
+    await Promise.all(['book it', 'for two', 'stop'].map(post));
+    expect((await chat.ended()).state).toBe('cancelled');
+    expect(chat.of('receipt').map(({ receipt }) => receipt.disposition)).toEqual([
+      'accepted',
+      'coalesced',
+      'accepted',
+    ]);
+    expect(server.model.requests).toEqual([]);
   });
 
   it('I9 between two skills reports the first as done and the second as prevented', async () => {

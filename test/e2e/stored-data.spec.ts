@@ -1,0 +1,26 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { StoppedClock, verify } from '../support/authority';
+import { useServers } from '../support/test-server';
+
+const start = useServers();
+const FOLDER = join(__dirname, '../formats');
+
+it.each(readdirSync(FOLDER).filter((name) => name.endsWith('.sql')))('opens %s whole', async (name) => {
+  const server = await start({ model: false, clock: new StoppedClock() });
+  const path = join(server.folder, 'old.db');
+  new Sqlite(path).exec(readFileSync(join(FOLDER, name), 'utf8')).close();
+  await server.restart({ DATABASE_URL: `sqlite:${path}` });
+
+  const chat = server.chat({ speaker: 'Ana', pace: 'none' }, { id: 'kept' });
+  expect((await chat.sync()).of('message')).toHaveLength(3);
+  expect(await chat.view()).toMatchObject({ state: 'awaiting_approval', timezone: 'Europe/Oslo' });
+  expect((await chat.post({ id: 'first', text: 'put figs on my shopping list' })).status).toBe(200);
+  expect(await chat.ask('yes')).toEqual([expect.stringMatching(/^Cleared.*1 item/)]);
+  expect(await chat.ask('what are my reminders?')).toEqual([expect.stringMatching(/ferns.*Sunday/)]);
+
+  const repeat = { chat_guid: 'thread', text: 'put jam on my shopping list', timestamp: 1 };
+  expect((await server.request('POST', '/edge/message', repeat)).body.reply_text).toMatch(/^Added "jam"/);
+  expect(await verify(server)).toMatchObject({ valid: true });
+});
