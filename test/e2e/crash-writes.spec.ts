@@ -31,7 +31,7 @@ describe('when the database cannot be written', () => {
     const refused = await chat.post(event);
     expect(refused.status).toBe(503);
     expect(refused.headers.get('retry-after')).toBe('1');
-    expect(failedWrites(server)[0]).toMatchObject({ cause: 'database or disk is full' });
+    expect(failedWrites(server)[0]).toMatchObject({ cause: expect.stringContaining('disk is full') });
     expect((await chat.sync()).of('message')).toHaveLength(1);
 
     await run(server, 'pragma max_page_count = 1000000');

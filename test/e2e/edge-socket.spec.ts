@@ -227,6 +227,22 @@ describe('a socket', () => {
     expect(await newer.showing(1)).toEqual(['ok']);
   });
 
+  it('keeps that place when the earlier one is slow to be stored', async () => {
+    const { server, relay } = await setUp();
+    const presence = server.app.get(SocketPresence);
+    const [arrive, slow] = [presence.arrive.bind(presence), gate()];
+    let stored = Promise.resolve();
+    jest
+      .spyOn(presence, 'arrive')
+      .mockImplementationOnce((...socket) => (stored = slow.pass().then(() => arrive(...socket))));
+    const [earlier, newer] = [await relay.connect(), await relay.connect()];
+    await earlier.closed;
+    slow.open();
+    await stored;
+    await relay.say('hi');
+    expect(await newer.showing(1)).toEqual(['ok']);
+  });
+
   it('takes over from a request that was open when it came', async () => {
     const { model, relay, socket } = await setUp();
     await socket.close();

@@ -19,6 +19,7 @@ const CLOSE_CODES = { replaced: 1000, failure: 1011, restarting: 1012, full: 101
 @Injectable()
 export class AgentSockets implements OnModuleDestroy {
   private readonly couriers = new Map<string, Courier>();
+  private readonly arrivals = new WeakMap<Courier, Promise<void>>();
   private readonly lives = new Set<Promise<void>>();
   private closing = false;
 
@@ -52,7 +53,7 @@ export class AgentSockets implements OnModuleDestroy {
     setMaxListeners(0, socket.ended);
     const courier = new Courier(socket, { threads, presence, conversations, settings, clock, log });
     this.couriers.set(agentId, courier);
-    const life = this.live(courier, log).finally(() => this.lives.delete(life));
+    const life = this.live(courier, earlier, log).finally(() => this.lives.delete(life));
     this.lives.add(life);
   }
 
@@ -71,14 +72,14 @@ export class AgentSockets implements OnModuleDestroy {
     await Promise.all([...closes, ...this.lives]);
   }
 
-  private async live(courier: Courier, log: Log): Promise<void> {
+  private async live(courier: Courier, earlier: Courier | undefined, log: Log): Promise<void> {
     const { socket } = courier;
     const { agentId, id } = socket;
     const report = (error: unknown): void =>
       log.error({ cause: causeOf(error) }, "An edge socket's presence could not be stored");
     log.info({}, 'An edge agent connected');
     try {
-      await this.presence.arrive(agentId, id);
+      await this.arrive(courier, earlier);
       await this.keepAlive(courier);
     } catch (error) {
       report(error);
@@ -88,6 +89,16 @@ export class AgentSockets implements OnModuleDestroy {
     await this.presence.leave(agentId, id).catch(report);
     if (this.couriers.get(agentId) === courier) this.couriers.delete(agentId);
     log.info({}, 'An edge agent disconnected');
+  }
+
+  /** After the earlier socket, whose row could otherwise be written last and take the place back. */
+  private arrive(courier: Courier, earlier: Courier | undefined): Promise<void> {
+    const { agentId, id } = courier.socket;
+    const arrival = Promise.allSettled([earlier && this.arrivals.get(earlier)]).then(() =>
+      this.presence.arrive(agentId, id),
+    );
+    this.arrivals.set(courier, arrival);
+    return arrival;
   }
 
   private async keepAlive(courier: Courier): Promise<void> {

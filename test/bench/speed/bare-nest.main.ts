@@ -1,26 +1,15 @@
 import 'reflect-metadata';
-import { Body, Controller, HttpCode, Module, Post, ValidationPipe } from '@nestjs/common';
+import { Body, Controller, HttpCode, Module, Post } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import { IsString } from 'class-validator';
 import { serveParent } from '../serve-parent.cjs';
 import { bareAnswer } from './bare-answer';
-
-class EventBody {
-  @IsString() type!: string;
-}
 
 @Controller()
 class BareController {
   @Post('v1/conversations/:id/events')
   @HttpCode(202)
-  bare(@Body() body: EventBody) {
-    return bareAnswer(body.type);
-  }
-
-  @Post('validated/v1/conversations/:id/events')
-  @HttpCode(202)
-  validated(@Body(new ValidationPipe({ expectedType: EventBody, whitelist: true })) body: EventBody) {
+  bare(@Body() body: { type: string }) {
     return bareAnswer(body.type);
   }
 }

@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module';
 import { isAccepted, message, pathOf } from '../client';
-import { figure } from '../goals';
 import { SAY } from '../phrases';
 import { median } from '../statistics';
 import type { BaselineApi } from './bare-answer';
@@ -17,7 +16,7 @@ type Result = Record<'duration' | 'errors' | 'mismatches' | 'non2xx' | '2xx', nu
 const autocannon = createRequire(__filename)('autocannon') as (options: object) => Promise<Result>;
 
 /** Each connection has a conversation of its own, and one request in flight. */
-async function eventsPerSecond(url: string, prefix: string, ids: readonly string[], seconds: number) {
+async function eventsPerSecond(url: string, ids: readonly string[], seconds: number) {
   const unclaimed = [...ids];
   const result = await autocannon({
     url,
@@ -25,7 +24,7 @@ async function eventsPerSecond(url: string, prefix: string, ids: readonly string
     duration: seconds,
     verifyBody: (body: string) => isAccepted(body) || body.includes('"disposition":"coalesced"'),
     setupClient(client: { setRequests(requests: object[]): void }) {
-      const path = prefix + pathOf(unclaimed.pop()!);
+      const path = pathOf(unclaimed.pop()!);
       const headers = { 'content-type': 'application/json' };
       client.setRequests(
         CYCLE.map((type) => ({ method: 'POST', path, headers, body: JSON.stringify({ type }) })),
@@ -45,14 +44,13 @@ export const throughput: Measure = async (lab, size) => {
   const bareUrl = await baseline.call('url');
   const seconds = size(2, 1);
 
-  const rates = { bare: [] as number[], validated: [] as number[], ours: [] as number[] };
+  const rates = { bare: [] as number[], ours: [] as number[] };
   for (let round = 0; round <= size(3, 1); round++) {
     const ids = idsOf(`round-${round}`, CONNECTIONS);
-    rates.bare.push(await eventsPerSecond(bareUrl, '', ids, seconds));
-    rates.validated.push(await eventsPerSecond(bareUrl, '/validated', ids, seconds));
+    rates.bare.push(await eventsPerSecond(bareUrl, ids, seconds));
     for (const id of ids) await client.post(id, message(SAY.stall));
     await model.call('untilStalled', CONNECTIONS);
-    rates.ours.push(await eventsPerSecond(url, '', ids, seconds));
+    rates.ours.push(await eventsPerSecond(url, ids, seconds));
     for (const id of ids) {
       const { receipt } = await client.post(id, { type: 'cancel' });
       if (receipt.cancelled_work_units === 0) throw new Error('A turn ended under its control events');
@@ -61,21 +59,17 @@ export const throughput: Measure = async (lab, size) => {
   }
 
   const afterWarmUp = (side: keyof typeof rates) => median(rates[side].slice(1));
-  const [ours, validated] = [afterWarmUp('ours'), afterWarmUp('validated')];
   return {
     rows: [
       {
         measure: `Control events, ${CONNECTIONS} connections`,
         unit: 'a second',
-        value: ours,
+        value: afterWarmUp('ours'),
         against: afterWarmUp('bare'),
         baseline: 'bare Nest + Fastify',
         goal: { atLeast: 1 / 3 },
       },
     ],
-    notes: [
-      `With a \`ValidationPipe\`, the Nest route served ${figure(validated)} a second; ` +
-        `twospeed's ratio to that is ${(ours / validated).toFixed(2)}.`,
-    ],
+    notes: [],
   };
 };
