@@ -52,7 +52,7 @@ export class Authority {
 
   /** Waits out any hold, and for an approval where the policy wants one. */
   async grant(call: GatedCall): Promise<{ kind: 'granted'; grant: Grant } | Refusal> {
-    const capability = laneContext.getStore();
+    const capability = laneContext.getStore()?.capability;
     if (capability?.conversationId !== call.conversationId) return this.refuse(undefined, call, 'wrong_lane');
     const plan = capability.plan();
     const revoked = (): boolean => plan.number !== call.plan || plan.signal.aborted;
@@ -99,7 +99,7 @@ export class Authority {
     call: GatedCall,
     markStarted: (started: boolean) => void,
   ): Promise<({ kind: 'ran' } & Execution) | Refusal> {
-    const capability = laneContext.getStore();
+    const capability = laneContext.getStore()?.capability;
     if (!capability) return this.refuse(undefined, call, 'wrong_lane');
     const fault = this.#grants.redeem(grant, call, capability, this.clock.now());
     if (fault) return this.refuse(capability, call, fault);

@@ -1,7 +1,11 @@
 import type { Capability } from './capability';
 import { laneContext } from './lane-context';
 
-/** Opens the deliberative lane. Only the turn runner may import this file; dependency-cruiser sees to that. */
-export function deliberate<T>(capability: Capability, run: () => T): T {
-  return laneContext.run(capability, run);
+/**
+ * Opens the deliberative lane until `run` ends. A socket or timer that outlives it keeps neither its standing nor
+ * its turn's memory. Only the turn runner may import this file; dependency-cruiser sees to that.
+ */
+export function deliberate(capability: Capability, run: () => Promise<void>): Promise<void> {
+  const lane: { capability?: Capability } = { capability };
+  return laneContext.run(lane, run).finally(() => (lane.capability = undefined));
 }

@@ -177,5 +177,5 @@ it('gives nothing to code left over from a turn that has ended', async () => {
     return dispatch(...args);
   };
   await open();
-  expect(await leftOver!()).toEqual({ kind: 'refused', reason: 'revoked' });
+  expect(await leftOver!()).toEqual({ kind: 'refused', reason: 'wrong_lane' });
 });
