@@ -78,7 +78,10 @@ export class Journal {
   }
 
   private async flush(batch: Batch): Promise<void> {
-    if (this.closed) return batch.settle(false);
+    if (this.closed) {
+      batch.settle(false);
+      return;
+    }
     this.batch = new Batch();
     try {
       await this.commit(batch.rows, batch.writes);

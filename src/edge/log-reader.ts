@@ -43,7 +43,10 @@ export class LogReader implements OnModuleDestroy {
     this.open.add(reader);
     reply.raw.once('close', () => reader.abort());
     try {
-      if (streams) return await this.stream(id, Number(resumed), reply.hijack().raw, reader.signal);
+      if (streams) {
+        await this.stream(id, Number(resumed), reply.hijack().raw, reader.signal);
+        return;
+      }
       const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
       const page = await this.feed.next(id, Number(after), waitMs, reader.signal);
       void reply.header('cache-control', 'no-store').send(page);

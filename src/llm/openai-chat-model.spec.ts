@@ -139,6 +139,16 @@ describe('concurrency', () => {
     expect(server.requests.map(({ lastUser }) => lastUser)).toEqual(['1', '2', '3', '4']);
   });
 
+  it('hangs up on a reflection when a reply needs its place', async () => {
+    server.onAnswer(({ lastUser }) => (lastUser === 'reflect' ? stall() : say('ok')));
+    const rig = clientRig(server, ONE);
+    const reflection = rig.ask({ purpose: 'reflection', messages: [{ role: 'user', text: 'reflect' }] });
+    const request = await server.answerAt(0);
+    expect(await rig.answer()).toMatchObject({ kind: 'completed', text: 'ok' });
+    expect(await reflection).toEqual({ kind: 'aborted' });
+    await request.closed;
+  });
+
   it('frees the place of a call that is aborted, waiting or running, or that fails', async () => {
     server.onPlan(stall(), httpError(401));
     const [rig, running, waiting] = [clientRig(server, ONE), new AbortController(), new AbortController()];

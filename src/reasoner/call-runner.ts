@@ -52,12 +52,16 @@ export class CallRunner {
 
   private async settle({ calls, plan }: Deliberation, call: Call): Promise<void> {
     const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
-    if (call.problem) return fail(`${call.skillId} was not run: ${call.problem}.`);
+    if (call.problem) {
+      fail(`${call.skillId} was not run: ${call.problem}.`);
+      return;
+    }
 
     const earlier = calls.all.findLast((other) => standsIn(other, call));
     if (earlier?.result && !undone(earlier, calls.all)) {
       call.repeat = true;
-      return calls.finish(call, { result: earlier.result });
+      calls.finish(call, { result: earlier.result });
+      return;
     }
 
     // Goes round again only when an event from outside has come between the grant and the call.
@@ -67,13 +71,17 @@ export class CallRunner {
         verdict.kind === 'granted'
           ? await this.authority.dispatch(verdict.grant, call, (started) => calls.markStarted(call, started))
           : verdict;
-      if (outcome.kind === 'ran') return calls.finish(call, outcome);
+      if (outcome.kind === 'ran') {
+        calls.finish(call, outcome);
+        return;
+      }
       if (outcome.reason === 'held' || outcome.reason === 'revoked') continue;
       call.told = outcome.reason === 'approval_expired';
       call.refused = true;
-      return fail(
+      fail(
         `I didn't ${this.registry.describe(call)}: ${REFUSALS[outcome.reason] ?? 'it could not be authorised'}.`,
       );
+      return;
     }
   }
 }

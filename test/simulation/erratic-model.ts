@@ -1,6 +1,6 @@
 import type { ChatModel, ChatRequest, ChatResult } from '../../src/llm/chat-model';
 import { type Clock, sleep } from '../../src/runtime/clock';
-import type { Random } from './random';
+import type { Random } from '../support/random';
 
 export const SKILL_IDS = [
   'sim.read',

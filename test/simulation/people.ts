@@ -1,6 +1,6 @@
 import type { Posting } from '../../src/conversation/posting';
 import { CONTROL_TYPES, PACES } from '../../src/reflex/inputs';
-import type { Random } from './random';
+import type { Random } from '../support/random';
 
 const WORDS = ['stop', 'hold on', 'go on', 'go on', 'mm-hm', 'yeah', 'yes', 'yes', 'no'];
 

@@ -11,7 +11,7 @@ import { startCore } from '../support/core';
 import { VirtualClock, settle } from '../support/virtual-clock';
 import { ErraticModel, SKILL_IDS } from './erratic-model';
 import { People } from './people';
-import { Random } from './random';
+import { Random } from '../support/random';
 import { Witness } from './witness';
 
 const CONVERSATIONS = 3;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Random } from '../simulation/random';
+import type { Random } from '../support/random';
 import type { ServerProcess } from '../support/server-process';
 
 const REQUEST_TIMEOUT_MS = 3000;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verification } from '../../src/authority/audit-chain';
 import type { LoggedEvent } from '../../src/conversation/log-events';
 import type { Page } from '../../src/conversation/log-feed';
-import { Random } from '../simulation/random';
+import { Random } from '../support/random';
 import { Deployment, requestOf } from '../support/deployment';
 import { text } from '../support/mcp-stand-in';
 import { say } from '../support/scripted-model';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LoggedEvent } from '../../src/conversation/log-events';
 import type { Page } from '../../src/conversation/log-feed';
-import type { Random } from '../simulation/random';
+import type { Random } from '../support/random';
 import type { Balancer } from './balancer';
 import { isClosing } from './evidence';
 

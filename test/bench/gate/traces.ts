@@ -1,4 +1,4 @@
-import { Random } from './random';
+import { Random } from '../../support/random';
 import { type Wish, inWords } from './wishes';
 
 /** The share of tasks that meet each kind of interruption. A task meets at most one of the three. */

@@ -1,4 +1,4 @@
-/** Seeded draws (Mulberry32), so that a seed names one set of traces on every machine. */
+/** Seeded draws (Mulberry32), so that a seed names one run on every machine. */
 export class Random {
   constructor(private state: number) {}
 
@@ -14,13 +14,22 @@ export class Random {
     return this.fraction() < probability;
   }
 
-  /** Both ends included. */
-  integer(min: number, max: number) {
-    return min + Math.floor(this.fraction() * (max - min + 1));
+  below(limit: number) {
+    return Math.floor(this.fraction() * limit);
   }
 
-  pick<T>(items: readonly T[]) {
-    return items[this.integer(0, items.length - 1)]!;
+  /** Both ends included. */
+  integer(min: number, max: number) {
+    return min + this.below(max - min + 1);
+  }
+
+  pick<const T>(items: readonly T[]) {
+    return items[this.below(items.length)] as T;
+  }
+
+  /** On a coarse grid, and often nothing, so that things happen in the same instant. */
+  duration(maxMs: number) {
+    return this.pick([0, 10, 10 * this.below(10), 10 * this.below(maxMs / 10), 10 * this.below(maxMs / 10)]);
   }
 
   logNormal(median: number, sigma: number) {
