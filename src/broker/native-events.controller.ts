@@ -59,7 +59,7 @@ export class NativeEventsController implements OnModuleInit {
     if (isReserved(id)) return refused('Ids that begin edge: or valawai: belong to those channels.');
     const said = await this.said.recall('events', id);
     if (!said) return LATER;
-    return settlementOf(await this.conversations.post(id, { ...posting, unseenBubbles: said.unseenBubbles }));
+    return settlementOf(await this.conversations.post(id, { ...posting, seen: said.seen }));
   }
 
   @MessagePattern('events.returned')

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Seen } from '../conversation/posting';
 import { Bookmarks, type Channel } from '../store/bookmarks';
 import { LogTail, type Recent } from './log-tail';
 import { DONE, type Incoming, LATER, type Settlement } from './messages';
@@ -8,8 +9,8 @@ const MAX_BUBBLES_RECALLED = 12;
 export interface Recollection {
   /** Newest first. */
   readonly bubbles: readonly Recent<'bubble'>[];
-  /** Notices that the writer of the message in hand cannot have seen. */
-  readonly unseenBubbles: readonly string[];
+  /** What the writer of the message in hand can have seen. */
+  readonly seen: Seen;
 }
 
 /**
@@ -37,8 +38,8 @@ export class Said {
       const bubbles = await this.tail.last(id, ['bubble'], MAX_BUBBLES_RECALLED);
       const notices = bubbles.filter(({ kind }) => kind === 'notice');
       const returned = notices.length > 0 ? await this.bookmarks.get(`${channel}.returned`) : 0;
-      const unseen = notices.filter(({ cursor }) => cursor > returned);
-      return { bubbles, unseenBubbles: unseen.map(({ bubble_id }) => bubble_id) };
+      const except = notices.filter(({ cursor }) => cursor > returned).map(({ bubble_id }) => bubble_id);
+      return { bubbles, seen: { through: bubbles[0]?.bubble_id ?? null, except } };
     } catch {
       return undefined;
     }

@@ -12,7 +12,7 @@ import { Journal } from './journal';
 import type { BubbleKind } from './log-events';
 import { type Memory, type SavedState, type SavedTurn, blankMemory } from './memory';
 import { Observer } from './observer';
-import type { Acknowledgement, Posting } from './posting';
+import type { Acknowledgement, Posting, Seen } from './posting';
 import { toSpokenAnswer } from './reception';
 import { ReflexLane } from './reflex-lane';
 import { outcomeOf } from './reports';
@@ -102,7 +102,7 @@ export class Conversation implements Stage {
       const forwarded = receipt.actions.includes('forward_to_reasoner') && turnId !== null;
       if (forwarded && event.type === 'message' && posting.type === 'message') {
         this.observer.forwarded(turnId, event.pace);
-        const seen = (id: string): boolean => this.seen(id, posting);
+        const seen = (id: string): boolean => this.wasSeen(id, posting.seen);
         if (turnId === this.turn?.id)
           this.turn.hear(() => toSpokenAnswer(this.services, event, this.locale().language, seen));
       }
@@ -225,8 +225,10 @@ export class Conversation implements Stage {
     return this.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
   }
 
-  private seen(bubbleId: string, { unseenBubbles = [] }: { unseenBubbles?: readonly string[] }): boolean {
-    return Number(bubbleId.slice('b_'.length)) <= this.bubblesStored && !unseenBubbles.includes(bubbleId);
+  private wasSeen(bubbleId: string, seen: Seen | undefined): boolean {
+    const numberOf = (id: string | null): number => Number(id?.slice('b_'.length) ?? 0);
+    if (!seen) return numberOf(bubbleId) <= this.bubblesStored;
+    return numberOf(bubbleId) <= numberOf(seen.through) && !seen.except.includes(bubbleId);
   }
 
   private async commit(rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {

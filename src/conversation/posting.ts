@@ -11,12 +11,19 @@ export type Posting = Common &
         readonly pace?: Pace;
         /** The channel cannot show an instant reaction, so none is given. A pause or cancel still gets one. */
         readonly quiet?: boolean;
-        /** Bubbles that are in the log but not yet with the person. A "yes" cannot answer one of these. */
-        readonly unseenBubbles?: readonly string[];
+        /** A "yes" can answer only a question that was seen. Left out, that is every stored bubble. */
+        readonly seen?: Seen;
       }
     | { readonly type: 'delivered'; readonly bubbleId: string }
     | { readonly type: Exclude<ControlEvent['type'], 'delivered'>; readonly device?: boolean }
   );
+
+/** The bubbles that a transport had handed to the person when it took their message. */
+export interface Seen {
+  /** The id of the last that it knew of. Another may have been logged since. */
+  readonly through: string | null;
+  readonly except: readonly string[];
+}
 
 interface Common {
   readonly id?: string;

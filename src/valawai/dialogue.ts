@@ -5,6 +5,7 @@ import { BrokerSettings } from '../../config/settings/broker';
 import { DONE, type Incoming, LATER, type Settlement, settlementOf } from '../broker/messages';
 import { Said } from '../broker/said';
 import { Conversations } from '../conversation/conversations';
+import type { Seen } from '../conversation/posting';
 import { MessageReader } from '../reflex/words/message-reader';
 import { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';
@@ -39,7 +40,7 @@ export class Dialogue {
     if (speaker === this.settings.speaker || sender === 'twospeed') return this.overhear(line);
 
     const verdict = this.responders.judge(speaker, said.bubbles[0], now);
-    if (verdict === 'person') return this.answer(line, said.unseenBubbles, redelivered);
+    if (verdict === 'person') return this.answer(line, said.seen, redelivered);
     if (verdict === 'found_responder') {
       this.log.warn(
         { speaker },
@@ -52,12 +53,8 @@ export class Dialogue {
     return this.overhear(line);
   }
 
-  private async answer(
-    line: Line,
-    unseenBubbles: readonly string[],
-    redelivered: boolean,
-  ): Promise<Settlement> {
-    const posting = { type: 'message', speaker: line.speaker, text: line.text, unseenBubbles } as const;
+  private async answer(line: Line, seen: Seen, redelivered: boolean): Promise<Settlement> {
+    const posting = { type: 'message', speaker: line.speaker, text: line.text, seen } as const;
     const result = await this.conversations.post(DIALOGUE_ID, { ...posting, id: idOf(line) });
     // The same words with the same timestamp are a new line, unless the broker says that it is repeating itself.
     const saidAgain = result.kind === 'repeat' && !redelivered;

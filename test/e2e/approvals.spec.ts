@@ -71,10 +71,9 @@ describe('by text', () => {
 
   it('a yes that was written before the question was handed over does not count', async () => {
     const { server, chat, states } = await asked();
-    const unseenBubbles = [(await chat.bubble('notice')).bubble_id];
-    await server.app
-      .get(Conversations)
-      .post(chat.id, { type: 'message', text: 'yes', speaker: 'Ana', unseenBubbles });
+    const { bubble_id } = await chat.bubble('notice');
+    const seen = { through: bubble_id, except: [bubble_id] };
+    await server.app.get(Conversations).post(chat.id, { type: 'message', text: 'yes', speaker: 'Ana', seen });
     expect(await states()).toEqual(['pending']);
   });
 

@@ -172,6 +172,22 @@ describe('an approval', () => {
     await door.started();
   });
 
+  it('is not granted by an ok that was still on its way in when the question was logged', async () => {
+    const door = new PuppetSkill('door.open', { policy: 'confirm' });
+    const { server, model, relay } = await setUp({ EDGE_REPLY_TIMEOUT_MS: '50' }, door);
+    const slow = gate();
+    model.onPlan(call('door_open').after(slow));
+    expect(await relay.ask('open the door')).toEqual([HOLDING]);
+    const conversations = server.app.get(Conversations);
+    jest.spyOn(conversations, 'post').mockImplementationOnce(async (...event) => {
+      slow.open();
+      await relay.chat().until('approval');
+      return conversations.post(...event);
+    });
+    expect(await relay.ask('ok')).toEqual([QUESTION]);
+    expect(door.runs).toEqual([]);
+  });
+
   describe('whose ack was lost with its socket', () => {
     async function lost() {
       const door = new PuppetSkill('door.open', { policy: 'confirm' });

@@ -77,9 +77,9 @@ export class EdgeMessages {
     const { conversationId, agentId, id, speaker, text, group } = message;
     // A stop approves nothing and needs no pace, so it does not wait for the database to say either.
     const bySocket = !saysStop && (await this.sockets.has(agentId));
-    const unseenBubbles = saysStop ? [] : await this.threads.update(conversationId, ({ unseen }) => unseen);
+    const seen = saysStop ? undefined : await this.threads.update(conversationId, (thread) => thread.seen);
     return this.conversations.post(conversationId, {
-      ...{ type: 'message', id, speaker, text, group, unseenBubbles },
+      ...{ type: 'message', id, speaker, text, group, seen: seen ?? { through: null, except: [] } },
       ...(bySocket ? { pace: 'timed' } : { pace: 'none', quiet: true }),
     });
   }

@@ -1,4 +1,4 @@
-import { BubbleCutter } from '../../conversation/bubbles/bubble-cutter';
+import { cutBubbles } from '../../conversation/bubbles/bubble-cutter';
 import type { BubbleKind, LoggedEvent, OpenTurnState } from '../../conversation/log-events';
 
 /** Agents refuse a longer text. Replies come cut to it, but notices do not. */
@@ -25,6 +25,7 @@ export interface Parcel {
 export interface ThreadState {
   /** How far the log has been read into this. */
   cursor: number;
+  lastBubbleId: string | null;
   waiting: Parcel[];
   /** Sent to a socket, and not known to have been shown. */
   unacked: Parcel[];
@@ -42,7 +43,7 @@ export interface ThreadState {
 
 export function blankState(): ThreadState {
   const lists = { waiting: [], unacked: [], claims: [], speakers: [] };
-  return { cursor: 0, ...lists, turn: null, answer: null, responses: 0 };
+  return { cursor: 0, lastBubbleId: null, ...lists, turn: null, answer: null, responses: 0 };
 }
 
 /** Takes in the log's next event. */
@@ -50,6 +51,7 @@ export function absorb(state: ThreadState, event: LoggedEvent, isOpener: (text: 
   state.cursor = event.cursor;
   if (event.type === 'bubble') {
     const { bubble_id: bubbleId, turn_id: turnId, cursor, kind } = event;
+    state.lastBubbleId = bubbleId;
     const bubbleType = typeOf(state, event, isOpener);
     const common = { bubbleId, turnId, cursor, kind, bubbleType, at: Date.parse(event.at) };
     state.waiting.push(...partsOf(event.text).map((text, n) => ({ ...common, text, key: `${cursor}.${n}` })));
@@ -93,6 +95,5 @@ function typeOf(
 
 function partsOf(text: string): string[] {
   if (text.length <= MAX_AGENT_TEXT_CHARS) return [text];
-  const cutter = new BubbleCutter({ maxChars: MAX_AGENT_TEXT_CHARS, bySentence: false });
-  return [...cutter.push(text), ...cutter.end()];
+  return cutBubbles(text, { maxChars: MAX_AGENT_TEXT_CHARS, bySentence: false });
 }

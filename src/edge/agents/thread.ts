@@ -1,4 +1,5 @@
 import type { OpenTurnState } from '../../conversation/log-events';
+import type { Seen } from '../../conversation/posting';
 import { type Parcel, type ThreadState, speakerOf, withdraw } from './thread-state';
 
 /** "one sec" is only worth showing at the time. */
@@ -19,9 +20,9 @@ export class Thread {
     private readonly now: number,
   ) {}
 
-  /** Ids of the bubbles that the person cannot be taken to have seen. */
-  get unseen(): string[] {
-    return [...this.state.unacked, ...this.state.waiting].map(({ bubbleId }) => bubbleId);
+  get seen(): Seen {
+    const { lastBubbleId, unacked, waiting } = this.state;
+    return { through: lastBubbleId, except: [...unacked, ...waiting].map(({ bubbleId }) => bubbleId) };
   }
 
   /** Undefined for a turn that has ended or has yet to start. */
