@@ -42,11 +42,12 @@ export class Intake {
         if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
         return;
       }
-      while (!session.signal.aborted) {
+      // A try that failed may still have been stored, so the next is a second delivery.
+      for (let { redelivered } = fields; !session.signal.aborted; redelivered = true) {
         const settlement =
           this.clock.now() > deadline
             ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
-            : await this.handle(message, (incoming) => dispatch(pattern, incoming));
+            : await this.handle(message, redelivered, (incoming) => dispatch(pattern, incoming));
         if (settlement.kind === 'done') session.ack(message);
         if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement.reason);
         if (settlement.kind !== 'later') return;
@@ -62,7 +63,8 @@ export class Intake {
   }
 
   private async handle(
-    { content, fields, properties }: ConsumeMessage,
+    { content, properties }: ConsumeMessage,
+    redelivered: boolean,
     handler: (incoming: Incoming) => Promise<Settlement>,
   ): Promise<Settlement> {
     const { maxBodyBytes } = this.server;
@@ -79,7 +81,7 @@ export class Intake {
       return refused('The body is not valid JSON.');
     }
     try {
-      return await handler({ body, redelivered: fields.redelivered, ...origin });
+      return await handler({ body, redelivered, ...origin });
     } catch (error) {
       // A bad field, or a guard's refusal.
       if (error instanceof HttpException || error instanceof RpcException) return refused(error.message);

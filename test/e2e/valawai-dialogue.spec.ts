@@ -1,3 +1,5 @@
+import { Conversations } from '../../src/conversation/conversations';
+import { STORAGE_FAILED } from '../../src/conversation/posting';
 import { brokerIs, describeWithBroker, scriptReflections, useBroker } from '../support/broker';
 import { until } from '../support/peer';
 import { PuppetSkill } from '../support/puppet-skill';
@@ -187,6 +189,18 @@ describeWithBroker('the VALAWAI dialogue', () => {
     await log.until('reflection');
     expect(log.of('message')).toHaveLength(1);
     expect(peer.texts).toEqual(['ok']);
+  });
+
+  it('takes once a line that was stored by a try that seemed to fail', async () => {
+    const { server, peer, log } = await start();
+    const conversations = server.app.get(Conversations);
+    jest
+      .spyOn(conversations, 'post')
+      .mockImplementationOnce((...event) => conversations.post(...event).then(() => STORAGE_FAILED));
+    await peer.send(peer.env.TEXT_INTERFACE_KEY, { speaker: 'HUMAN', text: 'add figs', timestamp: '1' });
+    await peer.say('and jam');
+    await until(async () => (await log.sync()).of('message').find(({ text }) => text === 'and jam'));
+    expect(log.of('message').map(({ text }) => text)).toEqual(['add figs', 'and jam']);
   });
 
   it('answers the same line twice when it is really sent twice', async () => {
