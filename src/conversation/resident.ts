@@ -33,6 +33,8 @@ export class Resident {
   private readonly reload: Alarm;
   private lease: Lease | undefined;
   private needsReload = false;
+  /** Letters were left for the last owner. Until they are read, a command queues behind them as one more. */
+  private behindLetters = false;
   /** Letters from other instances that have been taken, and not yet replied to. */
   private readonly lettersInHand = new Set<number>();
 
@@ -52,7 +54,8 @@ export class Resident {
   /** Runs the command here, or passes it to the instance that owns the conversation. */
   ask(command: Command): Promise<unknown> {
     return this.run(
-      (conversation) => (conversation ? this.execute(conversation, command) : this.passOn(command)),
+      (conversation) =>
+        conversation && !this.behindLetters ? this.execute(conversation, command) : this.passOn(command),
       command,
     );
   }
@@ -64,7 +67,10 @@ export class Resident {
 
   /** Carries on an unfinished turn, and takes the letters that other instances have left. */
   attend(): Promise<unknown> {
+    // No event may come to load it, so a load that fails has to be tried again.
+    if (!this.conversation) this.needsReload = true;
     return this.run(async (conversation) => {
+      this.behindLetters = false;
       // One that is replied to during the read would look untouched.
       const inHand = new Set(this.lettersInHand);
       for (const { id, command } of conversation ? await this.services.cluster.letters(this.id) : []) {
@@ -168,6 +174,8 @@ export class Resident {
     }
     await this.intake.forgetStoredStops(this.id);
     const saved = await store.load(this.id);
+    this.behindLetters = (await cluster.letters(this.id)).length > 0;
+    if (this.behindLetters) void this.attend();
     if (!lease.valid()) throw new Error('The lease ran out while the conversation was being loaded');
     this.needsReload = false;
     const fence: Write = async (transaction) => {

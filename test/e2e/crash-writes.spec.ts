@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
+import { ConversationStore } from '../../src/store/conversation-store';
 import { Database } from '../../src/store/database';
 import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call, gate, say } from '../support/scripted-model';
+import { call, gate, say, stall } from '../support/scripted-model';
 import { type TestServer, useServers } from '../support/test-server';
 
 const start = useServers();
@@ -92,4 +93,17 @@ describe('when the database cannot be written', () => {
     expect(await chat.ended()).toMatchObject({ state: 'cancelled' });
     expect(chat.texts('reply')).toEqual(['Oh wow, nice!']);
   });
+});
+
+it('carries on a turn whose first read after a restart fails', async () => {
+  const server = await start();
+  server.model.onPlan(stall());
+  const chat = server.chat();
+  await chat.say('a story');
+  await server.model.planAt(0);
+  const load = jest.spyOn(ConversationStore.prototype, 'load').mockRejectedValueOnce(new Error('no'));
+  await server.restart();
+  expect(load).toHaveBeenCalledTimes(1);
+  load.mockRestore();
+  expect(await chat.ended()).toMatchObject({ state: 'completed' });
 });
