@@ -1,5 +1,6 @@
 import { type Database, openDatabase } from './database';
 import { GroupCommit } from './group-commit';
+import { StorageError } from './storage-error';
 import type { Write } from './tables';
 
 let db: Database;
@@ -28,4 +29,12 @@ it('rolls back the whole of a write that fails, and stores its neighbours', asyn
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
   const stored = await db.selectFrom('bookmarks').select('name').orderBy('name').execute();
   expect(stored).toEqual([{ name: 'a' }, { name: 'c' }]);
+});
+
+it('does not try each write again while another process has the file locked', async () => {
+  const group = new GroupCommit(db);
+  const locked = jest.fn().mockRejectedValue(new StorageError({ code: 'SQLITE_BUSY' }));
+  const results = await Promise.allSettled([locked, locked, locked].map((write) => group.run(write)));
+  expect(results.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected']);
+  expect(locked).toHaveBeenCalledTimes(1);
 });

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
+import { StorageError } from './storage-error';
 import type { Tables, Write } from './tables';
 
 const MAX_WRITES_PER_GROUP = 128;
@@ -44,8 +45,13 @@ export class GroupCommit {
       });
       for (const { resolve } of group) resolve();
     } catch (error) {
-      if (group.length === 1) group[0]?.reject(error);
+      if (group.length === 1 || isLocked(error)) for (const { reject } of group) reject(error);
       else for (const one of group) await this.store([one]);
     }
   }
+}
+
+/** Another process is writing. That is no fault of one write, and every further try would stall the whole server. */
+function isLocked(error: unknown): boolean {
+  return error instanceof StorageError && (error.cause as { code?: unknown }).code === 'SQLITE_BUSY';
 }
