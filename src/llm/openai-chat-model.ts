@@ -77,9 +77,13 @@ export class OpenAiChatModel implements ChatModel {
     // A reflection never delays a reply: it is aborted when one is waiting.
     const call = new AbortController();
     if (request.purpose === 'reflection') this.queue.yielding.add(call);
+    // `AbortSignal.any` would leave a trace of every call on a signal that lives as long as the process.
+    const abort = (): void => call.abort();
+    signal.addEventListener('abort', abort);
     try {
-      return await this.persist(request, target, AbortSignal.any([signal, call.signal]));
+      return signal.aborted ? ABORTED : await this.persist(request, target, call.signal);
     } finally {
+      signal.removeEventListener('abort', abort);
       this.queue.yielding.delete(call);
       this.queue.leave();
     }
