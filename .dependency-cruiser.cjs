@@ -56,7 +56,7 @@ const rules = [
   {
     name: 'transports-stay-in-their-adapters',
     from: { path: '^src/(conversation|reasoner|authority|skills|llm|store)/' },
-    to: { path: 'node_modules/(fastify|@fastify|ws|amqplib|amqp-connection-manager)/' },
+    to: { path: 'node_modules/(fastify|@fastify|ws|amqplib)/' },
   },
 ];
 

@@ -99,8 +99,7 @@ export class BrokerLink {
   }
 
   private logFailure(error: unknown, log: Log): void {
-    // A name with several addresses fails with one error for each, and no message of its own.
-    const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);
+    const cause = causeOf(error);
     const diagnosis = DIAGNOSES.find(([sign]) => sign.test(cause))?.[1] ?? DOWN;
     if (this.logged.has(diagnosis)) return;
     this.logged.add(diagnosis);

@@ -22,7 +22,7 @@ export function Field(rule: Rule, presence: 'required' | 'optional' = 'optional'
 }
 
 /** In code points, as JSON Schema and most languages count. */
-export function longerThan(text: string, maxChars: number): boolean {
+function longerThan(text: string, maxChars: number): boolean {
   return text.length > maxChars && (text.length > 2 * maxChars || Array.from(text).length > maxChars);
 }
 

@@ -22,7 +22,7 @@ export function describeWithBroker(name: string, suite: () => void) {
   (up ? describe : describe.skip)(name, suite);
 }
 
-export const isReflection = ({ lastUser }: ModelRequest) => lastUser.startsWith('The dialogue,');
+const isReflection = ({ lastUser }: ModelRequest) => lastUser.startsWith('The dialogue,');
 
 /** Scripts a server's reflections, which by default are numbered. @returns the requests for them, as they come. */
 export function scriptReflections({ model }: TestServer, responder?: Responder) {

@@ -1,7 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Kysely } from 'kysely';
 import { EdgeSettings } from '../../../config/settings/edge';
-import { ServerSettings } from '../../../config/settings/server';
 import { Clock } from '../../runtime/clock';
 import { Database } from '../../store/database';
 import type { Tables } from '../../store/tables';
@@ -13,21 +12,21 @@ type SocketTables = { edge_sockets: { agent_id: string; socket_id: string; expir
 @Injectable()
 export class SocketPresence implements OnModuleInit {
   private readonly db: Kysely<Tables & SocketTables>;
+  private readonly alone: boolean;
 
   constructor(
     db: Database,
     private readonly clock: Clock,
     private readonly edge: EdgeSettings,
-    private readonly server: ServerSettings,
   ) {
     this.db = db.withTables<SocketTables>();
+    this.alone = db.engine === 'sqlite';
   }
 
   /** Clears what dead processes left. SQLite has no other instance, so there that is every row. */
   async onModuleInit(): Promise<void> {
     const rows = this.db.deleteFrom('edge_sockets');
-    const alone = this.server.databaseUrl.startsWith('sqlite:');
-    await (alone ? rows : rows.where('expires_at', '<=', this.clock.now())).execute();
+    await (this.alone ? rows : rows.where('expires_at', '<=', this.clock.now())).execute();
   }
 
   async socketOf(agentId: string): Promise<string | undefined> {

@@ -5,7 +5,7 @@ import { about, closedObject, listOf, object, oneOf, orNull, ref } from './schem
 
 export const NAME: Schema = { type: 'string', minLength: 1, maxLength: MAX_NAME_CHARS };
 export const POLICY = oneOf('allow', 'confirm', 'review', 'deny');
-export const SKILL_STATUS = oneOf('success', 'failed', 'unknown');
+const SKILL_STATUS = oneOf('success', 'failed', 'unknown');
 export const OPEN_STATES = ['working', 'paused', 'awaiting_approval'];
 
 const EVENT_TYPES = ['message', ...CONTROL_TYPES, 'delivered'];
