@@ -61,6 +61,7 @@ describe.each([
       ['Remind me to ring Åse at 5', 'add_item(ring Åse|at 5)'],
       ['weekdays at 16:30, remind me to stand up', 'add_item(stand up|weekdays at 16:30)'],
       ['remind me tomorrow to ring Bo at half past five', 'add_item(ring Bo|tomorrow at half past five)'],
+      ['remind me tomorrow to cancel the 7pm booking', 'add_item(cancel the 7pm booking|tomorrow)'],
       ['remind me tomorrow to book a table for Friday', 'add_item(book a table for Friday|tomorrow)'],
       ['remind me to ring Bo next tues at 3', 'add_item(ring Bo|next tues at 3)'],
       ['remind me to look at 3 flats', 'add_item(look at 3 flats|reminders)'],

@@ -36,6 +36,8 @@ const OCCASION =
   /\b(?:meeting|appointment|event|birthday|anniversary|party|deadline|class|lunch|dinner|call|interview|exam|test)\b/i;
 /** In "move the 3pm meeting to Friday", neither time is the reminder's. */
 const RESCHEDULING = /\b(?:move|reschedule|postpone|push|shift|change)\b.* to $/i;
+/** In "cancel the 7pm booking", the time says which booking. */
+const NAMES_A_THING = /\b(?:the|an?|my|our|his|her|their) $/i;
 const DOUBT =
   /^(?:what|who|why|how|when|where|did|do|does|is|are|was|if)\b|\b(?:not|never|no|you|they|he|she)\b|n'?t\b/i;
 
@@ -97,6 +99,7 @@ function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] 
   const partner = phrases.findLast(
     (other) =>
       other !== main &&
+      !NAMES_A_THING.test(body.slice(0, other.start)) &&
       other.hasDay !== main.hasDay &&
       other.hasClock !== main.hasClock &&
       !/^in /i.test(main.words),
