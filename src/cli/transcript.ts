@@ -114,6 +114,8 @@ export class Transcript {
       this.lastSentAt = this.sentAt.get(event.id);
       if (this.sentAt.delete(event.id) && this.screen.prompting) return;
     }
+    // The reaction to a typed event, as after Ctrl-C, answers no message.
+    if (event.type === 'receipt' && event.receipt.event !== 'message') this.lastSentAt = undefined;
     const latencyMs = this.lastSentAt === undefined ? undefined : performance.now() - this.lastSentAt;
     const line = lineFor(event, this.who.speaker, latencyMs);
     if (line) this.screen.print(line);
