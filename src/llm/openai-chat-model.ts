@@ -77,13 +77,11 @@ export class OpenAiChatModel implements ChatModel {
     // A reflection never delays a reply: it is aborted when one is waiting.
     const call = new AbortController();
     if (request.purpose === 'reflection') this.queue.yielding.add(call);
-    // `AbortSignal.any` would leave a trace of every call on a signal that lives as long as the process.
-    const abort = (): void => call.abort();
-    signal.addEventListener('abort', abort);
+    const unlink = abortWith(call, signal);
     try {
-      return signal.aborted ? ABORTED : await this.persist(request, target, call.signal);
+      return await this.persist(request, target, call.signal);
     } finally {
-      signal.removeEventListener('abort', abort);
+      unlink();
       this.queue.yielding.delete(call);
       this.queue.leave();
     }
@@ -192,4 +190,12 @@ export class OpenAiChatModel implements ChatModel {
     }
     return { kind: 'failed', reason, cause };
   }
+}
+
+/** @returns what undoes it. `AbortSignal.any` leaves a trace of every call on a signal that outlives them all. */
+function abortWith(controller: AbortController, signal: AbortSignal): () => void {
+  const abort = (): void => controller.abort();
+  if (signal.aborted) abort();
+  signal.addEventListener('abort', abort);
+  return () => signal.removeEventListener('abort', abort);
 }
