@@ -80,13 +80,19 @@ export class ApprovalDesk {
     if (meaning === 'no') {
       this.settle('denied', this.host.speaker);
     } else if (meaning === 'noise' || pending.policy === 'review') {
-      if (!pending.nudged)
-        this.host.notice(pending.policy === 'review' ? 'Still waiting for an admin.' : 'Yes or no?');
-      pending.nudged = true;
+      this.nudge();
     } else if (hadSeen(pending.bubbleId) && this.clock.now() - this.lastYesAt >= DOUBLE_YES_MS) {
       this.settle('granted', this.host.speaker);
     }
     return true;
+  }
+
+  /** Reminds the person, once, of what is pending. */
+  nudge(): void {
+    const { pending } = this;
+    if (!pending || pending.nudged) return;
+    pending.nudged = true;
+    this.host.notice(pending.policy === 'review' ? 'Still waiting for an admin.' : 'Yes or no?');
   }
 
   /** An answer that names its approval. Whoever asked may always decline. @returns whether they may answer. */

@@ -106,6 +106,8 @@ export class Conversation implements Stage {
         if (turnId === this.turn?.id)
           this.turn.hear(() => toSpokenAnswer(this.services, event, this.locale().language, seen));
       }
+      if (event.type === 'message' && receipt.read_as === 'resume' && turnId === this.turn?.id)
+        this.turn.approvals.nudge();
       this.carryOut(decision);
       return () => ({ receipt, reflex, cursor: (messageRow ?? receiptRow).cursor - 1, turn_id: turnId });
     });

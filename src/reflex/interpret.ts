@@ -18,8 +18,9 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
       // With nothing of theirs to stop, "never mind" may be declining an offer.
       return state.tasks.some(({ speaker }) => speaker === event.speaker) ? 'cancel' : 'message';
     case 'resume':
-      if (!task || task.awaitingApproval) return 'message';
-      return answering && !task.holds.pause ? 'message' : 'resume';
+      // After "hold on", "go on" takes that back. It is no answer to a question, and approves nothing.
+      if (task?.holds.pause) return 'resume';
+      return !task || task.awaitingApproval || answering ? 'message' : 'resume';
     case 'backchannel':
       if (state.tasks.length === 0 || task?.awaitingApproval) return 'message';
       return answering && agrees ? 'message' : 'backchannel';

@@ -63,6 +63,16 @@ describe('by text', () => {
     expect(chat.texts('notice').slice(1)).toEqual(['Yes or no?']);
   });
 
+  it('"go on" after "hold on" ends the pause, and asks again', async () => {
+    const { chat, states } = await asked();
+    await chat.say('hold on');
+    expect((await chat.say('go on')).receipt.actions).toEqual(['resume_output']);
+    expect(await states()).toEqual(['pending']);
+    expect(chat.texts('notice').slice(1)).toEqual(['Yes or no?']);
+    await chat.say('yes');
+    expect(await states()).toEqual(['pending', 'granted']);
+  });
+
   it("another speaker's yes does not count", async () => {
     const { chat, states } = await asked();
     await chat.say('yes', { speaker: 'Bo' });
