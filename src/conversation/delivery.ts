@@ -74,7 +74,7 @@ export class Delivery implements Reply {
     // Time spent on hold is not held against a client that has yet to confirm.
     if (this.wasHeld && outbox.last?.wait === 'confirmation') outbox.last.at = now;
     this.wasHeld = this.host.held();
-    if (this.wasHeld) return this.alarm.set(null);
+    if (this.wasHeld || (outbox.pace === 'together' && !outbox.ending)) return this.alarm.set(null);
 
     while (this.dueAt() <= now) {
       if (outbox.last) outbox.last.wait = null;

@@ -9,8 +9,6 @@ export type Posting = Common &
         readonly text: string;
         readonly speakerName?: string;
         readonly pace?: Pace;
-        /** The channel cannot show an instant reaction, so none is given. A pause or cancel still gets one. */
-        readonly quiet?: boolean;
         /** A "yes" can answer only a question that was seen. Left out, that is every stored bubble. */
         readonly seen?: Seen;
       }

@@ -10,7 +10,7 @@ export function toReflexEvent({ reader, settings }: Services, memory: Memory, po
   const { speaker, seq } = posting;
   if (posting.type === 'delivered') return { type: 'delivered', speaker, seq };
   if (posting.type !== 'message') return { type: posting.type, speaker, seq, device: posting.device };
-  const { id = randomUUID(), text, speakerName, pace, quiet, group = memory.group } = posting;
+  const { id = randomUUID(), text, speakerName, pace, group = memory.group } = posting;
   const reading = reader.read(text, posting.language ?? memory.language ?? settings.agent.language);
   const needsMention = group && settings.agent.groupReply === 'mention';
   return {
@@ -22,7 +22,6 @@ export function toReflexEvent({ reader, settings }: Services, memory: Memory, po
     seq,
     speakerName,
     pace,
-    quiet,
     needsMention,
   };
 }

@@ -6,7 +6,8 @@ export const GUEST = 'guest';
 export const CONTROL_TYPES = ['interrupt', 'backchannel', 'pause', 'resume', 'cancel'] as const;
 
 export const PACES = ['timed', 'none', 'single', 'delivered'] as const;
-export type Pace = (typeof PACES)[number];
+/** `together` is for a channel with one response to give: no reaction, and no bubble until the answer is whole. */
+export type Pace = (typeof PACES)[number] | 'together';
 
 export interface MessageEvent {
   readonly type: 'message';
@@ -17,8 +18,6 @@ export interface MessageEvent {
   readonly seq?: number;
   /** Said in a group, where a message is not for the agent unless something shows that it is. */
   readonly needsMention?: boolean;
-  /** The channel has no use for an instant reaction. A pause or cancel is still acknowledged. */
-  readonly quiet?: boolean;
   /** Carried to the other lane. */
   readonly speakerName?: string;
   readonly pace?: Pace;

@@ -29,7 +29,7 @@ function parse(command: string): ReflexInput {
     seq: seq && Number(seq),
     ...(text && { text, reading: reader.read(text, 'en') }),
     needsMention: flags.includes('group'),
-    quiet: flags.includes('quiet'),
+    pace: flags.includes('together') ? 'together' : undefined,
     device: flags.includes('device'),
     unit: { kind: who, id: Number(flags[0]) },
     id: text ?? Number(who),

@@ -174,15 +174,11 @@ export class ReflexController {
   }
 
   /** The reaction to give now, if any. When unsure, it leaves a filler for later instead. */
-  private react(
-    task: Task,
-    { reading, quiet }: MessageEvent,
-    atOnce: boolean,
-    now: number,
-  ): Reaction | undefined {
+  private react(task: Task, { reading }: MessageEvent, atOnce: boolean, now: number): Reaction | undefined {
     const { tone, control } = reading;
     const { reactions, fillerAfterMs } = this.limits;
-    if (task.reacted || task.awaitingApproval || quiet || task.pace === 'single') return undefined;
+    const oneResponse = task.pace === 'single' || task.pace === 'together';
+    if (task.reacted || task.awaitingApproval || oneResponse) return undefined;
     if (reactions === 'off' || control !== 'message' || tone === 'greeting' || tone === 'thanks')
       return undefined;
     if (atOnce && (tone === 'request' || (tone !== 'neutral' && reactions === 'all'))) return tone;

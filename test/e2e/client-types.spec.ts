@@ -30,7 +30,7 @@ export type WireTypesAreInStep = [
   Holds<Same<Omit<ConversationView, 'handoff'>, Omit<Client.ConversationView, 'handoff'>>>,
   Holds<Same<Verification, Client.AuditVerdict>>,
   Holds<Same<Posting['type'], NonNullable<Client.NewEvent['type']>>>,
-  Holds<Same<Pace, NonNullable<Extract<Client.NewEvent, { text: string }>['pace']>>>,
+  Holds<Same<Exclude<Pace, 'together'>, NonNullable<Extract<Client.NewEvent, { text: string }>['pace']>>>,
   Holds<Fits<Plain<ChainedEntry>, Client.AuditPage['entries'][number]>>,
   Holds<Fits<EdgeResponse, Client.EdgeResponse>>,
   Holds<Same<keyof EdgeResponse, keyof Client.EdgeResponse>>,

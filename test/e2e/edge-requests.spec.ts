@@ -1,4 +1,6 @@
 import { Conversations } from '../../src/conversation/conversations';
+import { Residents } from '../../src/conversation/residents';
+import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
 import { Relay, SENDER, SILENT } from '../support/relay';
 import { call, gate, say, stall } from '../support/scripted-model';
@@ -82,16 +84,6 @@ describe('overlapping requests', () => {
     expect(await first).toEqual(SILENT);
   });
 
-  it('never show the half of an answer that was cancelled', async () => {
-    const { model, relay } = await setUp();
-    model.onAnswer(stall('it costs $40\n\nand'));
-    const first = relay.say('how much is it');
-    await relay.chat().bubble('reply');
-    expect(await relay.ask('never mind')).toEqual([STOPPING]);
-    expect(await first).toEqual(SILENT);
-    expect((await relay.sync()).commands).toEqual([]);
-  });
-
   it('give the answer after a steer to the newest', async () => {
     const { model, relay } = await setUp();
     const slow = gate();
@@ -109,7 +101,7 @@ describe('overlapping requests', () => {
     const slow = gate();
     model.onAnswer(say(['one\n\ntw', slow, 'o']));
     const first = relay.ask('count to two');
-    await relay.chat().bubble('reply');
+    await slow.reached;
     expect(await relay.say('mm-hm')).toEqual(SILENT);
     expect((await relay.sync()).commands).toEqual([]);
     slow.open();
@@ -121,7 +113,7 @@ describe('overlapping requests', () => {
     const slow = gate();
     model.onAnswer(say(['one\n\ntw', slow, 'o']));
     const first = relay.say('count to two');
-    await relay.chat().bubble('reply');
+    await slow.reached;
     expect(await relay.ask('hold on')).toEqual(['sure, take your time']);
     expect(await first).toEqual(SILENT);
     slow.open();
@@ -142,6 +134,35 @@ describe('overlapping requests', () => {
       expect(await relay.say(text, { group: true, sender: 'Cy' })).toEqual(SILENT);
     slow.open();
     expect([await ana, await bo]).toEqual([['for Ana'], ['for Bo']]);
+  });
+});
+
+describe('an answer that is half written', () => {
+  async function halfWritten() {
+    const parts = await setUp();
+    const rest = gate();
+    parts.model.onAnswer(say(['Oslo is snowy.\n\nTickets are $40.\n\nAnd', rest, ' so on.']));
+    const open = parts.relay.say('tell me about Oslo');
+    await rest.reached;
+    const { turn } = parts.server.app.get(Residents).get(parts.relay.chat().id).conversation!;
+    await eventually(() => turn!.toJSON().outbox?.unsent.length === 2);
+    parts.model.onAnswer(say('Paris is sunny.'));
+    return { ...parts, open };
+  }
+
+  it('I16 gives way to the corrected one', async () => {
+    const { relay, open } = await halfWritten();
+    expect(await relay.ask('sorry, I meant Paris')).toEqual(['Paris is sunny.']);
+    expect(await open).toEqual(SILENT);
+  });
+
+  it('I5 is not taken as told after a stop', async () => {
+    const { model, relay, open } = await halfWritten();
+    expect(await relay.ask('stop')).toEqual([STOPPING]);
+    expect(await open).toEqual(SILENT);
+    expect((await relay.sync()).commands).toEqual([]);
+    await relay.say('hello');
+    expect(JSON.stringify(model.requests.at(-1)!.body)).not.toContain('$40');
   });
 });
 

@@ -151,6 +151,20 @@ describe('a stop drops the rest of a burst', () => {
   });
 });
 
+it('"hold on" keeps what waits behind an ack after its turn has ended, until the next message', async () => {
+  const { model, relay, socket, chat } = await setUp({ manual: true });
+  model.onAnswer(say('one\n\ntwo'));
+  await relay.say('hi');
+  await chat.ended();
+  await socket.showing(1);
+  await relay.say('hold on');
+  socket.ack(socket.shown[0]);
+  expect(await socket.showing(2)).toEqual(['one', (await chat.bubble('reflex')).text]);
+  socket.ack(socket.shown[1]);
+  await relay.say('go on');
+  expect((await socket.showing(3))[2]).toBe('two');
+});
+
 describe("an older agent's socket", () => {
   it('gets the refused bubble and the later ones as schedule_message, with a gap', async () => {
     const { model, relay, socket } = await setUp({

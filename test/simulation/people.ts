@@ -14,7 +14,7 @@ export class People {
   private readonly restlessness;
 
   constructor(private readonly random: Random) {
-    this.pace = random.pick(PACES);
+    this.pace = random.pick([...PACES, 'together']);
     this.group = random.chance(0.3);
     this.restlessness = random.pick([0.2, 0.6]);
   }

@@ -79,8 +79,9 @@ export class EdgeMessages {
     const bySocket = !saysStop && (await this.sockets.has(agentId));
     const seen = saysStop ? undefined : await this.threads.update(conversationId, (thread) => thread.seen);
     return this.conversations.post(conversationId, {
-      ...{ type: 'message', id, speaker, text, group, seen: seen ?? { through: null, except: [] } },
-      ...(bySocket ? { pace: 'timed' } : { pace: 'none', quiet: true }),
+      ...{ type: 'message', id, speaker, text, group },
+      seen: seen ?? { through: null, except: [] },
+      pace: bySocket ? 'timed' : 'together',
     });
   }
 
@@ -91,6 +92,7 @@ export class EdgeMessages {
     const waits = await this.threads.update(conversationId, (thread) => {
       // A turn ends with its last bubble in the log, while a socket may still be working through them.
       if (bySocket && (saysStop || request.cancels)) thread.stop(speaker, cursor);
+      thread.hold(speaker, bySocket && request.acknowledgement.receipt.read_as === 'pause');
       if (awaitedTurn === null) return false;
       thread.noteSpeaker(awaitedTurn, speaker);
       thread.askAgain(awaitedTurn, cursor);
@@ -99,7 +101,7 @@ export class EdgeMessages {
       thread.claim(key, awaitedTurn, deadline);
       return true;
     });
-    // A question that is asked again leaves no mark in the log.
+    // A question that is asked again, or a hold that is lifted here, leaves no mark in the log.
     if (bySocket) this.sockets.wake(conversationId);
     const ending = waits ? await this.responder.wait(request, line.hurry) : 'ready';
     if (!line.hungUp()) return this.responder.answer(request, ending);

@@ -17,6 +17,8 @@ export interface Parcel {
   readonly text: string;
   /** The approval that it asks for. */
   approvalId?: string;
+  /** Its speaker said "hold on" after its turn had ended, and has not written since. */
+  held?: boolean;
   /** It was called off while in flight, and is not to be tried again. */
   withdrawn?: boolean;
 }

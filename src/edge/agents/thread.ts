@@ -56,6 +56,14 @@ export class Thread {
     );
   }
 
+  /** Holds or frees that speaker's replies from turns that have ended. A turn that goes on has its own pause. */
+  hold(speaker: string, held: boolean): void {
+    for (const parcel of this.state.waiting) {
+      const ended = parcel.kind === 'reply' && this.stateOf(parcel.turnId) === undefined;
+      if (ended && speakerOf(this.state, parcel.turnId) === speaker) parcel.held = held || undefined;
+    }
+  }
+
   /** The texts for a response, or for sync. Reactions to other messages are past their moment, and are dropped. */
   takeAll({ turnId, reactionId }: Own = {}): string[] {
     const { claims } = this.state;
@@ -114,8 +122,8 @@ export class Thread {
     if (question) this.putBack(question);
   }
 
-  private isHeld({ kind, turnId }: Parcel): boolean {
-    return kind === 'reply' && this.stateOf(turnId) === 'paused';
+  private isHeld({ kind, turnId, held = false }: Parcel): boolean {
+    return held || (kind === 'reply' && this.stateOf(turnId) === 'paused');
   }
 
   private take(matches: (parcel: Parcel) => boolean): Parcel[] {
