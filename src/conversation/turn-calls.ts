@@ -20,6 +20,7 @@ export interface CallsHost {
   stopped(): boolean;
   /** @returns what ends the work unit. */
   startWork(callId: string): () => void;
+  replan(): void;
 }
 
 /** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
@@ -111,5 +112,11 @@ export class TurnCalls implements CallLedger {
     call.result = result;
     this.stage.history.replaceResult(call.id, result);
     if (call.write) this.stage.say('notice', lateNotice(this.skills.describe(call), result.status), null);
+    // A later plan that is about to try again was made in doubt, and so is any approval that it gets.
+    const retries = (other: Call): boolean =>
+      other.plan > call.plan &&
+      (other.state === 'planned' || other.state === 'started') &&
+      fingerprint(other) === fingerprint(call);
+    if (call.write && result.status === 'success' && this.all.some(retries)) this.host.replan();
   }
 }

@@ -65,6 +65,7 @@ export class Turn {
         turnId: this.id,
         stopped: () => this.stopCause !== null,
         startWork: (callId) => this.startWork('skill', callId),
+        replan: () => this.endPlan(),
       },
       saved?.calls ?? { all: [], closed: 0 },
     );

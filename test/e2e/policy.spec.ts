@@ -1,6 +1,6 @@
 import { audit, question } from '../support/authority';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call } from '../support/scripted-model';
+import { call, stall } from '../support/scripted-model';
 import { type Env, useServers } from '../support/test-server';
 
 const start = useServers();
@@ -101,4 +101,20 @@ it('wants approval for a write identical to one whose outcome is unknown, until 
   await payAgain({ to: 'Bo', amount: 7 }, 'success');
   expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'granted']);
   expect(chat.texts('notice').at(-1)).toMatch(/^I tried this before .* OK to run bank.pay/);
+});
+
+it('withdraws that question when the first try turns out to have worked', async () => {
+  const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
+  const server = await start({ skills: [pay], env: { SKILL_TIMEOUT_MS: '20' } });
+  const payBo = call('bank_pay', { to: 'Bo' });
+  server.model.onPlan(payBo, stall(), payBo, payBo);
+  const chat = server.chat({ pace: 'none' });
+  await chat.say('pay Bo');
+  await server.model.planAt(1);
+  await chat.say('did that work?');
+  await chat.until('approval');
+  pay.runs[0]!.finish();
+  expect(await chat.ended()).toMatchObject({ state: 'completed' });
+  expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
+  expect(pay.runs).toHaveLength(1);
 });
