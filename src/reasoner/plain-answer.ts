@@ -29,7 +29,9 @@ export class PlainAnswer {
 
   /** The summaries that the person has not had yet, then any remarks. With nothing to go on, an apology. */
   give(turn: Deliberation, remarks: readonly string[] = []): Conclusion {
-    const calls = untold(turn);
+    const news = untold(turn);
+    // Saying it again is better than leaving their last message with no answer.
+    const calls = news.length + remarks.length === 0 && personSpokeLast(turn) ? reportable(turn) : news;
     const report = this.report(calls);
     const allTold = calls.length === 0 && reportable(turn).length > 0;
     if (!report && !allTold && (calls.length > 0 || remarks.length === 0)) {
@@ -68,4 +70,9 @@ function untold(turn: Deliberation): Call[] {
   const alreadySaid = ({ plan, result }: Call): boolean =>
     plan < turn.plan.number && said.includes(result?.summary ?? '');
   return reportable(turn).filter((call) => !call.told && !alreadySaid(call));
+}
+
+function personSpokeLast(turn: Deliberation): boolean {
+  const { history } = turn.brief();
+  return history.findLast(({ kind, turnId }) => kind !== 'calls' && turnId !== null)?.kind === 'message';
 }

@@ -253,6 +253,19 @@ describe('when the model fails', () => {
     ]);
   });
 
+  it('does not leave a steer unanswered when it loses the answer, though every result has been told', async () => {
+    const server = await start({ env: { RESPONSE_OVERLAP: 'false' } });
+    const summary = 'Added "figs" to the shopping list.';
+    server.model.onPlan(addFigs).onAnswer(stall(`${summary}\n\nAnd`));
+    const chat = server.chat({ pace: 'none' });
+    await chat.say('add figs');
+    await chat.bubble('reply');
+    server.model.onAnswer(httpError(401));
+    await chat.say('are you sure about that');
+    await chat.ended();
+    expect(chat.texts('reply')).toEqual([summary, summary]);
+  });
+
   it('fills the gaps in the history for a server whose roles must alternate', async () => {
     const server = await start();
     server.model.onRequest(({ body }) => {
