@@ -29,9 +29,7 @@ export class PlainAnswer {
 
   /** The summaries that the person has not had yet, then any remarks. With nothing to go on, an apology. */
   give(turn: Deliberation, remarks: readonly string[] = []): Conclusion {
-    const news = untold(turn);
-    // Saying it again is better than leaving their last message with no answer.
-    const calls = news.length + remarks.length === 0 && personSpokeLast(turn) ? reportable(turn) : news;
+    const calls = untold(turn);
     const report = this.report(calls);
     const allTold = calls.length === 0 && reportable(turn).length > 0;
     if (!report && !allTold && (calls.length > 0 || remarks.length === 0)) {
@@ -39,6 +37,12 @@ export class PlainAnswer {
     }
     this.write(turn, 'plain_answer', [report, ...remarks]);
     return { state: 'completed' };
+  }
+
+  /** For a Response Agent that failed. With nothing new to tell, saying it again is better than silence. */
+  standIn(turn: Deliberation): Conclusion {
+    const again = untold(turn).length === 0 && this.report(reportable(turn));
+    return this.give(turn, again ? [again] : []);
   }
 
   /** What did get done is still told. */
@@ -70,9 +74,4 @@ function untold(turn: Deliberation): Call[] {
   const alreadySaid = ({ plan, result }: Call): boolean =>
     plan < turn.plan.number && said.includes(result?.summary ?? '');
   return reportable(turn).filter((call) => !call.told && !alreadySaid(call));
-}
-
-function personSpokeLast(turn: Deliberation): boolean {
-  const { history } = turn.brief();
-  return history.findLast(({ kind, turnId }) => kind !== 'calls' && turnId !== null)?.kind === 'message';
 }

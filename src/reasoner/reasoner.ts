@@ -101,6 +101,6 @@ export class Reasoner {
 
   private async answer(turn: Deliberation, draft?: Draft): Promise<Conclusion> {
     if (turn.plan.signal.aborted) return COMPLETED;
-    return (await (draft ?? this.draft(turn)).release(turn.reply)) ? COMPLETED : this.plain.give(turn);
+    return (await (draft ?? this.draft(turn)).release(turn.reply)) ? COMPLETED : this.plain.standIn(turn);
   }
 }
