@@ -108,7 +108,7 @@ export class Witness {
         .flatMap(({ receipt }) => receipt.actions);
       assert(!actions.includes('request_cancel'), `${call.id} started after a cancel`);
       assert(
-        actions.lastIndexOf('pause_output') <= actions.lastIndexOf('resume_output'),
+        actions.lastIndexOf('pause_output') <= actions.lastIndexOf('resume_output') || liftedUnstored(posts),
         `${call.id} started on hold`,
       );
       const unstoredStop = ({ posting: { type, speaker, seq }, during, result }: Post) =>
@@ -239,4 +239,17 @@ function said(text: string) {
 
 function acknowledgements(posts: readonly Post[]) {
   return posts.flatMap(({ result }) => (result?.kind === 'received' ? result.acknowledgement : []));
+}
+
+/** What ends a hold takes effect before its write, so the person may have ended it and then got a 503. */
+function liftedUnstored(posts: readonly Post[]) {
+  const lastHold = posts.findLastIndex((post) =>
+    acknowledgements([post])[0]?.receipt.actions.includes('pause_output'),
+  );
+  return posts
+    .slice(lastHold + 1)
+    .some(
+      ({ posting, result }) =>
+        result?.kind === 'unavailable' && ['message', 'resume', 'backchannel'].includes(posting.type),
+    );
 }
