@@ -142,9 +142,8 @@ export class OpenAiChatModel implements ChatModel {
     signal: AbortSignal,
   ): Promise<Reply | Failure | typeof ABORTED> {
     const connection = new AbortController();
-    const hangUp = (): void => connection.abort();
-    const deadline = new StreamDeadline(this.settings, this.clock, hangUp);
-    signal.addEventListener('abort', hangUp);
+    const deadline = new StreamDeadline(this.settings, this.clock, () => connection.abort());
+    const unlink = abortWith(connection, signal);
     let failure: Failure | undefined;
     try {
       for await (const chunk of await this.client.chat.completions.create(body, {
@@ -164,7 +163,7 @@ export class OpenAiChatModel implements ChatModel {
       failure = failureOf(error, asked);
     } finally {
       deadline.stop();
-      signal.removeEventListener('abort', hangUp);
+      unlink();
     }
     if (signal.aborted) return ABORTED;
     // Once there is a finish reason, a connection that breaks or lingers has cost nothing.

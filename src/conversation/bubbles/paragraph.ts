@@ -9,7 +9,7 @@ export interface CutOptions {
 }
 
 /** Edge agents refuse a longer text. */
-const MAX_BUBBLE_UNITS = 5000;
+export const MAX_BUBBLE_UNITS = 5000;
 
 /** Whether a full stop ends a sentence depends on the next letter. This is the longest wait for one. */
 const MAX_LOOKAHEAD_UNITS = 64;

@@ -1,8 +1,6 @@
 import { cutBubbles } from '../../conversation/bubbles/bubble-cutter';
+import { MAX_BUBBLE_UNITS } from '../../conversation/bubbles/paragraph';
 import type { BubbleKind, LoggedEvent, OpenTurnState } from '../../conversation/log-events';
-
-/** Agents refuse a longer text. Replies come cut to it, but notices do not. */
-const MAX_AGENT_TEXT_CHARS = 5000;
 
 /** A bubble on its way to the agent. */
 export interface Parcel {
@@ -95,7 +93,8 @@ function typeOf(
   return state.answer.opener ? 'reflex' : 'normal';
 }
 
+/** Replies come cut to the length that agents take, but notices do not. */
 function partsOf(text: string): string[] {
-  if (text.length <= MAX_AGENT_TEXT_CHARS) return [text];
-  return cutBubbles(text, { maxChars: MAX_AGENT_TEXT_CHARS, bySentence: false });
+  if (text.length <= MAX_BUBBLE_UNITS) return [text];
+  return cutBubbles(text, { maxChars: MAX_BUBBLE_UNITS, bySentence: false });
 }
