@@ -1,6 +1,6 @@
 import { type Clock, within } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
-import { shorten } from '../skills/describe-call';
+import { shorten } from '../runtime/shorten';
 import type { SkillResult } from '../skills/skill';
 
 const MAX_CAUSE_CHARS = 200;

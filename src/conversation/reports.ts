@@ -1,6 +1,6 @@
 import type { Call } from '../reasoner/deliberation';
 import { SORRY } from '../reasoner/plain-answer';
-import { shorten } from '../skills/describe-call';
+import { shorten } from '../runtime/shorten';
 import type { Outcome } from './log-events';
 
 // What the person is told when a turn does not run its course. It is made from records, with no model.

@@ -1,3 +1,4 @@
+import { shorten } from '../runtime/shorten';
 import type { SkillRequest } from './skill';
 
 /** Shared among a call's arguments, so that a question about it fits one text message. */
@@ -39,9 +40,4 @@ function escapeUnseen(text: string): string {
     const hex = (character.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
     return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex}`;
   });
-}
-
-export function shorten(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars).toWellFormed()}… (${text.length - maxChars} more characters)`;
 }

@@ -1,5 +1,5 @@
 import { isObject } from '../../llm/json';
-import { shorten } from '../describe-call';
+import { shorten } from '../../runtime/shorten';
 import type { SkillResult } from '../skill';
 import type { CallOutcome } from './mcp-session';
 

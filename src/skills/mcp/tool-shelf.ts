@@ -1,6 +1,6 @@
 import { isObject } from '../../llm/json';
 import { type Log, causeOf } from '../../runtime/log';
-import { shorten } from '../describe-call';
+import { shorten } from '../../runtime/shorten';
 import { matchesAny } from '../patterns';
 import type { Skill } from '../skill';
 import type { SkillsRegistry } from '../skills-registry';

@@ -1,0 +1,5 @@
+/** Says how much is missing. */
+export function shorten(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  return `${text.slice(0, maxChars).toWellFormed()}… (${text.length - maxChars} more characters)`;
+}
