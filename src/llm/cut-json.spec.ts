@@ -25,3 +25,8 @@ it('stays within the limit, and changes nothing that fits', () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+it('keeps the first of many large records, where no more fit', () => {
+  const record = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`field${n}`, n]));
+  expect(cutJson(Array(50).fill(record), 200)).toEqual([record, '… (49 more items)']);
+});

@@ -2,34 +2,55 @@ import { shorten } from '../runtime/shorten';
 import { isObject } from './json';
 
 const MAX_DEPTH = 32;
-const MIN_STRING_CHARS = 16;
+/** Below this limit only lists get shorter. */
+const MIN_KEPT = 16;
+
+interface Walk {
+  /** Counts down, so that the work is bounded by the output's size and not the input's. */
+  room: number;
+  readonly limit: number;
+  /** Listing a huge object's fields is slow, so it is done once for all attempts. */
+  readonly keys: WeakMap<object, string[]>;
+}
 
 /**
- * A copy of JSON data whose text is at most `maxChars` long, and that says where something was left out. The
- * longest strings and lists give way first, so a short field survives beside a long one.
+ * A copy of any value as JSON data whose text is at most `maxChars` long, and that says where something was left
+ * out. The longest strings and lists give way first, so a short field survives beside a long one.
  */
 export function cutJson(value: unknown, maxChars: number): unknown {
-  for (let limit = maxChars; limit >= MIN_STRING_CHARS; limit = Math.floor(limit * 0.8)) {
-    const room = { values: maxChars };
-    const cut = cutTo(value, limit, MAX_DEPTH, room);
-    if (room.values > 0 && JSON.stringify(cut).length <= maxChars) return cut;
+  const keys: Walk['keys'] = new WeakMap();
+  for (let limit = maxChars; limit >= 1; limit = Math.floor(limit * 0.8)) {
+    const walk = { room: maxChars, limit, keys };
+    const cut = cutTo(value, [], walk);
+    if (walk.room > 0 && JSON.stringify(cut).length <= maxChars) return cut;
   }
   return '… (too long to show)';
 }
 
-/** @param room counts down, so that the work is bounded by the output's size and not the input's. */
-function cutTo(value: unknown, limit: number, depth: number, room: { values: number }): unknown {
-  if (--room.values <= 0) return null;
-  if (typeof value === 'string') return shorten(value, limit);
-  if (!Array.isArray(value) && !isObject(value)) return value ?? null;
-  if (depth === 0) return '… (nested too deeply)';
-  const inner = (item: unknown): unknown => cutTo(item, limit, depth - 1, room);
+function cutTo(given: unknown, parents: readonly unknown[], walk: Walk): unknown {
+  if (--walk.room <= 0) return null;
+  if (ArrayBuffer.isView(given)) return `… (${given.byteLength} bytes)`;
+  const value =
+    isObject(given) && typeof given.toJSON === 'function' ? (given.toJSON as () => unknown)() : given;
+  const limit = Math.max(walk.limit, MIN_KEPT);
+  const cutText = (text: string): string => {
+    const kept = shorten(text, limit).toWellFormed();
+    walk.room -= kept.length;
+    return kept;
+  };
+  if (typeof value === 'string' || typeof value === 'bigint') return cutText(String(value));
+  if (typeof value === 'boolean' || Number.isFinite(value)) return value;
+  if (!Array.isArray(value) && !isObject(value)) return null;
+  if (parents.includes(value)) return '… (circular)';
+  if (parents.length === MAX_DEPTH) return '… (nested too deeply)';
+  const path = [...parents, value];
   if (Array.isArray(value)) {
-    const kept = value.slice(0, Math.ceil(limit / 2)).map(inner);
+    const kept = Array.from(value.slice(0, Math.ceil(walk.limit / 2)), (item) => cutTo(item, path, walk));
     return kept.length < value.length ? [...kept, `… (${value.length - kept.length} more items)`] : kept;
   }
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  const kept = entries.slice(0, limit).map(([key, item]) => [shorten(key, limit), inner(item)]);
-  const rest = kept.length < entries.length ? [['…', `${entries.length - kept.length} more fields`]] : [];
+  const keys = walk.keys.get(value) ?? Object.keys(value).filter((key) => value[key] !== undefined);
+  walk.keys.set(value, keys);
+  const kept = keys.slice(0, limit).map((key) => [cutText(key), cutTo(value[key], path, walk)]);
+  const rest = kept.length < keys.length ? [['…', `${keys.length - kept.length} more fields`]] : [];
   return Object.fromEntries([...kept, ...rest]);
 }
