@@ -30,7 +30,7 @@ export class SkillSettings {
   @Setting('MCP_CONFIG', TEXT, 'Path of a JSON file in the usual `mcpServers` form.')
   readonly mcpConfig: string | undefined = undefined;
 
-  @Setting('SKILL_TIMEOUT_MS', TIMEOUT_MS, 'Longest that one skill call may run.')
+  @Setting('SKILL_TIMEOUT_MS', TIMEOUT_MS, 'Longest that a skill call may go with no result or progress.')
   readonly timeoutMs: number = 30_000;
 
   @Setting('APPROVAL_TIMEOUT_MS', TIMEOUT_MS, 'An approval with no answer by then is denied.')

@@ -137,9 +137,11 @@ export class Authority {
     const { skillId } = call;
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
-    return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (signal) =>
+    return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (controls) =>
       // A grant is for one call: the skill cannot use its turn's standing to get another.
-      withoutAuthority(() => this.#run(call, { conversationId, speaker, signal, ...capability.locale() })),
+      withoutAuthority(() =>
+        this.#run(call, { conversationId, speaker, ...controls, ...capability.locale() }),
+      ),
     );
   }
 

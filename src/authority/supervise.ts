@@ -1,14 +1,18 @@
-import { type Clock, within } from '../runtime/clock';
+import { Alarm, type Clock, within } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
 import { shorten } from '../runtime/shorten';
-import type { SkillResult } from '../skills/skill';
+import { boundedResult } from '../skills/bounded-result';
+import type { SkillContext, SkillResult } from '../skills/skill';
 
 const MAX_CAUSE_CHARS = 200;
+/** Progress keeps a call alive for no longer than this. */
+export const MAX_EXTENDED_MS = 1_800_000;
 
 export interface Supervision {
   readonly skillId: string;
   readonly write: boolean;
   readonly stopSignal: AbortSignal;
+  /** The longest that the skill may go with neither a result nor progress. */
   readonly timeoutMs: number;
   readonly graceMs: number;
 }
@@ -19,27 +23,35 @@ export interface Execution {
   readonly late?: Promise<SkillResult | null>;
 }
 
-/** Starts a skill at once, and yields a result in bounded time whatever the skill does. */
+/** Starts a skill at once, and yields a result of bounded size in bounded time, whatever the skill does. */
 export async function supervise(
   clock: Clock,
   { skillId, write, stopSignal, timeoutMs, graceMs }: Supervision,
-  run: (signal: AbortSignal) => Promise<SkillResult>,
+  run: (controls: Pick<SkillContext, 'signal' | 'progress'>) => Promise<SkillResult>,
 ): Promise<Execution> {
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   const aborted = new Promise<null>((resolve) =>
     controller.signal.addEventListener('abort', () => resolve(null)),
   );
-  const cancelDeadline = clock.after(timeoutMs, abort);
+  const deadline = new Alarm(clock, abort);
+  deadline.set(clock.now() + timeoutMs);
+  const latest = clock.now() + Math.max(timeoutMs, MAX_EXTENDED_MS);
+  let waiting = true;
+  const progress = (): void => {
+    if (waiting) deadline.set(Math.min(clock.now() + timeoutMs, latest));
+  };
   stopSignal.addEventListener('abort', abort);
 
-  const running = run(controller.signal).catch((error: unknown): SkillResult | null => {
-    // Giving up on an abort says nothing about what had happened by then.
-    if (controller.signal.aborted) return null;
-    return { status: 'failed', summary: `${skillId} failed: ${shorten(causeOf(error), MAX_CAUSE_CHARS)}` };
-  });
+  const attempt = async (): Promise<SkillResult> =>
+    boundedResult(skillId, await run({ signal: controller.signal, progress }));
+  // Giving up on an abort says nothing about what had happened by then.
+  const running = attempt().catch((error: unknown) =>
+    controller.signal.aborted ? null : resultOfThrow(skillId, write, error),
+  );
   const inTime = await Promise.race([running, aborted]);
-  cancelDeadline();
+  waiting = false;
+  deadline.set(null);
   stopSignal.removeEventListener('abort', abort);
 
   const cause = stopSignal.aborted ? 'was stopped' : 'took too long';
@@ -51,4 +63,21 @@ export async function supervise(
     result: { status: 'unknown', summary: `${skillId} ${cause}, and it is not known how far it got.` },
     late: result === null ? undefined : running,
   };
+}
+
+/** A write can throw after it has taken effect, as when the connection drops before the answer comes. */
+function resultOfThrow(skillId: string, write: boolean, error: unknown): SkillResult {
+  const cause = shortCause(error);
+  return write
+    ? { status: 'unknown', summary: `${skillId} hit an error, and it is not known how far it got: ${cause}` }
+    : { status: 'failed', summary: `${skillId} failed: ${cause}` };
+}
+
+function shortCause(error: unknown): string {
+  try {
+    return shorten(causeOf(error), MAX_CAUSE_CHARS).toWellFormed();
+  } catch {
+    // Anything can be thrown, and not everything can be made into text.
+    return 'no reason was given';
+  }
 }

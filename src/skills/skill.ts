@@ -12,6 +12,8 @@ export interface SkillContext {
   readonly language: string;
   /** Aborts on a cancel or at the deadline. A skill that gives up because of it throws. */
   readonly signal: AbortSignal;
+  /** Says that a long call is still at work, which starts `SKILL_TIMEOUT_MS` afresh. */
+  readonly progress: () => void;
 }
 
 export interface SkillResult {
@@ -19,6 +21,7 @@ export interface SkillResult {
   readonly status: 'success' | 'failed' | 'unknown';
   /** Short and factual. With no model it is the answer, so it is a whole sentence. */
   readonly summary: string;
+  /** JSON data. What is too long or too deep is cut, and marked. */
   readonly details?: Readonly<Record<string, unknown>>;
 }
 
@@ -43,7 +46,10 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
    */
   describe?(args: Arguments): string;
 
-  /** Expected failures are `failed` results. Only Authority calls this. */
+  /**
+   * Expected failures are `failed` results. A write that throws is `unknown`, and a read that throws is `failed`.
+   * Only Authority calls this.
+   */
   run(args: Arguments, context: SkillContext): Promise<SkillResult>;
 }
 

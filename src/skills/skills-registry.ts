@@ -75,10 +75,10 @@ export class SkillsRegistry {
   claimRunner(): SkillRunner {
     if (this.#runnerClaimed) throw new Error('Skills run only through Authority');
     this.#runnerClaimed = true;
-    return async ({ skillId, arguments: args }, context) =>
-      this.#entries.get(skillId)?.skill.run(args, context) ?? {
-        status: 'failed',
-        summary: `${skillId} is not available right now.`,
-      };
+    return async ({ skillId, arguments: args }, context) => {
+      const skill = this.#entries.get(skillId)?.skill;
+      if (!skill) return { status: 'failed', summary: `${skillId} is not available right now.` };
+      return skill.run(args, context);
+    };
   }
 }

@@ -48,6 +48,7 @@ export async function startBuiltInSkills(env: Record<string, string> = {}) {
       timezone: 'UTC',
       language: 'en',
       signal,
+      progress: () => undefined,
       ...context,
     });
   }

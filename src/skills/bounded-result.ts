@@ -1,0 +1,36 @@
+import { cutJson } from '../llm/cut-json';
+import { isObject, objectOf } from '../llm/json';
+import { shorten } from '../runtime/shorten';
+import type { SkillResult } from './skill';
+
+/** A full list, read out, fits. */
+export const MAX_SUMMARY_CHARS = 40_000;
+export const MAX_DETAILS_CHARS = 40_000;
+
+/**
+ * A copy of what a skill returned that is safe to store and to send: plain JSON of bounded size and depth.
+ * @throws if it does not say how the call ended. A fault in any other part leaves the status standing.
+ */
+export function boundedResult(skillId: string, returned: unknown): SkillResult {
+  const { status, summary, details } = objectOf(returned);
+  if (status !== 'success' && status !== 'failed' && status !== 'unknown')
+    throw new Error('its result has no status of success, failed or unknown');
+  return {
+    status,
+    summary:
+      typeof summary === 'string'
+        ? shorten(summary, MAX_SUMMARY_CHARS).toWellFormed()
+        : `${skillId} gave the status ${status}, and no summary.`,
+    ...(details !== undefined && details !== null && { details: boundedDetails(details) }),
+  };
+}
+
+function boundedDetails(details: unknown): SkillResult['details'] {
+  try {
+    const cut = cutJson(details, MAX_DETAILS_CHARS);
+    return isObject(cut) ? cut : { data: cut };
+  } catch {
+    // A getter or a `toJSON` of the skill's own has thrown.
+    return { data: '… (could not be read)' };
+  }
+}
