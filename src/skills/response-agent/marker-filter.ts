@@ -1,12 +1,35 @@
-/** Takes a marker, in any case, out of streamed text. It holds back only what could still turn out to be one. */
+/** Past this, a run of punctuation is text. */
+const MAX_HELD_CHARS = 200;
+
+/** What a model may put around a marker. An emoji says something, so it is not among them. */
+const DRESS = String.raw`[\s\p{P}\p{Sm}\p{Cf}\x60^]`;
+const ONLY_DRESS = new RegExp(`^${DRESS}*$`, 'u');
+/** The language of a code fence is the one word that can be part of the dress. */
+const FENCE = /^\s*```[a-z]*/;
+const CLOSES = /[.,;:!?…。\\\p{Pe}\p{Pf}]/u;
+const HALF = /[\ud800-\udbff]$/;
+const PARTS = new RegExp(
+  String.raw`^(?<before>${DRESS}*)(?<word>\p{L}*)(?<after>[\s*_\x60"'\\.]*)(?<close>\])?$`,
+  'u',
+);
+
+/**
+ * Takes a marker such as `[[word]]` out of streamed text: in any case, in one pair of brackets or two, and with
+ * the punctuation that dresses it. It holds back only what could still turn out to be that.
+ */
 export class MarkerFilter {
-  private readonly pattern: RegExp;
+  private readonly word: string;
   private found = false;
   private spoken = false;
-  private pending = '';
+  private half = '';
+  private held = '';
+  /** The last character that was passed on. */
+  private last = '\n';
+  /** The dress before the last marker. It is empty once a space has followed, and gone once real text has. */
+  private dress: string | undefined;
 
-  constructor(private readonly marker: string) {
-    this.pattern = new RegExp(marker.replace(/\W/g, '\\$&'), 'i');
+  constructor(marker: string) {
+    this.word = marker.replace(/\P{L}/gu, '').toLowerCase();
   }
 
   /** The marker came, and nothing else that is worth a bubble. */
@@ -15,23 +38,80 @@ export class MarkerFilter {
   }
 
   push(chunk: string): string {
-    const parts = (this.pending + chunk).split(this.pattern);
-    this.found ||= parts.length > 1;
-    const text = parts.join('');
-    let safe = Math.max(0, text.length - this.marker.length + 1);
-    while (!this.marker.startsWith(text.slice(safe).toLowerCase())) safe += 1;
-    this.pending = text.slice(safe);
-    return this.pass(text.slice(0, safe));
+    const text = this.half + chunk;
+    this.half = HALF.test(text.slice(-1)) ? text.slice(-1) : '';
+    let passed = '';
+    for (const char of text.slice(0, text.length - this.half.length)) passed += this.read(char);
+    return passed;
   }
 
   end(): string {
-    return this.pass(this.pending);
+    const marker = this.partsOf(this.held);
+    if (marker?.word === this.word && (marker.close || marker.double)) this.drop(marker.before);
+    if (this.dress !== undefined && ONLY_DRESS.test(this.held)) this.held = '';
+    return this.release() + this.half;
   }
 
-  /** A model may put a full stop after the marker. */
-  private pass(text: string): string {
-    const kept = this.silent ? text.replace(/^[\s\p{P}]+/u, '') : text;
-    this.spoken ||= kept.trim() !== '';
-    return kept;
+  private read(char: string): string {
+    // One pair of brackets waits for this character, which may make it a link.
+    const single = this.partsOf(this.held);
+    if (single?.close && char !== '(') this.drop(single.before);
+    if (this.held === '' && this.closesDress(char)) return '';
+
+    const marker = this.partsOf(this.held + char);
+    if (!marker && char === '[' && !this.couldDress(this.held + char)) return this.release(char);
+    this.held += char;
+    if (marker?.close && marker.double) this.drop(marker.before);
+    return this.held.length <= MAX_HELD_CHARS && (marker || this.couldDress(this.held)) ? '' : this.release();
   }
+
+  private closesDress(char: string): boolean {
+    return !!this.dress && char !== '[' && (CLOSES.test(char) || this.dress.includes(char));
+  }
+
+  /** The parts of a text that is a marker, or the start of one as far as its first bracket or further. */
+  private partsOf(text: string): Marker | undefined {
+    if (!text.includes('[')) return undefined;
+    const { before = '', word = '', after, close } = PARTS.exec(text.replace(FENCE, ''))?.groups ?? {};
+    const brackets = before.slice(before.lastIndexOf(']') + 1).split('[').length - 1;
+    const lower = word.toLowerCase();
+    if (brackets === 0 || !(after || close ? lower === this.word : this.word.startsWith(lower)))
+      return undefined;
+    // As in `levels[silence]`.
+    if (brackets === 1 && word && text.startsWith('[') && /[\p{L}\p{N}]/u.test(this.last)) return undefined;
+    return { before, word: lower, close: close !== undefined, double: brackets > 1 };
+  }
+
+  /** Punctuation that belongs to real text is passed on at once, so that no bubble waits for it. */
+  private couldDress(text: string): boolean {
+    if (!this.spoken) return ONLY_DRESS.test(text.replace(FENCE, ''));
+    if (!ONLY_DRESS.test(text)) return false;
+    if (this.dress !== undefined) return text.trim() !== '';
+    if (this.last === '\n') return /^\S[^\n]*$/.test(text);
+    return this.last.trim() === '' && !/\s/.test(text);
+  }
+
+  private drop(before: string): void {
+    this.found = true;
+    this.dress = before.replace(/\s/g, '');
+    this.held = '';
+  }
+
+  private release(next = ''): string {
+    const text = this.silent ? this.held.trimStart() : this.held;
+    this.held = next;
+    this.last = text.at(-1) ?? this.last;
+    if (text.trim() !== '') {
+      this.spoken = true;
+      this.dress = undefined;
+    } else if (this.dress !== undefined) this.dress = '';
+    return text;
+  }
+}
+
+interface Marker {
+  readonly before: string;
+  readonly word: string;
+  readonly close: boolean;
+  readonly double: boolean;
 }
