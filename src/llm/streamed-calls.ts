@@ -1,4 +1,11 @@
+import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
 import { type JsonObject, holdsObject, objectOf, textOf } from './json';
+
+const MAX_EXTRA_FIELDS = 16;
+/** Each parses all of a call's arguments so far, to learn whether they are complete. */
+const MAX_COMPLETENESS_CHECKS = 256;
+/** Stands in for arguments that are too deep to write out, so that the call fails for the same reason. */
+const TOO_DEEP = `{"":${'['.repeat(MAX_NESTING_LEVELS)}${']'.repeat(MAX_NESTING_LEVELS)}}`;
 
 /** A call as the server gave it. Any of its texts may be empty. */
 export interface WireCall {
@@ -17,6 +24,7 @@ export class StreamedCalls {
   private readonly pieces: Piece[] = [];
   /** Calls whose name has come again since their last arguments. */
   private readonly namedAgain = new Set<Piece>();
+  private completenessChecks = 0;
 
   get all(): readonly WireCall[] {
     return this.pieces;
@@ -26,12 +34,13 @@ export class StreamedCalls {
   add(delta: unknown): number {
     const piece = pieceOf(delta);
     const call = this.latestFor(piece);
+    const idChars = piece.id === call?.id ? 0 : piece.id.length;
     if (call && !this.startsAnother(call, piece)) this.extend(call, piece);
     else if (piece.id || piece.name || piece.arguments) {
       this.pieces.push({ ...piece, name: piece.name || (call?.name ?? '') });
     }
     const extraChars = Object.keys(piece.extra).length > 0 ? JSON.stringify(piece.extra).length : 0;
-    return piece.name.length + piece.arguments.length + extraChars;
+    return idChars + piece.name.length + piece.arguments.length + extraChars;
   }
 
   private latestFor({ id, index, name }: Piece): Piece | undefined {
@@ -55,9 +64,8 @@ export class StreamedCalls {
     if (piece.id !== '' || call.name === '') return false;
     if (piece.name !== '' && piece.name !== call.name) return call.id === '' || call.arguments !== '';
     const named = piece.name !== '' || this.namedAgain.has(call);
-    return (
-      call.id === '' && named && piece.arguments.trimStart().startsWith('{') && holdsObject(call.arguments)
-    );
+    if (call.id !== '' || !named || !piece.arguments.trimStart().startsWith('{')) return false;
+    return ++this.completenessChecks <= MAX_COMPLETENESS_CHECKS && holdsObject(call.arguments);
   }
 
   private extend(call: Piece, piece: Piece): void {
@@ -66,7 +74,7 @@ export class StreamedCalls {
     call.id ||= piece.id;
     if (piece.name !== call.name) call.name += piece.name;
     call.arguments += piece.arguments;
-    call.extra = { ...call.extra, ...piece.extra };
+    call.extra = boundedExtra(Object.entries({ ...call.extra, ...piece.extra }));
   }
 }
 
@@ -77,8 +85,17 @@ function pieceOf(delta: unknown): Piece {
     id: textOf(id),
     index: typeof index === 'number' ? index : undefined,
     name: textOf(name),
-    arguments: typeof args === 'string' || args === null ? textOf(args) : JSON.stringify(args),
+    arguments: argumentsOf(args),
     // A null only pads a later delta, and must not replace what an earlier one gave.
-    extra: Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null)),
+    extra: boundedExtra(Object.entries(rest).filter(([, value]) => value !== null && !nestsTooDeep(value))),
   };
+}
+
+function argumentsOf(given: unknown): string {
+  if (typeof given === 'string' || given === null) return textOf(given);
+  return nestsTooDeep(given) ? TOO_DEEP : JSON.stringify(given);
+}
+
+function boundedExtra(fields: readonly [string, unknown][]): JsonObject {
+  return Object.fromEntries(fields.slice(0, MAX_EXTRA_FIELDS));
 }

@@ -1,9 +1,22 @@
-import Ajv, { type ErrorObject, type Options } from 'ajv';
+import Ajv, { type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
+import { isObject, objectOf } from '../llm/json';
+import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
+import { shorten } from '../runtime/shorten';
+import { withoutNullWords } from './null-words';
 import type { SkillArguments, SkillDefinition } from './skill';
+import { withinTime } from './time-limit';
 
+const MAX_ARGUMENTS_CHARS = 131_072;
 const MAX_ERRORS_SHOWN = 5;
+const MAX_ERROR_CHARS = 300;
+const MAX_CHECK_MS = 250;
+/** For the check after one that ran out of time, so that a reply full of such calls cannot add up to a stall. */
+const MAX_RECHECK_MS = 20;
+
+/** The keywords that can take more than linear time. A time limit costs a thread, so other schemas go without. */
+const CAN_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/;
 
 export type CheckedArguments =
   | { readonly valid: true; readonly arguments: SkillArguments }
@@ -36,37 +49,67 @@ export function argumentChecker(schema: SkillDefinition['parameters']): Argument
   const ajv = addFormats(isOldDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
   // With `$async`, the verdict would be a promise: always truthy, and rejected with nobody listening.
   const validate = ajv.compile({ ...schema, $async: false });
-  const passes = (candidate: SkillArguments): boolean => validate(candidate);
+  const canBeSlow = CAN_BE_SLOW.test(JSON.stringify(schema));
+  let limitMs = MAX_CHECK_MS;
   return (json) => {
+    if (json.length > MAX_ARGUMENTS_CHARS)
+      return invalid(`the arguments are over ${MAX_ARGUMENTS_CHARS} characters long`);
     const given = parseObject(json);
-    if (!given) return { valid: false, problem: 'the arguments are not a JSON object' };
-    if (passes(given)) return { valid: true, arguments: given };
-    // Models fill in optional arguments with null or "". Where the schema forbids that, they meant "none".
-    const faulted = new Set((validate.errors ?? []).map(argumentAtFault));
-    const filled = Object.fromEntries(
-      Object.entries(given).filter(([name, value]) => !faulted.has(name) || (value !== null && value !== '')),
-    );
-    if (passes(filled)) return { valid: true, arguments: filled };
-    return {
-      valid: false,
-      problem: (validate.errors ?? []).slice(0, MAX_ERRORS_SHOWN).map(explain).join('; '),
-    };
+    if (!given) return invalid('the arguments are not a JSON object');
+    if (nestsTooDeep(given)) return invalid(`the arguments nest over ${MAX_NESTING_LEVELS} levels deep`);
+    const check = (): CheckedArguments => judge(given, objectOf(schema), validate);
+    try {
+      const checked = canBeSlow ? withinTime(limitMs, check) : check();
+      limitMs = checked ? MAX_CHECK_MS : MAX_RECHECK_MS;
+      return checked ?? invalid("the arguments took too long to check against the skill's schema");
+    } catch {
+      // Such as the stack overflow from a schema that is nothing but a reference to itself.
+      return invalid("the arguments could not be checked against the skill's schema");
+    }
   };
+}
+
+function judge(given: SkillArguments, schema: SkillArguments, validate: ValidateFunction): CheckedArguments {
+  const passes = (candidate: SkillArguments): boolean => validate(candidate);
+  const meant = withoutNullWords(given, schema);
+  if (passes(meant)) return { valid: true, arguments: meant };
+  // Models fill in optional arguments with null or "". Where the schema forbids that, they meant "none".
+  const filled = objectOf(withoutBlanks(meant, '', new Set((validate.errors ?? []).map(placeAtFault))));
+  if (passes(filled)) return { valid: true, arguments: filled };
+  const errors = (validate.errors ?? []).slice(0, MAX_ERRORS_SHOWN);
+  // An argument can be required in ways that `required` does not show.
+  if (passes(given)) return { valid: true, arguments: given };
+  return invalid(errors.map((error) => shorten(explain(error), MAX_ERROR_CHARS)).join('; '));
+}
+
+function invalid(problem: string): CheckedArguments {
+  return { valid: false, problem };
 }
 
 function parseObject(json: string): SkillArguments | undefined {
   try {
     const value: unknown = JSON.parse(json);
-    return typeof value === 'object' && value && !Array.isArray(value)
-      ? (value as SkillArguments)
-      : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-function argumentAtFault({ instancePath, params }: ErrorObject): unknown {
-  return instancePath.slice(1) || params.additionalProperty;
+function withoutBlanks(value: unknown, place: string, faulted: ReadonlySet<string>): unknown {
+  if (Array.isArray(value)) return value.map((item, at) => withoutBlanks(item, `${place}/${at}`, faulted));
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).flatMap(([name, field]) => {
+    const inner = `${place}/${name}`;
+    const blank = field === null || field === '';
+    return blank && faulted.has(inner) ? [] : [[name, withoutBlanks(field, inner, faulted)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function placeAtFault({ instancePath, keyword, params }: ErrorObject): string {
+  return keyword === 'additionalProperties'
+    ? `${instancePath}/${String(params.additionalProperty)}`
+    : instancePath;
 }
 
 function explain({ instancePath, keyword, params, message = 'is not valid' }: ErrorObject): string {
