@@ -1,18 +1,33 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { StoppedClock, verify } from '../support/authority';
+import { ON_POSTGRES } from '../support/postgres';
 import { useServers } from '../support/test-server';
 
 const start = useServers();
 const FOLDER = join(__dirname, '../formats');
 
-it.each(readdirSync(FOLDER).filter((name) => name.endsWith('.sql')))('opens %s whole', async (name) => {
-  const server = await start({ model: false, clock: new StoppedClock() });
-  const path = join(server.folder, 'old.db');
-  new Sqlite(path).exec(readFileSync(join(FOLDER, name), 'utf8')).close();
-  await server.restart({ DATABASE_URL: `sqlite:${path}` });
+const DUMPS = readdirSync(FOLDER).filter((name) =>
+  (ON_POSTGRES ? /^\d+\.postgres\.sql$/ : /^\d+\.sql$/).test(name),
+);
 
+async function startOn(name: string) {
+  const server = await start({ model: false, clock: new StoppedClock() });
+  const dump = readFileSync(join(FOLDER, name), 'utf8');
+  await server.app.close();
+  if (server.postgres) {
+    await server.postgres.query(`drop schema public cascade; create schema public; ${dump}`);
+  } else {
+    rmSync(server.databasePath);
+    new Sqlite(server.databasePath).exec(dump).close();
+  }
+  await server.boot();
+  return server;
+}
+
+it.each(DUMPS)('opens %s whole', async (name) => {
+  const server = await startOn(name);
   const chat = server.chat({ speaker: 'Ana', pace: 'none' }, { id: 'kept' });
   expect((await chat.sync()).of('message')).toHaveLength(3);
   expect(await chat.view()).toMatchObject({ state: 'awaiting_approval', timezone: 'Europe/Oslo' });

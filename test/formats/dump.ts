@@ -1,10 +1,17 @@
 import 'reflect-metadata';
+import { execFileSync } from 'node:child_process';
 import { StoppedClock, withDatabase } from '../support/authority';
+import { ScratchDatabase } from '../support/postgres';
 import { TestServer } from '../support/test-server';
 
-/** Prints a small database as SQL, in today's storage format. Save one here whenever the format changes. */
+/**
+ * Prints a small database as SQL, in today's storage format: SQLite's, or with `--postgres` PostgreSQL's. Save both
+ * here whenever the format changes.
+ */
 async function main() {
-  const server = await TestServer.start({ model: false, clock: new StoppedClock() });
+  const postgres = process.argv.includes('--postgres') ? await ScratchDatabase.create() : undefined;
+  const env = postgres && { DATABASE_URL: postgres.url };
+  const server = await TestServer.start({ model: false, clock: new StoppedClock(), env });
   const chat = server.chat({ speaker: 'Ana', pace: 'none', timezone: 'Europe/Oslo' }, { id: 'kept' });
   await chat.ask('put figs on my shopping list', { id: 'first' });
   await chat.ask('remind me to water the ferns every Sunday at 9am');
@@ -17,6 +24,22 @@ async function main() {
   await chat.until('approval');
   await server.app.close();
 
+  if (postgres) printPostgres(postgres);
+  else printSqlite(server);
+  await server.boot();
+  await server.close();
+  await postgres?.drop();
+}
+
+function printPostgres({ url }: ScratchDatabase) {
+  const dump = execFileSync('pg_dump', ['--inserts', '--no-owner', '--no-privileges', url], {
+    encoding: 'utf8',
+  });
+  // Comments, psql's own commands, and settings that other versions of PostgreSQL lack.
+  for (const line of dump.split('\n')) if (!/^(--|\\|SET |$)/.test(line)) console.log(line);
+}
+
+function printSqlite(server: TestServer) {
   withDatabase(server, (database) => {
     const objects = database.prepare<[], { type: string; name: string; sql: string }>(
       "select type, name, sql from sqlite_master where sql is not null and name != 'sqlite_sequence'",
@@ -31,8 +54,6 @@ async function main() {
       }
     }
   });
-  await server.boot();
-  await server.close();
 }
 
 void main();
