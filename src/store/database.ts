@@ -3,7 +3,8 @@ import { StartError } from '../../config/settings';
 import { causeOf } from '../runtime/log';
 import { GroupCommit } from './group-commit';
 import { migrationsFor } from './migrations';
-import { LOCKS, postgresDialect } from './postgres';
+import { migrationDialect, postgresDialect } from './postgres';
+import { type PostgresTarget, findTarget } from './postgres-target';
 import { sqliteDialect } from './sqlite';
 import type { Engine, Tables, Write } from './tables';
 
@@ -11,13 +12,16 @@ export type { Write };
 
 export class Database extends Kysely<Tables> {
   readonly engine: Engine;
+  readonly postgres: PostgresTarget | undefined;
   readonly #group: GroupCommit | undefined;
 
-  constructor(url: string) {
-    const engine = engineOf(url);
-    super({ dialect: engine === 'sqlite' ? sqliteDialect(locationOf(url)) : postgresDialect(url) });
-    this.engine = engine;
-    if (engine === 'sqlite' && locationOf(url) !== ':memory:') this.#group = new GroupCommit(this);
+  /** @param target a SQLite path, or a place in PostgreSQL. */
+  constructor(target: string | PostgresTarget) {
+    const sqlite = typeof target === 'string';
+    super({ dialect: sqlite ? sqliteDialect(target) : postgresDialect(target.url) });
+    this.engine = sqlite ? 'sqlite' : 'postgres';
+    this.postgres = sqlite ? undefined : target;
+    if (sqlite && target !== ':memory:') this.#group = new GroupCommit(this);
   }
 
   /** Runs the write in a transaction, which on a SQLite file it may share with others. */
@@ -27,8 +31,8 @@ export class Database extends Kysely<Tables> {
 
   /** Keeps other transactions that take the same lock waiting until this one ends. SQLite runs one at a time. */
   async lock(transaction: Transaction<Tables>, name: 'audit'): Promise<void> {
-    if (this.engine === 'postgres')
-      await sql`select pg_advisory_xact_lock(${LOCKS[name]})`.execute(transaction);
+    if (this.postgres)
+      await sql`select pg_advisory_xact_lock(${this.postgres.locks[name]})`.execute(transaction);
   }
 }
 
@@ -47,7 +51,7 @@ export function locationOf(url: string): string {
 export async function openDatabase(url: string): Promise<Database> {
   let database: Database | undefined;
   try {
-    database = new Database(url);
+    database = new Database(engineOf(url) === 'sqlite' ? locationOf(url) : await findTarget(url));
     await migrate(database);
     return database;
   } catch (error) {
@@ -56,8 +60,15 @@ export async function openDatabase(url: string): Promise<Database> {
   }
 }
 
-async function migrate(db: Database): Promise<void> {
-  const provider = { getMigrations: () => Promise.resolve(migrationsFor(db.engine)) };
-  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+async function migrate(database: Database): Promise<void> {
+  const { engine, postgres } = database;
+  const db = postgres ? new Kysely<Tables>({ dialect: migrationDialect(postgres.url) }) : database;
+  const provider = { getMigrations: () => Promise.resolve(migrationsFor(engine)) };
+  const { error } = await new Migrator({
+    db,
+    provider,
+    migrationTableSchema: postgres?.schema,
+  }).migrateToLatest();
+  if (postgres) await db.destroy();
   if (error) throw new Error(causeOf(error));
 }

@@ -1,17 +1,23 @@
 import { type Dialect, PostgresDialect, type PostgresPoolClient } from 'kysely';
-import { Client, type ClientConfig, DatabaseError, Pool, type PoolClient, TypeOverrides, types } from 'pg';
+import {
+  Client,
+  type ClientBase,
+  type ClientConfig,
+  DatabaseError,
+  Pool,
+  type PoolClient,
+  TypeOverrides,
+  types,
+} from 'pg';
+import { CONNECT_TIMEOUT_MS } from './postgres-target';
 import { StorageError } from './storage-error';
 
 const MAX_CONNECTIONS = 10;
-const CONNECT_TIMEOUT_MS = 3000;
 const STATEMENT_TIMEOUT_MS = 5000;
 /** Every connection can be waiting out a frozen instance's lock. A query that is queued behind them outlasts that. */
 const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
-
-/** Keys of PostgreSQL advisory locks. `cursors` is the first of a range, with one key for each cursor. */
-export const LOCKS = { audit: 0x7477_0002, cursors: 0x7477n << 48n } as const;
 
 // PostgreSQL refuses NUL in text, and a conversation id may hold one. JSON holds neither character unescaped.
 const escapeNul = (text: string): string => text.replaceAll('\x01', '\x011').replaceAll('\0', '\x010');
@@ -27,11 +33,29 @@ export function connectionTo(url: string): ClientConfig {
     application_name: 'twospeed',
     keepAlive: true,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    statement_timeout: STATEMENT_TIMEOUT_MS,
     // For a server that has gone without closing the connection.
     query_timeout: STATEMENT_TIMEOUT_MS + 1000,
-    idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
   };
+}
+
+/** For each new connection. PgBouncer refuses these as start-up parameters. One that the URL sets is left alone. */
+export async function setTimeouts(client: ClientBase): Promise<void> {
+  await client.query(`
+    select set_config(name, ms::text, false) from pg_settings join (values
+      ('statement_timeout', ${STATEMENT_TIMEOUT_MS}), ('idle_in_transaction_session_timeout', ${IDLE_IN_TRANSACTION_MS})
+    ) as wanted (name, ms) using (name) where source <> 'client'`);
+}
+
+/** One connection with no timeouts: a migration takes as long as its tables are big, and others wait for it. */
+export function migrationDialect(url: string): Dialect {
+  const pool = new Pool({ ...connectionTo(url), query_timeout: undefined, max: 1 });
+  return new PostgresDialect({ pool: quietened(pool) });
+}
+
+/** A lost connection fails its query, which is where it is reported. Unheard, it would end the process. */
+function quietened(pool: Pool): Pool {
+  const ignore = (): void => undefined;
+  return pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 }
 
 export function postgresDialect(url: string): Dialect {
@@ -41,14 +65,15 @@ export function postgresDialect(url: string): Dialect {
       super(connectionTo(url));
     }
   }
-  const pool = new Pool({
-    Client: Connection,
-    max: MAX_CONNECTIONS,
-    connectionTimeoutMillis: QUEUE_TIMEOUT_MS,
-  });
-  // A lost connection fails its query, which is where it is reported. Unheard, it would end the process.
-  const ignore = (): void => undefined;
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  const pool = quietened(
+    new Pool({
+      Client: Connection,
+      max: MAX_CONNECTIONS,
+      connectionTimeoutMillis: QUEUE_TIMEOUT_MS,
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool does wait for it
+      onConnect: setTimeouts,
+    }),
+  );
   const connect = (): Promise<PostgresPoolClient> =>
     pool.connect().then(guarded, (error: unknown) => Promise.reject(new StorageError(error)));
   return new PostgresDialect({ pool: { connect, end: () => pool.end() } });

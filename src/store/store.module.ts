@@ -21,9 +21,9 @@ const GOODBYE_MS = 3000;
     },
     {
       provide: Cluster,
-      inject: [ServerSettings, Database, Clock, Log],
-      useFactory: ({ databaseUrl }: ServerSettings, db: Database, clock: Clock, log: Log) =>
-        db.engine === 'sqlite' ? SOLE_INSTANCE : new PostgresCluster(databaseUrl, db, clock, log).join(),
+      inject: [Database, Clock, Log],
+      useFactory: (db: Database, clock: Clock, log: Log) =>
+        db.postgres ? new PostgresCluster(db.postgres, db, clock, log).join() : SOLE_INSTANCE,
     },
     Bookmarks,
     ConversationStore,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { Database } from '../../src/store/database';
+import { openDatabase } from '../../src/store/database';
 import { StorageError } from '../../src/store/storage-error';
 import { eventually } from '../support/mcp';
 import { ScratchDatabase } from '../support/postgres';
@@ -95,7 +95,7 @@ describe('a database outage', () => {
   });
 
   it('that drops packets fails a transaction, and its connection is not used again', async () => {
-    const db = new Database(url);
+    const db = await openDatabase(url);
     const backend = sql<{ pid: number }>`select pg_backend_pid() as pid`;
     const before = (await backend.execute(db)).rows;
     const transaction = db.transaction().execute(async (tx) => {

@@ -1,5 +1,5 @@
 import { Client } from 'pg';
-import { LOCKS } from '../../src/store/postgres';
+import { findTarget } from '../../src/store/postgres-target';
 import { failuresOf } from '../soak/evidence';
 import { soak } from '../soak/soak';
 import { Deployment, requestOf } from '../support/deployment';
@@ -84,10 +84,11 @@ describe('a surviving instance', () => {
     // It freezes while it waits for the audit chain's lock, and so is left holding that, with a grant half stored.
     const rival = new Client(deployment.postgres!.url);
     await rival.connect();
-    await rival.query(`select pg_advisory_lock(${LOCKS.audit})`);
+    const { locks } = await findTarget(deployment.postgres!.url);
+    await rival.query(`select pg_advisory_lock(${locks.audit})`);
     early.open();
     const waiting = `select from pg_locks join pg_stat_activity using (pid)
-      where objid = ${LOCKS.audit} and not granted and datname = current_database()`;
+      where (classid::bigint << 32) | objid::bigint = ${locks.audit} and not granted and datname = current_database()`;
     await eventually(async () => (await query(waiting)).length > 0);
     doomed.freeze();
     await rival.end();

@@ -1,11 +1,5 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database';
-import { LOCKS } from '../postgres';
-
-const FIRST_KEY = sql`${sql.lit(LOCKS.cursors)}::bigint`;
-
-/** For a transaction to select before it takes a cursor: a shared lock, whose key is the last cursor taken so far. */
-export const MARK_WRITER = sql`pg_advisory_xact_lock_shared(${FIRST_KEY} + (select last_value from events_cursor_seq))`;
 
 /**
  * Cursors are taken in one order and committed in another, so a reader of all conversations has to wait for the
@@ -15,7 +9,17 @@ export class Horizon {
   private underway: Promise<unknown> = Promise.resolve();
   private next: Promise<number> | undefined;
 
-  constructor(private readonly db: Database) {}
+  /** For a transaction to select before it takes a cursor: a shared lock, whose key is the last cursor taken so far. */
+  readonly markWriter: RawBuilder<unknown>;
+  private readonly firstKey: RawBuilder<unknown>;
+
+  constructor(
+    private readonly db: Database,
+    firstKey: bigint,
+  ) {
+    this.firstKey = sql`${sql.lit(firstKey)}::bigint`;
+    this.markWriter = sql`pg_advisory_xact_lock_shared(${this.firstKey} + (select last_value from events_cursor_seq))`;
+  }
 
   /** Callers share the next search, so that however many wait, they hold one connection. */
   find(): Promise<number> {
@@ -39,7 +43,7 @@ export class Horizon {
         where locktype = 'advisory' and mode = 'ShareLock' and granted
           and database = (select oid from pg_database where datname = current_database())
       ) as writers
-      where key >= ${FIRST_KEY} and key < ${FIRST_KEY} + ${last} order by key`.execute(this.db);
+      where key >= ${this.firstKey} and key < ${this.firstKey} + ${last} order by key`.execute(this.db);
     return last;
   }
 }

@@ -1,9 +1,8 @@
 import { Client } from 'pg';
 import { type Clock, sleep } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
-import { connectionTo } from '../postgres';
-
-export const CHANNEL = 'twospeed';
+import { connectionTo, setTimeouts } from '../postgres';
+import type { PostgresTarget } from '../postgres-target';
 
 const HEARTBEAT_MS = 1000;
 /** An instance that has been silent for this long has lost its conversations. */
@@ -41,7 +40,7 @@ export class Membership {
   private beating: Promise<void> | undefined;
 
   constructor(
-    private readonly url: string,
+    private readonly target: PostgresTarget,
     private readonly clock: Clock,
     private readonly log: Log,
     private readonly listener: MembershipListener,
@@ -78,7 +77,7 @@ export class Membership {
     this.nap.abort();
     await this.beating;
     this.validUntil = 0;
-    const goodbye = `delete from instances where id = $1 returning pg_notify('${CHANNEL}', '{"kind":"left"}')`;
+    const goodbye = `delete from instances where id = $1 returning pg_notify('${this.target.channel}', '{"kind":"left"}')`;
     await this.client?.query(goodbye, [this.id]).catch(() => undefined);
     await this.client?.end();
   }
@@ -137,12 +136,16 @@ export class Membership {
   }
 
   private async connect(): Promise<Client> {
-    const client = (this.client = new Client({ ...connectionTo(this.url), query_timeout: 2 * HEARTBEAT_MS }));
+    const client = (this.client = new Client({
+      ...connectionTo(this.target.url),
+      query_timeout: 2 * HEARTBEAT_MS,
+    }));
     // The next heartbeat fails, and reports it.
     client.on('error', () => undefined);
     client.on('notification', ({ payload }) => this.listener.notified(payload ?? ''));
     await client.connect();
-    await client.query(`listen ${CHANNEL}`);
+    await setTimeouts(client);
+    await client.query(`listen ${this.target.channel}`);
     return client;
   }
 }

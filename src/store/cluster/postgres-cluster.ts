@@ -4,10 +4,11 @@ import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
 import type { Database } from '../database';
+import type { PostgresTarget } from '../postgres-target';
 import { StorageError } from '../storage-error';
 import type { Cluster, ClusterListener, Lease, Letter } from './cluster';
-import { Horizon, MARK_WRITER } from './horizon';
-import { CHANNEL, Membership } from './membership';
+import { Horizon } from './horizon';
+import { Membership } from './membership';
 
 /** Long enough for a dead owner's lease to run out, and another instance to take its letters. */
 const REPLY_WAIT_MS = 10_000;
@@ -34,13 +35,13 @@ export class PostgresCluster implements Cluster {
   private patrolling = false;
 
   constructor(
-    url: string,
+    private readonly target: PostgresTarget,
     private readonly db: Database,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    this.settled = new Horizon(db);
-    this.membership = new Membership(url, clock, log, {
+    this.settled = new Horizon(db, target.locks.cursors);
+    this.membership = new Membership(target, clock, log, {
       notified: (payload) => this.notified(payload),
       beat: (reconnected) => {
         if (reconnected) this.listener?.committed(null);
@@ -87,7 +88,7 @@ export class PostgresCluster implements Cluster {
       fence: async (transaction) => {
         // The row lock keeps a takeover waiting until this transaction has ended.
         const { rows } = await sql<{ letters: number[] | null }>`
-          select ${MARK_WRITER}, ${this.notify({ kind: 'committed', conversation: id })},
+          select ${this.settled.markWriter}, ${this.notify({ kind: 'committed', conversation: id })},
             (select json_agg(id) from inbox where conversation_id = ${id} and result is null) as letters
           from leases where ${mine} for share`.execute(transaction);
         if (!rows[0]) throw new Error('Another instance has taken this conversation over');
@@ -194,7 +195,7 @@ export class PostgresCluster implements Cluster {
     conversation?: string;
     letter?: number;
   }): RawBuilder<unknown> {
-    return sql`pg_notify(${CHANNEL}, ${JSON.stringify({ ...notice, from: this.name })})`;
+    return sql`pg_notify(${this.target.channel}, ${JSON.stringify({ ...notice, from: this.name })})`;
   }
 
   private async rows<Row>(query: RawBuilder<unknown>): Promise<Row[]> {
