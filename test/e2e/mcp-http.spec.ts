@@ -1,3 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
+import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import { SkillsRegistry } from '../../src/skills/skills-registry';
 import { eventually, mcpSkills, mcpStates, useMcp } from '../support/mcp';
 import { text, tool } from '../support/mcp-stand-in';
 import { call } from '../support/scripted-model';
@@ -30,13 +33,40 @@ describe('a call', () => {
     );
   });
 
-  it.each([
-    ['its own failure', () => ({ ...text('No funds'), isError: true })],
-    ['a protocol error', () => Promise.reject(new Error('No funds'))],
-  ])('fails on %s, with the reason', async (_name, answer) => {
+  it('fails when the tool says so, with the reason', async () => {
     const { bank, result } = await withBank();
-    bank.answer = answer;
+    bank.answer = () => ({ ...text('No funds'), isError: true });
     expect(await result()).toMatchObject({ status: 'failed', summary: expect.stringContaining('No funds') });
+  });
+
+  it.each([
+    [-32000, 'No funds', 'failed'],
+    [-32001, 'No funds', 'failed'],
+    [-32602, 'No such account', 'failed'],
+    [-32603, 'socket hang up', 'unknown'],
+    [-32001, 'Request timed out', 'unknown'],
+  ])('that writes, and gets the error %d "%s", is %s', async (code, message, status) => {
+    const { bank, server, result } = await withBank();
+    bank.answer = () => Promise.reject(new McpError(code, message));
+    expect(await result()).toMatchObject({ status, summary: expect.stringContaining(message) });
+    expect(await mcpStates(server)).toEqual({ bank: 'up' });
+  });
+
+  it('that reads fails on an internal error', async () => {
+    const { bank, result } = await withBank(undefined, { SKILLS_READ_ONLY: 'bank.*' });
+    bank.answer = () => Promise.reject(new Error('socket hang up'));
+    expect(await result()).toMatchObject({ status: 'failed', summary: expect.stringContaining('hang up') });
+  });
+
+  it('shows its text and its structured content to the planner and the Response Agent', async () => {
+    const { bank, server, chat, pay } = await withBank();
+    bank.answer = () => ({ ...text('Paid 5.'), structuredContent: { receipt: 'ZX-481' } });
+    await pay();
+    await chat.ended();
+    const informed = server.model.requests.filter(({ body }) =>
+      /Paid 5\..*ZX-481/.test(JSON.stringify(body.messages)),
+    );
+    expect(new Set(informed.map(({ body }) => Boolean(body.tools)))).toEqual(new Set([true, false]));
   });
 
   it.each([
@@ -96,6 +126,97 @@ describe('a call', () => {
     expect(await chat.until('skill')).toMatchObject({ status: 'success' });
     expect(bank.calls).toHaveLength(1);
     expect(bank.requests.map(({ method }) => method)).toContain('DELETE');
+  });
+});
+
+describe('an expired session', () => {
+  it.each([
+    [404, ''],
+    [400, 'Bad Request: No valid session ID provided'],
+  ])(
+    '(status %d) is replaced and the call runs once, with the tools in place throughout',
+    async (status, body) => {
+      const { bank, server, result } = await withBank();
+      const unregister = jest.spyOn(server.app.get(SkillsRegistry), 'unregister');
+      bank.expired = { status, body };
+      bank.forget();
+      expect(await result()).toMatchObject({ status: 'success' });
+      expect(bank.calls).toHaveLength(1);
+      expect(unregister).not.toHaveBeenCalled();
+      expect(server.logs.map(({ msg }) => msg)).not.toContain('An MCP server is down');
+    },
+  );
+
+  it('costs neither a call that is under way nor calls that meet it together', async () => {
+    const { bank, server, chat, pay } = await withBank();
+    let finish!: () => void;
+    bank.answer = () => new Promise((resolve) => (finish = () => resolve(text('slow'))));
+    await pay();
+    await eventually(() => bank.calls.length > 0);
+    bank.answer = () => text('quick');
+    bank.forget();
+    server.model.onRequest(({ body }) =>
+      body.tools && !body.messages.some(({ role }) => role === 'tool') ? call('bank_pay') : undefined,
+    );
+    const others = [server.chat(), server.chat(), server.chat()];
+    await Promise.all(others.map((other) => other.ask('pay Bo')));
+    expect(others.flatMap((other) => other.of('skill').map(({ status }) => status))).toEqual(
+      Array(3).fill('success'),
+    );
+    finish();
+    expect(await chat.until('skill')).toMatchObject({ summary: 'bank.pay ran: slow' });
+    expect(bank.calls).toHaveLength(4);
+  });
+
+  it('that a heartbeat finds is replaced too', async () => {
+    const [bank, clock] = [await standIn([tool('pay')]), new VirtualClock()];
+    const server = await start({ bank: { url: bank.url } }, { clock });
+    bank.forget();
+    bank.tools = [tool('pay'), tool('save')];
+    await eventually(async () => {
+      await clock.advance(500);
+      expect(await ids(server)).toContain('bank.pay');
+      return (await ids(server)).includes('bank.save');
+    });
+  });
+
+  it('fails the call when the new one expires too', async () => {
+    const { bank, result } = await withBank();
+    bank.forgetful = true;
+    bank.forget();
+    expect(await result()).toMatchObject({ status: 'failed', summary: expect.stringContaining('session') });
+    expect(bank.calls).toEqual([]);
+  });
+
+  it('fails the call when no new one can be had', async () => {
+    const { bank, server, result } = await withBank();
+    bank.status = 404;
+    expect(await result()).toMatchObject({ status: 'failed' });
+    expect(await mcpStates(server)).toEqual({ bank: 'down' });
+  });
+});
+
+describe('a call that reports progress', () => {
+  const env = { SKILLS_ALLOW: '*', SKILL_TIMEOUT_MS: '1500' };
+  const workFor = (steps: number) => async (progress: () => Promise<void>) => {
+    for (let step = 0; step < steps; step++) await setTimeout(100).then(progress);
+    return text('Paid.');
+  };
+
+  it('outlasts SKILL_TIMEOUT_MS', async () => {
+    const { bank, result } = await withBank(undefined, env);
+    bank.answer = workFor(20);
+    expect(await result()).toMatchObject({ status: 'success' });
+  });
+
+  it("still ends with its turn's time", async () => {
+    const { bank, chat, pay } = await withBank(undefined, { ...env, TURN_TIMEOUT_MS: '2000' });
+    bank.answer = workFor(40);
+    await pay();
+    expect(await chat.ended()).toMatchObject({
+      state: 'failed',
+      outcome: { unknown: [{ skill_id: 'bank.pay' }] },
+    });
   });
 });
 

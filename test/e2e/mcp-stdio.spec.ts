@@ -47,18 +47,37 @@ describe('the reference filesystem server', () => {
     await chat.ask('what does it say?');
     expect(chat.of('approval')).toEqual([]);
     expect(chat.of('skill')).toMatchObject([{ summary: 'files.read_text_file ran: figs' }]);
+    expect(chat.of('skill')[0]).not.toHaveProperty('details');
     expect(server.logs.filter(({ msg }) => msg === 'An MCP tool is left out')).toEqual([]);
   });
 });
 
+describe('a server made with the SDK', () => {
+  const desk = { command: process.execPath, args: [join(__dirname, '../support/mcp-sdk-child.cjs')] };
+
+  it.each([
+    [{ code: -32000 }, 'failed', 'No table is free'],
+    [{ code: -32001 }, 'failed', 'No table is free'],
+    [{ code: -32603 }, 'unknown', 'No table is free'],
+    [{ steps: 20 }, 'success', 'Booked'],
+  ])('called with %j gives %s', async (args, status, words) => {
+    const server = await start({ desk }, { env: { SKILLS_ALLOW: '*', SKILL_TIMEOUT_MS: '1500' } });
+    server.model.onPlan(call('desk_book', args));
+    const chat = server.chat();
+    await chat.ask('book a table');
+    expect(chat.of('skill')).toMatchObject([{ status, summary: expect.stringContaining(words) }]);
+  });
+});
+
 describe('a child process', () => {
-  it('gets its folder, and no environment but PATH and what its entry names', async () => {
+  it('gets its folder, and no environment but the basics and what its entry names', async () => {
     const cwd = folder();
+    const basics = ['HOME', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'USER'].filter((name) => name in process.env);
     const server = await start({ kid: child('plain', { cwd, env: { COLOUR: 'red' } }) }, allowAll);
     const seen = await look(server);
     expect(seen.cwd).toBe(cwd);
     // macOS adds one of its own.
-    expect(seen.env.filter((name) => !name.startsWith('__CF')).sort()).toEqual(['COLOUR', 'PATH']);
+    expect(seen.env.filter((name) => !name.startsWith('__CF')).sort()).toEqual(['COLOUR', ...basics]);
   });
 
   it('that dies in a call leaves it unknown, and is started again', async () => {
@@ -124,6 +143,19 @@ describe('a bad server costs only its own tools', () => {
     expect(server.logs).toContainEqual(
       expect.objectContaining({ mcp_server: 'endless', msg: expect.stringContaining('cut short') }),
     );
+  });
+
+  it('and no others for a tool, or a result, that nests without end', async () => {
+    const server = await start({ kid: child('deep') }, allowAll);
+    expect((await mcpSkills(server)).map(({ id }) => id)).toEqual(['kid.look', 'kid.crash']);
+    expect(server.logs).toContainEqual(
+      expect.objectContaining({ tool: 'dawdle', cause: expect.stringContaining('levels deep') }),
+    );
+    server.model.onPlan(call('kid_look'));
+    const chat = server.chat();
+    await chat.ask('look around');
+    expect(chat.of('skill')).toMatchObject([{ status: 'success' }]);
+    expect(JSON.stringify(chat.of('skill'))).toContain('nested too deeply');
   });
 
   it('when it floods stdout', async () => {

@@ -22,10 +22,15 @@ export const text = (words: string) => ({ content: [{ type: 'text', text: words 
 export class McpStandIn {
   readonly calls: (CallToolRequest['params'] & { signal: AbortSignal })[] = [];
   readonly requests: IncomingMessage[] = [];
-  answer: () => object | Promise<object> = () => text('ok');
+  answer: (progress: () => Promise<void>) => object | Promise<object> = () => text('ok');
   pageSize = Infinity;
   /** When set, every request gets this status. */
   status: number | undefined;
+  /** What a request gets when its session is not known. */
+  expired = { status: 404, body: '' };
+  /** When set, a session ends as soon as its tools have been listed. */
+  forgetful = false;
+  private readonly forgotten = new Set<unknown>();
   private port = 0;
   private readonly sessions = new Map<
     unknown,
@@ -51,6 +56,11 @@ export class McpStandIn {
     await Promise.all([...this.sessions.values()].map(({ server }) => server.server.sendToolListChanged()));
   }
 
+  /** Ends the sessions with no word to their clients. Calls under way still get their answers. */
+  forget() {
+    for (const id of this.sessions.keys()) this.forgotten.add(id);
+  }
+
   async close() {
     const closed = new Promise((resolve) => this.http.close(resolve));
     this.http.closeAllConnections();
@@ -64,8 +74,8 @@ export class McpStandIn {
     if (this.status) return void response.writeHead(this.status).end(request.headers.authorization);
     const id = request.headers['mcp-session-id'];
     const transport = id === undefined ? await this.openSession() : this.sessions.get(id)?.transport;
-    if (transport) await transport.handleRequest(request, response);
-    else response.writeHead(404).end();
+    if (transport && !this.forgotten.has(id)) await transport.handleRequest(request, response);
+    else response.writeHead(this.expired.status).end(this.expired.body);
   }
 
   private async openSession() {
@@ -73,6 +83,7 @@ export class McpStandIn {
     const capabilities = { tools: { listChanged: true } };
     const server = new McpServer({ name: 'stand-in', version: '1' }, { capabilities });
     server.server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
+      if (this.forgetful) this.forget();
       const start = Number(params?.cursor ?? 0);
       const end = start + this.pageSize;
       return {
@@ -80,10 +91,20 @@ export class McpStandIn {
         nextCursor: end < this.tools.length ? String(end) : undefined,
       };
     });
-    server.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-      this.calls.push({ ...params, signal });
-      return { ...(await this.answer()) };
-    });
+    server.server.setRequestHandler(
+      CallToolRequestSchema,
+      async ({ params }, { signal, sendNotification }) => {
+        this.calls.push({ ...params, signal });
+        const progressToken = params._meta?.progressToken ?? 'none';
+        let progress = 0;
+        const report = () =>
+          sendNotification({
+            method: 'notifications/progress',
+            params: { progressToken, progress: ++progress },
+          });
+        return { ...(await this.answer(report)) };
+      },
+    );
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => id });
     await server.connect(transport);
     this.sessions.set(id, { server, transport });

@@ -1,9 +1,10 @@
 import { Changes } from '../../runtime/changes';
 import { Alarm, type Clock, sleep } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
+import type { SkillArguments, SkillContext } from '../skill';
 import type { SkillsRegistry } from '../skills-registry';
 import type { ServerEntry } from './mcp-config';
-import { MAX_TOOLS_PER_SERVER, McpSession, networkCode } from './mcp-session';
+import { type CallOutcome, MAX_TOOLS_PER_SERVER, McpSession, UNREACHABLE, networkCode } from './mcp-session';
 import type { Sdk } from './sdk';
 import { maskSecrets } from './server-entry';
 import { ToolShelf } from './tool-shelf';
@@ -33,6 +34,9 @@ interface Watch {
   readonly lost: AbortController;
 }
 
+/** The reason that a connection is given up when a call finds its session forgotten. */
+const EXPIRED = new Error('The session has expired');
+
 /** Keeps one server connected, and its tools in the registry for as long as it is. */
 export class McpServer {
   state: 'connecting' | 'up' | 'down' = 'connecting';
@@ -40,7 +44,13 @@ export class McpServer {
   private readonly stopping = new AbortController();
   private readonly log: Log;
   private readonly running: Promise<void>;
-  private session: McpSession | undefined;
+  private readonly shelf: ToolShelf;
+  /** The newest, and expired ones whose calls are still running. */
+  private readonly sessions = new Set<McpSession>();
+  /** The connection that takes calls. While the state is `up`, none means that an expired one is being replaced. */
+  private ready: { readonly session: McpSession; readonly watch: Watch } | undefined;
+  /** Ends the wait before the next connection. */
+  private hurry = new AbortController();
 
   constructor(
     readonly entry: ServerEntry,
@@ -49,6 +59,7 @@ export class McpServer {
     this.log = parts.log.child({ mcp_server: entry.name });
     if (entry.ignored.length > 0)
       this.log.warn({ fields: entry.ignored }, 'These fields of an MCP_CONFIG entry have no effect');
+    this.shelf = new ToolShelf(entry.name, this, parts.registry, parts.readOnly, this.log);
     this.running = this.keepConnected();
   }
 
@@ -57,10 +68,37 @@ export class McpServer {
     return this.changes.until(() => this.state !== 'connecting');
   }
 
+  /** A call that meets an expired session has not run, so it is sent once more on a new one. */
+  async call(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
+    const outcome = await this.send(name, args, context);
+    return outcome.kind === 'expired' ? this.send(name, args, context) : outcome;
+  }
+
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.session?.close();
+    this.changes.notify();
+    await Promise.all([...this.sessions].map((session) => session.close()));
     await this.running;
+  }
+
+  private async send(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
+    if (!this.ready) await this.renewed(context.signal);
+    const { ready } = this;
+    if (!ready || context.signal.aborted) return UNREACHABLE;
+    const outcome = await ready.session.call(name, args, context);
+    if (outcome.kind === 'expired' && this.ready === ready) {
+      this.ready = undefined;
+      ready.watch.lost.abort(EXPIRED);
+      this.changes.notify();
+    }
+    return outcome;
+  }
+
+  private async renewed(signal: AbortSignal): Promise<void> {
+    if (this.state === 'up') this.hurry.abort();
+    const givenUp = (): boolean => signal.aborted || this.stopping.signal.aborted || this.state !== 'up';
+    signal.addEventListener('abort', () => this.changes.notify());
+    await this.changes.until(() => this.ready !== undefined || givenUp());
   }
 
   private async keepConnected(): Promise<void> {
@@ -70,15 +108,15 @@ export class McpServer {
       const since = clock.now();
       await this.connectOnce();
       if (clock.now() - since >= MAX_RETRY_MS) retryMs = FIRST_RETRY_MS;
-      await sleep(clock, retryMs, this.stopping.signal);
+      await sleep(clock, retryMs, AbortSignal.any([this.stopping.signal, this.hurry.signal]));
       retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
     }
   }
 
   private async connectOnce(): Promise<void> {
-    const watch: Watch = { stale: true, doubted: false, troubles: 0, lost: new AbortController() };
-    const session = (this.session = this.open(watch));
-    const shelf = new ToolShelf(this.entry.name, session, this.parts.registry, this.parts.readOnly, this.log);
+    const watch: Watch = { stale: false, doubted: false, troubles: 0, lost: new AbortController() };
+    const session = this.open(watch);
+    this.sessions.add(session);
     const heartbeat = new Alarm(this.parts.clock, () => {
       // A server that does one thing at a time cannot answer a ping while it works.
       watch.doubted ||= session.callsRunning === 0;
@@ -86,16 +124,29 @@ export class McpServer {
       heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
       this.changes.notify();
     });
+    let served = false;
     try {
       await session.connect();
       heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
-      await this.follow(session, shelf, watch);
+      await this.restock(session);
+      served = true;
+      this.ready = { session, watch };
+      this.hurry = new AbortController();
+      this.changes.notify();
+      await this.follow(session, watch);
     } catch (error) {
-      shelf.stock([]);
+      heartbeat.set(null);
+      this.ready = undefined;
+      if (served && (error === EXPIRED || session.hasExpired(error))) {
+        this.log.debug({}, 'An MCP session has expired');
+        void session.closeWhenIdle().then(() => this.sessions.delete(session));
+        return;
+      }
+      this.shelf.stock([]);
       this.markDown(error, session.stderr);
+      await session.close();
+      this.sessions.delete(session);
     }
-    heartbeat.set(null);
-    await session.close();
   }
 
   private open(watch: Watch): McpSession {
@@ -122,33 +173,33 @@ export class McpServer {
   }
 
   /** Ends only by throwing what ended the connection. */
-  private async follow(session: McpSession, shelf: ToolShelf, watch: Watch): Promise<never> {
+  private async follow(session: McpSession, watch: Watch): Promise<never> {
     const lost = watch.lost.signal;
     for (;;) {
+      await sleep(this.parts.clock, MIN_CHECK_GAP_MS, lost);
+      await this.changes.until(() => watch.stale || watch.doubted || lost.aborted);
       lost.throwIfAborted();
       const { stale } = watch;
       watch.stale = watch.doubted = false;
-      await (stale ? this.restock(session, shelf) : session.ping());
-      await sleep(this.parts.clock, MIN_CHECK_GAP_MS, lost);
-      await this.changes.until(() => watch.stale || watch.doubted || lost.aborted);
+      await (stale ? this.restock(session) : session.ping());
     }
   }
 
-  private async restock(session: McpSession, shelf: ToolShelf): Promise<void> {
+  private async restock(session: McpSession): Promise<void> {
     const { tools, complete } = await session.listTools();
-    shelf.stock(tools);
+    this.shelf.stock(tools);
     if (this.state === 'up') return;
     this.log.info({ tools: tools.length }, 'An MCP server is connected');
     if (!complete)
       this.log.warn({ limit: MAX_TOOLS_PER_SERVER }, "An MCP server's list of tools is cut short");
     this.state = 'up';
-    this.changes.notify();
   }
 
   /** Warns once for each outage. */
   private markDown(error: unknown, stderr: string): void {
     const before = this.state;
     this.state = 'down';
+    this.hurry = new AbortController();
     this.changes.notify();
     if (this.stopping.signal.aborted) return;
     const mask = (text: string): string => maskSecrets(text, this.entry.address);

@@ -1,9 +1,11 @@
 import { isObject } from '../../llm/json';
+import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { causeOf } from '../../runtime/log';
 import type { SkillArguments, SkillContext } from '../skill';
 import type { Sdk } from './sdk';
 import type { Address } from './server-entry';
+import { type ListedTool, readTool } from './listed-tool';
 import { type Transport, createTransport } from './transport';
 
 /** Long enough for `npx` to fetch a server first. */
@@ -14,13 +16,19 @@ const GOODBYE_TIMEOUT_MS = 1000;
 const MAX_TOOL_PAGES = 100;
 const MAX_STDERR_CHARS = 8000;
 export const MAX_TOOLS_PER_SERVER = 100;
+/** How the SDK words its own failures. From a server, they mean that it is a gateway and lost the call further on. */
+const NO_ANSWER = /: (?:Connection closed|Request timed out|Maximum total timeout exceeded)$/;
 
 export type CallOutcome =
   | { readonly kind: 'answered'; readonly result: Readonly<Record<string, unknown>> }
   /** The server turned it down, or never got it. */
   | { readonly kind: 'rejected'; readonly cause: string }
+  /** The server had forgotten the session, so nothing ran. */
+  | { readonly kind: 'expired' }
   /** It was sent, and no answer came. */
   | { readonly kind: 'lost' };
+
+export const UNREACHABLE: CallOutcome = { kind: 'rejected', cause: 'its server cannot be reached' };
 
 export interface SessionListener {
   toolsChanged(): void;
@@ -34,6 +42,8 @@ export class McpSession {
   /** The last of what a child process has written there. */
   stderr = '';
   callsRunning = 0;
+  private closed = false;
+  private readonly changes = new Changes();
   private readonly client: InstanceType<Sdk['Client']>;
   private readonly transport: Transport;
   private closing: Promise<void> | undefined;
@@ -53,7 +63,10 @@ export class McpSession {
       listener.toolsChanged(),
     );
     this.client.onerror = () => listener.troubled();
-    this.client.onclose = () => listener.closed();
+    this.client.onclose = () => {
+      this.closed = true;
+      listener.closed();
+    };
   }
 
   async connect(): Promise<void> {
@@ -67,9 +80,9 @@ export class McpSession {
     if (!connected) throw new Error('The handshake timed out');
   }
 
-  /** As they were sent: the SDK's `listTools` would refuse a whole list for one bad tool in it. */
-  async listTools(): Promise<{ tools: unknown[]; complete: boolean }> {
-    let tools: unknown[] = [];
+  /** Read one by one: the SDK's `listTools` would refuse a whole list for one bad tool in it. */
+  async listTools(): Promise<{ tools: ListedTool[]; complete: boolean }> {
+    const tools: ListedTool[] = [];
     if (!this.client.getServerCapabilities()?.tools) return { tools, complete: true };
     let cursor: string | undefined;
     for (let page = 0; page < MAX_TOOL_PAGES && tools.length <= MAX_TOOLS_PER_SERVER; page++) {
@@ -79,7 +92,7 @@ export class McpSession {
         { timeout: REQUEST_TIMEOUT_MS },
       );
       if (!Array.isArray(result.tools)) throw new Error('Its answer to tools/list has no tools');
-      tools = tools.concat(result.tools);
+      tools.push(...result.tools.slice(0, MAX_TOOLS_PER_SERVER + 1).map(readTool));
       cursor = typeof result.nextCursor === 'string' && result.nextCursor ? result.nextCursor : undefined;
       if (cursor === undefined) break;
     }
@@ -90,29 +103,45 @@ export class McpSession {
   /** @throws unless the server answers. An error is an answer too. */
   async ping(): Promise<void> {
     await this.client.ping({ timeout: REQUEST_TIMEOUT_MS }).catch((error: unknown) => {
-      if (!this.isErrorReply(error)) throw error;
+      if (!this.isErrorReply(error) || NO_ANSWER.test(causeOf(error))) throw error;
     });
   }
 
-  /** Sends the call once, whatever happens. @throws if the signal aborts. */
+  /**
+   * Sends the call once, whatever happens.
+   * @throws if the signal aborts, or the server broke while it was at work on the call.
+   */
   async call(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
-    const { speaker, conversationId, signal } = context;
+    const { speaker, conversationId, signal, progress } = context;
     const _meta = { 'twospeed/speaker': speaker, 'twospeed/conversation_id': conversationId };
     this.callsRunning += 1;
     try {
       const result = await this.client.request(
         { method: 'tools/call', params: { name, arguments: args, _meta } },
         this.sdk.types.ResultSchema,
-        { signal, timeout: NO_TIMEOUT_MS },
+        { signal, timeout: NO_TIMEOUT_MS, onprogress: () => progress() },
       );
       return { kind: 'answered', result };
     } catch (error) {
       signal.throwIfAborted();
-      const cause = this.isErrorReply(error) ? causeOf(error) : this.whyNotTaken(error);
-      return cause === undefined ? { kind: 'lost' } : { kind: 'rejected', cause };
+      return this.outcomeOf(error);
     } finally {
       this.callsRunning -= 1;
+      this.changes.notify();
     }
+  }
+
+  /** The protocol's sign is a 404. Many servers send a 400 that speaks of the session. */
+  hasExpired(error: unknown): boolean {
+    if (!('sessionId' in this.transport) || !this.transport.sessionId) return false;
+    const status = this.statusOf(error);
+    return status === 404 || (status === 400 && /session|not initialized/i.test(causeOf(error)));
+  }
+
+  /** Calls that are under way still get their answers, each within its own deadline. */
+  async closeWhenIdle(): Promise<void> {
+    await this.changes.until(() => this.callsRunning === 0);
+    await this.close();
   }
 
   /** Ends the session, and a child process with it. */
@@ -126,18 +155,28 @@ export class McpSession {
     await within(this.clock, GOODBYE_TIMEOUT_MS, this.transport.terminateSession()).catch(() => undefined);
   }
 
-  /** The SDK reports its own time-outs and lost connections as if the server had sent them. */
-  private isErrorReply(error: unknown): boolean {
-    const { McpError, ErrorCode } = this.sdk.types;
-    const local: number[] = [ErrorCode.ConnectionClosed, ErrorCode.RequestTimeout];
-    return error instanceof McpError && !local.includes(error.code);
+  private outcomeOf(error: unknown): CallOutcome {
+    if (this.hasExpired(error)) return { kind: 'expired' };
+    if (this.isErrorReply(error)) {
+      // An internal error is the tool's own exception, which may have come after its effect.
+      const internal: number = this.sdk.types.ErrorCode.InternalError;
+      if (error.code === internal || NO_ANSWER.test(error.message)) throw error;
+      return { kind: 'rejected', cause: error.message };
+    }
+    // A 5xx can come from a proxy whose server is still at work, so only these show that nothing ran.
+    const status = this.statusOf(error);
+    if (status >= 400 && status < 500)
+      return { kind: 'rejected', cause: `its server answered with status ${status}` };
+    return networkCode(error) === 'ECONNREFUSED' ? UNREACHABLE : { kind: 'lost' };
   }
 
-  /** A 5xx can come from a proxy whose server is still at work, so only these show that nothing ran. */
-  private whyNotTaken(error: unknown): string | undefined {
-    const status = error instanceof this.sdk.http.StreamableHTTPError ? (error.code ?? 0) : 0;
-    if (status >= 400 && status < 500) return `its server answered with status ${status}`;
-    return networkCode(error) === 'ECONNREFUSED' ? 'its server cannot be reached' : undefined;
+  /** The SDK gives a lost connection the code -32000, which servers also use, so the code does not tell. */
+  private isErrorReply(error: unknown): error is InstanceType<Sdk['types']['McpError']> {
+    return error instanceof this.sdk.types.McpError && !this.closed;
+  }
+
+  private statusOf(error: unknown): number {
+    return error instanceof this.sdk.http.StreamableHTTPError ? (error.code ?? 0) : 0;
   }
 }
 

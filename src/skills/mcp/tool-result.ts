@@ -1,10 +1,17 @@
-import { isObject } from '../../llm/json';
+import { isDeepStrictEqual } from 'node:util';
+import { cutJson } from '../../llm/cut-json';
+import { type JsonObject, isObject, listOf } from '../../llm/json';
 import { shorten } from '../../runtime/shorten';
 import type { SkillResult } from '../skill';
+import { cutParts, dataIn } from './cut-parts';
 import type { CallOutcome } from './mcp-session';
 
 const MAX_SUMMARY_CHARS = 300;
 const MAX_DETAILS_CHARS = 8000;
+const MAX_PARTS_READ = 1000;
+const MAX_PARTS_COMPARED = 10;
+/** Servers' libraries wrap a plain value in one of these fields, because structured content must be an object. */
+const WRAPPERS = ['result', 'content'];
 const MAX_PARTS_NAMED = 10;
 const MAX_PART_NAME_CHARS = 200;
 
@@ -15,23 +22,38 @@ export function toSkillResult(skillId: string, outcome: CallOutcome): SkillResul
       return fromAnswer(skillId, outcome.result);
     case 'rejected':
       return { status: 'failed', summary: `${skillId} failed: ${oneLine(outcome.cause)}` };
+    case 'expired':
+      return { status: 'failed', summary: `${skillId} failed: its server keeps ending the session` };
     case 'lost':
       return { status: 'unknown', summary: `${skillId} was cut off, and it is not known how far it got.` };
   }
 }
 
 /** The tool has run by now, so an answer in an odd form is read as far as it goes, and never refused. */
-function fromAnswer(skillId: string, answer: Readonly<Record<string, unknown>>): SkillResult {
+function fromAnswer(skillId: string, answer: JsonObject): SkillResult {
   const { content, structuredContent, isError } = answer;
-  const parts = Array.isArray(content) ? content.filter(isObject) : [];
-  const written = parts.flatMap((part) => textOf(part) ?? []).join('\n');
-  const text = written.trim() === '' && structuredContent ? JSON.stringify(structuredContent) : written;
+  const unread = listOf(content).length - MAX_PARTS_READ;
+  const parts = listOf(content).slice(0, MAX_PARTS_READ).filter(isObject);
+  const written = parts.flatMap((part) => textOf(part) ?? []);
+  const hasText = written.some((text) => text.trim() !== '');
+  const data = addsNothing(structuredContent, content, written) ? undefined : structuredContent;
+
+  const room = hasText && data !== undefined ? MAX_DETAILS_CHARS / 2 : MAX_DETAILS_CHARS;
+  const cutTo = (maxChars: number): string =>
+    hasText || data === undefined ? cutParts(written, maxChars) : JSON.stringify(cutJson(data, maxChars));
+  const text = cutTo(room);
+  const line = oneLine(text.length > MAX_SUMMARY_CHARS && dataIn([text]) ? cutTo(MAX_SUMMARY_CHARS) : text);
   const others = parts.filter((part) => textOf(part) === undefined);
-  const line = oneLine(text);
+  const notShown = [
+    ...others.slice(0, MAX_PARTS_NAMED).map(nameOf),
+    ...(unread > 0 ? [`${unread} more parts`] : []),
+  ];
 
   const details = {
-    ...(line !== text.trim() && { text: shorten(text, MAX_DETAILS_CHARS) }),
-    ...(others.length > 0 && { not_shown: others.slice(0, MAX_PARTS_NAMED).map(nameOf) }),
+    ...(line !== text.trim() && { text }),
+    ...(hasText &&
+      data !== undefined && { data: cutJson(data, MAX_DETAILS_CHARS - Math.min(text.length, room)) }),
+    ...(notShown.length > 0 && { not_shown: notShown }),
   };
   const [status, opening] = isError
     ? (['failed', `${skillId} failed`] as const)
@@ -41,6 +63,23 @@ function fromAnswer(skillId: string, answer: Readonly<Record<string, unknown>>):
     summary: line ? `${opening}: ${line}` : `${opening}, and gave no text.`,
     ...(Object.keys(details).length > 0 && { details }),
   };
+}
+
+/** The protocol asks servers to repeat their structured content as text, and most do. */
+function addsNothing(structured: unknown, content: unknown, written: readonly string[]): boolean {
+  if (structured === undefined || structured === null) return true;
+  const fields = isObject(structured) ? Object.keys(structured) : [];
+  const wrapper = fields.length === 1 ? WRAPPERS.find((name) => name === fields[0]) : undefined;
+  const forms = wrapper && isObject(structured) ? [structured, structured[wrapper]] : [structured];
+  const each = written.slice(0, MAX_PARTS_COMPARED).map((text) => dataIn([text]));
+  const shown = [content, written, written.join('\n'), dataIn(written), ...each];
+  // Only as much is compared as could be shown, which also bounds the depth.
+  const cut = (value: unknown): unknown => cutJson(value, MAX_DETAILS_CHARS);
+  const wanted = forms.map(cut);
+  return shown
+    .filter((value) => value !== undefined)
+    .map(cut)
+    .some((value) => wanted.some((form) => isDeepStrictEqual(form, value)));
 }
 
 function textOf({ text, resource }: Record<string, unknown>): string | undefined {

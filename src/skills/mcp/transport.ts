@@ -17,22 +17,13 @@ export function createTransport(sdk: Sdk, address: Address, onStderr: (text: str
     command,
     args,
     cwd,
-    env: { ...withheld(sdk), ...address.env },
+    // The SDK adds `PATH`, `HOME` and a few more of ours, none of them secret.
+    env: { ...address.env },
     stderr: 'pipe',
     maxBufferSize: MAX_MESSAGE_BYTES,
   });
   transport.stderr?.on('data', (chunk: Buffer) => onStderr(chunk.toString()));
   return transport;
-}
-
-/**
- * The SDK hands a child some of our environment, and `undefined` takes a variable out again. `PATH` stays, or
- * `npx` could be neither found nor run. Programs on Windows do not start without the rest.
- */
-function withheld({ stdio }: Sdk): object {
-  if (process.platform === 'win32') return {};
-  const names = stdio.DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== 'PATH');
-  return Object.fromEntries(names.map((name) => [name, undefined]));
 }
 
 /** The SDK would read a response of any size into memory. */
