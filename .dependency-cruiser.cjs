@@ -1,6 +1,7 @@
 /** What each module may import, beside itself and `config`. Every arrow points down this list. */
 const IMPORTS = {
-  cli: ['client', 'runtime', 'serve.ts', 'start-server.ts'],
+  cli: ['check', 'client', 'runtime', 'serve.ts', 'start-server.ts'],
+  check: ['broker', 'conversation', 'reasoner', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   client: [],
   console: ['edge', 'conversation', 'authority', 'store', 'runtime'],
   operations: ['edge', 'conversation', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],

@@ -21,6 +21,11 @@ const DIAGNOSES: readonly (readonly [RegExp, string])[] = [
   [/PRECONDITION.FAILED/, 'The broker already has a different queue or exchange of that name'],
 ];
 
+/** What to change, if the broker's refusal is a known one. */
+export function diagnose(cause: string): string | undefined {
+  return DIAGNOSES.find(([sign]) => sign.test(cause))?.[1];
+}
+
 export type Receiver = (session: Session, subscription: Subscription, message: ConsumeMessage) => void;
 
 export interface Uptime {
@@ -100,7 +105,7 @@ export class BrokerLink {
 
   private logFailure(error: unknown, log: Log): void {
     const cause = causeOf(error);
-    const diagnosis = DIAGNOSES.find(([sign]) => sign.test(cause))?.[1] ?? DOWN;
+    const diagnosis = diagnose(cause) ?? DOWN;
     if (this.logged.has(diagnosis)) return;
     this.logged.add(diagnosis);
     this.lastLoggedUp = false;

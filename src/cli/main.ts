@@ -28,6 +28,13 @@ async function main(): Promise<void> {
       return (require('../serve') as typeof import('../serve')).serve();
     case 'chat':
       return runChat(command.options);
+    case 'check': {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- as slow to load as the server
+      const { check } = require('../check/check') as typeof import('../check/check');
+      // Whoever was reading, such as `head`, has gone.
+      process.stdout.on('error', () => process.exit(1));
+      process.exitCode = (await check(command.options, process)) ? 0 : 1;
+    }
   }
 }
 

@@ -11,7 +11,7 @@ export function terminalLine({ level, time, msg, err, ...fields }: Record<string
 }
 
 /** A conversation's id is anyone's text, and must not move the cursor or begin a line of its own. */
-function printable(value: unknown): string {
+export function printable(value: unknown): string {
   return (typeof value === 'string' ? value : JSON.stringify(value)).replace(
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -1,0 +1,53 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { StartError } from '../../config/settings';
+import type { Runtime } from '../runtime/runtime.module';
+import { McpModule } from '../skills/mcp/mcp.module';
+import type { Printer } from './printer';
+import { probeBroker } from './probes/broker';
+import { probeDatabase } from './probes/database';
+import { type Finding, fail } from './probes/finding';
+import { type Warning, probeMcp } from './probes/mcp';
+import { openSandbox } from './sandbox';
+
+const PART_WIDTH = 14;
+
+/** `twospeed check`. @param warnings those of `runtime.log`, as they come. @returns whether no part failed. */
+export async function checkSettings(
+  runtime: Runtime,
+  printer: Printer,
+  warnings: readonly Warning[],
+): Promise<boolean> {
+  const { settings, clock } = runtime;
+  const findings: Finding[] = [];
+  const report = async (part: string, probe: () => Finding | Promise<Finding>): Promise<void> => {
+    printer.progress(part);
+    const finding = await probe();
+    findings.push(finding);
+    printer.result(finding.mark, part.padEnd(PART_WIDTH) + finding.text);
+  };
+
+  // MCP is tried first, because its tools count towards the context.
+  printer.progress('starting');
+  const { sandbox, badConfig } = await openWithMcp(runtime);
+  try {
+    const mcp = badConfig ?? (await probeMcp(sandbox, warnings));
+    await report('database', () => probeDatabase(settings.server.databaseUrl));
+    await report('broker', () => probeBroker(settings.broker, clock));
+    await report('MCP', () => mcp);
+  } finally {
+    await sandbox.close();
+  }
+  return findings.every(({ mark }) => mark !== 'FAIL');
+}
+
+/** A bad `MCP_CONFIG` would stop the server. Here it fails one line, and the rest is still tried. */
+async function openWithMcp(
+  runtime: Runtime,
+): Promise<{ sandbox: INestApplicationContext; badConfig?: Finding }> {
+  try {
+    return { sandbox: await openSandbox(runtime, [McpModule]) };
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    return { sandbox: await openSandbox(runtime), badConfig: fail(`${error.problems.join('. ')}.`) };
+  }
+}
