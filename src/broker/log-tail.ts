@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { LogEvent } from '../conversation/log-events';
 import { Database } from '../store/database';
+import { NOT_ERASED } from '../store/erasure';
 
 /** `at` is in milliseconds since the Unix epoch. */
 export type Recent<Type> = Extract<LogEvent, { type: Type }> & { cursor: number; at: number };
@@ -26,6 +27,7 @@ export class LogTail {
       .select(['cursor', 'at', 'type', 'data'])
       .where('conversation_id', '=', id)
       .where('type', 'in', types)
+      .where(NOT_ERASED)
       .orderBy('cursor', 'desc')
       .limit(limit)
       .execute();

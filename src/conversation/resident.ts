@@ -173,7 +173,7 @@ export class Resident {
       return undefined;
     }
     await this.intake.forgetStoredStops(this.id);
-    const saved = await store.load(this.id);
+    const saved = await store.load(this.id, (transaction) => lease.fence(transaction));
     this.behindLetters = (await cluster.letters(this.id)).length > 0;
     if (this.behindLetters) void this.attend();
     if (!lease.valid()) throw new Error('The lease ran out while the conversation was being loaded');

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Compilable, type CompiledQuery, sql } from 'kysely';
 import { Cluster } from './cluster/cluster';
 import { Database, type Write } from './database';
+import { NOT_ERASED, erase, finishErasure } from './erasure';
 import { type Prepared, prepare } from './prepare';
 import type { Tables } from './tables';
 
@@ -67,7 +68,12 @@ export class ConversationStore {
         .onConflict((conflict) => conflict.column('id').doUpdateSet({ busy, updated_at, state, history }));
     this.saving = { state: prepare((row) => upsert(row)), all: prepare((row) => upsert(row, row.history)) };
 
-    const events = db.selectFrom('events').selectAll().where('type', '!=', INPUT_ROW).orderBy('cursor');
+    const events = db
+      .selectFrom('events')
+      .selectAll()
+      .where('type', '!=', INPUT_ROW)
+      .where(NOT_ERASED)
+      .orderBy('cursor');
     this.reading = {
       one: prepare(({ id, after, limit }) =>
         events.where('conversation_id', '=', id).where('cursor', '>', after).limit(limit),
@@ -78,9 +84,10 @@ export class ConversationStore {
     };
   }
 
-  /** One row, however long the log is. */
-  async load(id: string): Promise<Required<Snapshot> | undefined> {
+  /** One row, however long the log is. An erasure that was cut short is finished first. */
+  async load(id: string, fence: Write): Promise<Required<Snapshot> | undefined> {
     const [row] = (await this.db.executeQuery(this.loading({ id }))).rows;
+    if (row?.state === '') return finishErasure(this.db, id, fence).then(() => undefined);
     return row && { busy: row.busy === 1, at: row.updated_at, state: row.state, history: row.history };
   }
 
@@ -124,6 +131,7 @@ export class ConversationStore {
       .selectAll()
       .where('conversation_id', '=', id)
       .where('cursor', '>', after)
+      .where(NOT_ERASED)
       .orderBy('cursor')
       .limit(limit)
       .execute();
@@ -156,22 +164,22 @@ export class ConversationStore {
         .execute();
   }
 
-  /** In order of id. */
+  /** In order of id. One that is being erased is left out, except among the busy. */
   list(after: string, limit: number, only?: 'busy'): Promise<Listing[]> {
     const all = this.db
       .selectFrom('conversations')
       .select(['id', 'busy', 'updated_at'])
       .where('id', '>', after);
-    return (only ? all.where('busy', '=', 1) : all).orderBy('id').limit(limit).execute();
+    const erased = this.db.selectFrom('erasures').select('conversation_id');
+    return (only ? all.where('busy', '=', 1) : all.where('id', 'not in', erased))
+      .orderBy('id')
+      .limit(limit)
+      .execute();
   }
 
-  /** Everything else that belongs to the conversation cascades. `record` runs only if there was one. */
+  /** `record` runs only if there was such a conversation. */
   erase(id: string, fence: Write, record: Write): Promise<void> {
-    return this.db.transaction().execute(async (tx) => {
-      await fence(tx);
-      const { numDeletedRows } = await tx.deleteFrom('conversations').where('id', '=', id).executeTakeFirst();
-      if (numDeletedRows > 0) await record(tx);
-    });
+    return erase(this.db, id, fence, record);
   }
 
   private append(conversation_id: string, rows: readonly EventRow[]): CompiledQuery<{ cursor: number }> {

@@ -16,6 +16,10 @@ export interface Tables {
     state: string;
     history: Generated<string>;
   };
+  /** A state that is too big for its conversation's row: part 0 is the whole, and each later one is a patch. */
+  state_parts: { conversation_id: string; number: number; data: string };
+  /** Conversations that count as gone, while their rows are deleted. */
+  erasures: { conversation_id: string };
   events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
   /** The first answer to each event id, for repeats. */
   answers: { conversation_id: string; event_id: string; answer: string };

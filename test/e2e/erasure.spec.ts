@@ -1,26 +1,16 @@
 import { readFileSync } from 'node:fs';
-import { sql } from 'kysely';
 import { Database } from '../../src/store/database';
+import { MAX_ROWS_PER_SLICE } from '../../src/store/slices';
 import { audit, question, verify } from '../support/authority';
 import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call } from '../support/scripted-model';
+import { padLog, tablesThatMention } from '../support/stored';
 import { type TestServer, useServers } from '../support/test-server';
 
 const start = useServers();
 
 const logOf = async (server: TestServer, id: string) => (await server.chat({}, { id }).sync()).events;
-
-/** Every table, so that one added later is covered too. */
-async function tablesThatMention(server: TestServer, word: string) {
-  const db = server.app.get(Database);
-  const tables: string[] = [];
-  for (const { name } of await db.introspection.getTables()) {
-    const { rows } = await sql`select * from ${sql.table(name)}`.execute(db);
-    if (JSON.stringify(rows).includes(word)) tables.push(name);
-  }
-  return tables;
-}
 
 it('takes the log, lists and reminders of one conversation, and leaves the chain whole', async () => {
   const server = await start({ model: false });
@@ -97,4 +87,60 @@ it('records nothing for a conversation that never was', async () => {
   const server = await start();
   expect((await server.request('DELETE', '/v1/conversations/nobody')).status).toBe(204);
   expect(await audit(server)).toEqual([]);
+});
+
+describe('a long log', () => {
+  const MESSAGE = { chat_guid: 't', text: 'put quinces on my shopping list', timestamp: 1 };
+
+  /** Erases an edge conversation. The database refuses every slice after the first, until `mend` is called. */
+  async function cutShort() {
+    const server = await start({ model: false });
+    await server.request('POST', '/edge/message', MESSAGE);
+    const db = server.app.get(Database);
+    const { id } = await db.selectFrom('conversations').select('id').executeTakeFirstOrThrow();
+    await padLog(server, id, 4 * MAX_ROWS_PER_SLICE, 'quinces');
+    const commit = db.commit.bind(db);
+    const refusing = jest
+      .spyOn(db, 'commit')
+      .mockRejectedValue(new Error('no'))
+      .mockImplementationOnce(commit);
+    const chat = server.chat({}, { id });
+    expect((await server.request('DELETE', chat.path)).status).toBe(503);
+    expect(await tablesThatMention(server, 'quinces')).toEqual(['edge_responses', 'events']);
+    return { server, chat, mend: () => refusing.mockRestore() };
+  }
+
+  it('is gone for every reader from the first slice on, and the next start deletes the rest', async () => {
+    const { server, chat } = await cutShort();
+    expect(await logOf(server, chat.id)).toEqual([]);
+    expect((await server.request('GET', '/v1/events')).body.events).toEqual([]);
+    expect((await server.request('GET', '/v1/conversations')).body.conversations).toEqual([]);
+
+    await server.restart();
+    expect(await tablesThatMention(server, 'quinces')).toEqual([]);
+    expect(await server.app.get(Database).selectFrom('conversations').selectAll().execute()).toEqual([]);
+    expect((await audit(server)).filter(({ kind }) => kind === 'erasure')).toHaveLength(1);
+  });
+
+  it('is deleted to the end before its id is used again', async () => {
+    const { server, chat, mend } = await cutShort();
+    mend();
+    const { body } = await server.request('POST', '/edge/message', MESSAGE);
+    expect(body.reply_text).toMatch(/^Added "quinces"/);
+    expect((await chat.sync()).of('message')).toHaveLength(1);
+  });
+
+  it('lets other conversations be answered between its slices', async () => {
+    const server = await start({ model: false });
+    const [doomed, other] = [server.chat(), server.chat()];
+    await Promise.all([doomed.send('backchannel'), other.send('backchannel')]);
+    await padLog(server, doomed.id, 100 * MAX_ROWS_PER_SLICE, 'quinces');
+    const erasing = server.request('DELETE', doomed.path);
+    const marks = server.app.get(Database).selectFrom('erasures').selectAll();
+    await eventually(() => marks.executeTakeFirst());
+    await other.send('backchannel');
+    expect(await marks.execute()).toHaveLength(1);
+    expect((await erasing).status).toBe(204);
+    expect(await tablesThatMention(server, 'quinces')).toEqual([]);
+  });
 });

@@ -4,6 +4,7 @@ import { createLog } from '../../runtime/log';
 import { ListStore } from '../../skills/built-in/lists/list-store';
 import { Database } from '../../store/database';
 import { Conversations } from '../conversations';
+import type { LoggedEvent } from '../log-events';
 import { LogFeed } from '../log-feed';
 import { STORAGE_FAILED } from '../posting';
 import { ReminderLoop } from './reminder-loop';
@@ -61,10 +62,14 @@ async function setUp(now = '2027-02-03T10:18:00Z') {
       clock.setTo(time);
       await clock.advance(thenMs);
     },
-    notices: async (id: string) =>
-      (await core.get(LogFeed).page(id, 0)).events.flatMap((event) =>
+    notices: async (id: string) => {
+      const events: LoggedEvent[] = [];
+      for (let page; (page = await core.get(LogFeed).page(id, events.at(-1)?.cursor ?? 0)).events.length > 0;)
+        events.push(...page.events);
+      return events.flatMap((event) =>
         event.type === 'bubble' && event.kind === 'notice' ? `${event.at} ${event.text}` : [],
-      ),
+      );
+    },
   };
 }
 
@@ -147,6 +152,20 @@ describe('a reminder', () => {
     await clock.advance(5000);
     for (const id of ids) expect(await notices(id)).toEqual(['2027-02-03T10:18:05.000Z Reminder: vote']);
   });
+
+  it('comes in order among hundreds in one conversation, at a few rows read for each', async () => {
+    const { clock, db, add, notices } = await setUp();
+    const items = Array.from({ length: 200 }, (_, index) => `item ${index}`);
+    for (const [index, item] of items.entries()) await add('ana', item, 1000, { list: `list ${index % 2}` });
+    await clock.advance(900);
+    const queries = jest.spyOn(db.getExecutor(), 'executeQuery');
+    await clock.advance(100);
+    const results = queries.mock.results.map(({ value }) => value as Promise<{ rows: object[] }>);
+    const read = (await Promise.all(results)).flatMap(({ rows }) => rows.filter((row) => 'due_at' in row));
+    expect(read.length).toBeGreaterThanOrEqual(items.length);
+    expect(read.length).toBeLessThan(3 * items.length);
+    expect((await notices('ana')).map((notice) => notice.split(': ').at(-1))).toEqual(items);
+  });
 });
 
 describe('when sending goes wrong', () => {
@@ -206,7 +225,7 @@ describe('when sending goes wrong', () => {
     await add('ana', 'stretch', -1, { store: new ListStore(db) });
     expect(await Promise.all([conversations.erase('ana'), sender.sendNext('ana')])).toEqual([
       undefined,
-      undefined,
+      'none_due',
     ]);
     expect(await db.selectFrom('conversations').selectAll().execute()).toEqual([]);
   });

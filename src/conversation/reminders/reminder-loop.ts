@@ -69,7 +69,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
   private async serve(conversation: string): Promise<void> {
     this.inHand.add(conversation);
     for (let retryMs = FIRST_RETRY_MS; !this.stop.signal.aborted;) {
-      const cause = await this.sender.sendNext(conversation).then((failure) => failure?.reason, causeOf);
+      const cause = await this.sendAll(conversation).catch(causeOf);
       if (cause === undefined) break;
       // One failure is usual: another instance may own the conversation, and be sending the reminder itself.
       if (retryMs > FIRST_RETRY_MS)
@@ -79,6 +79,16 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
     }
     this.inHand.delete(conversation);
     this.nap.abort();
+  }
+
+  /** @returns why it had to stop, if some are still due. */
+  private async sendAll(conversation: string): Promise<string | undefined> {
+    while (!this.stop.signal.aborted) {
+      const outcome = await this.sender.sendNext(conversation);
+      if (outcome !== 'sent') return outcome === 'none_due' ? undefined : outcome.reason;
+      await sleep(this.clock, 0, this.stop.signal);
+    }
+    return undefined;
   }
 
   private warn(fields: object, message: string): void {

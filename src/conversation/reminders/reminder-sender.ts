@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../runtime/clock';
-import { ListStore, type Reminder } from '../../skills/built-in/lists/list-store';
+import { ListStore } from '../../skills/built-in/lists/list-store';
 import { Conversations } from '../conversations';
 import type { Unavailable } from '../posting';
 import { lateReminderText, reminderText } from './reminder-text';
@@ -20,22 +20,20 @@ export class ReminderSender {
    * Sends the one that is longest overdue, if any. The list is read just before, because a claim that is lost
    * inside the transaction takes the conversation's whole commit with it.
    */
-  async sendNext(conversationId: string): Promise<Unavailable | undefined> {
+  async sendNext(conversationId: string): Promise<Unavailable | 'sent' | 'none_due'> {
     // This waits its turn in the mailbox, so an erasure that came first is over before the list is read.
     const view = await this.conversations.view(conversationId);
     if ('kind' in view) return view;
-    const items = await this.lists.itemsOf(conversationId);
     const now = this.clock.now();
-    const [reminder] = items
-      .filter((item): item is Reminder => item.due !== undefined && item.due.at <= now)
-      .sort((a, b) => a.due.at - b.due.at);
-    if (!reminder) return undefined;
+    const reminder = await this.lists.nextDue(conversationId, now);
+    if (!reminder) return 'none_due';
 
     const late = now - reminder.due.at > LATE_AFTER_MS;
     const text = late ? lateReminderText(reminder, now, view.timezone) : reminderText(reminder);
-    return this.conversations.notify(conversationId, text, async (transaction) => {
+    const failure = await this.conversations.notify(conversationId, text, async (transaction) => {
       if (!(await this.lists.markFired(transaction, reminder, now)))
         throw new Error('The reminder was removed, or sent by another instance, as it was being sent');
     });
+    return failure ?? 'sent';
   }
 }

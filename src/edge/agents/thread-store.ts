@@ -6,6 +6,7 @@ import { Mailbox } from '../../conversation/mailbox';
 import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
 import { Database } from '../../store/database';
+import { NOT_ERASED } from '../../store/erasure';
 import type { Tables } from '../../store/tables';
 import { addressOf } from './address';
 import type { EdgeResponse } from './edge-response';
@@ -65,13 +66,15 @@ export class ThreadStore {
       .select('response')
       .where('conversation_id', '=', id)
       .where('message_id', '=', messageId)
+      .where(NOT_ERASED)
       .executeTakeFirst();
     return row && (JSON.parse(row.response) as EdgeResponse);
   }
 
   /** Whether the event at that cursor is gone. Cursors are not used again, so a new conversation cannot hide that. */
   async erased(cursor: number, db = this.db): Promise<boolean> {
-    return !(await db.selectFrom('events').select('cursor').where('cursor', '=', cursor).executeTakeFirst());
+    const event = db.selectFrom('events').select('cursor').where('cursor', '=', cursor).where(NOT_ERASED);
+    return !(await event.executeTakeFirst());
   }
 
   /** The agent's conversations that have bubbles waiting, in order of id. */

@@ -5,6 +5,7 @@ import * as listItems from './002-list-items';
 import * as edgeAgents from './003-edge-agents';
 import * as bookmarks from './004-bookmarks';
 import * as cluster from './005-cluster';
+import * as slices from './006-slices';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -14,5 +15,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '003-edge-agents': edgeAgents,
     '004-bookmarks': bookmarks,
     ...(engine === 'postgres' && { '005-cluster': cluster }),
+    '006-slices': slices,
   };
 }

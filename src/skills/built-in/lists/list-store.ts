@@ -112,6 +112,20 @@ export class ListStore {
       .execute();
   }
 
+  /** The conversation's reminder that is longest overdue. */
+  async nextDue(conversationId: string, nowMs: number): Promise<Reminder | undefined> {
+    const row = await this.db
+      .selectFrom('list_items')
+      .selectAll()
+      .where('conversation_id', '=', conversationId)
+      .where('due_at', '<=', nowMs)
+      .orderBy('due_at')
+      .orderBy('position')
+      .limit(1)
+      .executeTakeFirst();
+    return row && (toItem(row) as Reminder);
+  }
+
   /**
    * Claims the occurrence that was read. Only one caller gets `true`, and it should log the notice in
    * the same transaction. A recurring reminder moves to its first occurrence after now. A one-off leaves the

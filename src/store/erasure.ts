@@ -1,0 +1,59 @@
+import { type Kysely, type SqlBool, sql } from 'kysely';
+import type { Database } from './database';
+import { MAX_ROWS_PER_SLICE, deleteLogSlice } from './slices';
+import type { Tables, Write } from './tables';
+
+/** For every query that can read a conversation's rows from outside its mailbox. */
+export const NOT_ERASED = sql<SqlBool>`conversation_id not in (select conversation_id from erasures)`;
+
+/**
+ * One transaction hides the conversation and takes all that is small. Later ones delete the rest, in slices.
+ * `record` runs in the first, and only if there was a conversation.
+ */
+export async function erase(db: Database, id: string, fence: Write, record: Write): Promise<void> {
+  const left = { more: false };
+  await db.commit(async (tx) => {
+    await fence(tx);
+    // As a busy conversation it is loaded after a crash, and loading it finishes the erasure.
+    const blanked = tx
+      .updateTable('conversations')
+      .set({ busy: 1, state: '', history: '' })
+      .where('id', '=', id);
+    if ((await blanked.executeTakeFirst()).numUpdatedRows === 0n) return;
+    await tx.insertInto('erasures').values({ conversation_id: id }).execute();
+    for (const table of ['state_parts', 'list_items', 'edge_threads'])
+      await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
+    left.more = await deleteSlice(tx, id);
+    await record(tx);
+  });
+  if (left.more) await finishErasure(db, id, fence);
+}
+
+export async function finishErasure(db: Database, id: string, fence: Write): Promise<void> {
+  const left = { more: true };
+  while (left.more) {
+    await db.commit(async (tx) => {
+      await fence(tx);
+      left.more = await deleteSlice(tx, id);
+    });
+  }
+}
+
+/** The last slice is the conversation's own row, from which every other table cascades. @returns whether more is left. */
+async function deleteSlice(tx: Kysely<Tables>, id: string): Promise<boolean> {
+  const more =
+    (await deleteLogSlice(tx, id)) ||
+    (await deleteKeyed(tx, 'answers', 'event_id', id)) ||
+    (await deleteKeyed(tx, 'edge_responses', 'message_id', id));
+  if (!more) await tx.deleteFrom('conversations').where('id', '=', id).execute();
+  return more;
+}
+
+async function deleteKeyed(tx: Kysely<Tables>, table: string, key: string, id: string): Promise<boolean> {
+  const own = sql`from ${sql.table(table)} where conversation_id = ${id}`;
+  const { numAffectedRows } = await sql`
+    delete ${own} and ${sql.ref(key)} in (select ${sql.ref(key)} ${own} limit ${MAX_ROWS_PER_SLICE})`.execute(
+    tx,
+  );
+  return Number(numAffectedRows) === MAX_ROWS_PER_SLICE;
+}
