@@ -1,3 +1,4 @@
+import { BubbleLimit } from './bubble-limit';
 import { type CutOptions, Paragraph } from './paragraph';
 
 /** How much of a line's start is held back to learn its kind, and how much of a line is kept to find a fence. */
@@ -16,10 +17,11 @@ const HALF = /[\r\ud800-\udbff]$/;
 
 /**
  * Cuts a stream of text into bubbles: trimmed, never empty, and each given as soon as it is certain.
+ * Only the end of a very long reply waits, for `BubbleLimit`.
  * Every decision is taken one code point at a time, so how the stream was chunked cannot matter.
  */
 export class BubbleCutter {
-  private readonly ready: string[] = [];
+  private readonly limit: BubbleLimit;
   private readonly paragraph: Paragraph;
   private half = '';
   private line = '';
@@ -31,7 +33,8 @@ export class BubbleCutter {
   private list: 'none' | 'open' | 'gap' = 'none';
 
   constructor(options: CutOptions) {
-    this.paragraph = new Paragraph(options, (bubble) => this.ready.push(bubble));
+    this.limit = new BubbleLimit(options.maxChars);
+    this.paragraph = new Paragraph(options, (bubble, gap) => this.limit.add(bubble, gap));
   }
 
   /** The bubbles that this chunk completes. */
@@ -39,7 +42,7 @@ export class BubbleCutter {
     const text = this.half + chunk;
     this.half = HALF.test(text.slice(-1)) ? text.slice(-1) : '';
     this.read(text.slice(0, text.length - this.half.length));
-    return this.ready.splice(0);
+    return this.limit.take();
   }
 
   /** The remaining bubbles. */
@@ -49,7 +52,7 @@ export class BubbleCutter {
     this.half = '';
     this.fence = undefined;
     this.list = 'none';
-    return this.ready.splice(0);
+    return this.limit.end();
   }
 
   private read(text: string): void {

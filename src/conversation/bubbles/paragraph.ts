@@ -26,10 +26,12 @@ export class Paragraph {
   private fitsUpTo = 0;
   /** How much of the end of the text may hold a sentence end that is not yet decided. */
   private undecidedUnits = 0;
+  /** The white space that was cut away before the text. */
+  private gap = '';
 
   constructor(
     private readonly options: CutOptions,
-    private readonly emit: (bubble: string) => void,
+    private readonly emit: (bubble: string, gapBefore: string) => void,
   ) {}
 
   /** Takes one code point. Sentence ends are looked for only in prose. */
@@ -57,6 +59,7 @@ export class Paragraph {
   end(): void {
     this.endLine();
     this.release(this.text.length);
+    this.gap = '\n\n';
   }
 
   private decide(): void {
@@ -90,10 +93,14 @@ export class Paragraph {
 
   private release(offset: number): void {
     const bubble = this.text.slice(0, offset).trimEnd();
-    this.text = this.text.slice(offset).trimStart();
+    const rest = this.text.slice(offset).trimStart();
+    const gap = this.text.slice(bubble.length, this.text.length - rest.length);
+    this.text = rest;
     this.cut = 0;
     this.fitsUpTo = 0;
-    if (bubble !== '') this.emit(bubble);
+    if (bubble === '') return;
+    this.emit(bubble, this.gap);
+    this.gap = gap.includes('\n') ? '\n' : gap.slice(0, 1);
   }
 }
 
