@@ -8,11 +8,18 @@ export const OPENAI_URL = 'https://api.openai.com/v1';
 /** The SDK's own deadline covers only the headers, so it is put out of the way of ours. */
 const SDK_TIMEOUT_MS = 2 ** 31 - 1;
 
+const AZURE_HOST = /\.azure\.(?:com|us|cn)$|\.azure-api\.net$/;
+/** An Entra ID token, which Azure takes only as a bearer. */
+const JWT = /^eyJ[^.]*\.[^.]+\.[^.]+$/;
+
 /** The SDK, taking nothing from the environment, with no retries or logging of its own. */
 export class SdkClient extends OpenAI {
   constructor({ apiKey, baseUrl }: ModelSettings) {
+    const url = new URL(baseUrl ?? OPENAI_URL);
     super({
-      baseURL: baseUrl ?? OPENAI_URL,
+      // The SDK adds its path to the end of this, so a query goes apart. Azure's portal shows the whole endpoint.
+      baseURL: url.origin + url.pathname.replace(/\/chat\/completions\/?$/, ''),
+      defaultQuery: Object.fromEntries(url.searchParams),
       // It insists on a key. The header that would carry this one is removed below.
       apiKey: apiKey ?? 'none',
       adminAPIKey: null,
@@ -25,7 +32,7 @@ export class SdkClient extends OpenAI {
       timeout: SDK_TIMEOUT_MS,
     });
     // Set here because the constructor merges OPENAI_CUSTOM_HEADERS into whatever it is given.
-    this._options.defaultHeaders = apiKey === undefined ? { authorization: null } : {};
+    this._options.defaultHeaders = keyHeaders(apiKey, url);
   }
 
   /** The SDK keeps only a body's `error` field. Some servers use a list, or put the message at the top. */
@@ -38,4 +45,11 @@ export class SdkClient extends OpenAI {
     const first = listOf(body)[0] ?? body;
     return super.makeStatusError(status, { error: objectOf(first).error ?? first }, message, headers);
   }
+}
+
+/** Some of Azure's services read a key from `api-key` and others as a bearer, so it gets both, as from its own SDK. */
+function keyHeaders(apiKey: string | undefined, url: URL): Record<string, string | null> {
+  if (apiKey === undefined) return { authorization: null };
+  const isAzure = AZURE_HOST.test(url.hostname) || url.searchParams.has('api-version');
+  return isAzure && !JWT.test(apiKey) ? { 'api-key': apiKey } : {};
 }
