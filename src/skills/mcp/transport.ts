@@ -1,3 +1,4 @@
+import { fetchWithProxy } from '../../runtime/proxy';
 import type { Sdk } from './sdk';
 import type { Address } from './server-entry';
 
@@ -28,7 +29,7 @@ export function createTransport(sdk: Sdk, address: Address, onStderr: (text: str
 
 /** The SDK would read a response of any size into memory. */
 async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+  const response = await fetchWithProxy(url, init);
   if (!response.body) return response;
   let bytes = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({

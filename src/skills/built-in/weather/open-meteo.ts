@@ -3,6 +3,7 @@ import Ajv, { type ValidateFunction } from 'ajv';
 import { SkillSettings } from '../../../../config/settings/skills';
 import { Clock } from '../../../runtime/clock';
 import { Log } from '../../../runtime/log';
+import { fetchWithProxy } from '../../../runtime/proxy';
 
 export const CREDIT = 'Weather data by Open-Meteo.com (https://open-meteo.com/), CC BY 4.0';
 export const MAX_FORECAST_DAYS = 16;
@@ -125,7 +126,7 @@ export class OpenMeteo {
     const deadline = new AbortController();
     const cancelDeadline = this.clock.after(CALL_TIMEOUT_MS, () => deadline.abort());
     try {
-      const response = await fetch(url, { signal: AbortSignal.any([signal, deadline.signal]) });
+      const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline.signal]) });
       const body = await readJson(response);
       if (!response.ok || (body as { error?: unknown } | null | undefined)?.error)
         return this.refused(url, response.status, body);
