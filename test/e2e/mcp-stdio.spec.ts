@@ -80,6 +80,12 @@ describe('a child process', () => {
     expect(seen.env.filter((name) => !name.startsWith('__CF')).sort()).toEqual(['COLOUR', ...basics]);
   });
 
+  it('may have spaces in its name, and policy still reaches its tools', async () => {
+    const server = await start({ 'Sales Desk': child() }, { env: { SKILLS_ALLOW: 'Sales_Desk.*' } });
+    expect(await mcpStates(server)).toEqual({ 'Sales Desk': 'up' });
+    expect((await look(server, 'Sales_Desk')).env).toContain('PATH');
+  });
+
   it('that dies in a call leaves it unknown, and is started again', async () => {
     const server = await start({ kid: child() }, allowAll);
     const first = await look(server);

@@ -1,11 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { causeOf } from '../../runtime/log';
 
 const MAX_FILE_BYTES = 1_048_576;
 
 type Parsed = { readonly json: unknown } | { readonly problem: string };
 
-/** Reads JSON as editors and shells save it. A problem never quotes the file, which may hold secrets. */
+/** Reads JSON as editors and shells save it, comments and all. A problem never quotes the file, which may hold secrets. */
 export function readJsonFile(path: string): Parsed {
   let bytes: Buffer;
   try {
@@ -17,12 +18,21 @@ export function readJsonFile(path: string): Parsed {
   const text = decode(bytes);
   if (text === undefined) return { problem: 'is not UTF-8 or UTF-16 text: save it as UTF-8' };
   if (text.trim() === '') return { problem: 'is empty' };
+  const errors: ParseError[] = [];
+  let json: unknown;
   try {
-    return { json: JSON.parse(text) };
+    json = parse(text, errors, { allowTrailingComma: true });
   } catch {
-    const hint = 'JSON has no comments or trailing commas, and a backslash is written twice';
-    return { problem: `is not valid JSON at line ${firstBadLine(text)} (${hint})` };
+    return { problem: 'is nested too deeply' };
   }
+  const [first] = errors;
+  if (!first) return { json };
+  const line = text.slice(0, first.offset).split(/\r\n?|\n/).length;
+  const fault = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  const hint = /escape|unicode/.test(fault) ? ': a backslash is written twice' : '';
+  return { problem: `is not valid JSON at line ${line} (${fault}${hint})` };
 }
 
 /** Windows PowerShell's `>` writes UTF-16. JSON starts with ASCII, so a zero byte gives away the order. */
@@ -34,26 +44,5 @@ function decode(bytes: Buffer): string | undefined {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     return undefined;
-  }
-}
-
-/** The parser does not always give a position, so this looks for the shortest start that is already wrong. */
-function firstBadLine(text: string): number {
-  const lines = text.trimEnd().split(/\r\n?|\n/);
-  let [low, high] = [1, lines.length];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (couldGoOn(`${lines.slice(0, middle).join('\n')}\n`)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function couldGoOn(start: string): boolean {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    return new RegExp(`^Unexpected end|at position ${start.length}\\b`).test(causeOf(error));
   }
 }

@@ -1,5 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StartError } from '../../../config/settings';
 import { readMcpConfig } from './mcp-config';
@@ -33,6 +33,10 @@ it.each([
   ['UTF-16, as PowerShell writes it', Buffer.from(`\ufeff${plain}`, 'utf16le')],
   ['UTF-16 with no BOM', Buffer.from(plain, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\ufeff${plain}`, 'utf16le').swap16()],
+  ['comments', `// mine\n${plain.replace('"args"', '/* "cwd": "x", */ "args"')} // end`],
+  ['trailing commas', plain.replace(/(["\]}])\n/g, '$1,\n')],
+  ["VS Code's settings around it", `{"editor.tabSize": 2, "mcp": ${plain.replace('mcpServers', 'servers')}}`],
+  ['a whole command line', withEntry({ command: 'npx  café' })],
   ['"servers" at the top', plain.replace('mcpServers', 'servers')],
 ])('reads a file with %s', (_name, content) => {
   expect(read(content)).toMatchObject([{ name: 'one', address: { command: 'npx', args: ['café'] } }]);
@@ -67,6 +71,50 @@ it('fills in variables', () => {
   ]);
 });
 
+it('takes ~ for the home folder, only where a shell would', () => {
+  const args = ['~', '~/notes', '--root=~/notes', '~5', 'a/~/b', 'http://127.0.0.1//x'];
+  const entry = { command: '~/my tools/run', args, cwd: '~', env: { DATA: '~/data' } };
+  const home = homedir();
+  expect(read(withEntry(entry))[0]!.address).toEqual({
+    type: 'stdio',
+    command: `${home}/my tools/run`,
+    args: [home, `${home}/notes`, `--root=${home}/notes`, ...args.slice(3)],
+    cwd: home,
+    env: { DATA: `${home}/data` },
+  });
+});
+
+it("fills in an editor's variables, inputs and envFile", () => {
+  const file = join(folder, '.vscode', 'mcp.json');
+  mkdirSync(join(folder, '.vscode'));
+  writeFileSync(join(folder, '.env'), 'A=file\nB=file\n');
+  const args = ['${workspaceFolder}${/}x', '${userHome}', '${input:api-key}', '${input:region}'];
+  const servers = { one: { command: 'x', args, envFile: '${workspaceFolder}/.env', env: { B: 'entry' } } };
+  writeFileSync(
+    file,
+    JSON.stringify({ inputs: [{ id: 'api-key' }, { id: 'region', default: 'eu' }], servers }),
+  );
+  expect(readMcpConfig(file, [], { MCP_INPUT_API_KEY: 'swordfish' })).toMatchObject([
+    {
+      address: { args: [join(folder, 'x'), homedir(), 'swordfish', 'eu'], env: { A: 'file', B: 'entry' } },
+      ignored: [],
+    },
+  ]);
+});
+
+it.each([
+  ['my-files_2', /^my-files_2$/],
+  ['Sales Desk', /^Sales_Desk$/],
+  ['weather.two', /^weather_two$/],
+  ['@acme/café (EU)', /^acme_cafe_EU$/],
+  ['文件', /^server_[\da-f]{6}$/],
+  ['x'.repeat(99), /^x{57}_[\da-f]{6}$/],
+])('makes a prefix for skill ids of the name %s', (name, prefix) => {
+  expect(read(withEntry({ command: 'x' }, name))).toMatchObject([
+    { name, prefix: expect.stringMatching(prefix) },
+  ]);
+});
+
 it.each([
   ['swordfish', 'needs either "command" or "url"'],
   [{ command: 'x', url: 'http://127.0.0.1/swordfish' }, 'needs either'],
@@ -76,6 +124,8 @@ it.each([
   [{ command: 'x', env: ['KEY=swordfish'] }, '"env" must be an object'],
   [{ command: 'x', env: { KEY: { value: 'swordfish' } } }, '"env.KEY" must be a string'],
   [{ command: 'x', env: { KEY: '${UNSET}' } }, '"env.KEY" uses ${UNSET}'],
+  [{ command: 'x', args: ['${input:api-key}'] }, '"args[0]" uses ${MCP_INPUT_API_KEY}'],
+  [{ command: 'x', envFile: 'swordfish' }, '"envFile" names a file that is not there'],
   [{ command: 'x', disabled: 'true' }, '"disabled" must be true or false'],
   [{ url: 'http://me:swordfish@127.0.0.1/' }, '"url" must be an http'],
   [{ url: 'localhost:80/?key=swordfish' }, '"url" must be an http'],
@@ -89,9 +139,9 @@ it.each([
 
 it.each([
   ['{\n"a": 1,\n"key": swordfish,\n"b": 2\n}', 'is not valid JSON at line 3'],
-  ['{\n// swordfish\n"a": 1\n}', 'is not valid JSON at line 2'],
-  ['{\n"a": [\n"swordfish",\n]\n}', 'is not valid JSON at line 4'],
-  ['{\n"a": "C:\\swordfish",\n"b": 2}', 'is not valid JSON at line 2'],
+  ['{\n// swordfish\n"a": 1\n"b": 2}', 'is not valid JSON at line 4 (comma expected)'],
+  ['['.repeat(100_000), 'is nested too deeply'],
+  ['{\n"a": "C:\\swordfish",\n"b": 2}', 'is not valid JSON at line 2 (invalid escape character: a backslash'],
   [' \n', 'is empty'],
   ['{"one": {"command": "swordfish"}}', 'must hold {"mcpServers"'],
   [Buffer.from(plain, 'latin1'), 'is not UTF-8'],
@@ -101,9 +151,9 @@ it.each([
 });
 
 it('lists every bad entry at once', () => {
-  const mcpServers = { 'weather.two': { command: 'x' }, weather: { command: 'x' } };
+  const mcpServers = { a_b: { command: 'x' }, 'a b': { command: 'x' }, weather: { command: 'x' } };
   expect(complaint(JSON.stringify({ mcpServers }))).toMatch(
-    /"weather.two": its name.*\n.*"weather": built-in/,
+    /"a b": its skills and those of "a_b" would both be a_b.*\n.*"weather": built-in/,
   );
 });
 

@@ -1,14 +1,19 @@
+import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { StartError } from '../../../config/settings';
-import { isObject } from '../../llm/json';
+import { isObject, objectOf } from '../../llm/json';
 import { readJsonFile } from './config-file';
-import { type Address, EntryReader, type Variables } from './server-entry';
+import { Placeholders, type Variables, expandHome } from './placeholders';
+import { type Address, EntryReader } from './server-entry';
 
-/** With no dot in it, a name cannot reach into another server's ids. */
-const SERVER_NAME = /^[\w-]{1,64}$/;
+/** With no dot in it, a prefix cannot reach into another server's ids. */
+const PREFIX = /^[\w-]{1,64}$/;
+const MAX_PREFIX_CHARS = 64;
 
 export interface ServerEntry {
   readonly name: string;
+  /** What its skills' ids begin with. */
+  readonly prefix: string;
   readonly address: Address;
   /** Fields that other hosts write, such as `autoApprove`, which have no effect here. */
   readonly ignored: readonly string[];
@@ -20,34 +25,58 @@ export interface ServerEntry {
  * @throws StartError listing every problem, with the file and the entry.
  */
 export function readMcpConfig(
-  path: string,
+  given: string,
   reserved: readonly string[],
   variables: Variables,
 ): ServerEntry[] {
   // Someone may have put the JSON itself, secrets and all, where its path belongs.
-  if (path.startsWith('{')) throw new StartError(['MCP_CONFIG must be the path of a JSON file, not JSON']);
-  const where = `MCP_CONFIG: ${resolve(path)}`;
+  if (given.startsWith('{')) throw new StartError(['MCP_CONFIG must be the path of a JSON file, not JSON']);
+  const path = resolve(expandHome(given));
+  const where = `MCP_CONFIG: ${path}`;
   const file = readJsonFile(path);
   if ('problem' in file) throw new StartError([`${where} ${file.problem}`]);
-  const servers = isObject(file.json) ? (file.json.mcpServers ?? file.json.servers) : undefined;
+  // VS Code's settings.json has it all under `mcp`.
+  const root = objectOf(file.json);
+  const section = (root.mcpServers ?? root.servers) ? root : objectOf(root.mcp);
+  const servers = section.mcpServers ?? section.servers;
   if (!isObject(servers)) throw new StartError([`${where} must hold {"mcpServers": {"<name>": {…}}}`]);
 
+  const placeholders = new Placeholders(path, variables, section.inputs);
   const entries: ServerEntry[] = [];
   const problems: string[] = [];
   for (const [name, fields] of Object.entries(servers)) {
-    const reader = new EntryReader(isObject(fields) ? fields : {}, variables);
+    const reader = new EntryReader(objectOf(fields), placeholders);
     if (!reader.enabled()) continue;
     const address = reader.address();
-    if (address) entries.push({ name, address, ignored: reader.ignored });
-    for (const problem of [...nameProblems(name, reserved), ...reader.problems]) {
+    const prefix = prefixOf(name);
+    for (const problem of [...nameProblems(prefix, reserved, entries), ...reader.problems]) {
       problems.push(`${where}, entry ${JSON.stringify(name)}: ${problem}`);
     }
+    if (address) entries.push({ name, prefix, address, ignored: reader.ignored });
   }
   if (problems.length > 0) throw new StartError(problems);
   return entries;
 }
 
-function nameProblems(name: string, reserved: readonly string[]): string[] {
-  if (!SERVER_NAME.test(name)) return ['its name must be 1 to 64 letters, digits, _ or -'];
-  return reserved.includes(name.toLowerCase()) ? ['built-in skills have that name: choose another'] : [];
+/** "Sales Desk" gives `Sales_Desk`, which a policy's pattern can name. It depends on nothing but the name. */
+function prefixOf(name: string): string {
+  if (PREFIX.test(name)) return name;
+  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const words = plain.match(/[\w-]+/g)?.join('_') ?? '';
+  const losesLetters = /(?!\w)[\p{L}\p{N}]/u.test(plain);
+  if (PREFIX.test(words) && !losesLetters) return words;
+  const hash = `_${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
+  return (words || 'server').slice(0, MAX_PREFIX_CHARS - hash.length) + hash;
+}
+
+function nameProblems(
+  prefix: string,
+  reserved: readonly string[],
+  earlier: readonly ServerEntry[],
+): string[] {
+  if (reserved.includes(prefix.toLowerCase())) return ['built-in skills have that name: choose another'];
+  const twin = earlier.find((entry) => entry.prefix === prefix);
+  return twin
+    ? [`its skills and those of ${JSON.stringify(twin.name)} would both be ${prefix}.*: rename one`]
+    : [];
 }

@@ -59,7 +59,7 @@ export class McpServer {
     this.log = parts.log.child({ mcp_server: entry.name });
     if (entry.ignored.length > 0)
       this.log.warn({ fields: entry.ignored }, 'These fields of an MCP_CONFIG entry have no effect');
-    this.shelf = new ToolShelf(entry.name, this, parts.registry, parts.readOnly, this.log);
+    this.shelf = new ToolShelf(entry.prefix, this, parts.registry, parts.readOnly, this.log);
     this.running = this.keepConnected();
   }
 
@@ -163,7 +163,10 @@ export class McpServer {
         this.changes.notify();
       },
       troubled: () => {
-        if (++watch.troubles > MAX_TROUBLES_PER_HEARTBEAT) lose('It keeps sending what is not MCP');
+        if (++watch.troubles === MAX_TROUBLES_PER_HEARTBEAT) {
+          session.silence();
+          lose('It keeps sending what is not MCP');
+        }
         // A child's end is seen at once. Over HTTP, a broken request is the only sign.
         watch.doubted ||= address.type === 'http';
         this.changes.notify();
@@ -189,7 +192,7 @@ export class McpServer {
     const { tools, complete } = await session.listTools();
     this.shelf.stock(tools);
     if (this.state === 'up') return;
-    this.log.info({ tools: tools.length }, 'An MCP server is connected');
+    this.log.info({ tools: tools.length, skills: `${this.entry.prefix}.*` }, 'An MCP server is connected');
     if (!complete)
       this.log.warn({ limit: MAX_TOOLS_PER_SERVER }, "An MCP server's list of tools is cut short");
     this.state = 'up';

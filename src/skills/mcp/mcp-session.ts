@@ -144,6 +144,15 @@ export class McpSession {
     await this.close();
   }
 
+  /** Stops a child at once. An orderly close would first read megabytes more of a flood. */
+  silence(): void {
+    try {
+      if ('pid' in this.transport && this.transport.pid) process.kill(this.transport.pid);
+    } catch {
+      // It has ended already.
+    }
+  }
+
   /** Ends the session, and a child process with it. */
   close(): Promise<void> {
     this.closing ??= this.sayGoodbye().then(() => this.client.close());

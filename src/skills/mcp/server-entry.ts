@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { isObject } from '../../llm/json';
+import { resolve } from 'node:path';
+import { readEnvFile } from '../../../config/env-file';
+import { isObject, listOf } from '../../llm/json';
+import { type Placeholders, expandHome } from './placeholders';
 
 type Texts = Readonly<Record<string, string>>;
-export type Variables = Readonly<Record<string, string | undefined>>;
 
 export type Address =
   | { readonly type: 'stdio'; command: string; args: string[]; env: Texts; cwd: string | undefined }
@@ -16,7 +19,8 @@ const TYPES = new Map([
   ['streamablehttp', 'http'],
   ['remote', 'http'],
 ]);
-const VARIABLE = /\$\{(?:env:)?([^{}:]+|input:[^{}]*)(?::-([^{}]*))?\}/g;
+/** A program's bare name and its arguments in one string, such as `npx -y server`, which Cursor takes. */
+const COMMAND_LINE = /^[\w.-]+ [^"']+$/;
 /** Masking anything shorter would garble a log line and protect nothing. */
 const MIN_SECRET_CHARS = 6;
 
@@ -27,7 +31,7 @@ export class EntryReader {
 
   constructor(
     private readonly fields: Readonly<Record<string, unknown>>,
-    private readonly variables: Variables,
+    private readonly placeholders: Placeholders,
   ) {
     this.unread = new Set(Object.keys(fields));
   }
@@ -53,17 +57,29 @@ export class EntryReader {
   }
 
   private stdio(given: unknown): Address {
-    const command = this.text('command', given);
-    const [args = [], cwd] = [this.take('args'), this.take('cwd')];
+    const line = this.local('command', given).trim();
+    const [listed = [], cwd] = [this.take('args'), this.take('cwd')];
     if (typeof given === 'string' && given.trim() === '') this.problems.push('"command" must not be empty');
-    if (!Array.isArray(args)) this.problems.push('"args" must be a list of strings');
+    if (!Array.isArray(listed)) this.problems.push('"args" must be a list of strings');
+    const args = listOf(listed).map((arg, index) => this.local(`args[${index}]`, arg));
+    const isLine = args.length === 0 && COMMAND_LINE.test(line) && !existsSync(line);
+    const [command = '', ...words] = isLine ? line.split(/ +/).map(expandHome) : [line];
+    const env = Object.entries(this.texts('env')).map(([name, value]) => [name, expandHome(value)] as const);
     return {
       type: 'stdio',
       command,
-      args: Array.isArray(args) ? args.map((arg, index) => this.text(`args[${index}]`, arg)) : [],
-      env: this.texts('env'),
-      cwd: cwd === undefined ? undefined : this.text('cwd', cwd),
+      args: [...words, ...args],
+      env: { ...this.envFile(), ...Object.fromEntries(env) },
+      cwd: cwd === undefined ? undefined : this.local('cwd', cwd),
     };
+  }
+
+  private envFile(): Texts {
+    const given = this.take('envFile');
+    if (given === undefined) return {};
+    const path = resolve(this.placeholders.workspace, this.local('envFile', given));
+    if (!existsSync(path)) this.problems.push('"envFile" names a file that is not there');
+    return readEnvFile(path);
   }
 
   private http(given: unknown): Address | undefined {
@@ -100,19 +116,20 @@ export class EntryReader {
     return Object.fromEntries(entries.map(([name, value]) => [name, this.text(`${field}.${name}`, value)]));
   }
 
-  /** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`, so that secrets can stay out of the file. */
+  /** A value that may be a path on this machine. */
+  private local(field: string, value: unknown): string {
+    return expandHome(this.text(field, value));
+  }
+
   private text(field: string, value: unknown): string {
     if (typeof value === 'number' || typeof value === 'boolean') return String(value);
     if (typeof value !== 'string' || value.includes('\0')) {
       this.problems.push(`${JSON.stringify(field)} must be a string`);
       return '';
     }
-    return value.replace(VARIABLE, (_whole, name: string, fallback: string | undefined) => {
-      const filled = this.variables[name] || fallback;
-      if (filled === undefined)
-        this.problems.push(`${JSON.stringify(field)} uses \${${name}}, which the environment lacks`);
-      return filled ?? '';
-    });
+    return this.placeholders.fill(value, (variable) =>
+      this.problems.push(`${JSON.stringify(field)} uses \${${variable}}, which the environment lacks`),
+    );
   }
 
   private take(field: string): unknown {
