@@ -36,6 +36,11 @@ const PLACES = [
   place('Wellington', 'Wellington', 'New Zealand', 'NZ', 'Pacific/Auckland', -41),
   place('Santa Fe', 'Santa Fe', 'Argentina', 'AR', 'America/Argentina/Cordoba', -32),
   place('Santa Fe', 'New Mexico', 'United States', 'US', 'America/Denver', 36),
+  ...Array.from({ length: 99 }, (_, n) => ({
+    ...place('Springfield', `State ${n}`, 'United States', 'US', 'America/Chicago', 40),
+    postcodes: Array<string>(200).fill('00000'),
+  })),
+  place('Springfield', 'Vermont', 'United States', 'US', 'America/New_York', 43),
   { name: 'Nullhaven', latitude: 1, longitude: 1 },
 ];
 const MAX_FORECAST_DAYS = 16;

@@ -4,6 +4,9 @@ import type { Answer, GeocodedPlace, OpenMeteo } from './open-meteo';
 export const MAX_PLACE_CHARS = 120;
 /** "Santa Fe New Mexico" is found at the third try. */
 const MAX_SEARCHES = 3;
+const PLACES_FOR_A_NAME = 10;
+/** The most that the service gives. The best known come first, so a small namesake can be far down. */
+const PLACES_TO_FILTER = 100;
 
 export interface Place extends GeocodedPlace {
   /** Says which place of that name it is, such as "Paris, Texas, United States". */
@@ -34,7 +37,8 @@ export async function findPlace(
   { language, signal }: SkillContext,
 ): Promise<Answer<Place>> {
   for (const [name = '', ...regions] of readings(words)) {
-    const answer = await openMeteo.search(name, new Intl.Locale(language).language, signal);
+    const count = regions.length > 0 ? PLACES_TO_FILTER : PLACES_FOR_A_NAME;
+    const answer = await openMeteo.search(name, new Intl.Locale(language).language, count, signal);
     if (answer.kind === 'failed') return answer;
     const fitting = answer.value.filter((place) => regions.every((region) => liesIn(place, region)));
     const place = fitting.find((candidate) => fold(candidate.name) === fold(name)) ?? fitting[0];

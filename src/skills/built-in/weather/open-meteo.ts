@@ -10,9 +10,9 @@ export const MAX_FORECAST_DAYS = 16;
 export const CALL_TIMEOUT_MS = 8000;
 export const CACHE_TTL_MS = 300_000;
 export const MAX_CACHED_ANSWERS = 200;
-const MAX_RESPONSE_BYTES = 131_072;
+/** A hundred places fit, each with its list of postcodes. */
+const MAX_RESPONSE_BYTES = 524_288;
 const MAX_LOGGED_REASON_CHARS = 200;
-const PLACES_ASKED_FOR = 10;
 
 export type Answer<T> =
   { readonly kind: 'found'; readonly value: T } | { readonly kind: 'failed'; readonly reason: string };
@@ -46,7 +46,8 @@ export interface Forecast {
   >;
 }
 
-const ajv = new Ajv();
+// What is not read, such as postcodes, is dropped before an answer is cached.
+const ajv = new Ajv({ removeAdditional: 'all' });
 const object = (required: string[], properties: object): object => ({ type: 'object', required, properties });
 const array = (items: object): object => ({ type: 'array', items });
 const each = (names: readonly string[], schema: object): object =>
@@ -91,9 +92,10 @@ export class OpenMeteo {
   async search(
     name: string,
     language: string,
+    count: number,
     signal: AbortSignal,
   ): Promise<Answer<readonly GeocodedPlace[]>> {
-    const query = { name, count: String(PLACES_ASKED_FOR), language };
+    const query = { name, count: String(count), language };
     const answer = await this.get(this.settings.geocodingUrl, query, isSearch, signal);
     return answer.kind === 'found' ? { kind: 'found', value: answer.value.results ?? [] } : answer;
   }

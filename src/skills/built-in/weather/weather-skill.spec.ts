@@ -57,6 +57,8 @@ describe('the place', () => {
     ['paris tx', 'Paris, Texas, United States'],
     ['Paris, TX, USA', 'Paris, Texas, United States'],
     ['Santa Fe New Mexico', 'Santa Fe, New Mexico, United States'],
+    ['Springfield, Vermont', 'Springfield, Vermont, United States'],
+    ['springfield vt', 'Springfield, Vermont, United States'],
     ['Nullhaven', 'Nullhaven'],
   ])('%s is %s', async (location, place) => {
     expect((await weather({ location })).details).toMatchObject({ place });
