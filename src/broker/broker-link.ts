@@ -91,7 +91,14 @@ export class BrokerLink {
   }
 
   private async start(session: Session, address: string, receive: Receiver, log: Log): Promise<void> {
-    await declareTopology(await session.open(address), this.subscriptions, this.settings, log);
+    const connection = await session.open(address);
+    await declareTopology(
+      connection,
+      (job) => session.aside(address, job),
+      this.subscriptions,
+      this.settings,
+      log,
+    );
     const since = this.clock.now();
     for (const subscription of this.subscriptions) {
       await session.consume(subscription.queue, (message) => receive(session, subscription, message));

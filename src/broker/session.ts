@@ -35,6 +35,19 @@ export class Session {
     return connection;
   }
 
+  /** Runs a job on a second connection, whose loss does not end this one. */
+  async aside(address: string, job: (connection: ChannelModel) => Promise<unknown>): Promise<void> {
+    const other = new Session(this.clock);
+    const abort = (): void => other.socket.abort();
+    this.signal.addEventListener('abort', abort);
+    try {
+      await job(await other.open(address));
+    } finally {
+      this.signal.removeEventListener('abort', abort);
+      await other.close();
+    }
+  }
+
   async consume(queue: string, take: (message: ConsumeMessage) => void): Promise<void> {
     await this.channel?.consume(queue, (message) => {
       if (message) take(message);

@@ -6,6 +6,14 @@ const MAX_QUEUED_MESSAGES = 10_000;
 const MAX_QUEUED_BYTES = 256 * 1024 * 1024;
 const PRECONDITION_FAILED = 406;
 
+/**
+ * New queues are classic, whatever the broker's default. One that was declared with no type has none, or the default
+ * at that time.
+ */
+const QUEUE_TYPES = [{ 'x-queue-type': 'classic' }, {}, { 'x-queue-type': 'quorum' }];
+
+type QueueOptions = Omit<Options.AssertQueue, 'arguments'> & { readonly arguments: object };
+
 const BOUNDED = { 'x-max-length': MAX_QUEUED_MESSAGES, 'x-max-length-bytes': MAX_QUEUED_BYTES };
 
 /** One queue. Its keys share it so that their messages are handled in the order they were published. */
@@ -20,16 +28,21 @@ export interface Subscription {
 
 export const deadLetterQueue = ({ queuePrefix }: BrokerSettings): string => `${queuePrefix}.dead`;
 
+/** Runs a job on a connection of its own. */
+export type Aside = (job: (connection: ChannelModel) => Promise<unknown>) => Promise<void>;
+
 export async function declareTopology(
   connection: ChannelModel,
+  aside: Aside,
   subscriptions: readonly Subscription[],
   settings: BrokerSettings,
   log: Log,
 ): Promise<void> {
   const dead = deadLetterQueue(settings);
-  await onChannel(connection, (channel) => channel.assertQueue(dead, { arguments: BOUNDED }));
+  // If it is there with other arguments, it still takes dead letters.
+  await openQueue(connection, dead, { arguments: BOUNDED });
   // The broker ages messages, because the peers' timestamps have no zone.
-  const options: Options.AssertQueue = {
+  const options: QueueOptions = {
     messageTtl: settings.maxAgeMs,
     deadLetterExchange: '',
     deadLetterRoutingKey: dead,
@@ -38,10 +51,10 @@ export async function declareTopology(
   for (const { queue, exchange, ownsExchange, routes } of subscriptions) {
     await onChannel(connection, async (channel) => {
       await (ownsExchange ? channel.assertExchange(exchange, 'topic') : channel.checkExchange(exchange));
-      if (!(await declareQueue(connection, queue, options))) {
+      if (!(await declareQueue(connection, aside, queue, options))) {
         log.warn(
           { queue },
-          'This queue keeps its earlier RMQ_MAX_AGE_MS until a start finds it empty and unused',
+          'This queue keeps its earlier RMQ_MAX_AGE_MS until a start finds it empty and unused. A quorum queue must be deleted by hand',
         );
       }
       for (const key of routes.keys()) await channel.bindQueue(queue, exchange, key);
@@ -52,21 +65,33 @@ export async function declareTopology(
 /** A queue's arguments cannot change, so it is made anew where nothing would be lost. @returns whether it has them. */
 async function declareQueue(
   connection: ChannelModel,
+  aside: Aside,
   queue: string,
-  options: Options.AssertQueue,
+  options: QueueOptions,
 ): Promise<boolean> {
-  const allowed = (job: (channel: Channel) => Promise<unknown>): Promise<boolean> =>
-    onChannel(connection, job).then(
-      () => true,
-      (error: unknown) => {
-        if ((error as { code?: unknown }).code === PRECONDITION_FAILED) return false;
-        throw error;
-      },
-    );
-  const declare = (): Promise<boolean> => allowed((channel) => channel.assertQueue(queue, options));
-  const remove = (): Promise<boolean> =>
-    allowed((channel) => channel.deleteQueue(queue, { ifEmpty: true, ifUnused: true }));
-  return (await declare()) || ((await remove()) && declare());
+  if (await openQueue(connection, queue, options)) return true;
+  // A quorum queue has no conditional delete, and the broker refuses one by closing the whole connection.
+  const removed = await aside((other) =>
+    onChannel(other, (channel) => channel.deleteQueue(queue, { ifEmpty: true, ifUnused: true })),
+  ).then(
+    () => true,
+    () => false,
+  );
+  return removed && openQueue(connection, queue, options);
+}
+
+/** @returns false if the queue is there with other arguments than these, its type aside. */
+async function openQueue(connection: ChannelModel, queue: string, options: QueueOptions): Promise<boolean> {
+  for (const type of QUEUE_TYPES) {
+    const typed = { ...options, arguments: { ...options.arguments, ...type } };
+    try {
+      await onChannel(connection, (channel) => channel.assertQueue(queue, typed));
+      return true;
+    } catch (error) {
+      if ((error as { code?: unknown }).code !== PRECONDITION_FAILED) throw error;
+    }
+  }
+  return false;
 }
 
 /** The broker closes a channel when it turns a request down, and the request rejects with the same error. */

@@ -110,6 +110,33 @@ describeWithBroker('the RabbitMQ transport', () => {
     expect(server.logs.filter(({ msg }) => msg.includes('RMQ_MAX_AGE_MS'))).toHaveLength(1);
   });
 
+  it.each([
+    ['no type', {}, 60_000, 0],
+    ['the quorum type', { 'x-queue-type': 'quorum' }, 60_000, 0],
+    ['the quorum type and another age limit', { 'x-queue-type': 'quorum' }, 90_000, 2],
+  ])(
+    'opens queues that were made with %s, and takes what waits in them',
+    async (_name, type, messageTtl, warnings) => {
+      const { channel, prefix, env } = rig.peer;
+      const bounded = { 'x-max-length': 10_000, 'x-max-length-bytes': 256 * 1024 * 1024, ...type };
+      await channel.assertQueue(`${prefix}.dead`, { arguments: bounded });
+      for (const name of ['valawai', 'events']) {
+        await channel.assertQueue(`${prefix}.${name}`, {
+          messageTtl,
+          deadLetterExchange: '',
+          deadLetterRoutingKey: `${prefix}.dead`,
+          arguments: { ...bounded, 'x-single-active-consumer': true },
+        });
+      }
+      await channel.bindQueue(`${prefix}.valawai`, 'amq.topic', env.TEXT_INTERFACE_KEY);
+      await rig.peer.say('waiting');
+      const { server, log } = await rig.start({ env: { RMQ_MAX_AGE_MS: '60000', RMQ_EVENTS: 'true' } });
+      expect(await log.until('message')).toMatchObject({ text: 'waiting' });
+      expect(server.logs.filter(({ msg }) => msg.includes('RMQ_MAX_AGE_MS'))).toHaveLength(warnings);
+      expect(errorsOf(server)).toEqual([]);
+    },
+  );
+
   it('logs wrong credentials once, and shows the password nowhere', async () => {
     const server = await rig.boot({
       env: { RMQ_URL: `amqp://guest:not-the-one@127.0.0.1:${rig.proxy.port}` },
