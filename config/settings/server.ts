@@ -42,4 +42,7 @@ export class ServerSettings {
 
   @Setting('MAX_ACTIVE_TURNS', integer(1, 1_000_000), 'Turns at once; a message that needs another gets 503.')
   readonly maxActiveTurns: number = 2000;
+
+  @Setting('MAX_READERS', integer(1, 1_000_000), 'Event streams and long polls at once; another gets 503.')
+  readonly maxReaders: number = 4000;
 }

@@ -2,6 +2,7 @@ import { Controller, Get, Header, Query } from '@nestjs/common';
 import { AuditChain } from '../authority/audit-chain';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
+import { MAX_PAGE_BYTES } from '../conversation/log-feed';
 import { ConversationId } from '../edge/conversation-id';
 import { Field, readFields, stringThat } from '../edge/fields';
 import { unavailable } from '../edge/problem';
@@ -37,13 +38,14 @@ export class TraceController {
     const failure = await this.conversations.flush(id);
     if (failure) throw unavailable(failure);
 
-    const rows = await this.store.rows(id, cursor, MAX_ROWS_PER_PAGE);
+    const size = { rows: MAX_ROWS_PER_PAGE, bytes: MAX_PAGE_BYTES };
+    const { rows, full } = await this.store.rows(id, cursor, size);
     const entries = await this.audit.page({ conversationId: id, after: position, limit: MAX_ROWS_PER_PAGE });
     return {
       steps: stepsOf(rows),
       verdicts: verdictsOf(entries),
       cursor: `${rows.at(-1)?.cursor ?? cursor}.${entries.at(-1)?.position ?? position}`,
-      more: Math.max(rows.length, entries.length) === MAX_ROWS_PER_PAGE,
+      more: full || entries.length === MAX_ROWS_PER_PAGE,
       now: new Date(this.clock.now()).toISOString(),
     };
   }

@@ -58,7 +58,8 @@ export async function runErrand(
     case 'reflection': {
       const { text, about, source } = errand;
       const erased =
-        about !== undefined && (await store.rows(conversation.id, about - 1, 1))[0]?.cursor !== about;
+        about !== undefined &&
+        (await store.rows(conversation.id, about - 1, { rows: 1, bytes: 1 })).rows[0]?.cursor !== about;
       if (!erased) conversation.addReflection(text, source);
       return undefined;
     }

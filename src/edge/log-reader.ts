@@ -1,16 +1,15 @@
-import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LogFeed } from '../conversation/log-feed';
-import { Clock, within } from '../runtime/clock';
+import { ServerSettings } from '../../config/settings/server';
+import { LogFeed, type Page } from '../conversation/log-feed';
+import { Clock } from '../runtime/clock';
+import { Metrics } from '../runtime/metrics';
 import { Field, readFields, stringThat } from './fields';
-import { invalid } from './problem';
+import { Problem, RETRY_LATER_MS, invalid } from './problem';
+import { SlowReaders } from './slow-readers';
 
 const MAX_WAIT_S = 60;
-const HEARTBEAT_MS = 15_000;
-/** A reader that takes nothing for this long is closed. It can resume from its cursor. */
-const SLOW_READER_MS = 30_000;
 
 export const CURSOR = stringThat('a cursor: a whole number, 0 or more', (text) => /^\d{1,15}$/.test(text));
 
@@ -20,15 +19,39 @@ class LogQuery {
   wait = '0';
 }
 
+/** Encodes a page once, however many readers share it. */
+function encodedOnce(encode: (page: Page) => string): (page: Page) => Buffer {
+  const encoded = new WeakMap<Page, Buffer>();
+  return (page) => {
+    let bytes = encoded.get(page);
+    if (!bytes) encoded.set(page, (bytes = Buffer.from(encode(page))));
+    return bytes;
+  };
+}
+
+const asJson = encodedOnce((page) => JSON.stringify(page));
+const asFrames = encodedOnce(
+  ({ events }) =>
+    events.map((event) => `id: ${event.cursor}\ndata: ${JSON.stringify(event)}\n\n`).join('') ||
+    ': heartbeat\n\n',
+);
+
 /** Serves a log over HTTP: as a page, a long poll or server-sent events. */
 @Injectable()
 export class LogReader implements OnModuleDestroy {
+  /** Streams and long polls. */
   private readonly open = new Set<AbortController>();
+  private readonly slow: SlowReaders;
 
   constructor(
     private readonly feed: LogFeed,
-    private readonly clock: Clock,
-  ) {}
+    private readonly settings: ServerSettings,
+    clock: Clock,
+    metrics: Metrics,
+  ) {
+    this.slow = new SlowReaders(clock);
+    metrics.gauge('readers', 'Event streams and long polls that are open.', () => this.open.size);
+  }
 
   /** @param id null for every conversation. */
   async serve(id: string | null, request: FastifyRequest, reply: FastifyReply): Promise<void> {
@@ -39,24 +62,43 @@ export class LogReader implements OnModuleDestroy {
     if (!CURSOR.valid(resumed))
       throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${CURSOR.allowed}` });
 
+    const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
+    if (streams)
+      await this.asReader(reply, (signal) => this.stream(id, Number(resumed), reply.hijack().raw, signal));
+    else if (waitMs > 0)
+      this.send(
+        await this.asReader(reply, (signal) => this.feed.next(id, Number(after), waitMs, signal)),
+        reply,
+      );
+    else this.send(await this.feed.page(id, Number(after)), reply);
+  }
+
+  onModuleDestroy(): void {
+    for (const reader of this.open) reader.abort();
+  }
+
+  /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves or the server stops. */
+  private async asReader<T>({ raw }: FastifyReply, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { maxReaders } = this.settings;
+    if (this.open.size >= maxReaders) {
+      const detail = `The server already has ${maxReaders} event streams and long polls (MAX_READERS).`;
+      throw new Problem(503, detail, {}, RETRY_LATER_MS);
+    }
     const reader = new AbortController();
     this.open.add(reader);
-    reply.raw.once('close', () => reader.abort());
+    raw.once('close', () => reader.abort());
+    if (raw.destroyed) reader.abort();
     try {
-      if (streams) {
-        await this.stream(id, Number(resumed), reply.hijack().raw, reader.signal);
-        return;
-      }
-      const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
-      const page = await this.feed.next(id, Number(after), waitMs, reader.signal);
-      void reply.header('cache-control', 'no-store').send(page);
+      return await read(reader.signal);
     } finally {
       this.open.delete(reader);
     }
   }
 
-  onModuleDestroy(): void {
-    for (const reader of this.open) reader.abort();
+  private send(page: Page, reply: FastifyReply): void {
+    const body = asJson(page);
+    void reply.header('cache-control', 'no-store').type('application/json; charset=utf-8').send(body);
+    void this.slow.watch(reply.raw, body.length);
   }
 
   /** Nest's `@Sse()` would make up ids for heartbeats, and buffer without bound. This holds one page at most. */
@@ -72,14 +114,14 @@ export class LogReader implements OnModuleDestroy {
       'x-accel-buffering': 'no',
     });
     response.write(': open\n\n');
-    for (let cursor = after; !signal.aborted;) {
-      const page = await this.feed.next(id, cursor, HEARTBEAT_MS, signal);
-      cursor = page.cursor;
-      const frames = page.events.map((event) => `id: ${event.cursor}\ndata: ${JSON.stringify(event)}\n\n`);
-      if (response.write(frames.join('') || ': heartbeat\n\n')) continue;
-      const drained = once(response, 'drain', { signal }).catch(() => undefined);
-      if (!(await within(this.clock, SLOW_READER_MS, drained))) return void response.destroy();
-    }
+    await this.feed.follow(id, after, signal, (page) => {
+      const frames = asFrames(page);
+      // Uncorking sends it now, which shows whether the socket took all of it.
+      response.cork();
+      response.write(frames);
+      response.uncork();
+      return this.slow.watch(response, frames.length);
+    });
     response.end();
   }
 }

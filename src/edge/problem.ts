@@ -23,6 +23,7 @@ export function invalid(...errors: FieldError[]): Problem {
 }
 
 export const RETRY_SOON_MS = 1000;
+export const RETRY_LATER_MS = 5000;
 
 const UNAVAILABLE: Record<Unavailable['reason'], string> = {
   storage: 'The database could not be reached or written to. An event with an id is safe to send again.',

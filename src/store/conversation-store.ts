@@ -3,6 +3,7 @@ import { type Compilable, type CompiledQuery, sql } from 'kysely';
 import { Cluster } from './cluster/cluster';
 import { Database, type Write } from './database';
 import { NOT_ERASED, erase, finishErasure } from './erasure';
+import { type PageSize, type StoredPage, pageOf, pageQuery } from './page-query';
 import { type Prepared, prepare } from './prepare';
 import type { Tables } from './tables';
 
@@ -38,15 +39,15 @@ export interface Listing {
 }
 
 type SavedRow = Pick<Tables['conversations'], 'id' | 'busy' | 'updated_at' | 'state'> & { history?: string };
-type Range = Readonly<Record<'after' | 'limit', number>>;
+type Range = PageSize & { readonly after: number };
 
 @Injectable()
 export class ConversationStore {
   private readonly loading: Prepared<{ id: string }, Required<SavedRow>>;
   private readonly saving: Record<'state' | 'all', Prepared<SavedRow, unknown>>;
   private readonly reading: {
-    one: Prepared<Range & { id: string }, StoredEvent>;
-    all: Prepared<Range & { horizon: number }, StoredEvent>;
+    one: Prepared<Range & { id: string }, StoredEvent & { size: number }>;
+    all: Prepared<Range & { horizon: number }, StoredEvent & { size: number }>;
   };
   private readonly answering: Prepared<{ id: string; key: string }, { answer: string }>;
   /** By number of rows. */
@@ -68,18 +69,13 @@ export class ConversationStore {
         .onConflict((conflict) => conflict.column('id').doUpdateSet({ busy, updated_at, state, history }));
     this.saving = { state: prepare((row) => upsert(row)), all: prepare((row) => upsert(row, row.history)) };
 
-    const events = db
-      .selectFrom('events')
-      .selectAll()
-      .where('type', '!=', INPUT_ROW)
-      .where(NOT_ERASED)
-      .orderBy('cursor');
+    const events = db.selectFrom('events').where('type', '!=', INPUT_ROW).where(NOT_ERASED);
     this.reading = {
-      one: prepare(({ id, after, limit }) =>
-        events.where('conversation_id', '=', id).where('cursor', '>', after).limit(limit),
+      one: prepare(({ id, after, rows, bytes }) =>
+        pageQuery(db, events.where('conversation_id', '=', id).where('cursor', '>', after), { rows, bytes }),
       ),
-      all: prepare(({ after, horizon, limit }) =>
-        events.where('cursor', '>', after).where('cursor', '<=', horizon).limit(limit),
+      all: prepare(({ after, horizon, rows, bytes }) =>
+        pageQuery(db, events.where('cursor', '>', after).where('cursor', '<=', horizon), { rows, bytes }),
       ),
     };
   }
@@ -115,26 +111,19 @@ export class ConversationStore {
   }
 
   /** @param id null for every conversation's events. No later read finds one before the last that this gives. */
-  async events(id: string | null, after: number, limit: number): Promise<StoredEvent[]> {
+  async events(id: string | null, after: number, size: PageSize): Promise<StoredPage> {
     // One conversation has one writer at a time, so its own log commits in order.
     const query =
       id === null
-        ? this.reading.all({ after, limit, horizon: await this.cluster.horizon() })
-        : this.reading.one({ id, after, limit });
-    return (await this.db.executeQuery(query)).rows;
+        ? this.reading.all({ after, ...size, horizon: await this.cluster.horizon() })
+        : this.reading.one({ id, after, ...size });
+    return pageOf((await this.db.executeQuery(query)).rows, size);
   }
 
   /** Like `events`, but with the reflex lane's inputs among them. */
-  rows(id: string, after: number, limit: number): Promise<StoredEvent[]> {
-    return this.db
-      .selectFrom('events')
-      .selectAll()
-      .where('conversation_id', '=', id)
-      .where('cursor', '>', after)
-      .where(NOT_ERASED)
-      .orderBy('cursor')
-      .limit(limit)
-      .execute();
+  async rows(id: string, after: number, size: PageSize): Promise<StoredPage> {
+    const rows = this.db.selectFrom('events').where('conversation_id', '=', id).where('cursor', '>', after);
+    return pageOf(await pageQuery(this.db, rows.where(NOT_ERASED), size).execute(), size);
   }
 
   async hasApproval(id: string, approvalId: string): Promise<boolean> {

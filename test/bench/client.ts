@@ -1,5 +1,7 @@
 import { Agent, type IncomingMessage, request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import type { LoggedEvent } from '../../src/conversation/log-events';
+import type { Page } from '../../src/conversation/log-feed';
 import type { Acknowledgement } from '../../src/conversation/posting';
 import { GIVE_UP_AFTER_MS, inTime } from './child';
 import { ANSWER, SAY } from './phrases';
@@ -29,6 +31,11 @@ export class Client {
     if (response.statusCode !== 202 || !isAccepted(text))
       throw new Error(`${body} got ${String(response.statusCode)}: ${text}`);
     return { ...(JSON.parse(text) as Acknowledgement), sentAt, ms };
+  }
+
+  /** A long poll of one conversation. */
+  async poll(id: string, after: number) {
+    return (await json(await this.send('GET', `${pathOf(id)}?after=${after}&wait=60`, {}))) as Page;
   }
 
   /** Opens the event stream of one conversation, or of all with `null`. */

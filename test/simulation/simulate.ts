@@ -84,7 +84,9 @@ export async function simulate(seed: number) {
     }
     for (const [id, witness] of witnesses) {
       witness.checkEnd();
-      const { logged, replayed } = replay(await store.rows(id, 0, MAX_STEPS));
+      const { logged, replayed } = replay(
+        (await store.rows(id, 0, { rows: MAX_STEPS, bytes: 2 ** 30 })).rows,
+      );
       assert.deepEqual(replayed, logged, 'replaying the log gives other receipts');
     }
     assert.equal(core.get(Residents).size, 0, 'an idle conversation stayed in memory');

@@ -10,6 +10,7 @@ import { log, open, stored } from './growth';
 import { loaded, reflex } from './latency';
 import type { Findings, Measure } from './measure';
 import { endurance, memory } from './memory';
+import { readers } from './readers';
 import { throughput } from './throughput';
 
 const MEASURES: Record<string, Measure> = {
@@ -21,6 +22,7 @@ const MEASURES: Record<string, Measure> = {
   open,
   stored,
   log,
+  readers,
 };
 
 function read() {
