@@ -213,6 +213,8 @@ components:
           required: [x-reason, x-exchange, x-routing-key]
           properties:
             x-reason: { type: string }
+            x-retry-after:
+              { type: integer, description: It was over a limit. Seconds to wait before sending it again. }
         - description: Dropped by the broker, for its age or from a full queue.
           required: [x-first-death-reason]
           properties:

@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { StartError } from '../config/settings';
 import { AppModule } from './app.module';
 import { attachBroker } from './broker/attach-broker';
+import { Arrivals } from './conversation/arrivals';
 import { acceptOnlyJson } from './edge/json-body';
 import { invalid } from './edge/problem';
 import { sendProblem } from './edge/problem.filter';
@@ -14,6 +15,8 @@ import { StorageError } from './store/storage-error';
 /** As long as a request line may be, so that an id that is too long gets our 400 and not the router's 404. */
 const MAX_PATH_PARAMETER_CHARS = 16_384;
 const REQUEST_ARRIVAL_TIMEOUT_MS = 60_000;
+/** Node's 511 drops the rest of a burst, whose clients then wait many seconds. The system may allow fewer. */
+const LISTEN_BACKLOG = 65_535;
 
 /** Builds the application and has it listen. @throws StartError for what the admin can put right. */
 export async function startServer(runtime: Runtime): Promise<NestFastifyApplication> {
@@ -32,8 +35,10 @@ export async function startServer(runtime: Runtime): Promise<NestFastifyApplicat
   const options = { bodyParser: false, abortOnError: false, logger: false as const };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(runtime), adapter, options);
   attachBroker(app);
+  const arrivals = app.get(Arrivals);
+  app.getHttpServer().on('connection', () => arrivals.connected());
   try {
-    await app.listen(port, host);
+    await app.listen({ port, host, backlog: LISTEN_BACKLOG });
   } catch (error) {
     await app.close();
     if (error instanceof StorageError) throw new StartError([`DATABASE_URL: ${error.message}`]);

@@ -6,7 +6,7 @@ import { ServerSettings } from '../../config/settings/server';
 import { parseJson } from '../edge/json-body';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
-import { type Incoming, type Settlement, refused } from './messages';
+import { type Incoming, type Refusal, type Settlement, refused } from './messages';
 import { originOf } from './properties';
 import type { Session } from './session';
 import { type Subscription, deadLetterQueue } from './topology';
@@ -37,7 +37,11 @@ export class Intake {
 
     const settle = async (): Promise<void> => {
       if (pattern === undefined) {
-        await this.deadLetter(session, message, 'Its exchange and routing key are not in the settings.');
+        await this.deadLetter(
+          session,
+          message,
+          refused('Its exchange and routing key are not in the settings.'),
+        );
         // A binding from earlier settings would go on feeding the queue.
         if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
         return;
@@ -49,7 +53,7 @@ export class Intake {
             ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
             : await this.handle(message, redelivered, (incoming) => dispatch(pattern, incoming));
         if (settlement.kind === 'done') session.ack(message);
-        if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement.reason);
+        if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement);
         if (settlement.kind !== 'later') return;
         await sleep(this.clock, RETRY_AFTER_MS, session.signal);
       }
@@ -76,9 +80,9 @@ export class Intake {
     let body: unknown;
     try {
       if (!own) body = parseJson(content);
-    } catch {
+    } catch (error) {
       // The parser's own message quotes the body.
-      return refused('The body is not valid JSON.');
+      return refused(error instanceof HttpException ? error.message : 'The body is not valid JSON.');
     }
     try {
       return await handler({ body, redelivered, ...origin });
@@ -91,10 +95,19 @@ export class Intake {
   }
 
   /** A rejection could carry no reason, so a copy is published instead. */
-  private async deadLetter(session: Session, message: ConsumeMessage, reason: string): Promise<void> {
+  private async deadLetter(
+    session: Session,
+    message: ConsumeMessage,
+    { reason, retryAfterMs }: Refusal,
+  ): Promise<void> {
     const { exchange, routingKey: key } = message.fields;
     const queue = deadLetterQueue(this.settings);
-    const headers = { 'x-reason': reason, 'x-exchange': exchange, 'x-routing-key': key };
+    const headers = {
+      'x-reason': reason,
+      'x-exchange': exchange,
+      'x-routing-key': key,
+      ...(retryAfterMs && { 'x-retry-after': Math.ceil(retryAfterMs / 1000) }),
+    };
     if ((await session.publish('', queue, message.content, { headers, persistent: true })) !== 'confirmed') {
       session.end(new Error(`The queue ${queue} took no message`));
       return;

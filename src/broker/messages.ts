@@ -1,4 +1,5 @@
-import type { PostResult } from '../conversation/posting';
+import { type PostResult, isOverload } from '../conversation/posting';
+import { Problem, acknowledgementOf } from '../edge/problem';
 
 /** What a handler is given. */
 export interface Incoming {
@@ -22,31 +23,27 @@ export type Settlement =
   | { readonly kind: 'done' }
   /** Nothing was stored. The message is tried again, ahead of those behind it. */
   | { readonly kind: 'later' }
-  /** `reason` is logged, so it never quotes what a person said. */
-  | { readonly kind: 'refused'; readonly reason: string };
+  | Refusal;
+
+export interface Refusal {
+  readonly kind: 'refused';
+  /** It is logged, so it never quotes what a person said. */
+  readonly reason: string;
+  /** Set if the message was over a limit, and may be sent again. */
+  readonly retryAfterMs?: number;
+}
 
 export const DONE: Settlement = { kind: 'done' };
 export const LATER: Settlement = { kind: 'later' };
 
-export const refused = (reason: string): Settlement => ({ kind: 'refused', reason });
+export const refused = (reason: string): Refusal => ({ kind: 'refused', reason });
 
 /** A message over a limit is refused and not kept waiting, because a "stop" may be behind it. */
 export function settlementOf(result: PostResult | undefined): Settlement {
-  switch (result?.kind) {
-    case undefined:
-    case 'repeat':
-      return DONE;
-    case 'rate_limited':
-      return refused('The conversation is over MAX_MESSAGES_PER_MINUTE.');
-    case 'unavailable':
-      return result.reason === 'too_many_turns'
-        ? refused('The server is already running MAX_ACTIVE_TURNS turns.')
-        : LATER;
-    case 'received': {
-      const { disposition } = result.acknowledgement.receipt;
-      if (disposition === 'stale') return refused("seq is not higher than this speaker's last.");
-      if (disposition === 'overflow') return refused('Too many messages are waiting (REFLEX_QUEUE_DEPTH).');
-      return DONE;
-    }
-  }
+  if (result === undefined) return DONE;
+  if (result.kind === 'unavailable' && !isOverload(result)) return LATER;
+  const answer = acknowledgementOf(result);
+  return answer instanceof Problem
+    ? { kind: 'refused', reason: answer.message, retryAfterMs: answer.retryAfterMs }
+    : DONE;
 }

@@ -4,15 +4,17 @@ import { ReasonerModule } from '../reasoner/reasoner.module';
 import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
+import { Arrivals } from './arrivals';
 import { ReplyShaper } from './bubbles/reply-shape';
 import { Conversations } from './conversations';
+import { KeptStops } from './kept-stops';
 import { LogFeed } from './log-feed';
 import { Residents } from './residents';
 import { Services } from './services';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
-  providers: [Conversations, LogFeed, Residents, Services, ReplyShaper],
+  providers: [Arrivals, KeptStops, Conversations, LogFeed, Residents, Services, ReplyShaper],
   exports: [Conversations, LogFeed, ReplyShaper],
 })
 export class ConversationModule {}

@@ -1,12 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { Write } from '../store/database';
+import { Arrivals } from './arrivals';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
+import { KeptStops } from './kept-stops';
+import { blankMemory } from './memory';
 import type { PostResult, Posting, Unavailable } from './posting';
+import { isStop, meaningOf, toReflexEvent } from './reception';
 import { Residents } from './residents';
+import { Services } from './services';
 
 export type { ConversationView } from './commands';
 
-/** Only a stalled database lets a mailbox grow. Past this, it takes nothing but typed control events. */
+/** Only a stalled database lets a mailbox grow. Past this, it takes nothing but controls. */
 const MAX_MAILBOX_EVENTS = 4096;
 
 /**
@@ -15,14 +20,29 @@ const MAX_MAILBOX_EVENTS = 4096;
  */
 @Injectable()
 export class Conversations {
-  constructor(private readonly residents: Residents) {}
+  constructor(
+    private readonly residents: Residents,
+    private readonly arrivals: Arrivals,
+    private readonly keptStops: KeptStops,
+    private readonly services: Services,
+  ) {}
 
   /** Resolves with the reflex lane's answer. */
-  post(id: string, posting: Posting): Promise<PostResult> {
-    const backlog = posting.type === 'message' && this.residents.get(id).mailbox.size >= MAX_MAILBOX_EVENTS;
-    return backlog
-      ? Promise.resolve({ kind: 'unavailable', reason: 'backlog' })
-      : this.ask(id, { kind: 'post', posting });
+  async post(id: string, posting: Posting): Promise<PostResult> {
+    const arrivedAt = this.services.clock.now();
+    const resident = this.residents.find(id);
+    const meaning = (): string =>
+      meaningOf(toReflexEvent(this.services, resident?.conversation?.memory ?? blankMemory(), posting));
+    if ((resident?.mailbox.size ?? 0) >= MAX_MAILBOX_EVENTS && meaning() === 'message')
+      return { kind: 'unavailable', reason: 'backlog' };
+
+    const command = { kind: 'post', posting } as const;
+    const waits = this.arrivals.crowded && !resident?.conversation?.turn && meaning() === 'message';
+    const result = await (waits
+      ? this.arrivals.wait(id, () => this.ask<PostResult>(id, command))
+      : this.ask<PostResult>(id, command));
+    if (result.kind === 'unavailable' && isStop(meaning())) this.keptStops.keep(id, posting, arrivedAt);
+    return result;
   }
 
   view(id: string): Promise<ConversationView | Unavailable> {
@@ -77,6 +97,7 @@ export class Conversations {
   }
 
   private ask<Result>(id: string, command: Command): Promise<Result> {
+    this.arrivals.release(id);
     return this.residents.get(id).ask(command) as Promise<Result>;
   }
 }

@@ -1,14 +1,19 @@
 import type { ReflexEvent } from '../reflex/inputs';
+import { taskOf } from '../reflex/state';
 import type { Conversation } from './conversation';
 import { blankMemory } from './memory';
 import { MessageRate } from './message-rate';
-import { type Acknowledgement, type PostResult, type Posting, STORAGE_FAILED } from './posting';
-import { toReflexEvent } from './reception';
+import {
+  type Acknowledgement,
+  type Overload,
+  type PostResult,
+  type Posting,
+  STORAGE_FAILED,
+} from './posting';
+import { isStop, meaningOf, toReflexEvent } from './reception';
 import type { Services } from './services';
 
 const MAX_UNSTORED_STOPS = 64;
-
-const isStop = (meaning: string): boolean => meaning === 'cancel' || meaning === 'pause';
 
 /** A result that is still to come. Wrapped, so that the mailbox can move on without waiting for it. */
 export interface Underway<Result> {
@@ -27,14 +32,17 @@ export class Intake {
 
   constructor(
     private readonly services: Services,
-    private readonly hasRoomForTurn: () => boolean,
+    private readonly overload: () => Overload | undefined,
   ) {
     this.rate = new MessageRate(services.settings.server.maxMessagesPerMinute);
   }
 
-  async take(conversation: Conversation, posting: Posting): Promise<Underway<PostResult>> {
+  async take(conversation: Conversation, posting: Posting): Promise<Underway<PostResult | undefined>> {
     const earlier = posting.id === undefined ? undefined : await this.repeatOf(conversation, posting.id);
-    return earlier ?? { result: this.receive(conversation, posting) };
+    if (earlier) return earlier;
+    const needless =
+      posting.keptSince !== undefined && !this.stillStops(conversation, posting, posting.keptSince);
+    return { result: needless ? Promise.resolve(undefined) : this.receive(conversation, posting) };
   }
 
   /** For an event that came while the conversation could not be loaded again. */
@@ -65,8 +73,28 @@ export class Intake {
     this.unstoredStops.clear();
   }
 
+  /** A stop that comes late must not hit a turn that began after it was said. */
+  private stillStops({ lane, memory }: Conversation, posting: Posting, saidAt: number): boolean {
+    const event = toReflexEvent(this.services, memory, posting);
+    const readAs = lane.controller.readAs(event);
+    const task = taskOf(lane.controller.toJSON(), event.speaker);
+    if (!task || task.since > saidAt) return false;
+    return readAs === 'cancel' || (readAs === 'pause' && !task.holds.pause);
+  }
+
+  /** For a message. A steer needs no room for a turn, and what settles an approval is never limited. */
+  private refusal({ turn, lane }: Conversation, { speaker }: ReflexEvent): PostResult | undefined {
+    const reason = turn ? undefined : this.overload();
+    if (reason) return { kind: 'unavailable', reason };
+    if (turn?.approvals.pending && lane.controller.handoff?.speaker === speaker) return undefined;
+    const { clock, settings } = this.services;
+    const retryAfterMs = this.rate.admit(clock.now());
+    if (retryAfterMs === 0) return undefined;
+    return { kind: 'rate_limited', perMinute: settings.server.maxMessagesPerMinute, retryAfterMs };
+  }
+
   private noteIfStop(posting: Posting, event: ReflexEvent): void {
-    if (!isStop(event.type === 'message' ? event.reading.control : event.type)) return;
+    if (!isStop(meaningOf(event))) return;
     const again = posting.id !== undefined && [...this.unstoredStops].some(({ id }) => id === posting.id);
     if (!again && this.unstoredStops.size < MAX_UNSTORED_STOPS) this.unstoredStops.add(posting);
   }
@@ -90,19 +118,25 @@ export class Intake {
   }
 
   private async receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
-    const { store, clock, metrics } = this.services;
+    const { store, metrics } = this.services;
     const stopTimer = metrics.reflexLatency.startTimer();
-    const event = toReflexEvent(this.services, conversation.memory, posting);
-    const readAs = conversation.lane.controller.readAs(event);
-    if (readAs === 'message') {
-      if (!conversation.turn && !this.hasRoomForTurn())
-        return { kind: 'unavailable', reason: 'too_many_turns' };
-      const retryAfterMs = this.rate.admit(clock.now());
-      if (retryAfterMs > 0) return { kind: 'rate_limited', retryAfterMs };
+    let event = toReflexEvent(this.services, conversation.memory, posting);
+    const refusal =
+      conversation.lane.controller.readAs(event) === 'message'
+        ? this.refusal(conversation, event)
+        : undefined;
+    if (refusal) {
+      if (event.type !== 'message' || meaningOf(event) !== 'cancel') return refusal;
+      // With nothing to stop, the word would start a turn. Where there is no room for one, it is only a cancel.
+      const { id, speaker, speakerName, text, seq } = event;
+      conversation.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
+      event = { type: 'cancel', speaker, seq };
     }
 
     this.noteIfStop(posting, event);
     const acknowledge = conversation.receive(posting, event);
+    // At once, so that the next message to any conversation finds this turn counted.
+    conversation.owner.activityChanged();
     const { receipt } = acknowledge();
     const result = conversation.journal.committed().then((stored): PostResult => {
       stopTimer();

@@ -30,6 +30,8 @@ interface Common {
   readonly group?: boolean;
   readonly timezone?: string;
   readonly language?: string;
+  /** Set on a stop that got a 503 at that time, and is now being sent again by the instance that took it. */
+  readonly keptSince?: number;
 }
 
 /** The reflex lane's answer to an event. */
@@ -45,7 +47,14 @@ export interface Acknowledgement {
 /** Nothing is known to have been stored, and trying again later may work. */
 export interface Unavailable {
   readonly kind: 'unavailable';
-  readonly reason: 'storage' | 'too_many_turns' | 'backlog' | 'shutting_down' | 'elsewhere';
+  readonly reason: 'storage' | Overload | 'backlog' | 'shutting_down' | 'elsewhere';
+}
+
+/** Why there is no room for another turn. */
+export type Overload = 'too_many_turns' | 'model_busy';
+
+export function isOverload({ reason }: Unavailable): boolean {
+  return reason === 'too_many_turns' || reason === 'model_busy';
 }
 
 export const STORAGE_FAILED: Unavailable = { kind: 'unavailable', reason: 'storage' };
@@ -55,5 +64,5 @@ export type PostResult =
   | { readonly kind: 'received'; readonly acknowledgement: Acknowledgement }
   /** Its id had been seen, and this is the first answer to it. */
   | { readonly kind: 'repeat'; readonly acknowledgement: Acknowledgement }
-  | { readonly kind: 'rate_limited'; readonly retryAfterMs: number }
+  | { readonly kind: 'rate_limited'; readonly perMinute: number; readonly retryAfterMs: number }
   | Unavailable;

@@ -26,6 +26,15 @@ export function toReflexEvent({ reader, settings }: Services, memory: Memory, po
   };
 }
 
+export function isStop(meaning: string): boolean {
+  return meaning === 'cancel' || meaning === 'pause';
+}
+
+/** What an event says, whatever state its conversation is in. */
+export function meaningOf(event: ReflexEvent): ReflexEvent['type'] {
+  return event.type === 'message' ? event.reading.control : event.type;
+}
+
 /** Authority's own reading of a text that came while an approval was pending. */
 export function toSpokenAnswer(
   { answerReader }: Services,

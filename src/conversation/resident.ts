@@ -7,7 +7,7 @@ import { type Command, runErrand } from './commands';
 import { Conversation } from './conversation';
 import { Intake, type Underway } from './intake';
 import { Mailbox } from './mailbox';
-import { STORAGE_FAILED, type Unavailable } from './posting';
+import { type Overload, STORAGE_FAILED, type Unavailable } from './posting';
 import type { Services } from './services';
 
 const RELOAD_AFTER_MS = 2000;
@@ -17,7 +17,8 @@ const SHUTTING_DOWN: Unavailable = { kind: 'unavailable', reason: 'shutting_down
 
 export interface Landlord {
   stopping(): boolean;
-  hasRoomForTurn(): boolean;
+  /** Undefined if there is room for another turn. */
+  overload(): Overload | undefined;
   changed(resident: Resident): void;
 }
 
@@ -43,7 +44,7 @@ export class Resident {
     private readonly services: Services,
     private readonly landlord: Landlord,
   ) {
-    this.intake = new Intake(services, () => landlord.hasRoomForTurn());
+    this.intake = new Intake(services, () => landlord.overload());
     this.reload = new Alarm(services.clock, () => void this.attend());
   }
 

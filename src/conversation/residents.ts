@@ -1,12 +1,15 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { queued } from '../reflex/state';
 import { Alarm, within } from '../runtime/clock';
+import type { Overload } from './posting';
 import { type Landlord, Resident } from './resident';
 import { Services } from './services';
 
 const IDLE_STAY_MS = 60_000;
 const MAX_IDLE_CONVERSATIONS = 1000;
 const CONVERSATIONS_PER_RECOVERY_STEP = 100;
+/** For each of MODEL_MAX_CONCURRENCY. This is what bounds the model's queue, which fails no turn's call. */
+const TURNS_PER_MODEL_CALL = 32;
 const SHUTDOWN_GRACE_MS = 5000;
 
 /** Which conversations are in memory: brought in on use or at start, let go when idle or at shutdown. */
@@ -32,6 +35,11 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
     return this.all.size;
   }
 
+  /** Unlike `get`, this brings nothing into memory. */
+  find(id: string): Resident | undefined {
+    return this.all.get(id);
+  }
+
   /** The caller puts a job in its mailbox at once. */
   get(id: string): Resident {
     const resident = this.all.get(id) ?? new Resident(id, this.services, this);
@@ -44,8 +52,14 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
     return this.closing;
   }
 
-  hasRoomForTurn(): boolean {
-    return this.busy.size < this.services.settings.server.maxActiveTurns;
+  overload(): Overload | undefined {
+    const { server, model } = this.services.settings;
+    if (this.busy.size >= server.maxActiveTurns) return 'too_many_turns';
+    const room = TURNS_PER_MODEL_CALL * (model.maxConcurrency ?? Infinity);
+    if (this.busy.size < room) return undefined;
+    // A turn that waits for a person has no call in the model's queue.
+    const working = [...this.busy].filter(({ conversation }) => conversation?.turn?.state === 'working');
+    return working.length < room ? undefined : 'model_busy';
   }
 
   changed(resident: Resident): void {

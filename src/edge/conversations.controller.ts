@@ -11,7 +11,7 @@ import { readEvent } from './event-body';
 import { BOOLEAN, Field, NAME, readFields } from './fields';
 import { CurrentCaller } from './keys/key.guard';
 import { LogReader } from './log-reader';
-import { Problem, RETRY_SOON_MS, unavailable } from './problem';
+import { Problem, acknowledgementOf, unavailable } from './problem';
 
 class ApprovalBody {
   @Field(BOOLEAN, 'required') approve!: boolean;
@@ -46,23 +46,10 @@ export class ConversationsController {
       id,
       caller.role === 'reflex' ? fromDevice(posting) : posting,
     );
-    if (result.kind === 'unavailable') throw unavailable(result);
-    if (result.kind === 'rate_limited') {
-      const limit = `${this.settings.maxMessagesPerMinute} messages a minute (MAX_MESSAGES_PER_MINUTE)`;
-      throw new Problem(429, `This conversation is over its limit of ${limit}.`, {}, result.retryAfterMs);
-    }
-    const { receipt } = result.acknowledgement;
-    if (receipt.disposition === 'stale') {
-      throw new Problem(409, "seq is not higher than this speaker's last, so the event is stale.", {
-        receipt,
-      });
-    }
-    if (receipt.disposition === 'overflow') {
-      const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
-      throw new Problem(429, detail, { receipt }, RETRY_SOON_MS);
-    }
+    const acknowledgement = acknowledgementOf(result);
+    if (acknowledgement instanceof Problem) throw acknowledgement;
     if (result.kind === 'repeat') reply.status(200);
-    return result.acknowledgement;
+    return acknowledgement;
   }
 
   @Get('conversations/:id/events')

@@ -7,6 +7,7 @@ import { LlmModule } from '../llm/llm.module';
 import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
+import { WriteProbe } from '../store/write-probe';
 import { AdminController } from './admin.controller';
 import { ConversationsController } from './conversations.controller';
 import { ExplainController } from './explain.controller';
@@ -22,6 +23,7 @@ import { ProblemFilter } from './problem.filter';
   controllers: [ConversationsController, ExplainController, AdminController, HealthController],
   providers: [
     LogReader,
+    WriteProbe,
     Keyring,
     Doorman,
     { provide: APP_FILTER, useClass: ProblemFilter },

@@ -1,13 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { Gate } from '../authority/gate-rule';
 import { Readiness } from '../runtime/readiness';
-import { ConversationStore } from '../store/conversation-store';
-import { Problem } from './problem';
+import { WriteProbe } from '../store/write-probe';
+import { Problem, RETRY_LATER_MS } from './problem';
 
 @Controller()
 export class HealthController {
   constructor(
-    private readonly store: ConversationStore,
+    private readonly probe: WriteProbe,
     private readonly readiness: Readiness,
   ) {}
 
@@ -21,8 +21,13 @@ export class HealthController {
   @Gate({ lane: 'reflex', access: 'none' })
   async ready(): Promise<Record<string, unknown>> {
     const parts = this.readiness.states();
-    await this.store.list('', 1).catch(() => {
-      throw new Problem(503, 'The database cannot be read.', { database: 'down', ...parts });
+    await this.probe.run().catch(() => {
+      throw new Problem(
+        503,
+        'The database cannot be reached or written to.',
+        { database: 'down', ...parts },
+        RETRY_LATER_MS,
+      );
     });
     return { status: 'ready', database: 'up', ...parts };
   }

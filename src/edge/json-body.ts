@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { causeOf } from '../runtime/log';
-import { Problem } from './problem';
+import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
+import { Problem, invalid } from './problem';
 
 /**
  * JSON is the only body taken. That also keeps out the form posts that any web page may send with no preflight.
@@ -11,7 +12,9 @@ export function acceptOnlyJson(fastify: FastifyInstance): void {
     try {
       done(null, parseJson(body));
     } catch (error) {
-      done(new Problem(400, `The body is not valid JSON: ${causeOf(error)}.`));
+      done(
+        error instanceof Problem ? error : new Problem(400, `The body is not valid JSON: ${causeOf(error)}.`),
+      );
     }
   });
 }
@@ -20,5 +23,8 @@ export function acceptOnlyJson(fastify: FastifyInstance): void {
 export function parseJson(bytes: Buffer): unknown {
   if (bytes.length === 0) return undefined;
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  const body: unknown = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  if (nestsTooDeep(body))
+    throw invalid({ field: 'body', detail: `The body must nest at most ${MAX_NESTING_LEVELS} levels deep` });
+  return body;
 }

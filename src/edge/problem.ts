@@ -1,5 +1,5 @@
 import { HttpException } from '@nestjs/common';
-import type { Unavailable } from '../conversation/posting';
+import type { Acknowledgement, PostResult, Unavailable } from '../conversation/posting';
 
 export interface FieldError {
   readonly field: string;
@@ -22,17 +22,39 @@ export function invalid(...errors: FieldError[]): Problem {
   return new Problem(400, `${errors.map(({ detail }) => detail).join('; ')}.`, { errors });
 }
 
-export const RETRY_SOON_MS = 1000;
+const RETRY_SOON_MS = 1000;
 export const RETRY_LATER_MS = 5000;
 
-const UNAVAILABLE: Record<Unavailable['reason'], string> = {
-  storage: 'The database could not be reached or written to. An event with an id is safe to send again.',
-  too_many_turns: 'The server is already running MAX_ACTIVE_TURNS turns.',
-  backlog: 'This conversation has too many events waiting for the database.',
-  elsewhere: 'The instance that owns this conversation did not answer in time.',
-  shutting_down: 'The server is shutting down.',
+const UNAVAILABLE: Record<Unavailable['reason'], readonly [detail: string, retryAfterMs: number]> = {
+  storage: [
+    'The database could not be reached or written to. An event with an id is safe to send again.',
+    RETRY_SOON_MS,
+  ],
+  too_many_turns: ['The server is already running MAX_ACTIVE_TURNS turns.', RETRY_SOON_MS],
+  model_busy: ['Too many turns are waiting for the model (MODEL_MAX_CONCURRENCY).', RETRY_LATER_MS],
+  backlog: ['This conversation has too many events waiting for the database.', RETRY_SOON_MS],
+  elsewhere: ['The instance that owns this conversation did not answer in time.', RETRY_SOON_MS],
+  shutting_down: ['The server is shutting down.', RETRY_SOON_MS],
 };
 
 export function unavailable({ reason }: Unavailable): Problem {
-  return new Problem(503, UNAVAILABLE[reason], {}, RETRY_SOON_MS);
+  const [detail, retryAfterMs] = UNAVAILABLE[reason];
+  return new Problem(503, detail, {}, retryAfterMs);
+}
+
+/** For every transport: the answer to an event that was taken, or else why not and when to send it again. */
+export function acknowledgementOf(result: PostResult): Acknowledgement | Problem {
+  if (result.kind === 'unavailable') return unavailable(result);
+  if (result.kind === 'rate_limited') {
+    const limit = `${result.perMinute} messages a minute (MAX_MESSAGES_PER_MINUTE)`;
+    return new Problem(429, `This conversation is over its limit of ${limit}.`, {}, result.retryAfterMs);
+  }
+  const { receipt } = result.acknowledgement;
+  if (receipt.disposition === 'stale')
+    return new Problem(409, "seq is not higher than this speaker's last, so the event is stale.", {
+      receipt,
+    });
+  if (receipt.disposition !== 'overflow') return result.acknowledgement;
+  const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
+  return new Problem(429, detail, { receipt }, RETRY_SOON_MS);
 }

@@ -37,6 +37,24 @@ describeWithBroker('native events over the broker', () => {
     );
   });
 
+  it('dead-letters a message that there is no room for, with the time to wait, and takes the stop behind it', async () => {
+    const { server, peer } = await rig.start({ env: { ...env, MAX_ACTIVE_TURNS: '1' } });
+    server.model.onPlan(stall());
+    const chat = server.chat();
+    await chat.say('tell me a story');
+    await peer.post({ conversation_id: 'other', text: 'me too' });
+    await peer.post({ conversation_id: chat.id, text: 'stop' });
+    const { headers, reason } = await peer.deadLetter();
+    expect([reason, headers['x-retry-after']]).toEqual([expect.stringContaining('MAX_ACTIVE_TURNS'), 1]);
+    expect(await chat.ended()).toMatchObject({ state: 'cancelled' });
+  });
+
+  it('dead-letters a body that nests too deeply', async () => {
+    const { peer } = await rig.start({ env });
+    await peer.post(`{"conversation_id": "a", "text": ${'['.repeat(50_000)}${']'.repeat(50_000)}}`);
+    expect((await peer.deadLetter()).reason).toContain('32 levels');
+  });
+
   it('takes a typed cancel', async () => {
     const { server, peer } = await rig.start({ env });
     server.model.onPlan(stall());

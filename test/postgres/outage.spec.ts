@@ -4,7 +4,7 @@ import { StorageError } from '../../src/store/storage-error';
 import { eventually } from '../support/mcp';
 import { ScratchDatabase } from '../support/postgres';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call, gate } from '../support/scripted-model';
+import { call, gate, stall } from '../support/scripted-model';
 import { TcpProxy } from '../support/tcp-proxy';
 import { type ServerOptions, type TestServer, useServers } from '../support/test-server';
 
@@ -80,6 +80,45 @@ describe('a database outage', () => {
     expect(skill.runs).toEqual([]);
   });
 
+  it.each([{ text: 'stop' }, { type: 'cancel' }])(
+    'does not lose %j that an instance other than the owner refused meanwhile',
+    async (stop) => {
+      const skill = new PuppetSkill('door.unlock');
+      const owner = await start({ skills: [skill] });
+      const other = await start({ skills: [skill], env: { OPENAI_BASE_URL: owner.model.url } });
+      const thinking = gate();
+      owner.model.onRequest((request) => (request.isPlan ? call('door_unlock').after(thinking) : stall()));
+      const chat = owner.chat();
+      await chat.say('unlock the door');
+      await thinking.reached;
+      proxy.cut();
+      expect((await other.chat({}, { id: chat.id }).post(stop)).status).toBe(503);
+
+      proxy.restore();
+      await ready(owner);
+      expect(await chat.ended()).toMatchObject({ state: 'cancelled' });
+      thinking.open();
+      expect(skill.runs).toEqual([]);
+    },
+  );
+
+  it('of one instance does not let the stop that it kept cancel a turn that began later', async () => {
+    const owner = await start({ env: { DATABASE_URL: database.url } });
+    const other = await start({ env: { OPENAI_BASE_URL: owner.model.url } });
+    owner.model.onRequest(() => stall());
+    const [early, late] = [owner.chat(), owner.chat()];
+    await early.say('tell me a story');
+    proxy.cut();
+    for (const { id } of [late, early])
+      expect((await other.chat({}, { id }).post({ text: 'stop' })).status).toBe(503);
+    await late.say('tell me another');
+
+    proxy.restore();
+    expect(await early.ended()).toMatchObject({ state: 'cancelled' });
+    await eventually(async () => (await database.query('select from inbox')).length === 0);
+    expect(await late.view()).toMatchObject({ state: 'working' });
+  });
+
   it('does not let an old stop, sent again meanwhile, cancel or jam a later turn', async () => {
     const server = await start();
     const chat = server.chat();
@@ -92,6 +131,15 @@ describe('a database outage', () => {
     proxy.restore();
     await ready(server);
     expect(await chat.ended()).toMatchObject({ state: 'completed' });
+  });
+
+  it('of writes alone shows in /ready, which leaves nothing behind', async () => {
+    const server = await start();
+    await database.query('alter table events add constraint full_disk check (false)');
+    expect((await server.request('GET', '/ready')).status).toBe(503);
+    await database.query('alter table events drop constraint full_disk');
+    expect((await server.request('GET', '/ready')).status).toBe(200);
+    expect(await database.query('select from events union all select from conversations')).toEqual([]);
   });
 
   it('that drops packets fails a transaction, and its connection is not used again', async () => {

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { AgentSettings } from '../../../config/settings/agent';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { Conversations } from '../../conversation/conversations';
-import { type Acknowledgement, type PostResult, STORAGE_FAILED } from '../../conversation/posting';
+import { type PostResult, STORAGE_FAILED } from '../../conversation/posting';
 import { SORRY } from '../../reasoner/plain-answer';
 import { MessageReader } from '../../reflex/words/message-reader';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
-import { Problem, RETRY_SOON_MS, unavailable } from '../problem';
+import { Problem, acknowledgementOf } from '../problem';
 import { AgentSockets } from './agent-sockets';
 import type { EdgeResponse } from './edge-response';
 import type { EdgeMessage } from './message-body';
@@ -66,7 +66,9 @@ export class EdgeMessages {
       failed(error);
       return STORAGE_FAILED;
     });
-    const request = new OpenRequest(message, acknowledgementOf(result), deadline);
+    const answer = acknowledgementOf(result);
+    if (answer instanceof Problem) throw new Problem(503, answer.message, {}, answer.retryAfterMs);
+    const request = new OpenRequest(message, answer, deadline);
     return this.respond(request, saysStop, line).catch((error: unknown) => {
       failed(error);
       return APOLOGY;
@@ -108,17 +110,4 @@ export class EdgeMessages {
     await this.threads.update(conversationId, (thread) => thread.release(key));
     return silence('silent', 'the agent hung up, so its bubbles stay waiting');
   }
-}
-
-function acknowledgementOf(result: PostResult): Acknowledgement {
-  if (result.kind === 'unavailable') throw unavailable(result);
-  if (result.kind === 'rate_limited') {
-    const detail = 'This conversation is over its limit of messages (MAX_MESSAGES_PER_MINUTE).';
-    throw new Problem(503, detail, {}, result.retryAfterMs);
-  }
-  if (result.acknowledgement.receipt.disposition === 'overflow') {
-    const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
-    throw new Problem(503, detail, {}, RETRY_SOON_MS);
-  }
-  return result.acknowledgement;
 }

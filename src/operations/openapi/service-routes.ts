@@ -46,7 +46,7 @@ export const SERVICE_ROUTES: readonly Route[] = [
           example: { status: 'ready', database: 'up', model: 'up', broker: 'off', mcp: { files: 'up' } },
         },
       },
-      503: 'The database cannot be read.',
+      503: 'The database cannot be reached or written to.',
     },
   },
   {
