@@ -1,7 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import fc from 'fast-check';
+import { textFrom } from '../test/support/chunks';
 import { readEnvFile } from './env-file';
+import { StartError } from './settings';
 
 const folder = mkdtempSync(join(tmpdir(), 'twospeed-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -47,4 +50,63 @@ it.each([
 ])('names the line that it cannot read, and does not repeat it (%#)', (content, complaint) => {
   expect(() => read(content)).toThrow(complaint);
   expect(() => read(content)).not.toThrow('secret');
+});
+
+describe('any file', () => {
+  const pieces = [
+    'A',
+    'B=',
+    '=',
+    ' ',
+    '#',
+    ' # ',
+    '"',
+    "'",
+    '“',
+    '”',
+    '\\',
+    'n',
+    '$',
+    '\n',
+    '\u2028',
+    'secret!',
+  ];
+  const text = textFrom(pieces).map((made) => made.replace(/[\0\r\uFEFF\uFFFD]/g, ''));
+  const options = { seed: 1, numRuns: 300 };
+
+  function outcome(content: string | Buffer) {
+    try {
+      return read(content);
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      expect(error.message).toMatch(/line \d+: /);
+      expect(error.message).not.toContain('secret!');
+      return error.problems;
+    }
+  }
+
+  it('is read, or refused by line, alike in every way of saving it', () => {
+    const property = fc.property(text, (made) => {
+      const clean = `A=${made}`;
+      const windows = `\uFEFF${clean.replaceAll('\n', '\r\n')}\r\n`;
+      const expected = outcome(clean);
+      expect([outcome(windows), outcome(Buffer.from(windows, 'utf16le'))]).toEqual([expected, expected]);
+    });
+    fc.assert(property, options);
+  });
+
+  it('gives back every quoted value exactly', () => {
+    const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+    const property = fc.property(text, text, (A, B) => {
+      expect(read(`A=${quoted(A)} # one\u2028two\nexport B = ${quoted(B)}`)).toEqual({ A, B });
+    });
+    fc.assert(property, options);
+  });
+
+  it('is read, or refused by line, whatever its bytes', () => {
+    const property = fc.property(fc.uint8Array(), (bytes) => {
+      expect(outcome(Buffer.from(bytes))).toBeDefined();
+    });
+    fc.assert(property, options);
+  });
 });

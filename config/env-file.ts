@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { StartError } from './settings';
 
-const ASSIGNMENT = /^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/;
+const ASSIGNMENT = /^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/s;
 /** A blank line, a comment, or a bare name, which Docker takes to mean "pass it on". */
-const NOTHING = /^\s*(?:#.*|(?:export\s+)?[A-Z][A-Z\d_]*\s*)?$/;
+const NOTHING = /^\s*(?:#.*|(?:export\s+)?[A-Z][A-Z\d_]*\s*)?$/s;
 const ANOTHER_SETTING = /^\s*(?:export\s+)?[A-Z][A-Z\d_]*=/;
 const WINDOWS_PATH = /^(?:sqlite:)?[a-z]:\\/i;
 const CLOSING_QUOTES: Partial<Record<string, string>> = { '"': '"', "'": "'", '`': '`', '“': '”', '‘': '’' };
@@ -28,7 +28,7 @@ export function readEnvFile(path: string): Record<string, string> {
       problems.push(`${where}: expected NAME=value. A value of several lines goes in "quotes"`);
       continue;
     }
-    const value = valueOf(rest, lines.slice(at + 1));
+    const value = valueOf(rest, lines, at);
     if (!value) {
       problems.push(`${where}: the quote that opens ${name} must be closed at the end of a line`);
       break;
@@ -40,19 +40,30 @@ export function readEnvFile(path: string): Record<string, string> {
   return Object.fromEntries(variables);
 }
 
-function valueOf(rest: string, below: readonly string[]): { text: string; moreLines: number } | undefined {
+/** `rest` is what follows the `=` on line `at`. */
+function valueOf(
+  rest: string,
+  lines: readonly string[],
+  at: number,
+): { text: string; moreLines: number } | undefined {
   const start = rest.trimStart();
   const quote = CLOSING_QUOTES[start.charAt(0)];
-  if (!quote) return { text: rest.replace(/\s#.*/, '').trim(), moreLines: 0 };
+  if (!quote) return { text: rest.replace(/\s#.*/s, '').trim(), moreLines: 0 };
 
   const escapes = quote === '"' && !WINDOWS_PATH.test(start.slice(1));
-  const unescaped = escapes ? String.raw`(?<=(?:^|[^\\])(?:\\\\)*)` : '';
-  const closing = new RegExp(String.raw`${unescaped}${quote}(?:\s+#.*|\s*)$`);
-  const parts = [start.slice(1), ...below];
-  const last = parts.findIndex((part) => closing.test(part));
-  if (last < 0 || below.slice(0, last).some((line) => ANOTHER_SETTING.test(line))) return undefined;
-  const text = [...parts.slice(0, last), parts[last]?.replace(closing, '')].join('\n');
-  return { text: escapes ? text.replace(/\\(["\\nr])/g, unescape) : text, moreLines: last };
+  // The look back comes after the quote, so that it is not tried at every backslash.
+  const unescaped = escapes ? String.raw`(?<=(?:^|[^\\])(?:\\\\)*")` : '';
+  const closing = new RegExp(String.raw`${quote}${unescaped}(?:\s+#.*|\s*)$`, 's');
+  const parts: string[] = [];
+  let part = start.slice(1);
+  while (!closing.test(part)) {
+    parts.push(part);
+    const next = lines[at + parts.length];
+    if (next === undefined || ANOTHER_SETTING.test(next)) return undefined;
+    part = next;
+  }
+  const text = [...parts, part.replace(closing, '')].join('\n');
+  return { text: escapes ? text.replace(/\\(["\\nr])/g, unescape) : text, moreLines: parts.length };
 }
 
 function unescape(_escape: string, letter: string): string {

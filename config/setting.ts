@@ -84,7 +84,7 @@ export const BOOLEAN: Kind = {
 
 export const FRACTION: Kind = {
   allowed: 'a number from 0 to 1',
-  parse: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : text),
+  parse: (text) => (/^(?:\d*\.)?\d+$/.test(text) ? Number(text) : text),
   valid: (value) => typeof value === 'number' && value <= 1,
 };
 

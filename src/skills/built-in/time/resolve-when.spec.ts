@@ -177,3 +177,17 @@ it('gives a question or a time to come, whatever the words', () => {
     { seed: 1, numRuns: 2000 },
   );
 });
+
+it('counts any span in whole milliseconds, however it is spaced and capitalised', () => {
+  const unit = fc.constantFrom<[string, number]>(['seconds', 1000], ['mins', 60_000], ['HOURS', 3_600_000]);
+  const count = fc.integer({ min: 1, max: 9_999_999 }).map((number) => number / 10_000);
+  fc.assert(
+    fc.property(count, unit, fc.constantFrom(' ', '  ', '\u00a0', '\t'), (amount, [name, unitMs], space) => {
+      const when = resolveWhen(['In', amount, name].join(space), MOMENT);
+      const at = when.kind === 'due' ? when.at : NaN;
+      expect(Number.isInteger(at)).toBe(true);
+      expect(Math.abs(at - MOMENT.nowMs - amount * unitMs)).toBeLessThan(1.01);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

@@ -65,7 +65,7 @@ function read(words: string, { nowMs, timezone, language }: Moment): When | unde
   const now = DateTime.fromMillis(nowMs, { zone });
   const said = normaliseTimeWords(text).replace(/\d{7,}/g, '?');
   const span = readSpanFromNow(said);
-  if (span) return { kind: 'due', at: now.plus(span).toMillis() };
+  if (span) return { kind: 'due', at: Math.ceil(now.plus(span).toMillis()) };
 
   const { repeat, rest: once } = takeRepeat(said);
   // "every day for a week" says when it ends, not when it starts.
