@@ -41,7 +41,8 @@ function postgresIsUp() {
 }
 
 module.exports = async () => {
-  const sqlite = { ...everything, displayName: 'sqlite', testPathIgnorePatterns: ['/test/postgres/'] };
+  const testPathIgnorePatterns = ['/test/postgres/', '/test/models/'];
+  const sqlite = { ...everything, displayName: 'sqlite', testPathIgnorePatterns };
   const withPostgres = process.env.CI === 'true' || (await postgresIsUp());
   if (!withPostgres) process.stderr.write('No PostgreSQL is running: its suites are skipped.\n');
   return {
@@ -53,3 +54,6 @@ module.exports = async () => {
     workerIdleMemoryLimit: '400MB',
   };
 };
+
+/** For `npm run test:models`, which needs real model servers. */
+module.exports.models = { ...everything, roots: ['test/models'], testTimeout: 600_000, maxWorkers: 2 };

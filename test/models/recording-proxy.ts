@@ -28,13 +28,19 @@ export interface Exchange extends Pick<Chunk, 'usage' | 'timings'> {
   /** The body of a refusal, or an error inside the stream of a 200. */
   error?: string;
   finishReason?: string;
+  /** The server has answered in full, or the connection to it is closed. */
+  over?: boolean;
 }
 
 /** Stands between twospeed and a real server. It changes nothing but the words of a streamed, successful reply. */
 export class RecordingProxy {
   readonly exchanges: Exchange[] = [];
   /** Asked as each request arrives. With no reply from it, the toy's own words are streamed through. */
-  script: (exchange: Exchange) => Reply | undefined = () => undefined;
+  script: (exchange: Exchange) => Promise<Reply | undefined> = () => Promise.resolve(undefined);
+  /** A scripted reply is held back until this resolves. */
+  beforeReply: (exchange: Exchange, reply: Reply) => unknown = () => undefined;
+  /** Keeps a request going when twospeed hangs up on it, so that the server reports its figures too. */
+  finishesAll = false;
   private readonly server = createServer((request, response) => {
     // Either side can hang up at any point, and the other then sees the same.
     this.pass(request, response).catch(() => response.destroy());
@@ -59,29 +65,41 @@ export class RecordingProxy {
   }
 
   private async pass(request: IncomingMessage, response: ServerResponse) {
-    const { method, url = '/' } = request;
     const sent = await buffer(request);
-    const exchange = url.endsWith('/chat/completions') ? this.record(sent) : undefined;
-    const reply = exchange?.body.stream ? this.script(exchange) : undefined;
+    const exchange = request.url?.endsWith('/chat/completions') ? this.record(sent) : undefined;
+    try {
+      const [reply, answer] = await Promise.all([
+        exchange?.body.stream ? this.script(exchange) : undefined,
+        this.forward(request, sent, response),
+      ]);
+      const { statusCode = 0, headers } = answer;
+      if (exchange) exchange.status = statusCode;
+      response.writeHead(statusCode, { 'content-type': headers['content-type'] ?? 'text/plain' });
 
-    const headers = { 'content-type': 'application/json' };
-    const onward = send(this.target, { path: url, method, headers, agent: false }).end(sent);
-    onward.on('error', () => response.destroy());
-    response.once('close', () => onward.destroy());
-    const [answer] = (await once(onward, 'response')) as [IncomingMessage];
-    response.writeHead(answer.statusCode!, {
-      'content-type': answer.headers['content-type'] ?? 'text/plain',
-    });
-
-    let text = '';
-    for await (const piece of answer.setEncoding('utf8') as AsyncIterable<string>) {
-      text += piece;
-      if (reply === undefined) response.write(piece);
+      let text = '';
+      for await (const piece of answer.setEncoding('utf8') as AsyncIterable<string>) {
+        text += piece;
+        if (reply === undefined) response.write(piece);
+      }
+      const chunks = [...text.matchAll(/^data: (\{.*)$/gm)].map(([, json]) => JSON.parse(json!) as Chunk);
+      if (exchange) note(exchange, text, chunks);
+      if (exchange && reply !== undefined) {
+        if (!exchange.error) await this.beforeReply(exchange, reply);
+        response.write(exchange.error ? text : reworded(chunks, reply));
+      }
+      response.end();
+    } finally {
+      if (exchange) exchange.over = true;
     }
-    const chunks = [...text.matchAll(/^data: (\{.*)$/gm)].map(([, json]) => JSON.parse(json!) as Chunk);
-    if (exchange) note(exchange, answer.statusCode!, text, chunks);
-    if (reply !== undefined) response.write(exchange?.error ? text : reworded(chunks, reply));
-    response.end();
+  }
+
+  private forward({ method, url }: IncomingMessage, body: Buffer, response: ServerResponse) {
+    return new Promise<IncomingMessage>((resolve, reject) => {
+      const headers = { 'content-type': 'application/json' };
+      const onward = send(this.target, { path: url, method, headers, agent: false }, resolve);
+      onward.on('error', reject).end(body);
+      if (!this.finishesAll) response.once('close', () => onward.destroy());
+    });
   }
 
   private record(sent: Buffer) {
@@ -92,8 +110,7 @@ export class RecordingProxy {
   }
 }
 
-function note(exchange: Exchange, status: number, text: string, chunks: Chunk[]) {
-  exchange.status = status;
+function note(exchange: Exchange, text: string, chunks: Chunk[]) {
   for (const { usage, timings, choices, error } of chunks) {
     if (usage) exchange.usage = usage;
     if (timings) exchange.timings = timings;
@@ -101,7 +118,7 @@ function note(exchange: Exchange, status: number, text: string, chunks: Chunk[])
     exchange.finishReason = choices?.[0]?.finish_reason ?? exchange.finishReason;
   }
   const brokeOff = exchange.body.stream && !exchange.finishReason;
-  if (status !== 200 || brokeOff) exchange.error ??= text || 'an empty body';
+  if (exchange.status !== 200 || brokeOff) exchange.error ??= text || 'an empty body';
 }
 
 /** The server's own stream from its closing chunk on, after one chunk that has the reply in place of the toy's. */

@@ -43,11 +43,6 @@ export class LlamaServer implements ModelServer {
     return ((await postJson(`${this.origin}/apply-template`, body)) as { prompt: string }).prompt;
   }
 
-  async busySlots() {
-    const slots = (await (await fetch(`${this.origin}/slots`)).json()) as { is_processing: boolean }[];
-    return slots.filter((slot) => slot.is_processing).length;
-  }
-
   stop() {
     return this.program.stop();
   }
