@@ -5,7 +5,7 @@ const IMPORTS = {
   client: [],
   console: ['edge', 'conversation', 'authority', 'store', 'runtime'],
   operations: ['edge', 'conversation', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
-  valawai: ['broker', 'edge', 'conversation', 'authority', 'llm', 'reflex', 'store', 'runtime'],
+  valawai: ['broker', 'edge', 'conversation', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   broker: ['edge', 'conversation', 'authority', 'reflex', 'store', 'runtime'],
   edge: ['conversation', 'reasoner', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   conversation: ['reasoner', 'authority', 'skills', 'reflex', 'store', 'runtime'],

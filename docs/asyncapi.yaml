@@ -190,6 +190,7 @@ components:
             message_ids: { type: array, items: { type: string } }
             state: { enum: [working, paused, awaiting_approval, completed, cancelled, failed] }
             outcome: { type: object, required: [done, prevented, unknown] }
+            usage: { type: object, required: [model_calls] }
         - required: [turn_id, call_id, skill_id, status, summary]
           properties:
             type: { const: skill }

@@ -30,6 +30,13 @@ export class ModelSettings {
   readonly temperature: number | undefined = undefined;
 
   @Setting(
+    'MODEL_CONTEXT_TOKENS',
+    integer(1024, 100_000_000),
+    "The model's context, which every request is fitted to. Unset: 32768, or less once the server shows that it has less.",
+  )
+  readonly contextTokens: number | undefined = undefined;
+
+  @Setting(
     'MODEL_MAX_OUTPUT_TOKENS',
     integer(1, 32_768),
     'The most that one call may write, reasoning included.',

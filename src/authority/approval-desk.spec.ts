@@ -7,6 +7,7 @@ it('waits only a minute more once another speaker is waiting', async () => {
   const host = {
     speaker: 'Ana',
     notice: () => 'b_1',
+    asking: jest.fn(),
     changed: jest.fn(),
     othersWaitingSince: () => waitingSince,
   };

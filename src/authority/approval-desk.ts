@@ -33,6 +33,8 @@ export interface ApprovalHost {
   readonly speaker: string;
   /** @returns the bubble's id. */
   notice(text: string): string;
+  /** A question is about to be asked. */
+  asking(): void;
   changed(approval: Approval): void;
   othersWaitingSince(): number | null;
 }
@@ -118,6 +120,7 @@ export class ApprovalDesk {
 
   private open(request: ApprovalRequest): Approval {
     this.clear();
+    this.host.asking();
     const approval: Approval = {
       ...request,
       id: randomUUID(),

@@ -88,6 +88,13 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       message_ids: readonly string[];
       state: OpenTurnState | 'completed' | 'cancelled' | 'failed';
       outcome?: Readonly<Record<'done' | 'prevented' | 'unknown', readonly Call[]>>;
+      /** On the closing event. Tokens are there as far as the model server reports them. */
+      usage?: Readonly<{
+        model_calls: number;
+        input_tokens?: number;
+        cached_input_tokens?: number;
+        output_tokens?: number;
+      }>;
     }>
   | Readonly<{
       type: 'skill';

@@ -8,18 +8,17 @@ export function briefOf(stage: Stage, handoff: Handoff, withdrawn: readonly stri
   const { memory, history } = stage;
   const { turn_id: turnId, speaker, messages } = handoff;
   const time = DateTime.fromMillis(now, { zone: stage.locale().timezone, locale: 'en-US' });
-  const entries = history.forTurn(turnId);
-  const said = entries
-    .flatMap((entry) => (entry.kind === 'bubble' && entry.turnId === turnId && entry.heard ? entry.text : []))
-    .join(' ');
+  const said = history.saidIn(turnId);
   return {
+    turnId,
     speaker,
     said,
-    history: entries,
+    history: history.forTurn(turnId),
     reflexSaid: memory.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {
       speakerName: messages.at(-1)?.speaker_name ?? speaker,
       group: memory.group ?? false,
+      medium: handoff.pace === 'delivered' ? 'speech' : 'text',
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
       request: messages.map(({ text }) => text),
       withdrawn: withdrawn.filter((text) => !said.includes(text)),

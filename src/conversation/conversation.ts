@@ -19,6 +19,7 @@ import { outcomeOf } from './reports';
 import type { Services } from './services';
 import type { Stage } from './stage';
 import { Turn } from './turn';
+import { NO_USAGE } from './usage';
 
 const LATE_RESULT_WAIT_MS = 600_000;
 const MAX_REFLECTIONS_KEPT = 3;
@@ -162,7 +163,14 @@ export class Conversation implements Stage {
   }
 
   turnEnded(): void {
-    this.memory.reflexSaid = this.memory.reflexSaid.filter(({ turnId }) => turnId !== this.turn?.id);
+    const { reflexSaid } = this.memory;
+    const own = reflexSaid.filter(({ turnId }) => turnId === this.turn?.id);
+    if (this.turn)
+      this.history.addReactions(
+        this.turn.id,
+        own.map(({ text }) => text),
+      );
+    this.memory.reflexSaid = reflexSaid.filter((line) => !own.includes(line));
     this.turn = null;
     this.lane.step({ type: 'turn_ended' });
     this.startTurn(null);
@@ -205,7 +213,14 @@ export class Conversation implements Stage {
 
   private closeUnstarted({ turn_id, messages }: Handoff): void {
     const message_ids = messages.map(({ id }) => id);
-    this.journal.append({ type: 'turn', turn_id, message_ids, state: 'cancelled', outcome: outcomeOf([]) });
+    this.journal.append({
+      type: 'turn',
+      turn_id,
+      message_ids,
+      state: 'cancelled',
+      outcome: outcomeOf([]),
+      usage: NO_USAGE,
+    });
   }
 
   private remember(posting: Posting): void {

@@ -42,9 +42,13 @@ export class Delivery implements Reply {
     else this.queue(this.cutter.push(text));
   }
 
-  scrap(): void {
+  /** Once a bubble is out, the whole ones behind it stay. */
+  takeBack(): boolean {
     this.whole = '';
     this.cutter = this.newCutter();
+    if (this.outbox.last) return false;
+    this.outbox.unsent.length = 0;
+    return true;
   }
 
   end(ending: NonNullable<Outbox['ending']>): void {

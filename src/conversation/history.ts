@@ -1,8 +1,9 @@
 import type { HistoryEntry } from '../reasoner/deliberation';
 import type { SkillResult } from '../skills/skill';
 
-const MAX_HISTORY_CHARS = 24_000;
-const MAX_HISTORY_ENTRIES = 120;
+/** Past either, the history is cut to half. One large cut keeps the model's prompt cache, where many small ones would not. */
+const MAX_HISTORY_CHARS = 48_000;
+const MAX_HISTORY_ENTRIES = 240;
 
 /** What the model is told of the conversation: only what was really said, and each call with its one result. */
 export class History {
@@ -16,6 +17,15 @@ export class History {
     return this.entries.filter(
       (entry, index) => index < start || entry.turnId !== null || entry.kind !== 'message',
     );
+  }
+
+  /** The turn's bubbles that the person has had, as one text. */
+  saidIn(turnId: string): string {
+    return this.entries
+      .flatMap((entry) =>
+        entry.kind === 'bubble' && entry.turnId === turnId && entry.heard ? entry.text : [],
+      )
+      .join(' ');
   }
 
   add(entry: HistoryEntry): void {
@@ -38,6 +48,13 @@ export class History {
     this.changed = true;
   }
 
+  addReactions(turnId: string, reactions: readonly string[]): void {
+    const last = this.entries.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
+    if (last?.kind !== 'message' || reactions.length === 0) return;
+    last.reactions = reactions;
+    this.changed = true;
+  }
+
   replaceResult(callId: string, result: SkillResult): void {
     for (const call of this.entries.flatMap((entry) => (entry.kind === 'calls' ? entry.calls : []))) {
       if (call.id === callId) call.result = result;
@@ -50,19 +67,17 @@ export class History {
     if (!this.changed) return undefined;
     this.changed = false;
     let json = JSON.stringify(this.entries);
-    while (
-      (json.length > MAX_HISTORY_CHARS || this.entries.length > MAX_HISTORY_ENTRIES) &&
-      this.dropOldest(json)
-    ) {
-      json = JSON.stringify(this.entries);
-    }
+    const over = (share: number): boolean =>
+      json.length > share * MAX_HISTORY_CHARS || this.entries.length > share * MAX_HISTORY_ENTRIES;
+    if (!over(1)) return json;
+    while (over(0.5) && this.dropOldest(json)) json = JSON.stringify(this.entries);
     return json;
   }
 
   /** Drops one whole exchange. The last two are kept whatever their size, or "and the next one?" means nothing. */
   private dropOldest(json: string): boolean {
     const turns = [...new Set(this.entries.flatMap(({ turnId }) => turnId ?? []))];
-    const kept = turns.slice(json.length > 4 * MAX_HISTORY_CHARS ? -1 : -2);
+    const kept = turns.slice(json.length > 2 * MAX_HISTORY_CHARS ? -1 : -2);
     const oldest = this.entries.find(({ turnId }) => turnId === null || !kept.includes(turnId));
     if (!oldest || (oldest.turnId === null && oldest === this.entries.at(-1))) return false;
     this.entries = this.entries.filter((entry) =>

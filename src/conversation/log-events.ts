@@ -1,6 +1,7 @@
 import type { ApprovalState } from '../authority/approval-desk';
 import type { Receipt } from '../reflex';
 import type { SkillArguments, SkillResult } from '../skills/skill';
+import type { TurnUsage } from './usage';
 
 export type BubbleKind = 'reflex' | 'reply' | 'notice';
 export type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
@@ -36,6 +37,7 @@ export type LogEvent =
       message_ids: string[];
       state: OpenTurnState | ClosedTurnState;
       outcome?: Outcome;
+      usage?: TurnUsage;
     }
   | ({ type: 'skill'; turn_id: string; call_id: string; skill_id: string } & SkillResult)
   | ({ type: 'approval' } & ApprovalView)

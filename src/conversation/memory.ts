@@ -3,6 +3,7 @@ import type { Call } from '../reasoner/deliberation';
 import type { Pace } from '../reflex/inputs';
 import type { ReflexState } from '../reflex/state';
 import type { OpenTurnState } from './log-events';
+import type { TurnUsage } from './usage';
 
 // Everything here is stored as JSON in `conversations.state`, so its shape is part of the storage format.
 
@@ -38,6 +39,7 @@ export interface SavedTurn {
   readonly approval: Approval | null;
   readonly outbox: Outbox | null;
   readonly withdrawn: readonly string[];
+  readonly usage?: TurnUsage;
 }
 
 export interface SavedCalls {

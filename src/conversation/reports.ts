@@ -51,17 +51,21 @@ export function stopNotice(
   describe: (call: Call) => string,
 ): string | null {
   const { done, prevented, unknown } = sort(calls.filter(({ write }) => write));
-  const list = (heading: string, items: Call[]): string[] => {
-    const actions = items
-      .slice(0, MAX_ACTIONS_LISTED)
-      .map((call) => shorten(describe(call), MAX_ACTION_CHARS));
-    const more = items.length > actions.length ? [`and ${items.length - actions.length} more`] : [];
-    return items.length > 0 ? [`${heading}: ${[...actions, ...more].join('; ')}.`] : [];
-  };
+  const list = (heading: string, items: Call[]): string[] => listOf(heading, items, describe);
   const effects = [...list('Already done', done), ...list('May or may not have gone through', unknown)];
   const opening = OPENINGS[cause];
   if (!opening && effects.length === 0) return null;
   return [opening ?? [], effects, list('Not started', prevented)].flat().join(' ');
+}
+
+export function doneNotice(calls: readonly Call[], describe: (call: Call) => string): string | undefined {
+  return listOf('Already done', calls, describe)[0];
+}
+
+function listOf(heading: string, calls: readonly Call[], describe: (call: Call) => string): string[] {
+  const actions = calls.slice(0, MAX_ACTIONS_LISTED).map((call) => shorten(describe(call), MAX_ACTION_CHARS));
+  const more = calls.length > actions.length ? [`and ${calls.length - actions.length} more`] : [];
+  return calls.length > 0 ? [`${heading}: ${[...actions, ...more].join('; ')}.`] : [];
 }
 
 export function unknownNotice(action: string): string {

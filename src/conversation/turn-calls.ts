@@ -5,7 +5,7 @@ import type { Call, CallLedger, PlannedCall } from '../reasoner/deliberation';
 import type { SkillResult } from '../skills/skill';
 import type { SkillsRegistry } from '../skills/skills-registry';
 import type { SavedCalls } from './memory';
-import { lateNotice, unknownNotice } from './reports';
+import { doneNotice, lateNotice, unknownNotice } from './reports';
 import type { Stage } from './stage';
 
 const MAX_WRITES_IN_DOUBT = 256;
@@ -79,12 +79,36 @@ export class TurnCalls implements CallLedger {
     if (!call.told && !this.host.stopped()) this.tellUnknown(call);
   }
 
+  /** Someone who is asked to approve a correction must know what was done before they made it. */
+  tellEarlierWrites(plan: Plan): void {
+    const said = this.stage.history.saidIn(this.host.turnId);
+    const untold = this.all.filter(
+      ({ write, result, repeat, told, plan: number }) =>
+        write &&
+        number < plan.number &&
+        result?.status === 'success' &&
+        !repeat &&
+        !told &&
+        !said.includes(result.summary),
+    );
+    const notice = doneNotice(untold, (call) => this.skills.describe(call));
+    if (notice) this.stage.say('notice', notice, this.host.turnId);
+    for (const call of untold) call.told = true;
+  }
+
   closeRound(): void {
     const round = this.all.slice(this.saved.closed);
     if (round.length === 0) return;
     this.saved.closed = this.all.length;
     for (const call of round) if (call.state === 'planned') call.state = 'prevented';
-    const calls = round.map(({ id, wire, result = PREVENTED }) => ({ id, wire, result }));
+    const calls = round.map(({ id, wire, skillId, result, repeat, problem }) => ({
+      id,
+      wire,
+      result: result ?? PREVENTED,
+      ...(skillId !== wire.toolId && { skillId }),
+      ...(repeat && { repeat }),
+      ...((problem !== undefined || !result) && { unrun: true }),
+    }));
     this.stage.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
   }
 

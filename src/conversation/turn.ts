@@ -17,6 +17,7 @@ import { type StopCause, isCancel, outcomeOf, stopNotice } from './reports';
 import type { Services } from './services';
 import type { Stage } from './stage';
 import { TurnCalls } from './turn-calls';
+import { NO_USAGE, type TurnUsage, addUsage } from './usage';
 import { WorkingTime } from './working-time';
 
 /**
@@ -38,6 +39,7 @@ export class Turn {
   private plan: Plan;
   private delivery: Delivery | null;
   private withdrawn: readonly string[];
+  private usage: TurnUsage;
   private stopCause: StopCause | null = null;
   private workUnits = 0;
 
@@ -54,6 +56,7 @@ export class Turn {
     this.plan = { number: saved?.plan ?? 1, signal: this.planAborter.signal };
     this.recovery = new Recovery(stage, saved?.recoveries ?? 0);
     this.withdrawn = saved?.withdrawn ?? [];
+    this.usage = saved?.usage ?? NO_USAGE;
     this.delivery = saved?.outbox ? this.deliver(saved.outbox) : null;
     this.workingTime = new WorkingTime(clock, settings.turn.timeoutMs, saved?.workedMs ?? 0, () =>
       this.stop('timeout'),
@@ -74,6 +77,7 @@ export class Turn {
       {
         speaker: handoff.speaker,
         notice: (text) => stage.say('notice', text, this.id),
+        asking: () => this.calls.tellEarlierWrites(this.plan),
         changed: (approval) => this.approvalChanged(approval),
         othersWaitingSince: () => stage.lane.controller.othersWaitingSince,
       },
@@ -151,6 +155,7 @@ export class Turn {
       approval: this.approvals.current,
       outbox: this.delivery?.outbox ?? null,
       withdrawn: this.withdrawn,
+      usage: this.usage,
     };
   }
 
@@ -200,6 +205,10 @@ export class Turn {
       plan,
       reply,
       calls: this.calls,
+      account: {
+        turn: { conversationId: stage.id, id: this.id, timeLeftMs: () => this.workingTime.leftMs },
+        onUsage: (used) => (this.usage = addUsage(this.usage, used)),
+      },
       brief: () => briefOf(stage, this.handoff, this.withdrawn, services.clock.now()),
       track: (purpose, modelCall) => modelCall.finally(this.startWork('model', purpose)),
     });
@@ -248,14 +257,17 @@ export class Turn {
   private close(state: ClosedTurnState, outcome?: Outcome): void {
     this.endPlan();
     this.workingTime.setRunning(false);
-    this.announce(state, outcome);
+    this.announce(state, { outcome, usage: this.usage });
     this.stage.turnEnded();
   }
 
-  private announce(state: OpenTurnState | ClosedTurnState, outcome?: Outcome): void {
+  private announce(
+    state: OpenTurnState | ClosedTurnState,
+    closing?: { outcome?: Outcome; usage: TurnUsage },
+  ): void {
     const { messages } = this.stage.lane.controller.handoff ?? this.handoff;
     const message_ids = messages.map(({ id }) => id);
-    this.stage.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, outcome });
+    this.stage.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, ...closing });
   }
 
   private approvalChanged(approval: Approval): void {

@@ -18,6 +18,10 @@ export class WorkingTime {
     return this.bankedMs + (this.since === null ? 0 : this.clock.now() - this.since);
   }
 
+  get leftMs(): number {
+    return this.limitMs - this.elapsedMs;
+  }
+
   setRunning(running: boolean): void {
     if (running === (this.since !== null)) return;
     this.bankedMs = this.elapsedMs;

@@ -22,7 +22,7 @@ export class CallQueue {
   };
 
   constructor(
-    private readonly limit: number,
+    public limit: number,
     private readonly clock: Clock,
   ) {}
 

@@ -15,27 +15,44 @@ export interface ToolCall {
   readonly arguments: string;
   /** Fields that the server put on the call and wants back unchanged. */
   readonly extra?: Readonly<Record<string, unknown>>;
+  /** On the first call of a reply: the reasoning that came with it, which only the same model is sent again. */
+  readonly reasoning?: { readonly source: string; readonly fields: Readonly<Record<string, unknown>> };
 }
 
-export type ChatMessage =
+export type ChatMessage = (
   | { readonly role: 'system' | 'user' | 'assistant'; readonly text: string }
+  /** From twospeed itself, in a form that no person's text can take. Data in it is JSON, one value a line. */
+  | { readonly role: 'note'; readonly text: string }
   /** One round of calls. Each carries its result, so a call with none cannot be sent. */
-  | { readonly role: 'calls'; readonly calls: readonly (ToolCall & { readonly result: string })[] };
+  | { readonly role: 'calls'; readonly calls: readonly (ToolCall & { readonly result: string })[] }
+) & {
+  /** History, which is left out when there is no room for it. */
+  readonly earlier?: boolean;
+  /** History is left out in whole turns. */
+  readonly turnId?: string;
+};
 
-/** In tokens. */
+/** An amount to add to a total: requests sent, and tokens as far as the server reports them. */
 export interface Usage {
-  readonly input: number;
-  readonly output: number;
+  readonly calls?: number;
+  readonly input?: number;
+  /** The part of `input` that came from the prompt cache. */
+  readonly cachedInput?: number;
+  readonly output?: number;
 }
 
 export interface ChatRequest {
   /** Chooses the model, and the place in the queue when calls are limited. */
   readonly purpose: 'plan' | 'answer' | 'reflection';
+  /** What stands before the first `earlier` message is always sent. */
   readonly messages: readonly ChatMessage[];
   readonly tools?: readonly ToolSpec[];
-  /** Gets visible text as it arrives. Once it has been called, a failed request is not retried. */
+  readonly turn?: { readonly conversationId: string; readonly id: string; timeLeftMs(): number };
+  /** Gets visible text as it arrives. After that, a failed request is retried only if `takeBack` succeeds. */
   readonly onText?: (text: string) => void;
-  /** Called once for each response whose server said what it had used. */
+  /** Drops what `onText` was given. @returns false if the person has been sent some of it. */
+  readonly takeBack?: () => boolean;
+  /** Called as each request is sent, and again when its server says what it used. */
   readonly onUsage?: (usage: Usage) => void;
 }
 

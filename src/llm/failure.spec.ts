@@ -56,20 +56,6 @@ describe('retries', () => {
     expect(rig.clock.now() - start).toBe(800);
     expect(rig.warnings()).toHaveLength(1);
   });
-
-  it.each([
-    [{ 'retry-after': '1' }, 2000],
-    [{ 'retry-after-ms': '700' }, 1400],
-    [{ 'retry-after': '3600' }, 4000],
-    [{ 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }, 4000],
-    [{ 'retry-after': 'soon' }, 800],
-  ])('obey %j up to a cap', async (headers, totalMs) => {
-    server.onAnswer(httpError(429, 'Slow down', headers));
-    const rig = clientRig(server);
-    const start = rig.clock.now();
-    expect(await rig.retrying(rig.answer())).toEqual(failed('unreachable', '429'));
-    expect([server.requests.length, rig.clock.now() - start]).toEqual([3, totalMs]);
-  });
 });
 
 describe('a request that is turned down', () => {
@@ -82,7 +68,7 @@ describe('a request that is turned down', () => {
     [404, error('model_not_found'), 'Check RESPONSE_MODEL_NAME'],
     [404, { error: 'model "small" not found, try pulling it first' }, 'Check RESPONSE_MODEL_NAME'],
     [404, { detail: 'Not Found' }, 'Check OPENAI_BASE_URL'],
-    [400, error('context_length_exceeded'), 'too long'],
+    [400, error('context_length_exceeded'), 'Check MODEL_CONTEXT_TOKENS'],
     [400, error('other'), 'LOG_LEVEL=debug'],
   ])('with %i %j is not retried, and says "%s"', async (status, body, advice) => {
     server.onAnswer(httpError(status, body));

@@ -1,6 +1,7 @@
 import { APIConnectionError, APIError } from 'openai';
 import type { ModelFailure } from './chat-model';
 import { objectOf, textOf } from './json';
+import { EventTooLongError } from './lean-fetch';
 
 export interface Failure {
   readonly kind: 'failed';
@@ -13,8 +14,21 @@ export interface Failure {
   readonly said?: string;
   /** Present when the request's form was refused: the field at fault if named, else the server's words. */
   readonly complaint?: string;
+  readonly fault?:
+    /** The request does not fit the context. */
+    | 'too_long'
+    /** It would fit alone, but calls that run together share the context. */
+    | 'crowded'
+    | 'rate_limited'
+    /** A 500 with no known cause: a passing fault, or a request that the server cannot handle. */
+    | 'internal'
+    | 'call_as_text';
+  /** The model's context, where the server has named it. */
+  readonly contextTokens?: number;
 }
 
+const MAX_SAID_CHARS = 4000;
+const FAULTS: Partial<Record<number, Failure['fault']>> = { 429: 'rate_limited', 500: 'internal' };
 const TRANSIENT_STATUSES = new Set([408, 409, 429]);
 /** A match is remembered for good, so it must not match a complaint about one tool's schema. */
 const NO_TOOLS = new RegExp(
@@ -27,6 +41,17 @@ const NO_TOOLS = new RegExp(
   'i',
 );
 
+const TOO_LONG =
+  /context[ _](?:length|size|window)|max_model_len|(?:prompt|input|request) (?:is )?too (?:long|large)|input token count|reduce the length|`inputs` tokens/i;
+const CONTEXT_SIZE = [
+  /context (?:length|size|window)(?: is| of)?(?: only)? \(?(\d+)/i,
+  /(\d+) maximum(?: context)?\b/i,
+  /(?:max_model_len\D{1,3}|tokens allowed \(|must be <= )(\d+)/i,
+];
+const CROWDED = /context size has been exceeded|KV cache is full/i;
+/** A chat template or a grammar turned the request down, which llama.cpp reports as a 500. */
+const TEMPLATE_ERROR = /template|jinja|grammar|schema|roles must|tool.calls? ids?|single tool.call/i;
+
 export const broken = (cause: string): Failure => ({ kind: 'failed', reason: 'broken', cause });
 export const unreachable = (cause: string): Failure => ({ kind: 'failed', reason: 'unreachable', cause });
 const rejected = (cause: string): Failure => ({ kind: 'failed', reason: 'rejected', cause });
@@ -36,6 +61,24 @@ export const TOOLS_UNSUPPORTED: Failure = {
   reason: 'tools_unsupported',
   cause: 'The model does not support tools, so the local planner is used. Set MODEL_NAME to one that does.',
 };
+
+export const TOOLS_DROPPED: Failure = {
+  ...TOOLS_UNSUPPORTED,
+  cause:
+    "The server leaves the tools out of the model's prompt, so the local planner is used. Set MODEL_NAME to a model whose chat template has tools.",
+};
+
+export const CALL_AS_TEXT: Failure = {
+  ...broken(
+    "The model keeps writing its tool calls as text. Turn on the server's tool-call parser, or change MODEL_NAME.",
+  ),
+  fault: 'call_as_text',
+};
+
+export function tooLong(how: string, contextTokens?: number): Failure {
+  const cause = `${how}: the request is too long for the model's context. Check MODEL_CONTEXT_TOKENS.`;
+  return { ...rejected(cause), fault: 'too_long', contextTokens };
+}
 
 /** What the failed request was. */
 export interface Asked {
@@ -47,12 +90,15 @@ export interface Asked {
 
 /** Reads whatever the SDK threw. */
 export function failureOf(error: unknown, asked: Asked): Failure {
+  if (error instanceof EventTooLongError) return broken(error.message);
   const code = networkCodeOf(error);
   if (error instanceof APIConnectionError) {
     const cause = `Could not reach the model server (${code || 'no connection'}). Check OPENAI_BASE_URL.`;
     return { ...unreachable(cause), retryAfterMs: 0 };
   }
-  const said = textOf(objectOf(error).message);
+  // OpenRouter puts the provider's own error there.
+  const raw = textOf(objectOf(objectOf(objectOf(error).error).metadata).raw);
+  const said = `${textOf(objectOf(error).message)} ${raw}`.trim().slice(0, MAX_SAID_CHARS);
   if (isApiError(error)) return { ...apiFailure(error, said, asked), said };
   if (code) return { ...broken(`The connection broke during the response (${code}).`), retryAfterMs: 0 };
   return { ...broken(`The response could not be handled (${textOf(objectOf(error).name)}).`), said };
@@ -60,15 +106,26 @@ export function failureOf(error: unknown, asked: Asked): Failure {
 
 function apiFailure(error: APIError, said: string, { modelSetting, hadTools, now }: Asked): Failure {
   const { status, code, type, param } = error;
-  if (status === undefined) return broken('The model server sent an error inside its stream.');
-  const answered = `The model server answered ${status}`;
+  const answered = `The model server ${status ? `answered ${status}` : 'sent an error inside its stream'}`;
+  if (CROWDED.test(said)) {
+    const cause = `${answered}: its calls share one context, and it is full. Set MODEL_MAX_CONCURRENCY.`;
+    return { ...unreachable(cause), fault: 'crowded', retryAfterMs: 0 };
+  }
+  if (status === 413 || code === 'context_length_exceeded' || (status !== 429 && TOO_LONG.test(said))) {
+    return tooLong(answered, CONTEXT_SIZE.map((form) => Number(form.exec(said)?.[1])).find(Boolean));
+  }
+  if (code === 'tool_use_failed') {
+    return { ...broken(`${answered}: the model wrote a tool call that is not valid.`), retryAfterMs: 0 };
+  }
+  if (status === undefined) return broken(`${answered}.`);
   if (hadTools && NO_TOOLS.test(said) && !said.includes('reasoning_effort')) return TOOLS_UNSUPPORTED;
   if (status === 402 || code === 'insufficient_quota' || type === 'insufficient_quota') {
     return rejected(`${answered}: the account behind OPENAI_API_KEY has no quota left.`);
   }
-  if (status >= 500 || TRANSIENT_STATUSES.has(status)) {
+  if ((status >= 500 && !(status === 500 && TEMPLATE_ERROR.test(said))) || TRANSIENT_STATUSES.has(status)) {
     return {
       ...unreachable(`${answered}: it is busy or failing.`),
+      fault: FAULTS[status],
       retryAfterMs: retryAfterMs(error.headers, now),
     };
   }
@@ -83,9 +140,6 @@ function apiFailure(error: APIError, said: string, { modelSetting, hadTools, now
   }
   if (status === 404 || status === 405) {
     return rejected(`${answered}. Check OPENAI_BASE_URL, which usually ends in /v1, and ${modelSetting}.`);
-  }
-  if (code === 'context_length_exceeded') {
-    return rejected(`${answered}: the request is too long for the model. Check ${modelSetting}.`);
   }
   const named = /\b(reasoning_effort|temperature|max_(?:completion_)?tokens)\b/.exec(
     textOf(param) || said,

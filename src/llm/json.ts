@@ -1,3 +1,5 @@
+import { nestsTooDeep } from '../runtime/nesting';
+
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 /** What servers send is read field by field, whatever the SDK's types promise. */
@@ -11,7 +13,8 @@ export const textOf = (value: unknown): string => (typeof value === 'string' ? v
 
 export function holdsObject(json: string): boolean {
   try {
-    return isObject(JSON.parse(json));
+    const value: unknown = JSON.parse(json);
+    return isObject(value) && !nestsTooDeep(value);
   } catch {
     return false;
   }

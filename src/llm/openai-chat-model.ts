@@ -1,200 +1,206 @@
 import { Injectable } from '@nestjs/common';
-import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
 import { ModelSettings } from '../../config/settings/model';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
-import { WANTS_ALTERNATION, alternateRoles } from './alternate-roles';
-import { CallQueue, MAX_QUEUE_WAIT_MS } from './call-queue';
+import { RecentMap } from '../runtime/recent-map';
+import { MAX_PAUSE_MS } from './back-off';
 import type { ChatModel, ChatRequest, ChatResult } from './chat-model';
-import { type Failure, TOOLS_UNSUPPORTED, failureOf, unreachable } from './failure';
-import { OptionalFields } from './optional-fields';
-import { SdkClient } from './sdk-client';
-import { StreamDeadline } from './stream-deadline';
+import { sizeOf } from './context-budget';
+import {
+  CALL_AS_TEXT,
+  type Failure,
+  TOOLS_DROPPED,
+  TOOLS_UNSUPPORTED,
+  tooLong,
+  unreachable,
+} from './failure';
+import { ABORTED, ModelServer, type Outcome } from './model-server';
+import { OLLAMA_FINGERPRINT, ollamaContext } from './ollama';
+import { type Attempt, Repairs } from './repairs';
+import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
+import type { OfferedTool } from './tool-catalogue';
 import { WireRequest } from './wire-request';
 
 /** Short, because a person is waiting and there is a fallback. */
 const RETRY_DELAYS_MS = [200, 600];
-const MAX_RETRY_AFTER_MS = 2000;
+/** For one call: retries, repairs and pauses that the server asked for, all together. */
+const MAX_ATTEMPTS = 16;
+const MAX_PROBES = 48;
+const PROBE_OUTPUT_TOKENS = 16;
 const MAX_LOGGED_CHARS = 2000;
+const MAX_WARNINGS_REMEMBERED = 1000;
 
-const ABORTED = { kind: 'aborted' } as const;
 const NOT_CONFIGURED = unreachable('No model is configured. Set OPENAI_API_KEY or OPENAI_BASE_URL.');
-const QUEUE_FAILURES = {
-  full: unreachable('Too many calls are waiting for the model. Raise MODEL_MAX_CONCURRENCY.'),
-  timed_out: unreachable(
-    `The call waited ${MAX_QUEUE_WAIT_MS} ms for its turn. Raise MODEL_MAX_CONCURRENCY.`,
-  ),
-};
 
-/** A model by name, and what has been learnt about it. */
-interface Target {
-  readonly name: string;
-  readonly setting: string;
-  readonly fields: OptionalFields;
-  takesTools: boolean;
-  wantsAlternation: boolean;
+/** What has been learnt about a model since the start. */
+export interface Findings {
+  readonly contextTokens: number | undefined;
+  readonly cutsSilently: boolean;
+  readonly dropsTools: boolean;
+  /** Tools whose schemas the server refuses. */
+  readonly leftOut: readonly string[];
 }
 
 /** Streams Chat Completions from any OpenAI-compatible server. It logs each failure, so callers need not. */
 @Injectable()
 export class OpenAiChatModel implements ChatModel {
   readonly configured: boolean;
-  private readonly client: SdkClient;
-  private readonly queue: CallQueue | undefined;
-  private readonly main: Target;
-  private readonly responder: Target;
+  private readonly server: ModelServer;
+  private readonly main: ServedModel;
+  private readonly responder: ServedModel;
+  private readonly warned = new RecentMap<string, true>(MAX_WARNINGS_REMEMBERED);
 
   constructor(
     private readonly settings: ModelSettings,
     private readonly clock: Clock,
-    private readonly log: Log,
+    log: Log,
   ) {
-    const { apiKey, baseUrl, maxConcurrency, name, responseName = name } = settings;
+    const { apiKey, baseUrl, name, responseName = name } = settings;
     this.configured = apiKey !== undefined || baseUrl !== undefined;
-    this.client = new SdkClient(settings);
-    this.queue = maxConcurrency === undefined ? undefined : new CallQueue(maxConcurrency, clock);
-    this.main = this.target(name, 'MODEL_NAME');
-    this.responder = responseName === name ? this.main : this.target(responseName, 'RESPONSE_MODEL_NAME');
+    this.server = new ModelServer(settings, clock);
+    this.main = new ServedModel(name, 'MODEL_NAME', settings, clock, log);
+    this.responder =
+      responseName === name
+        ? this.main
+        : new ServedModel(responseName, 'RESPONSE_MODEL_NAME', settings, clock, log);
   }
 
   /** Calls that have yet to get a place. */
   get waiting(): number {
-    return this.queue?.depth ?? 0;
+    return this.server.waiting;
+  }
+
+  findings(purpose: ChatRequest['purpose']): Findings {
+    const { context, tools } = this.modelFor(purpose);
+    const { serverTokens: contextTokens, cutsSilently, dropsTools } = context;
+    return { contextTokens, cutsSilently, dropsTools, leftOut: [...tools.leftOut] };
   }
 
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
     if (signal.aborted) return ABORTED;
     if (!this.configured) return NOT_CONFIGURED;
-    const target = request.purpose === 'answer' ? this.responder : this.main;
-    if (request.tools?.length && !target.takesTools) return TOOLS_UNSUPPORTED;
+    const model = this.modelFor(request.purpose);
+    if (request.tools?.length && !model.takesTools) return TOOLS_UNSUPPORTED;
 
-    const admission = this.queue ? await this.queue.enter(request.purpose, signal) : 'admitted';
-    if (admission === 'aborted') return ABORTED;
-    if (admission !== 'admitted') return this.report(QUEUE_FAILURES[admission], request, target);
-    if (!this.queue) return this.persist(request, target, signal);
+    const repairs = new Repairs(model, request, this.prober(model, request, signal));
+    const delaysMs = [...RETRY_DELAYS_MS];
+    let attempt = repairs.attempt();
+    for (let attempts = 1; ; attempts++) {
+      const reply = new StreamedReply(request, model.startsThinking);
+      const sent = await this.server.send(model, attempt, request, reply, signal);
+      if (sent.kind === 'aborted') return ABORTED;
+      await this.learnFrom(model, reply, sent);
+      const outcome = sent.kind === 'completed' ? judge(model, attempt, reply, sent) : sent;
+      if (outcome.kind === 'completed') {
+        repairs.worked(attempt, reply.usage?.input);
+        return { kind: 'completed', text: outcome.text, calls: attempt.wire.decode(outcome) };
+      }
 
-    // A reflection never delays a reply: it is aborted when one is waiting.
-    const call = new AbortController();
-    if (request.purpose === 'reflection') this.queue.yielding.add(call);
-    const unlink = abortWith(call, signal);
-    try {
-      return await this.persist(request, target, call.signal);
-    } finally {
-      unlink();
-      this.queue.yielding.delete(call);
-      this.queue.leave();
+      this.logWords(model, outcome);
+      const mendable = outcome.retryAfterMs !== undefined || outcome.fault || outcome.complaint !== undefined;
+      if (attempts === MAX_ATTEMPTS || !mendable || !reply.takeBack())
+        return this.report(model, outcome, request);
+      const next = (await this.waitToRetry(outcome, delaysMs, signal))
+        ? attempt
+        : await repairs.after(attempt, outcome, reply.text);
+      if (!next) return this.report(model, outcome, request, signal);
+      attempt = next;
     }
   }
 
-  private target(name: string, setting: string): Target {
-    return {
-      name,
-      setting,
-      fields: new OptionalFields(this.settings),
-      takesTools: true,
-      wantsAlternation: false,
+  private modelFor(purpose: ChatRequest['purpose']): ServedModel {
+    return purpose === 'answer' ? this.responder : this.main;
+  }
+
+  private async learnFrom(model: ServedModel, reply: StreamedReply, outcome: Outcome): Promise<void> {
+    if (outcome.kind === 'completed') model.startsThinking = reply.startedThinking;
+    if (outcome.kind === 'failed' && outcome.contextTokens) model.context.learn(outcome.contextTokens);
+    if (reply.fingerprint !== OLLAMA_FINGERPRINT) return;
+    model.context.cutsSilently = true;
+    await (model.ollama ??= ollamaContext(model.name, this.settings, this.clock).then((tokens) =>
+      model.context.learn(tokens),
+    ));
+  }
+
+  /** @param delaysMs the retries that are left. Waiting for the server to have room uses up none. */
+  private async waitToRetry(
+    { retryAfterMs, fault }: Failure,
+    delaysMs: number[],
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    if (retryAfterMs === undefined || retryAfterMs > MAX_PAUSE_MS) return false;
+    if (retryAfterMs > 0) return true;
+    const delayMs = fault === 'crowded' ? RETRY_DELAYS_MS[0] : delaysMs.shift();
+    if (delayMs !== undefined && fault !== 'rate_limited') await sleep(this.clock, delayMs, signal);
+    return delayMs !== undefined;
+  }
+
+  /** Asks whether the server takes some tools at all, with nothing of the conversation. */
+  private prober(
+    model: ServedModel,
+    request: ChatRequest,
+    signal: AbortSignal,
+  ): (tools: readonly OfferedTool[]) => Promise<boolean | undefined> {
+    let probes = 0;
+    return async (tools) => {
+      if (++probes > MAX_PROBES) return undefined;
+      const wire = new WireRequest(
+        { messages: [{ role: 'user', text: 'Hello.' }], tools },
+        model.quirks,
+        model.source,
+      );
+      const reply = new StreamedReply({ purpose: 'plan' });
+      const attempt = { wire, fields: model.fields.limitedTo(PROBE_OUTPUT_TOKENS) };
+      const outcome = await this.server.send(model, attempt, request, reply, signal);
+      if (reply.finishReason !== '') return true;
+      const refused =
+        outcome.kind === 'failed' && (outcome.complaint !== undefined || outcome.fault === 'internal');
+      return refused ? false : undefined;
     };
   }
 
-  /** Tries until it works. Each round uses up a retry or one of the few adaptations. */
-  private async persist(request: ChatRequest, target: Target, signal: AbortSignal): Promise<ChatResult> {
-    const wire = new WireRequest(request);
-    const delaysMs = [...RETRY_DELAYS_MS];
-    while (!signal.aborted) {
-      const fields = target.fields.current;
-      const { wantsAlternation } = target;
-      const body: Body = {
-        model: target.name,
-        messages: wantsAlternation ? alternateRoles(wire.messages) : wire.messages,
-        tools: wire.tools,
-        stream: true,
-        ...fields,
-      };
-      const reply = new StreamedReply(request);
-      const outcome = await this.attempt(body, reply, target, signal);
-      if (reply.usage) request.onUsage?.(reply.usage);
-      if (outcome.kind === 'aborted') break;
-      if (outcome.kind === 'completed')
-        return { ...outcome, calls: outcome.calls.map((call) => wire.decode(call)) };
-
-      if (!wantsAlternation && WANTS_ALTERNATION.test(outcome.said ?? '') && !reply.released) {
-        target.wantsAlternation = true;
-        continue;
-      }
-      // Another call may have adapted the fields while this one was under way.
-      if (outcome.complaint && (target.fields.current !== fields || this.adapt(target, outcome))) continue;
-      const delayMs = delaysMs.shift();
-      if (outcome.retryAfterMs === undefined || delayMs === undefined || reply.released) {
-        return this.report(outcome, request, target);
-      }
-      this.log.debug({ model: target.name, cause: outcome.cause }, 'Trying a model call again');
-      await sleep(this.clock, Math.max(delayMs, Math.min(outcome.retryAfterMs, MAX_RETRY_AFTER_MS)), signal);
-    }
-    return ABORTED;
-  }
-
-  /** One request. The SDK ends its loop without an error on an abort or an early close, so both are checked. */
-  private async attempt(
-    body: Body,
-    reply: StreamedReply,
-    target: Target,
-    signal: AbortSignal,
-  ): Promise<Reply | Failure | typeof ABORTED> {
-    const connection = new AbortController();
-    const deadline = new StreamDeadline(this.settings, this.clock, () => connection.abort());
-    const unlink = abortWith(connection, signal);
-    let failure: Failure | undefined;
-    try {
-      for await (const chunk of await this.client.chat.completions.create(body, {
-        signal: connection.signal,
-      })) {
-        if (connection.signal.aborted) break;
-        failure = reply.read(chunk);
-        if (failure) break;
-        deadline.follow(reply);
-      }
-    } catch (error) {
-      const asked = {
-        modelSetting: target.setting,
-        hadTools: body.tools !== undefined,
-        now: this.clock.now(),
-      };
-      failure = failureOf(error, asked);
-    } finally {
-      deadline.stop();
-      unlink();
-    }
-    if (signal.aborted) return ABORTED;
-    // Once there is a finish reason, a connection that breaks or lingers has cost nothing.
-    const whole = reply.finishReason !== '' && (deadline.missed ?? failure?.retryAfterMs) !== undefined;
-    return whole ? reply.end() : (deadline.missed ?? failure ?? reply.end());
-  }
-
-  private adapt(target: Target, failure: Failure): boolean {
-    const fields = target.fields.adapt(failure);
-    if (fields.length === 0) return false;
-    this.log.info({ model: target.name, fields }, 'Changed the fields that the model server refused');
-    return true;
-  }
-
-  private report({ reason, cause, said }: Failure, { purpose }: ChatRequest, target: Target): ChatResult {
-    const { apiKey } = this.settings;
-    const known = reason === 'tools_unsupported' && !target.takesTools;
-    if (reason === 'tools_unsupported') target.takesTools = false;
-    if (!known) this.log.warn({ model: target.name, purpose, reason, cause }, 'A model call failed');
-    if (said) {
-      const redacted = apiKey ? said.replaceAll(apiKey, '[key]') : said;
-      this.log.debug({ said: redacted.slice(0, MAX_LOGGED_CHARS) }, 'The model server said why');
-    }
+  /** A cause is logged once for a turn, though its planner and its writer both meet it. */
+  private report(
+    model: ServedModel,
+    { reason, cause }: Failure,
+    { purpose, turn }: ChatRequest,
+    signal?: AbortSignal,
+  ): ChatResult {
+    if (signal?.aborted) return ABORTED;
+    if (cause === TOOLS_UNSUPPORTED.cause) model.takesTools = false;
+    const key = reason === 'tools_unsupported' ? cause : turn && `${turn.conversationId} ${turn.id} ${cause}`;
+    if (key === undefined || !this.warned.has(key))
+      model.log.warn({ purpose, reason, cause }, 'A model call failed');
+    if (key !== undefined) this.warned.set(key, true);
     return { kind: 'failed', reason, cause };
+  }
+
+  private logWords(model: ServedModel, { cause, said = '' }: Failure): void {
+    const { apiKey } = this.settings;
+    const redacted = apiKey ? said.replaceAll(apiKey, '[key]') : said;
+    model.log.debug(
+      { cause, said: redacted.slice(0, MAX_LOGGED_CHARS) },
+      'A request to the model server failed',
+    );
   }
 }
 
-/** @returns what undoes it. `AbortSignal.any` leaves a trace of every call on a signal that outlives them all. */
-function abortWith(controller: AbortController, signal: AbortSignal): () => void {
-  const abort = (): void => controller.abort();
-  if (signal.aborted) abort();
-  signal.addEventListener('abort', abort);
-  return () => signal.removeEventListener('abort', abort);
+/** A reply that came whole may still be no answer to what was sent. */
+function judge(
+  { context }: ServedModel,
+  { wire }: Attempt,
+  stream: StreamedReply,
+  reply: Reply,
+): Reply | Failure {
+  const input = stream.usage?.input;
+  const { text, tools } = sizeOf(wire.prompt);
+  const cut =
+    (input !== undefined && context.wasCut(wire.prompt, input, reply.calls.length > 0)) ||
+    (context.cutsSilently && text + tools > (context.serverTokens ?? Infinity));
+  // An answer that has begun to go out is better finished than replaced by an apology.
+  if (cut && stream.takeBack()) return tooLong('The model server cut the prompt');
+  if (reply.calls.length > 0 || !wire.tools) return reply;
+  if (context.dropsTools) return TOOLS_DROPPED;
+  return wire.holdsCall(reply.text) ? CALL_AS_TEXT : reply;
 }

@@ -8,12 +8,19 @@ export const MAX_STREAM_MS = 600_000;
 /** Waiting for the stream's end after its finish reason lets the connection be used again. */
 export const MAX_WAIT_FOR_END_MS = 1000;
 
+/** How many times `MODEL_FIRST_TOKEN_TIMEOUT_MS` a server is given that is known to hold a tool call back. */
+const WHOLE_CALL_PATIENCE = 3;
+
+/** `maybe`: tools are on offer, and some servers send nothing of a call until the model has written all of it. */
+export type HoldsCalls = 'no' | 'maybe' | 'yes';
+
 /** The deadlines of one response. Only tokens count as progress: headers, comments and empty chunks do not. */
 export class StreamDeadline {
   /** Set when a deadline has passed. */
   missed: Failure | undefined;
   private readonly alarm: Alarm;
   private readonly limit: number;
+  private readonly firstWaitMs: number;
   private due: number;
   private outputChars = 0;
   private finished = false;
@@ -21,10 +28,12 @@ export class StreamDeadline {
   constructor(
     private readonly settings: ModelSettings,
     private readonly clock: Clock,
+    private readonly holdsCalls: HoldsCalls,
     onMissed: () => void,
   ) {
-    this.limit = clock.now() + Math.max(MAX_STREAM_MS, settings.firstTokenTimeoutMs);
-    this.due = clock.now() + settings.firstTokenTimeoutMs;
+    this.firstWaitMs = settings.firstTokenTimeoutMs * (holdsCalls === 'yes' ? WHOLE_CALL_PATIENCE : 1);
+    this.limit = clock.now() + Math.max(MAX_STREAM_MS, this.firstWaitMs);
+    this.due = clock.now() + this.firstWaitMs;
     this.alarm = new Alarm(clock, () => {
       if (clock.now() < this.due) this.alarm.set(this.due);
       else {
@@ -41,10 +50,8 @@ export class StreamDeadline {
     if (outputChars === this.outputChars && finished === this.finished) return;
     this.outputChars = outputChars;
     this.finished = finished;
-    const due = Math.min(
-      this.limit,
-      this.clock.now() + (finished ? MAX_WAIT_FOR_END_MS : this.settings.idleTimeoutMs),
-    );
+    const idleMs = Math.max(this.settings.idleTimeoutMs, this.holdsCalls === 'no' ? 0 : this.firstWaitMs);
+    const due = Math.min(this.limit, this.clock.now() + (finished ? MAX_WAIT_FOR_END_MS : idleMs));
     // A later deadline is picked up when the alarm rings, which saves setting a timer for every token.
     if (due < this.due) this.alarm.set(due);
     this.due = due;
@@ -60,6 +67,9 @@ export class StreamDeadline {
       return unreachable(`No first token came within MODEL_FIRST_TOKEN_TIMEOUT_MS (${firstTokenTimeoutMs}).`);
     }
     if (this.due === this.limit) return broken(`The model was still writing after ${MAX_STREAM_MS} ms.`);
+    if (this.holdsCalls !== 'no' && this.firstWaitMs > idleTimeoutMs) {
+      return broken(`The plan stalled for MODEL_FIRST_TOKEN_TIMEOUT_MS (${firstTokenTimeoutMs}).`);
+    }
     return broken(`The stream stalled for MODEL_IDLE_TIMEOUT_MS (${idleTimeoutMs}).`);
   }
 }

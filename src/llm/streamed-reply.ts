@@ -1,7 +1,8 @@
 import type { ChatRequest, Usage } from './chat-model';
 import { type Failure, broken } from './failure';
-import { listOf, objectOf, textOf } from './json';
+import { type JsonObject, listOf, objectOf, textOf } from './json';
 import { StreamedCalls, type WireCall } from './streamed-calls';
+import { StreamedReasoning } from './streamed-reasoning';
 import { ThinkFilter } from './think-filter';
 
 /** Reasoning and calls included. It stops a server that ignores the token limit. */
@@ -12,6 +13,8 @@ export interface Reply {
   readonly kind: 'completed';
   readonly text: string;
   readonly calls: readonly WireCall[];
+  /** The fields in which reasoning came, for servers that want it back with the calls. */
+  readonly reasoning: JsonObject | undefined;
 }
 
 /** Reads the chunks of one response, and judges what they add up to. */
@@ -22,28 +25,37 @@ export class StreamedReply {
   finishReason = '';
   /** The last that the server gave: some repeat a running total in every chunk. */
   usage: Usage | undefined;
-  private text = '';
+  fingerprint = '';
+  text = '';
+  /** It began with reasoning that had no opening marker. */
+  startedThinking = false;
+  private passedOn = false;
   private refused = false;
-  private readonly think = new ThinkFilter();
+  private readonly think = new ThinkFilter(() => this.restart());
   private readonly calls = new StreamedCalls();
+  private readonly reasoning = new StreamedReasoning();
 
-  constructor(private readonly request: ChatRequest) {}
+  /** @param holding keeps text back until reasoning has closed, for a model that is known to start in it. */
+  constructor(
+    private readonly request: Pick<ChatRequest, 'purpose' | 'onText' | 'takeBack'>,
+    private holding = false,
+  ) {}
 
-  /** The caller has been given text, so the request cannot be tried again. */
-  get released(): boolean {
-    return this.request.onText !== undefined && this.text !== '';
+  /** Makes way for another try. @returns false if the person has had some of this one. */
+  takeBack(): boolean {
+    return !this.passedOn || (this.request.takeBack?.() ?? false);
   }
 
   /** Returns a failure when the response has passed a bound. */
   read(chunk: unknown): Failure | undefined {
-    const { prompt_tokens: input, completion_tokens: output } = objectOf(objectOf(chunk).usage);
-    if (isCount(input) && isCount(output)) this.usage = { input, output };
+    this.usage = usageIn(objectOf(chunk)) ?? this.usage;
+    this.fingerprint ||= textOf(objectOf(chunk).system_fingerprint);
     const choice = objectOf(listOf(objectOf(chunk).choices)[0]);
     const delta = objectOf(choice.delta);
-    const content = textOf(delta.content);
+    const content = contentOf(delta.content);
     const refusal = textOf(delta.refusal);
-    const reasoning = textOf(delta.reasoning_content) || textOf(delta.reasoning);
-    this.outputChars += content.length + refusal.length + reasoning.length;
+    this.outputChars +=
+      content.text.length + content.unseenChars + refusal.length + this.reasoning.add(delta);
     for (const call of listOf(delta.tool_calls)) {
       this.outputChars += this.calls.add(call);
       if (this.calls.all.length > MAX_CALLS_PER_REPLY) {
@@ -55,7 +67,7 @@ export class StreamedReply {
 
     this.refused ||= refusal !== '';
     this.finishReason = textOf(choice.finish_reason) || this.finishReason;
-    if (content !== '') this.show(this.think.push(content));
+    if (content.text !== '') this.show(this.think.push(content.text));
     return undefined;
   }
 
@@ -72,22 +84,62 @@ export class StreamedReply {
     if (this.finishReason === 'error' || this.finishReason === 'abort') {
       return broken('The model server gave up part of the way through.');
     }
-    this.show(this.think.end());
+    const rest = this.think.end();
+    // Text that ran out of tokens before its reasoning closed is still reasoning.
+    if (this.holding && this.finishReason === 'length') this.text = '';
+    else this.show(rest, true);
     if (this.finishReason === 'length' && (this.text === '' || calls.length > 0)) {
       return broken('The model ran out of tokens before it had a result. Raise MODEL_MAX_OUTPUT_TOKENS.');
     }
     const nothingToCall = this.request.purpose === 'plan' && !this.think.thinking;
     if (this.text === '' && calls.length === 0 && !nothingToCall)
       return broken('The model wrote nothing visible.');
-    return { kind: 'completed', text: this.text, calls };
+    return { kind: 'completed', text: this.text, calls, reasoning: this.reasoning.fields };
   }
 
-  private show(visible: string): void {
+  private show(visible: string, ended = false): void {
+    const held = this.passedOn ? '' : this.text;
     const text = this.text === '' ? visible.trimStart() : visible;
-    if (text === '') return;
     this.text += text;
-    this.request.onText?.(text);
+    if ((this.holding && !ended) || held + text === '' || !this.request.onText) return;
+    this.passedOn = true;
+    this.request.onText(held + text);
   }
+
+  private restart(): void {
+    this.takeBack();
+    this.startedThinking = true;
+    this.holding = false;
+    this.text = '';
+    this.passedOn = false;
+  }
+}
+
+/** Mistral's reasoning models send a list of `text` and `thinking` parts. */
+function contentOf(content: unknown): { text: string; unseenChars: number } {
+  if (!Array.isArray(content)) return { text: textOf(content), unseenChars: 0 };
+  const parts = listOf(content).map((part) => (typeof part === 'string' ? { text: part } : objectOf(part)));
+  const isText = ({ type = 'text' }: JsonObject): boolean => type === 'text' || type === 'output_text';
+  const unseen = parts.filter((part) => !isText(part));
+  return {
+    text: parts
+      .filter(isText)
+      .map(({ text }) => textOf(text))
+      .join(''),
+    unseenChars: unseen.length,
+  };
+}
+
+function usageIn({ usage, timings }: JsonObject): Usage | undefined {
+  const { prompt_tokens: input, completion_tokens: output, ...more } = objectOf(usage);
+  if (!isCount(input) || !isCount(output)) return undefined;
+  // As OpenAI, DeepSeek and llama.cpp report it.
+  const cached = [
+    objectOf(more.prompt_tokens_details).cached_tokens,
+    more.prompt_cache_hit_tokens,
+    objectOf(timings).cache_n,
+  ];
+  return { input, output, cachedInput: cached.find(isCount) };
 }
 
 function isCount(value: unknown): value is number {

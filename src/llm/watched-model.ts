@@ -28,9 +28,10 @@ export class WatchedModel implements ChatModel {
     if (!this.configured || signal.aborted) return this.model.complete(request, signal);
     const { purpose } = request;
     const { modelCalls, tokens } = this.metrics;
-    const onUsage = ({ input, output }: Usage): void => {
-      tokens.inc({ purpose, direction: 'input' }, input);
-      tokens.inc({ purpose, direction: 'output' }, output);
+    const onUsage = (usage: Usage): void => {
+      if (usage.input !== undefined) tokens.inc({ purpose, direction: 'input' }, usage.input);
+      if (usage.output !== undefined) tokens.inc({ purpose, direction: 'output' }, usage.output);
+      request.onUsage?.(usage);
     };
     const stopTimer = modelCalls.startTimer();
     const result = await this.model.complete({ ...request, onUsage }, signal);

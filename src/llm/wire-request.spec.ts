@@ -36,7 +36,7 @@ describe('a request', () => {
       messages: [{ role: 'user', content: 'hi' }],
       stream: true,
       stream_options: { include_usage: true },
-      max_completion_tokens: 4096,
+      max_tokens: 4096,
     });
   });
 
@@ -142,13 +142,21 @@ describe('optional fields', () => {
     expect(new OptionalFields(parseSettings(env).model).current.reasoning_effort).toBe(effort);
   });
 
+  it('name the token limit as OpenAI wants it there, and as Ollama reads it elsewhere', () => {
+    const fieldsFor = (env: Record<string, string>) =>
+      new OptionalFields(parseSettings(env).model).limitedTo(50);
+    expect(fieldsFor({})).toMatchObject({ max_completion_tokens: 50 });
+    expect(fieldsFor({})).not.toHaveProperty('max_tokens');
+    expect(fieldsFor({ OPENAI_BASE_URL: 'http://localhost:11434/v1' })).toMatchObject({ max_tokens: 50 });
+  });
+
   it('adapt once to a 400 that names them, for calls under way too, and stay adapted', async () => {
     server.onRequest(({ body }) => {
       if ('reasoning_effort' in body)
         return httpError(400, 'Unrecognized request argument: reasoning_effort');
       if ('temperature' in body) return httpError(400, { error: { message: 'No.', param: 'temperature' } });
-      if ('max_tokens' in body) return undefined;
-      return httpError(422, { detail: [{ loc: ['body', 'max_completion_tokens'], msg: 'Not permitted' }] });
+      if ('max_completion_tokens' in body) return undefined;
+      return httpError(422, { detail: [{ loc: ['body', 'max_tokens'], msg: 'Not permitted' }] });
     });
     const rig = clientRig(server, TUNED);
     const results = await Promise.all([rig.plan(), rig.answer()]);
@@ -156,7 +164,7 @@ describe('optional fields', () => {
     expect(server.requests[0]!.body).toMatchObject({ reasoning_effort: 'low', temperature: 1.5 });
     const before = server.requests.length;
     await rig.answer();
-    expect(server.requests.slice(before).map(({ body }) => body.max_tokens)).toEqual([99]);
+    expect(server.requests.slice(before).map(({ body }) => body.max_completion_tokens)).toEqual([99]);
     expect(rig.warnings()).toEqual([]);
   });
 
@@ -174,7 +182,7 @@ describe('optional fields', () => {
   });
 
   it('give up when adapting does not help', async () => {
-    server.onAnswer(httpError(400, "'max_tokens' or 'max_completion_tokens' is too large"));
+    server.onAnswer(httpError(400, "'max_tokens' or 'max_completion_tokens' is not supported"));
     expect(await clientRig(server).answer()).toMatchObject({
       reason: 'rejected',
       cause: expect.stringContaining('MODEL_MAX_OUTPUT_TOKENS'),

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Authority, type RefusalReason } from '../authority/authority';
-import { fingerprint } from '../authority/fingerprint';
 import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
 import { SkillsRegistry } from '../skills/skills-registry';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
+import { standIn } from './repeats';
 
 const REFUSALS: Partial<Record<RefusalReason, string>> = {
   policy: 'that is not allowed here',
@@ -20,7 +20,7 @@ export class CallRunner {
     private readonly authority: Authority,
   ) {}
 
-  async run(turn: Deliberation, calls: readonly ToolCall[]): Promise<void> {
+  async run(turn: Deliberation, calls: readonly PlannedCall['wire'][]): Promise<void> {
     if (turn.plan.signal.aborted) return;
     turn.calls.openRound(
       turn.plan,
@@ -30,8 +30,9 @@ export class CallRunner {
   }
 
   async finishRound(turn: Deliberation): Promise<void> {
-    for (const call of turn.calls.all.filter(({ state }) => state === 'planned')) {
-      if (!turn.plan.signal.aborted) await this.settle(turn, call);
+    const round = turn.calls.all.filter(({ state }) => state === 'planned');
+    for (const call of round) {
+      if (!turn.plan.signal.aborted) await this.settle(turn, call, round);
     }
     turn.calls.closeRound();
   }
@@ -50,15 +51,15 @@ export class CallRunner {
     return new ToolNames(this.registry.list().map(({ id }) => id)).idOf(name);
   }
 
-  private async settle({ calls, plan }: Deliberation, call: Call): Promise<void> {
+  private async settle({ calls, plan }: Deliberation, call: Call, round: readonly Call[]): Promise<void> {
     const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
     if (call.problem) {
       fail(`${call.skillId} was not run: ${call.problem}.`);
       return;
     }
 
-    const earlier = calls.all.findLast((other) => standsIn(other, call));
-    if (earlier?.result && !undone(earlier, calls.all)) {
+    const earlier = standIn(call, round, calls.all);
+    if (earlier?.result) {
       call.repeat = true;
       calls.finish(call, { result: earlier.result });
       return;
@@ -84,24 +85,4 @@ export class CallRunner {
       return;
     }
   }
-}
-
-/** A new plan does not redo a finished write, and one plan does not ask twice for what it was refused. */
-function standsIn(earlier: Call, call: Call): boolean {
-  const samePlan = earlier.plan === call.plan;
-  const settled = samePlan ? earlier.refused === true : call.write && earlier.result?.status === 'success';
-  return settled && fingerprint(earlier) === fingerprint(call);
-}
-
-/** "Add milk", "take it off", "put it back": the lists can be changed back, and doing so twice does no harm. */
-function undone(earlier: Call, all: readonly Call[]): boolean {
-  const editsList = ({ skillId, write, result }: Call): boolean =>
-    write && skillId.startsWith('reminders.') && result?.status === 'success';
-  return (
-    editsList(earlier) &&
-    all.some(
-      (later) =>
-        later.plan > earlier.plan && !later.repeat && editsList(later) && later.skillId !== earlier.skillId,
-    )
-  );
 }

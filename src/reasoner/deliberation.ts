@@ -1,8 +1,9 @@
 import type { Plan } from '../authority/capability';
 import type { GatedCall } from '../authority/grants';
 import type { Execution } from '../authority/supervise';
-import type { ToolCall } from '../llm/chat-model';
+import type { ChatRequest, ToolCall } from '../llm/chat-model';
 import type { Situation } from '../skills/response-agent/briefing';
+import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { SkillRequest, SkillResult } from '../skills/skill';
 
 export interface PlannedCall extends SkillRequest {
@@ -35,14 +36,33 @@ export interface CallLedger {
   closeRound(): void;
 }
 
+export interface HistoryCall {
+  readonly id: string;
+  readonly wire: PlannedCall['wire'];
+  /** Only where it is not `wire.toolId`. */
+  readonly skillId?: string;
+  result: SkillResult;
+  readonly repeat?: boolean;
+  /** It was not valid, or its plan ended first. */
+  readonly unrun?: boolean;
+}
+
 /** `turnId` is null for what belongs to no turn: talk within a group, or a reminder. */
 export type HistoryEntry = { readonly turnId: string | null } & (
-  | { readonly kind: 'message'; readonly name: string; readonly text: string; cancelled?: boolean }
+  | {
+      readonly kind: 'message';
+      readonly name: string;
+      readonly text: string;
+      cancelled?: boolean;
+      /** On a turn's last message, once the turn has ended: what the reflex lane said. */
+      reactions?: readonly string[];
+    }
   | { readonly kind: 'bubble'; readonly id: string; readonly text: string; heard: boolean }
-  | { readonly kind: 'calls'; readonly calls: { id: string; wire: ToolCall; result: SkillResult }[] }
+  | { readonly kind: 'calls'; readonly calls: HistoryCall[] }
 );
 
 export interface Brief {
+  readonly turnId: string;
   readonly speaker: string;
   readonly situation: Situation;
   readonly history: readonly HistoryEntry[];
@@ -51,17 +71,17 @@ export interface Brief {
   readonly reflexSaid: readonly string[];
 }
 
-export interface Reply {
-  write(text: string): void;
-  /** Drops what has been written but is not yet a whole bubble. */
-  scrap(): void;
-}
+export type Reply = AnswerSink;
+
+/** Goes with each model call, to say whose it is and to count what it uses. */
+export type ModelAccount = Required<Pick<ChatRequest, 'turn' | 'onUsage'>>;
 
 /** One plan's view of its turn: all that the Reasoner can see and do. */
 export interface Deliberation {
   readonly plan: Plan;
   readonly calls: CallLedger;
   readonly reply: Reply;
+  readonly account: ModelAccount;
   brief(): Brief;
   /** Counts a model call as a work unit for as long as it runs. */
   track<T>(purpose: 'plan' | 'answer', modelCall: Promise<T>): Promise<T>;

@@ -1,39 +1,82 @@
 import type { ChatMessage } from '../llm/chat-model';
-import type { Brief, HistoryEntry } from './deliberation';
+import { briefing, note, quoted } from '../skills/response-agent/briefing';
+import type { Results } from '../skills/response-agent/response-agent';
+import { ASK_SKILL_ID } from '../skills/skill';
+import type { Brief, Call, HistoryCall, HistoryEntry } from './deliberation';
 
-const CANCELLED = '[They cancelled this. Do not act on it unless they ask again.]';
-/** Some servers take a closing assistant message as text to continue, and others refuse it. */
-const CARRY_ON: ChatMessage = { role: 'user', text: '[Carry on with the request above.]' };
+// An entry is rendered the same way in every request, so that a prompt only grows at its end.
 
-/** The history as chat messages. The planner sees skill calls; the Response Agent does not. */
-export function dialogue({ history, situation }: Brief, reader: 'planner' | 'response_agent'): ChatMessage[] {
-  const messages: ChatMessage[] = [];
-  for (const entry of history) {
-    if (entry.kind === 'bubble' && !entry.heard) continue;
-    if (entry.kind === 'calls' && reader !== 'planner') continue;
-    const [last, next] = [messages.at(-1), render(entry, situation.group)];
-    // The bubbles of one answer were written as one text, and the model should go on writing that way.
-    if (last?.role === 'assistant' && next.role === 'assistant') {
-      messages[messages.length - 1] = { role: 'assistant', text: `${last.text}\n\n${next.text}` };
-    } else {
-      messages.push(next);
-    }
-  }
-  return messages.at(-1)?.role === 'assistant' ? [...messages, CARRY_ON] : messages;
+const CANCELLED = 'They cancelled this. Do not act on it unless they ask again.';
+const NOT_AGAIN =
+  'Not run again: this is the result of the identical call before. If they want it twice, ask them.';
+
+/** The history with its calls. The briefing follows the latest message, so that a result can come last. */
+export function plannerDialogue(brief: Brief): ChatMessage[] {
+  const messages = render(brief, (calls) => [
+    {
+      role: 'calls',
+      calls: calls.map(({ wire, result, repeat }) => ({
+        ...wire,
+        result: JSON.stringify(repeat ? { ...result, note: NOT_AGAIN } : result),
+      })),
+    },
+  ]);
+  const latest = messages.findLastIndex(({ role }) => role === 'user' || role === 'note');
+  messages.splice(latest + 1, 0, ...note(briefing(brief.situation)));
+  // Some servers take a closing assistant message as text to continue, and others refuse it.
+  return messages.at(-1)?.role === 'assistant'
+    ? [...messages, ...note(['Carry on with the request above.'])]
+    : messages;
 }
 
-function render(entry: HistoryEntry, group: boolean): ChatMessage {
-  switch (entry.kind) {
-    case 'message': {
-      const text = group ? `${entry.name}: ${entry.text}` : entry.text;
-      return { role: 'user', text: entry.cancelled ? `${text}\n${CANCELLED}` : text };
+/** The history with each result after the message that it was for. @param reportable this turn's to show. */
+export function writerDialogue(brief: Brief, reportable: readonly Call[]): (ChatMessage | Results)[] {
+  const ids = new Set(reportable.map(({ id }) => id));
+  return render<Results>(brief, (calls, earlier) => {
+    const summaries = calls
+      .filter(({ id, repeat, unrun, wire }) =>
+        earlier ? !repeat && !unrun && wire.toolId !== ASK_SKILL_ID : ids.has(id),
+      )
+      .map(({ wire, skillId = wire.toolId, result }) => ({ skillId, ...result }));
+    return summaries.length > 0 ? [{ role: 'results', summaries }] : [];
+  });
+}
+
+function render<Line extends { role: 'calls' | 'results' }>(
+  { history, situation, turnId, reflexSaid }: Brief,
+  renderCalls: (calls: readonly HistoryCall[], earlier: boolean) => (Line | ChatMessage)[],
+): (Line | ChatMessage)[] {
+  const start = history.findIndex((entry) => entry.turnId === turnId);
+  const latest = history.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
+  const lines: (Line | ChatMessage)[] = [];
+  for (const [index, entry] of history.entries()) {
+    const place = { earlier: index < start, turnId: entry.turnId ?? undefined };
+    const last = lines.at(-1);
+    if (entry.kind === 'bubble' && !entry.heard) continue;
+    // The bubbles of one answer were written as one text, and the model should go on writing that way.
+    if (entry.kind === 'bubble' && last?.role === 'assistant') {
+      lines[lines.length - 1] = { ...last, text: `${last.text}\n\n${entry.text}` };
+      continue;
     }
-    case 'bubble':
-      return { role: 'assistant', text: entry.text };
-    case 'calls':
-      return {
-        role: 'calls',
-        calls: entry.calls.map(({ wire, result }) => ({ ...wire, result: JSON.stringify(result) })),
-      };
+    const rendered =
+      entry.kind === 'calls'
+        ? renderCalls(entry.calls, place.earlier)
+        : spoken(entry, situation.group, entry === latest ? reflexSaid : undefined);
+    lines.push(...rendered.map((line) => ({ ...line, ...place })));
   }
+  return lines;
+}
+
+function spoken(
+  entry: Exclude<HistoryEntry, { kind: 'calls' }>,
+  group: boolean,
+  reflexSaid: readonly string[] | undefined,
+): ChatMessage[] {
+  if (entry.kind === 'bubble') return [{ role: 'assistant', text: entry.text }];
+  const { name, text, cancelled, reactions = reflexSaid ?? [] } = entry;
+  return [
+    { role: 'user', text: group ? `${name}: ${text}` : text },
+    // As a note, or the model would learn to open its own answers with "one sec".
+    ...note([...quoted('The agent said at once:', reactions), ...(cancelled ? [CANCELLED] : [])]),
+  ];
 }

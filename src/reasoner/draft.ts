@@ -1,22 +1,23 @@
+import { abortWith } from '../runtime/abort-with';
+import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { Reply } from './deliberation';
 
-type Writer = (write: (text: string) => void, signal: AbortSignal) => Promise<boolean>;
+type Writer = (sink: AnswerSink, signal: AbortSignal) => Promise<boolean>;
 
 /** An answer that is being written before anyone knows whether it will be wanted. */
-export class Draft {
+export class Draft implements AnswerSink {
+  state: 'waiting' | 'writing' | 'failed' = 'waiting';
   private readonly controller = new AbortController();
   private readonly finished: Promise<boolean>;
   private text = '';
-  private failed = false;
   private reply: Reply | undefined;
 
   /** @param writer resolves to whether it wrote a whole answer. */
   constructor(writer: Writer, planSignal: AbortSignal) {
-    const discard = (): void => this.discard();
-    planSignal.addEventListener('abort', discard);
-    this.finished = writer((text) => this.write(text), this.controller.signal).then((whole) => {
-      planSignal.removeEventListener('abort', discard);
-      this.failed = !whole;
+    const unlink = abortWith(this.controller, planSignal);
+    this.finished = writer(this, this.controller.signal).then((whole) => {
+      unlink();
+      this.state = whole ? 'writing' : 'failed';
       return whole;
     });
   }
@@ -27,16 +28,22 @@ export class Draft {
 
   /** Passes on what there is, and the rest as it comes. @returns whether that was a whole answer. */
   async release(reply: Reply): Promise<boolean> {
-    if (this.failed) return false;
+    if (this.state === 'failed') return false;
     this.reply = reply;
     reply.write(this.text);
     const whole = await this.finished;
-    if (!whole) reply.scrap();
+    if (!whole) reply.takeBack();
     return whole;
   }
 
-  private write(text: string): void {
+  write(text: string): void {
+    this.state = 'writing';
     if (this.reply) this.reply.write(text);
     else this.text += text;
+  }
+
+  takeBack(): boolean {
+    this.text = '';
+    return this.reply?.takeBack() ?? true;
   }
 }

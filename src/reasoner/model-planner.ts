@@ -3,9 +3,9 @@ import { PLANNER_PROMPT } from '../../config/prompts';
 import { AgentSettings } from '../../config/settings/agent';
 import { SkillPolicy } from '../authority/skill-policy';
 import { ChatModel, type ChatResult } from '../llm/chat-model';
-import { briefing } from '../skills/response-agent/briefing';
-import type { Brief } from './deliberation';
-import { dialogue } from './dialogue';
+import { systemMessage } from '../skills/response-agent/briefing';
+import type { Deliberation } from './deliberation';
+import { plannerDialogue } from './dialogue';
 
 @Injectable()
 export class ModelPlanner {
@@ -20,15 +20,14 @@ export class ModelPlanner {
   }
 
   /** Only the result's calls matter. Its text goes to nobody. */
-  plan(brief: Brief, signal: AbortSignal): Promise<ChatResult> {
-    const system = [PLANNER_PROMPT, ...briefing(this.agent, brief.situation)].join('\n\n');
-    return this.model.complete(
-      {
-        purpose: 'plan',
-        messages: [{ role: 'system', text: system }, ...dialogue(brief, 'planner')],
-        tools: this.policy.offeredTo(brief.speaker),
-      },
-      signal,
+  plan(turn: Deliberation): Promise<ChatResult> {
+    const brief = turn.brief();
+    const messages = [systemMessage([PLANNER_PROMPT], this.agent), ...plannerDialogue(brief)];
+    const tools = this.policy.offeredTo(brief.speaker);
+    const planning = this.model.complete(
+      { purpose: 'plan', messages, tools, ...turn.account },
+      turn.plan.signal,
     );
+    return turn.track('plan', planning);
   }
 }

@@ -2,9 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { Metrics } from '../runtime/metrics';
 import { ResponseAgent } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID, type Summary } from '../skills/skill';
-import type { Call, Conclusion, Deliberation } from './deliberation';
+import { SkillsRegistry } from '../skills/skills-registry';
+import type { Brief, Call, Conclusion, Deliberation } from './deliberation';
+import { replaces } from './local-planner/follow-up';
 
 export const SORRY = "Sorry, something went wrong on my side and I couldn't finish that.";
+
+const ENDINGS = {
+  success: "worked, but I can't put its result into words right now",
+  failed: "didn't work",
+  unknown: 'may or may not have gone through',
+};
 
 /** What the answer should cover: not repeats, slips that the planner put right, or questions since answered. */
 export function reportable({ calls: { all }, plan }: Deliberation): Call[] {
@@ -15,15 +23,12 @@ export function reportable({ calls: { all }, plan }: Deliberation): Call[] {
   });
 }
 
-export function summariesOf(calls: readonly Call[]): Summary[] {
-  return calls.flatMap(({ skillId, result }) => (result ? { skillId, ...result } : []));
-}
-
 /** Words an answer from records, when no model will. */
 @Injectable()
 export class PlainAnswer {
   constructor(
     private readonly responseAgent: ResponseAgent,
+    private readonly registry: SkillsRegistry,
     private readonly metrics: Metrics,
   ) {}
 
@@ -52,10 +57,21 @@ export class PlainAnswer {
   }
 
   private report(calls: readonly Call[]): string | null {
-    const report = this.responseAgent.fallback(summariesOf(calls));
+    const report = this.responseAgent.fallback(this.summariesOf(calls));
     // A refusal is in Authority's words, and gives away nothing of a hidden skill's.
-    const refusals = summariesOf(calls.filter(({ refused }) => refused));
+    const refusals = this.summariesOf(calls.filter(({ refused }) => refused));
     return report ?? (refusals.map(({ summary }) => summary).join(' ') || null);
+  }
+
+  /** An MCP tool's output is for a model to read. It can hold anything, so a person is told only how it went. */
+  private summariesOf(calls: readonly Call[]): Summary[] {
+    return calls.flatMap(({ skillId, result, refused, problem }) => {
+      if (!result) return [];
+      // A skill that has gone since it ran was a tool of a server that is down.
+      const raw = !refused && !problem && (this.registry.get(skillId)?.source ?? 'mcp') === 'mcp';
+      const tool = skillId.slice(skillId.indexOf('.') + 1).replace(/[\W_]+/g, ' ');
+      return { skillId, ...result, ...(raw && { summary: `The "${tool}" step ${ENDINGS[result.status]}.` }) };
+    });
   }
 
   private write(
@@ -70,8 +86,28 @@ export class PlainAnswer {
 }
 
 function untold(turn: Deliberation): Call[] {
-  const { said } = turn.brief();
+  const brief = turn.brief();
+  const calls = reportable(turn);
   const alreadySaid = ({ plan, result }: Call): boolean =>
-    plan < turn.plan.number && said.includes(result?.summary ?? '');
-  return reportable(turn).filter((call) => !call.told && !alreadySaid(call));
+    plan < turn.plan.number && brief.said.includes(result?.summary ?? '');
+  const askedIn = messagesOfCalls(brief);
+  // Oslo's weather, after "actually, make it Paris". A write is always told, since it has happened.
+  const corrected = ({ id, write, skillId }: Call): boolean => {
+    const next = (askedIn.get(id) ?? Infinity) + 1;
+    const redone = calls.some((later) => later.skillId === skillId && (askedIn.get(later.id) ?? 0) >= next);
+    return !write && redone && replaces(brief.situation.request[next] ?? '');
+  };
+  return calls.filter((call) => !call.told && !alreadySaid(call) && !corrected(call));
+}
+
+/** For each of the turn's calls, the place of the message that it was for. */
+function messagesOfCalls({ history, turnId }: Brief): Map<string, number> {
+  const places = new Map<string, number>();
+  let latest = -1;
+  for (const entry of history.filter((each) => each.turnId === turnId)) {
+    if (entry.kind === 'message') latest++;
+    for (const { id, wire } of entry.kind === 'calls' ? entry.calls : [])
+      places.set(id, wire.source === undefined ? latest : parseInt(wire.source));
+  }
+  return places;
 }

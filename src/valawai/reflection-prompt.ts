@@ -2,44 +2,71 @@ import { HOUSEHOLD_VALUES, REFLECTION_PROMPT } from '../../config/reflection';
 import type { Settings } from '../../config/settings';
 import type { Recent } from '../broker/log-tail';
 import type { ChatMessage } from '../llm/chat-model';
+import { sum } from '../llm/tokens';
+import { matchesAny } from '../skills/patterns';
 
-const MAX_WINDOW_LINES = 20;
-const MAX_WINDOW_CHARS = 8000;
+const MAX_WINDOW_LINES = 40;
+const MAX_WINDOW_CHARS = 12_000;
 const MAX_LINE_CHARS = 2000;
 
 /** Reflex bubbles are among the events read, and there is at most about one for each line. */
-export const EVENTS_FOR_A_WINDOW = 2 * MAX_WINDOW_LINES;
+export const EVENTS_FOR_A_WINDOW = 2 * MAX_WINDOW_LINES + 2;
+export const WINDOW_EVENTS = ['message', 'bubble', 'skill'] as const;
+
+type Happening = Recent<(typeof WINDOW_EVENTS)[number]>;
 
 /**
- * @param said newest first.
+ * A window that is full is cut to half, and then grows from the same start, which keeps it in the prompt cache.
+ * @param events newest first.
  * @param agentName the speaker that our bubbles are given.
+ * @param from the cursor at which the conversation's last window started.
  */
 export function reflectionPrompt(
-  { agent, broker }: Settings,
+  settings: Settings,
   agentName: string,
-  said: readonly Recent<'message' | 'bubble'>[],
-): ChatMessage[] {
-  const lines: string[] = [];
-  let chars = 0;
-  for (const event of said) {
-    if (event.type === 'bubble' && event.kind === 'reflex') continue;
-    const speaker = event.type === 'bubble' ? agentName : (event.speaker_name ?? event.speaker);
+  events: readonly Happening[],
+  from: number,
+): { messages: ChatMessage[]; from: number } {
+  const lines = events
+    .filter((event) => event.cursor >= from && !(event.type === 'bubble' && event.kind === 'reflex'))
     // As JSON, so that no text can pass for another speaker's line.
-    const line = JSON.stringify({ speaker, text: clip(event.text, MAX_LINE_CHARS) });
-    chars += line.length;
-    if (lines.length >= MAX_WINDOW_LINES || (lines.length > 0 && chars > MAX_WINDOW_CHARS)) break;
-    lines.unshift(line);
-  }
-  const values = (agent.values ?? HOUSEHOLD_VALUES).map((value) => `- ${value}`);
+    .map((event) => ({ cursor: event.cursor, text: JSON.stringify(lineOf(event, agentName, settings)) }))
+    .reverse();
+  const over = (share: number): boolean =>
+    lines.length > share * MAX_WINDOW_LINES ||
+    sum(lines.map(({ text }) => text.length)) > share * MAX_WINDOW_CHARS;
+  if (over(1)) while (lines.length > 1 && over(0.5)) lines.shift();
+
+  const values = (settings.agent.values ?? HOUSEHOLD_VALUES).map((value) => `- ${value}`);
   const system = [
-    broker.prompt ?? REFLECTION_PROMPT,
+    settings.broker.prompt ?? REFLECTION_PROMPT,
     ['The values:', ...values].join('\n'),
     `The agent is the speaker ${JSON.stringify(agentName)}.`,
   ];
-  return [
-    { role: 'system', text: system.join('\n\n') },
-    { role: 'user', text: ['The dialogue, oldest line first:', ...lines].join('\n') },
-  ];
+  const dialogue = ['The dialogue, oldest line first:', ...lines.map(({ text }) => text)];
+  return {
+    messages: [
+      { role: 'system', text: system.join('\n\n') },
+      { role: 'user', text: dialogue.join('\n') },
+    ],
+    from: lines[0]?.cursor ?? from,
+  };
+}
+
+function lineOf(event: Happening, agentName: string, { skills }: Settings): object {
+  if (event.type !== 'skill') {
+    const speaker = event.type === 'bubble' ? agentName : (event.speaker_name ?? event.speaker);
+    return { speaker, text: clip(event.text, MAX_LINE_CHARS) };
+  }
+  // A reflection goes to the Response Agent, which must learn nothing of a hidden skill.
+  if (matchesAny(skills.hidden, event.skill_id))
+    return { speaker: agentName, did: 'something private', status: event.status };
+  return {
+    speaker: agentName,
+    did: event.skill_id,
+    status: event.status,
+    result: clip(event.summary, MAX_LINE_CHARS),
+  };
 }
 
 export function clip(text: string, maxChars: number): string {

@@ -10,7 +10,8 @@ import { ChatModel } from '../llm/chat-model';
 import { Clock, sleep } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Readiness } from '../runtime/readiness';
-import { EVENTS_FOR_A_WINDOW, clip, reflectionPrompt } from './reflection-prompt';
+import { RecentMap } from '../runtime/recent-map';
+import { EVENTS_FOR_A_WINDOW, WINDOW_EVENTS, clip, reflectionPrompt } from './reflection-prompt';
 import { Rota } from './rota';
 import { DIALOGUE_ID } from './wire';
 
@@ -21,6 +22,7 @@ const MAX_REFLECTION_CHARS = 1000;
 /** Beside the VALAWAI dialogue's one, which never waits for them. */
 const MAX_CALLS_FOR_OTHERS = 4;
 const MAX_WAITING_CONVERSATIONS = 1000;
+const MAX_WINDOWS_REMEMBERED = 10_000;
 
 const isLine = (event: LogEvent): boolean =>
   event.type === 'message' || (event.type === 'bubble' && event.kind !== 'reflex');
@@ -31,6 +33,8 @@ const endsTurn = (event: LogEvent): boolean =>
 /** Follows the log, and adds the model's reflections to it. No turn ever waits for one. */
 @Injectable()
 export class Reflections implements OnModuleInit {
+  private readonly windowStarts = new RecentMap<string, number>(MAX_WINDOWS_REMEMBERED);
+
   constructor(
     private readonly settings: Settings,
     private readonly model: ChatModel,
@@ -106,11 +110,13 @@ export class Reflections implements OnModuleInit {
   /** The model client logs a failure. The lines that it missed are in the next window. */
   private async reflect(id: string, signal: AbortSignal): Promise<'over' | 'interrupted'> {
     await sleep(this.clock, TURN_HEAD_START_MS, signal);
-    const said = await this.tail.last(id, ['message', 'bubble'], EVENTS_FOR_A_WINDOW);
-    const about = said[0]?.cursor;
+    const events = await this.tail.last(id, WINDOW_EVENTS, EVENTS_FOR_A_WINDOW);
+    const about = events[0]?.cursor;
     if (about === undefined) return 'over';
     const { broker, agent } = this.settings;
-    const messages = reflectionPrompt(this.settings, id === DIALOGUE_ID ? broker.speaker : agent.name, said);
+    const name = id === DIALOGUE_ID ? broker.speaker : agent.name;
+    const { messages, from } = reflectionPrompt(this.settings, name, events, this.windowStarts.get(id) ?? 0);
+    this.windowStarts.set(id, from);
     const result = await this.model.complete({ purpose: 'reflection', messages }, signal);
     if (result.kind === 'aborted') return 'interrupted';
     const text = result.kind === 'completed' && clip(result.text.trim(), MAX_REFLECTION_CHARS);

@@ -1,9 +1,11 @@
-import type { Summary } from '../../src/skills/skill';
+import { replaces } from '../../src/reasoner/local-planner/follow-up';
 import { type ModelRequest, say } from '../support/scripted-model';
-import { messagesOf, quotedUnder } from './prompt';
+import { messagesOf, resultsOf } from './prompt';
 
 const FIRST_WORD_MS = 1400;
 const NEXT_WORD_MS = 150;
+
+const READS = /^(?:weather|clock)\.|read_items$/;
 
 const LINES: [RegExp, string[]][] = [
   [
@@ -33,10 +35,17 @@ const NO_LINE = [
 
 /** Reads out the skills' summaries, or a set line, a word at a time. */
 export function answer(request: ModelRequest) {
-  const results = quotedUnder(request, 'Results of what was done') as Summary[];
-  const summaries = results.map(({ summary }) => summary);
+  const summaries = wantedResults(request).map(({ summary }) => summary);
   const lines = messagesOf(request).flatMap((text) => LINES.find(([cue]) => cue.test(text))?.[1] ?? []);
   const bubbles = summaries.length + lines.length > 0 ? [...summaries, ...lines] : NO_LINE;
   const words = bubbles.join('\n\n').split(/(?<=\s)(?=\S)/);
   return say(words.flatMap((word) => [word, NEXT_WORD_MS])).after(FIRST_WORD_MS);
+}
+
+/** A look-up that the next message corrected is not read out. What was changed still is. */
+function wantedResults(request: ModelRequest) {
+  const messages = messagesOf(request);
+  return resultsOf(request).flatMap((results, index) =>
+    results.filter(({ skillId }) => !(READS.test(skillId) && replaces(messages[index + 1] ?? ''))),
+  );
 }

@@ -1,3 +1,4 @@
+import { followUp } from '../../src/reasoner/local-planner/follow-up';
 import { planLocally } from '../../src/reasoner/local-planner/plan-locally';
 import type { SkillRequest } from '../../src/skills/skill';
 import { type ModelRequest, call, calls, say } from '../support/scripted-model';
@@ -29,6 +30,8 @@ function hear(wanted: SkillRequest[], text: string): SkillRequest[] {
     const name = correctable(last.skillId, correction);
     return [...earlier, { ...last, arguments: { ...last.arguments, [name]: correction } }];
   }
+  const more = planLocally(text).length > 0 ? [] : followUp(last, text, false);
+  if (more.length > 0) return [...wanted, ...more];
   if (!/\b(?:book|reserve)\b.*\btable\b/i.test(text)) return [...wanted, ...planLocally(text)];
   const people = /\bfor (\w+)/i.exec(text)?.[1] ?? 'two';
   const time = new RegExp(`\\bat ${TIME}`, 'i').exec(text)?.[1] ?? '7';
@@ -44,7 +47,9 @@ function correctable(skillId: string, correction: string) {
 /** This turn's calls, but for those that an interruption kept from starting. */
 function settledCalls({ body: { messages } }: ModelRequest, firstMessage: string) {
   const turn = messages.slice(
-    messages.findLastIndex(({ role, content }) => role === 'user' && content === firstMessage),
+    messages.findLastIndex(
+      ({ role, content }) => role === 'user' && content?.split('\n\n<notes>')[0] === firstMessage,
+    ),
   );
   const prevented = turn
     .filter(({ content }) => content?.includes('"Not run:'))

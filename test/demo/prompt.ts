@@ -1,13 +1,19 @@
+import type { Summary } from '../../src/skills/skill';
 import type { ModelRequest } from '../support/scripted-model';
 
-/** The JSON lines under one heading of the system prompt. */
-export function quotedUnder({ system }: ModelRequest, heading: string): unknown[] {
-  const paragraph = system.split('\n\n').find((each) => each.startsWith(heading)) ?? '';
-  return paragraph
-    .split('\n')
-    .slice(1)
-    .map((line): unknown => JSON.parse(line));
+/** The turn's messages, oldest first. */
+export function messagesOf({ notes, said }: ModelRequest) {
+  return said.slice(-Number(/^Their request is their last (\d+) messages/m.exec(notes)?.[1] ?? 1));
 }
 
-/** The turn's messages, oldest first. */
-export const messagesOf = (request: ModelRequest) => quotedUnder(request, 'Their request:').map(String);
+/** For each of those messages, the results that follow it in the Response Agent's prompt. */
+export function resultsOf(request: ModelRequest) {
+  const results: Summary[][] = [];
+  for (const text of request.textsOf('user')) {
+    const [said, notes = ''] = text.split('<notes>');
+    if (said) results.push([]);
+    const lines = notes.split('\n').filter((line) => line.startsWith('{"skillId"'));
+    results.at(-1)?.push(...lines.map((line) => JSON.parse(line) as Summary));
+  }
+  return results.slice(-messagesOf(request).length);
+}

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Chat } from '../support/chat';
-import { Deployment, requestOf } from '../support/deployment';
+import { Deployment } from '../support/deployment';
 import { eventually } from '../support/mcp';
 import { say, stall } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
@@ -18,14 +18,14 @@ let server: ServerProcess;
 const chatWith = (id: string, fields = {}) =>
   new Chat({ request: (...args) => server.request(...args) }, id, { pace: 'none', ...fields }, {});
 
-const slowRequests = () => deployment.model.requests.filter((request) => requestOf(request).includes('slow'));
+const slowRequests = () => deployment.model.requests.filter((request) => request.lastUser.includes('slow'));
 
 /** In the first process, a "slow" plan never ends and a "halting" answer stops short. */
 async function deploy(env = {}) {
   deployment = await Deployment.create('sqlite', env);
   const plan = deployment.forgetfulPlanner();
   deployment.model.onRequest((request) => {
-    const words = deployment.senderOf(request) === deployment.processes[0] ? requestOf(request) : '';
+    const words = deployment.senderOf(request) === deployment.processes[0] ? request.lastUser : '';
     if (request.isPlan) return words.includes('slow') ? stall() : plan(request);
     return words.includes('halting') ? stall(`${OPENER}\n\n`, 'Here') : say(ANSWER.join('\n\n'));
   });
@@ -81,7 +81,7 @@ describe('after SIGKILL and a restart', () => {
       await unsent.send('delivered', { bubble_id: (await unsent.bubble('reply', index)).bubble_id });
     await unsent.ended();
     expect(unsent.texts('reply')).toEqual(ANSWER);
-    const requests = deployment.model.requests.filter((request) => requestOf(request) === 'a story');
+    const requests = deployment.model.requests.filter((request) => request.lastUser === 'a story');
     expect(requests.map((request) => deployment.senderOf(request))).not.toContain(server);
   });
 
@@ -119,9 +119,10 @@ describe('after SIGKILL and a restart', () => {
 
   it('a write that had finished gives its stored result to a plan that asks again', async () => {
     const askedAgain = () =>
-      deployment.model.plans.find((plan) => requestOf(plan).includes('Fin') && plan.toolResults.length === 2);
+      deployment.model.plans.find((plan) => plan.lastUser.includes('Fin') && plan.toolResults.length === 2);
     await eventually(askedAgain);
-    expect(askedAgain()!.toolResults[1]).toBe(askedAgain()!.toolResults[0]);
+    const [first, again] = askedAgain()!.toolResults.map((result) => JSON.parse(result) as object);
+    expect(again).toEqual({ ...first, note: expect.stringContaining('Not run again') });
     expect(deployment.runs('Fin')).toBe(1);
   });
 

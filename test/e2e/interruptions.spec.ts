@@ -156,7 +156,7 @@ describe('history', () => {
     await chat.say('in French please');
     const plan = await server.model.planAt(1);
     expect(plan.textsOf('assistant')).toEqual(['One.\n\nTwo.']);
-    expect(plan.system).toMatch(/never sent.*\n"Four\."/);
+    expect(plan.notes).toMatch(/never sent.*\n"Four\."/);
   });
 });
 
@@ -201,7 +201,7 @@ describe('stop', () => {
     expect(await chat.ended()).toMatchObject({ state: 'cancelled', message_ids: ['book it', 'for two'] });
     await chat.ask('hi');
     expect(table.runs).toEqual([]);
-    expect(server.model.plans.at(-1)!.textsOf('user')[0]).toMatch(/^book it\n.*cancelled/);
+    expect(server.model.plans.at(-1)!.textsOf('user')[0]).toMatch(/^book it\n.*cancelled/s);
   });
 
   it('I8 does not even ask the model when they come in one instant', async () => {
@@ -325,7 +325,7 @@ describe('steering', () => {
     await chat.ended();
     expect(table.runs).toHaveLength(1);
     expect(chat.of('skill').map(({ skill_id }) => skill_id)).toEqual(['table.book', 'clock.now']);
-    expect(server.model.answers.at(-1)!.system.match(/Ran table.book/g)).toHaveLength(1);
+    expect(server.model.answers.at(-1)!.notes.match(/Ran table.book/g)).toHaveLength(1);
   });
 
   it("I13 refuses a superseded plan's call at dispatch", async () => {
@@ -350,7 +350,7 @@ describe('steering', () => {
     ['I17 an unrelated question', 'why is the sky blue', 'and who wrote Emma?'],
   ])('%s gets one answer, written with both messages in hand', async (_name, first, second) => {
     const server = await start();
-    server.model.onPlan(stall()).onAnswer((request) => say(request.textsOf('user').join(' + ')));
+    server.model.onPlan(stall()).onAnswer((request) => say(request.said.join(' + ')));
     const chat = server.chat();
     await chat.say(first, { id: 'a' });
     const stalled = await server.model.planAt(0);

@@ -21,7 +21,7 @@ describe('reflections for other conversations', () => {
 
     await chat.ask('and my lighter?');
     await server.chat().ask('hello');
-    expect(server.model.plans.map(({ system }) => system.includes('Reflection 1.'))).toEqual([
+    expect(server.model.plans.map(({ notes }) => notes.includes('Reflection 1.'))).toEqual([
       false,
       true,
       false,

@@ -163,7 +163,7 @@ describe('posting', () => {
     await server.restart();
     expect(await chat.say('hold on')).toMatchObject({ receipt: { read_as: 'pause' }, reflex: null });
     await chat.ask('hello');
-    expect(server.model.plans[1]!.system).toContain('Pacific/Auckland');
+    expect(server.model.plans[1]!.notes).toContain('Pacific/Auckland');
   });
 
   it('limits messages and turns, but never stopping', async () => {

@@ -114,23 +114,23 @@ describe('a turn', () => {
 
     expect(await chat.ask('add figs, and tell me the weather in Oslo and the time')).toEqual(['ok']);
     const [figs, weather, time] = chat.of('skill').map(({ summary }) => JSON.stringify(summary));
-    const { system, body } = server.model.answers.findLast(({ text }) => text.includes('Your voice'))!;
+    const { text, body } = server.model.answers.findLast((request) => request.system.includes('Your voice'))!;
     for (const part of [figs, weather, 'a pirate', 'no smoking', '"Ana"', chat.texts('reflex')[0]]) {
-      expect(system).toContain(part);
+      expect(text).toContain(part);
     }
     expect(JSON.stringify(body)).not.toContain('clock.now');
-    expect(system).not.toContain(time);
+    expect(text).not.toContain(time);
     expect(server.model.plans[1]!.toolResults).toHaveLength(3);
   });
 
-  it("keeps earlier turns' skill results from the Response Agent, but not from the planner", async () => {
-    const server = await start({ skills: [new PuppetSkill('safe.open')] });
+  it("keeps a hidden skill's earlier results from the Response Agent, but not from the planner", async () => {
+    const server = await start({ skills: [new PuppetSkill('safe.open')], env: { SKILLS_HIDDEN: 'safe.*' } });
     server.model.onPlan(call('safe_open', { code: 'swordfish' }));
     const chat = server.chat();
     await chat.ask('open the safe');
     await chat.ask('how are you');
     expect(JSON.stringify(server.model.plans.at(-1)!.body)).toContain('swordfish');
-    expect(JSON.stringify(server.model.answers.at(-1)!.body)).not.toContain('swordfish');
+    expect(JSON.stringify(server.model.answers.at(-1)!.body)).not.toMatch(/swordfish|safe[._:]/);
   });
 
   it('drafts the answer beside the planner, and shows it only once the planner has asked for nothing', async () => {
@@ -152,8 +152,8 @@ describe('a turn', () => {
   it('aborts the draft when the planner calls a skill', async () => {
     const server = await start();
     server.model.onPlan(async () => (await server.model.answerAt(0), addFigs));
-    server.model.onAnswer(({ system }) =>
-      system.includes('reminders.add_item') ? say('added') : say(['no\n\n', gate()]),
+    server.model.onAnswer(({ notes }) =>
+      notes.includes('reminders.add_item') ? say('added') : say(['no\n\n', gate()]),
     );
     expect(await server.chat().ask('add figs')).toEqual(['added']);
     await server.model.answers[0]!.closed;
@@ -182,7 +182,7 @@ describe('a turn', () => {
     server.model.onPlan(call('conversation_ask', { question: 'Which city?' }));
     await server.chat().ask("what's the weather");
     expect(server.model.plans).toHaveLength(1);
-    expect(server.model.answers.at(-1)!.system).toContain('Which city?');
+    expect(server.model.answers.at(-1)!.notes).toContain('Which city?');
   });
 
   it('trims the history in whole exchanges', async () => {
@@ -246,7 +246,7 @@ describe('when the model fails', () => {
 
   it('says so when it loses the model partway through a plan', async () => {
     const server = await start();
-    server.model.onPlan(addFigs, httpError(503), httpError(503), httpError(503));
+    server.model.onPlan(addFigs, httpError(503), httpError(503), httpError(503)).onAnswer(httpError(503));
     expect(await server.chat().ask('add figs, then more')).toEqual([
       expect.stringContaining('figs'),
       expect.stringContaining('partway'),
@@ -306,7 +306,7 @@ describe('when the model fails', () => {
     expect(JSON.stringify(server.model.plans[2]!.toolResults)).toMatch(
       /not a JSON object.*item must be string/,
     );
-    expect(server.model.answers.at(-1)!.system).not.toContain('was not run');
+    expect(server.model.answers.at(-1)!.notes).not.toContain('was not run');
   });
 
   it('gives the planner only so many tries at its arguments', async () => {

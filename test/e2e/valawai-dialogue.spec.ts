@@ -114,8 +114,8 @@ describeWithBroker('the VALAWAI dialogue', () => {
     const answer = await until(() =>
       server.model.answers.find(({ lastUser }) => lastUser === 'play some music'),
     );
-    for (const { system } of [plan, answer]) {
-      expect(system.match(/Mind the baby|Speak softly/g)?.sort()).toEqual(['Mind the baby', 'Speak softly']);
+    for (const { notes } of [plan, answer]) {
+      expect(notes.match(/Mind the baby|Speak softly/g)?.sort()).toEqual(['Mind the baby', 'Speak softly']);
     }
   });
 

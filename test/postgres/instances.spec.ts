@@ -1,4 +1,4 @@
-import { Deployment, requestOf } from '../support/deployment';
+import { Deployment } from '../support/deployment';
 import { eventually } from '../support/mcp';
 import { EDGE_SECRET, Relay } from '../support/relay';
 import { call, calls, gate, say } from '../support/scripted-model';
@@ -139,7 +139,7 @@ describe('two processes that start together on an empty database', () => {
     await eventually(async () => (await deployment.postgres!.query('select from edge_sockets')).length === 1);
     const plan = deployment.forgetfulPlanner();
     deployment.model.onRequest((request) =>
-      request.isPlan ? plan(request) : say(`On it: ${requestOf(request)}.`),
+      request.isPlan ? plan(request) : say(`On it: ${request.lastUser}.`),
     );
     const inResponse = await viaA!.ask('remind stretch');
     await eventually(() => socket.texts.some((text) => String(text).startsWith('Reminder: stretch')));

@@ -2,7 +2,7 @@ import { Client } from 'pg';
 import { findTarget } from '../../src/store/postgres-target';
 import { failuresOf } from '../soak/evidence';
 import { soak } from '../soak/soak';
-import { Deployment, requestOf } from '../support/deployment';
+import { Deployment } from '../support/deployment';
 import { eventually } from '../support/mcp';
 import { call, gate, say, stall } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
@@ -39,7 +39,7 @@ describe('a surviving instance', () => {
   it('carries on the turns of a killed one within 10 s, and first takes a "stop" that waited', async () => {
     const plan = deployment.forgetfulPlanner();
     deployment.model.onRequest((request) => {
-      const waits = deployment.senderOf(request) === doomed && requestOf(request) !== 'pay Rae';
+      const waits = deployment.senderOf(request) === doomed && request.lastUser !== 'pay Rae';
       return waits ? stall() : request.isPlan ? plan(request) : undefined;
     });
     deployment.holdBank('Rae');

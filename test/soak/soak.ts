@@ -4,7 +4,7 @@ import type { Verification } from '../../src/authority/audit-chain';
 import type { LoggedEvent } from '../../src/conversation/log-events';
 import type { Page } from '../../src/conversation/log-feed';
 import { Random } from '../support/random';
-import { Deployment, requestOf } from '../support/deployment';
+import { Deployment } from '../support/deployment';
 import { text } from '../support/mcp-stand-in';
 import { say } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
@@ -111,7 +111,7 @@ class Run {
       deployment.model.requests.length = 0;
       if (request.isPlan) return plan(request).after(delay());
       // It starts from the top, even if a part of the answer has been sent.
-      return say(answerFor(nameIn(requestOf(request))).flatMap((bubble) => [delay(), `${bubble}\n\n`]));
+      return say(answerFor(nameIn(request.lastUser)).flatMap((bubble) => [delay(), `${bubble}\n\n`]));
     });
     deployment.bank.answer = () => sleep(random.below(MAX_BANK_DELAY_MS), text('ok'));
   }

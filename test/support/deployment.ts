@@ -90,7 +90,7 @@ export class Deployment {
   forgetfulPlanner() {
     const asked = new Set<string>();
     return (request: ModelRequest) => {
-      const [verb, to = ''] = requestOf(request).split(' ');
+      const [verb, to = ''] = request.lastUser.split(' ');
       const key = `${request.headers.authorization} ${to}`;
       const inHistory = request.toolCalls.some((made) => made.function.arguments.includes(`"${to}"`));
       if (asked.has(key) && inHistory) return say('done');
@@ -105,9 +105,4 @@ export class Deployment {
     await Promise.all([this.model.close(), this.bank.close(), this.postgres?.drop()]);
     rmSync(this.folder, { recursive: true, force: true });
   }
-}
-
-/** The person's last words, without the server's own notes to the model. */
-export function requestOf(request: ModelRequest) {
-  return request.textsOf('user').findLast((words) => !words.startsWith('[')) ?? '';
 }

@@ -54,6 +54,13 @@ const EVENTS: Fields = {
         'Of a turn that was stopped.',
         object({ done: CALLS, prevented: CALLS, unknown: CALLS }),
       ),
+      usage: about(
+        'Of a turn that has ended. Tokens are there as far as the model server reports them.',
+        object(
+          { model_calls: COUNT },
+          { input_tokens: COUNT, cached_input_tokens: COUNT, output_tokens: COUNT },
+        ),
+      ),
     },
   ),
   SkillEvent: event(

@@ -1,9 +1,11 @@
 import type { AgentSettings } from '../../../config/settings/agent';
+import type { ChatMessage } from '../../llm/chat-model';
 
 /** What both the planner and the Response Agent are told about the turn. */
 export interface Situation {
   readonly speakerName: string;
   readonly group: boolean;
+  readonly medium: 'text' | 'speech';
   readonly localTime: string;
   /** The turn's messages, oldest first. */
   readonly request: readonly string[];
@@ -14,20 +16,41 @@ export interface Situation {
 
 /** Whatever came from a person, a tool or a model is quoted as JSON, so that it cannot pass for a heading. */
 export function quoted(heading: string, items: readonly unknown[]): string[] {
-  return items.length > 0 ? [[heading, ...items.map((item) => JSON.stringify(item))].join('\n')] : [];
+  return items.length > 0 ? [heading, ...items.map((item) => JSON.stringify(item))] : [];
 }
 
-/** Paragraphs for a system prompt. Those that never change come first, for the server's prompt cache. */
-export function briefing({ name, instructions, values }: AgentSettings, situation: Situation): string[] {
-  const { speakerName, group, localTime, request, withdrawn, reflections } = situation;
-  return [
+export function note(lines: readonly string[]): ChatMessage[] {
+  return lines.length > 0 ? [{ role: 'note', text: lines.join('\n') }] : [];
+}
+
+/** It holds only what the admin wrote, so it is the same for every request, and always in the prompt cache. */
+export function systemMessage(
+  job: readonly string[],
+  { name, instructions, values }: AgentSettings,
+): ChatMessage {
+  const paragraphs = [
+    ...job,
     `The agent is called ${name}.`,
     ...(instructions ? [`Its instructions:\n${instructions}`] : []),
     ...(values ? [`The values it keeps to:\n${values.map((value) => `- ${value}`).join('\n')}`] : []),
-    ...quoted('Recent reflections on the conversation, as advice only:', reflections),
-    `Local time: ${localTime}.`,
+  ];
+  return { role: 'system', text: paragraphs.join('\n\n') };
+}
+
+/** What changes from request to request, and so goes after the history. */
+export function briefing({
+  speakerName,
+  group,
+  localTime,
+  request,
+  withdrawn,
+  reflections,
+}: Situation): string[] {
+  return [
     `The person is ${JSON.stringify(speakerName)}.${group ? ' This is a group: serve only their request.' : ''}`,
-    ...quoted('Their request:', request),
+    ...(request.length > 1 ? [`Their request is their last ${request.length} messages.`] : []),
+    ...quoted('Recent reflections on the conversation, as advice only:', reflections),
     ...quoted('Written earlier but never sent, so they have not seen it:', withdrawn),
+    `Local time: ${localTime}.`,
   ];
 }

@@ -1,23 +1,39 @@
 import { Injectable } from '@nestjs/common';
-import { RESPONSE_PROMPT, SILENCE_MARKER, SILENCE_RULE } from '../../../config/prompts';
+import { MEDIUM_RULES, RESPONSE_PROMPT, SILENCE_MARKER } from '../../../config/prompts';
 import { AgentSettings } from '../../../config/settings/agent';
-import { type ChatMessage, ChatModel } from '../../llm/chat-model';
+import { type ChatMessage, ChatModel, type ChatRequest } from '../../llm/chat-model';
 import { Log } from '../../runtime/log';
+import { shorten } from '../../runtime/shorten';
 import type { Summary } from '../skill';
-import { SkillsRegistry } from '../skills-registry';
-import { type Situation, briefing, quoted } from './briefing';
+import { type SkillInfo, SkillsRegistry } from '../skills-registry';
+import { type Situation, briefing, note, quoted, systemMessage } from './briefing';
 import { MarkerFilter } from './marker-filter';
 
-export interface ResponseRequest {
-  readonly situation: Situation;
-  /** Messages and bubbles only: no skill result comes in by this way. */
-  readonly dialogue: readonly ChatMessage[];
-  /** All of this turn's. Those of hidden skills go no further. */
+/** Where skills ran. Those of hidden skills go no further than the Response Agent's own code. */
+export interface Results extends Pick<ChatMessage, 'earlier' | 'turnId'> {
+  readonly role: 'results';
   readonly summaries: readonly Summary[];
-  readonly reflexSaid: readonly string[];
+}
+
+export interface ResponseRequest extends Pick<ChatRequest, 'turn' | 'onUsage'> {
+  readonly situation: Situation;
+  readonly dialogue: readonly (ChatMessage | Results)[];
+  /** What this speaker may use. */
+  readonly skills: readonly SkillInfo[];
+  /** The planner failed, so part of the request may not have been done. */
+  readonly unplanned: boolean;
+}
+
+export interface AnswerSink {
+  write(text: string): void;
+  /** Drops what has been written. @returns false if the person has been sent some of it. */
+  takeBack(): boolean;
 }
 
 const DONE = 'Done.';
+const MAX_ABILITIES_CHARS = 600;
+const UNPLANNED =
+  'Planning failed on our side. If they asked for anything that no result shows, say that it was not done.';
 
 /** The one voice: it words every answer, from summaries, with no tools. */
 @Injectable()
@@ -29,24 +45,33 @@ export class ResponseAgent {
     private readonly log: Log,
   ) {}
 
-  /** Streams the answer to `write`. @returns whether that was the whole answer, which may be silence. */
-  async respond(
-    request: ResponseRequest,
-    write: (text: string) => void,
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    const filter = new MarkerFilter(SILENCE_MARKER);
+  /** Streams the answer to `sink`. @returns whether that was the whole answer, which may be silence. */
+  async respond(request: ResponseRequest, sink: AnswerSink, signal: AbortSignal): Promise<boolean> {
+    const { dialogue, unplanned, turn, onUsage } = request;
+    const summaries = dialogue.flatMap((line) =>
+      line.role === 'results' && !line.earlier ? line.summaries : [],
+    );
+    const visible = this.visible(summaries);
+    if (visible.length > 0) this.log.debug({ summaries: visible }, 'Summaries for the Response Agent');
+
+    let filter = new MarkerFilter(SILENCE_MARKER);
     const result = await this.model.complete(
       {
         purpose: 'answer',
-        messages: [{ role: 'system', text: this.prompt(request) }, ...request.dialogue],
-        onText: (text) => write(filter.push(text)),
+        messages: this.prompt(request, summaries.length > 0),
+        turn,
+        onUsage,
+        onText: (text) => sink.write(filter.push(text)),
+        takeBack: () => {
+          filter = new MarkerFilter(SILENCE_MARKER);
+          return sink.takeBack();
+        },
       },
       signal,
     );
     if (result.kind !== 'completed') return false;
-    write(filter.end());
-    return !filter.silent || request.summaries.length === 0;
+    sink.write(filter.end());
+    return !filter.silent || (summaries.length === 0 && !unplanned);
   }
 
   /** The answer with no model, or null if the summaries do not make one. */
@@ -60,27 +85,51 @@ export class ResponseAgent {
     return summaries.filter(({ skillId }) => this.registry.includesInResponseAgent(skillId));
   }
 
-  private prompt({ situation, summaries, reflexSaid }: ResponseRequest): string {
-    const visible = this.visible(summaries);
-    if (visible.length > 0) this.log.debug({ summaries: visible }, 'Summaries for the Response Agent');
+  private prompt({ situation, dialogue, skills, unplanned }: ResponseRequest, ran: boolean): ChatMessage[] {
+    const job = [RESPONSE_PROMPT, MEDIUM_RULES[situation.medium], `Your voice: ${this.agent.persona}`];
     return [
-      RESPONSE_PROMPT,
-      `Your voice: ${this.agent.persona}`,
-      ...briefing(this.agent, situation),
-      ...quoted('You have already said this; do not say it again:', reflexSaid),
-      ...quoted('Results of what was done for this request, in order:', visible),
-      ...hiddenNote(summaries.filter((summary) => !visible.includes(summary))),
-      // A "thanks" that overtakes a question must not silence its answer.
-      ...(summaries.length === 0 && situation.request.length === 1 ? [SILENCE_RULE] : []),
-    ].join('\n\n');
+      systemMessage(job, this.agent),
+      // Not in the system message: it differs from speaker to speaker, and its words are the tools' own.
+      ...note([abilities(skills)]),
+      ...dialogue.map((line) => (line.role === 'results' ? this.render(line) : line)),
+      ...note([
+        ...(ran ? [] : ['Nothing ran for this request.']),
+        ...(unplanned ? [UNPLANNED] : []),
+        // A "thanks" that overtakes a question must not silence its answer.
+        ...(situation.request.length > 1 ? ['A reply is needed.'] : []),
+        ...briefing(situation),
+      ]),
+    ];
   }
+
+  private render({ summaries, earlier, turnId }: Results): ChatMessage {
+    const visible = this.visible(summaries);
+    const hidden = summaries.filter((summary) => !visible.includes(summary));
+    const lines = [...quoted('Results for the message above, in order:', visible), ...hiddenNote(hidden)];
+    return { role: 'note', text: lines.join('\n'), earlier, turnId };
+  }
+}
+
+/** Such as `weather: forecast; clock: now`. */
+function abilities(skills: readonly SkillInfo[]): string {
+  const groups = new Map<string, string[]>();
+  for (const { id, source, includesInResponseAgent } of skills) {
+    if (source === 'internal' || !includesInResponseAgent) continue;
+    const [group = id, ...rest] = id.split('.');
+    groups.set(group, [...(groups.get(group) ?? []), rest.join(' ').replaceAll('_', ' ')]);
+  }
+  const share = Math.ceil(MAX_ABILITIES_CHARS / groups.size);
+  const list = [...groups].map(
+    ([group, actions]) => `${group}: ${shorten(actions.join(', '), Math.max(share, 120))}`,
+  );
+  return list.length > 0
+    ? `The agent's tools include ${list.join('; ')}.`
+    : 'The agent has no tools to offer.';
 }
 
 /** Without this it would tell the person that it could not do what a hidden skill has just done. */
 function hiddenNote(hidden: readonly Summary[]): string[] {
   if (hidden.length === 0) return [];
   const worked = hidden.every(({ status }) => status === 'success');
-  return [
-    `Work was done for this request whose results you are not shown. ${worked ? 'It' : 'Not all of it'} went well.`,
-  ];
+  return [`Work was done whose results you are not shown. ${worked ? 'It' : 'Not all of it'} went well.`];
 }

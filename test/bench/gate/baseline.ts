@@ -122,7 +122,14 @@ class AgentLoop {
 
   private async call(call: ToolCall, signal: AbortSignal) {
     const skill = this.world.skills.find(({ id }) => id === call.toolId)!;
-    const context = { conversationId: '', speaker: '', timezone: 'UTC', language: 'en', signal };
+    const context = {
+      conversationId: '',
+      speaker: '',
+      timezone: 'UTC',
+      language: 'en',
+      signal,
+      progress: () => undefined,
+    };
     const result = await skill.run(JSON.parse(call.arguments) as SkillArguments, context).then(
       ({ summary }) => summary,
       () => 'Aborted before it gave a result.',

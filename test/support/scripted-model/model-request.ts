@@ -14,6 +14,8 @@ export interface WireBody {
   tools?: { type: string; function: { name: string; description?: string; parameters?: object } }[];
 }
 
+const NOTES = /<notes>\n.*?\n<\/notes>/gs;
+
 /** A request as the server saw it. */
 export class ModelRequest {
   /** The client closed the connection before the script had ended. */
@@ -38,8 +40,20 @@ export class ModelRequest {
     return this.textsOf('system').join('\n\n');
   }
 
+  /** What people wrote, oldest first, without the server's notes. */
+  get said() {
+    return this.textsOf('user').flatMap((text) => text.replace(NOTES, '').trim() || []);
+  }
+
   get lastUser() {
-    return this.textsOf('user').at(-1) ?? '';
+    return this.said.at(-1) ?? '';
+  }
+
+  /** The server's notes, joined. */
+  get notes() {
+    return this.textsOf('user')
+      .flatMap((text) => text.match(NOTES) ?? [])
+      .join('\n');
   }
 
   /** Every message's text, joined: for asking whether the model was told something at all. */

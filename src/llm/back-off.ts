@@ -1,0 +1,45 @@
+import { type Clock, sleep } from '../runtime/clock';
+
+/** A server that asks for longer is asked again by the next turn, which would otherwise fail unheard. */
+export const MAX_PAUSE_MS = 120_000;
+const FIRST_PAUSE_MS = 500;
+const MAX_OWN_PAUSE_MS = 8000;
+/** Calls come back spread over this share of the pause, so the first finds out for the rest. */
+const JITTER = 0.25;
+/** Of the time that a turn has left. It needs the rest to answer. */
+const MAX_WAIT_SHARE = 0.8;
+
+/** One pause for all calls to a model whose server has asked for fewer. */
+export class BackOff {
+  private until = 0;
+  private pauseMs = 0;
+
+  constructor(private readonly clock: Clock) {}
+
+  get paused(): boolean {
+    return this.clock.now() < this.until;
+  }
+
+  /** @param askedMs the server's `Retry-After`, or 0: then each pause in a row is twice the last. */
+  pause(askedMs: number): void {
+    if (askedMs > MAX_PAUSE_MS || (askedMs <= 0 && this.paused)) return;
+    this.pauseMs =
+      askedMs > 0 ? askedMs : Math.min(MAX_OWN_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * this.pauseMs));
+    this.until = Math.max(this.until, this.clock.now() + this.pauseMs);
+  }
+
+  succeeded(): void {
+    if (!this.paused) this.pauseMs = 0;
+  }
+
+  /** @returns false, at once, when the pause would take up the caller's time. */
+  async wait(timeLeftMs: number, signal: AbortSignal): Promise<boolean> {
+    const latest = this.clock.now() + MAX_WAIT_SHARE * timeLeftMs;
+    while (this.paused && !signal.aborted) {
+      if (this.until > latest) return false;
+      const jitterMs = Math.random() * Math.min(JITTER * this.pauseMs, latest - this.until);
+      await sleep(this.clock, Math.ceil(this.until + jitterMs - this.clock.now()), signal);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,143 @@
+import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
+import type { ModelSettings } from '../../config/settings/model';
+import { abortWith } from '../runtime/abort-with';
+import type { Clock } from '../runtime/clock';
+import { CallQueue, MAX_QUEUE_WAIT_MS } from './call-queue';
+import type { ChatRequest } from './chat-model';
+import { type Failure, failureOf, unreachable } from './failure';
+import type { Attempt } from './repairs';
+import { SdkClient } from './sdk-client';
+import type { ServedModel } from './served-model';
+import { StreamDeadline } from './stream-deadline';
+import type { Reply, StreamedReply } from './streamed-reply';
+
+export const ABORTED = { kind: 'aborted' } as const;
+export type Outcome = Reply | Failure | typeof ABORTED;
+
+const QUEUE_FAILURES = {
+  full: unreachable('Too many calls are waiting for the model. Raise MODEL_MAX_CONCURRENCY.'),
+  timed_out: unreachable(
+    `The call waited ${MAX_QUEUE_WAIT_MS} ms for its turn. Raise MODEL_MAX_CONCURRENCY.`,
+  ),
+};
+const STILL_PAUSED = unreachable(
+  'The model server has asked for a pause that is longer than the turn has left.',
+);
+const UNHURRIED_MS = 60_000;
+
+/** Sends one request at a time for a caller: when the server wants it, and within its deadlines. */
+export class ModelServer {
+  private readonly client: SdkClient;
+  private queue: CallQueue | undefined;
+  private running = 0;
+
+  constructor(
+    private readonly settings: ModelSettings,
+    private readonly clock: Clock,
+  ) {
+    const { maxConcurrency } = settings;
+    this.client = new SdkClient(settings);
+    this.queue = maxConcurrency === undefined ? undefined : new CallQueue(maxConcurrency, clock);
+  }
+
+  /** Calls that have yet to get a place. */
+  get waiting(): number {
+    return this.queue?.depth ?? 0;
+  }
+
+  async send(
+    model: ServedModel,
+    attempt: Attempt,
+    request: ChatRequest,
+    reply: StreamedReply,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    // Goes round again only if the server has asked for a new pause while this call stood in the queue.
+    for (;;) {
+      const timeLeftMs = request.turn?.timeLeftMs() ?? UNHURRIED_MS;
+      if (model.backOff.paused && !(await model.backOff.wait(timeLeftMs, signal))) return STILL_PAUSED;
+      const { queue } = this;
+      const admission = queue ? await queue.enter(request.purpose, signal) : 'admitted';
+      if (admission === 'aborted') return ABORTED;
+      if (admission !== 'admitted') return QUEUE_FAILURES[admission];
+
+      // A reflection never delays a reply: it is aborted when one is waiting.
+      const call = new AbortController();
+      const unlink = abortWith(call, signal);
+      if (request.purpose === 'reflection') queue?.yielding.add(call);
+      this.running++;
+      try {
+        if (call.signal.aborted) return ABORTED;
+        if (model.backOff.paused) continue;
+        request.onUsage?.({ calls: 1 });
+        const outcome = await this.stream(model, attempt, reply, call.signal);
+        if (reply.usage) request.onUsage?.(reply.usage);
+        if (outcome.kind === 'failed') this.slowDown(model, outcome);
+        else if (outcome.kind === 'completed') model.backOff.succeeded();
+        return outcome;
+      } finally {
+        this.running--;
+        unlink();
+        queue?.yielding.delete(call);
+        queue?.leave();
+      }
+    }
+  }
+
+  /** The SDK ends its loop without an error on an abort or an early close, so both are checked. */
+  private async stream(
+    model: ServedModel,
+    { wire, fields }: Attempt,
+    reply: StreamedReply,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    const body: Body = {
+      model: model.name,
+      messages: wire.messages,
+      tools: wire.tools,
+      stream: true,
+      ...fields,
+    };
+    const connection = new AbortController();
+    const holdsCalls = !wire.tools ? 'no' : model.ollama ? 'yes' : 'maybe';
+    const deadline = new StreamDeadline(this.settings, this.clock, holdsCalls, () => connection.abort());
+    const unlink = abortWith(connection, signal);
+    let failure: Failure | undefined;
+    try {
+      for await (const chunk of await this.client.chat.completions.create(body, {
+        signal: connection.signal,
+      })) {
+        if (connection.signal.aborted) break;
+        failure = reply.read(chunk);
+        if (failure) break;
+        deadline.follow(reply);
+      }
+    } catch (error) {
+      failure = failureOf(error, {
+        modelSetting: model.setting,
+        hadTools: !!wire.tools,
+        now: this.clock.now(),
+      });
+    } finally {
+      deadline.stop();
+      unlink();
+    }
+    if (signal.aborted) return ABORTED;
+    // Once there is a finish reason, a connection that breaks or lingers has cost nothing.
+    const whole = reply.finishReason !== '' && (deadline.missed ?? failure?.retryAfterMs) !== undefined;
+    return whole ? reply.end() : (deadline.missed ?? failure ?? reply.end());
+  }
+
+  private slowDown(model: ServedModel, { fault, retryAfterMs = 0 }: Failure): void {
+    if (fault === 'rate_limited' || retryAfterMs > 0) model.backOff.pause(retryAfterMs);
+    const limit = Math.max(1, this.running - 1);
+    if (fault !== 'crowded' || limit >= (this.queue?.limit ?? Infinity)) return;
+    if (!this.queue)
+      model.log.warn(
+        { limit },
+        "The server's calls share one context, so fewer run at once. Set MODEL_MAX_CONCURRENCY, or give it more",
+      );
+    this.queue ??= new CallQueue(limit, this.clock);
+    this.queue.limit = limit;
+  }
+}

@@ -1,0 +1,34 @@
+import type { ModelSettings } from '../../config/settings/model';
+import type { Clock } from '../runtime/clock';
+import { listOf, objectOf, textOf } from './json';
+import { leanFetch } from './lean-fetch';
+
+/** In every chunk that Ollama sends. */
+export const OLLAMA_FINGERPRINT = 'fp_ollama';
+/** On a machine with no large graphics card. */
+const DEFAULT_CONTEXT_TOKENS = 4096;
+const TIMEOUT_MS = 2000;
+
+/**
+ * Ollama never refuses a prompt that is too long: it drops messages, the person's latest too. So it is asked
+ * for the context of the model that it has loaded. If it does not say, the setting is trusted, or its default.
+ */
+export async function ollamaContext(model: string, settings: ModelSettings, clock: Clock): Promise<number> {
+  const { baseUrl = '', apiKey, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings;
+  const deadline = new AbortController();
+  const cancel = clock.after(TIMEOUT_MS, () => deadline.abort());
+  try {
+    const url = new URL(baseUrl);
+    url.pathname = url.pathname.replace(/(?:\/v1)?\/*$/, '/api/ps');
+    const headers = new Headers(apiKey === undefined ? {} : { authorization: `Bearer ${apiKey}` });
+    const response = await leanFetch(url, { method: 'GET', headers, signal: deadline.signal });
+    const loaded = listOf(objectOf(JSON.parse(await response.text())).models).map(objectOf);
+    const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
+    const tokens = loaded.find(({ name }) => names.includes(textOf(name).toLowerCase()))?.context_length;
+    return typeof tokens === 'number' && tokens > 0 ? tokens : contextTokens;
+  } catch {
+    return contextTokens;
+  } finally {
+    cancel();
+  }
+}

@@ -1,0 +1,193 @@
+import { CALL_AS_TEXT_NOTE } from '../../config/prompts';
+import { shorten } from '../runtime/shorten';
+import type { ChatMessage, ChatRequest } from './chat-model';
+import { sizeOf } from './context-budget';
+import type { Failure } from './failure';
+import { fitPrompt, startsTurn } from './fit-prompt';
+import type { Fields } from './optional-fields';
+import { HARMLESS_QUIRKS, quirksNamedIn } from './quirks';
+import type { Concessions, ServedModel } from './served-model';
+import type { ToolCatalogue } from './tool-catalogue';
+import { WireRequest } from './wire-request';
+
+/** Each time that a request turns out to be too long, it keeps this share. */
+const SHRINK = 0.65;
+const MIN_PROMPT_TOKENS = 600;
+const MAX_CALLS_AS_TEXT = 2;
+const MAX_QUOTED_CHARS = 600;
+const TURNS_IN_LESS_HISTORY = 2;
+const ABOUT_TOOLS = /schema|grammar|pattern|\btools\b|function/i;
+
+const RUNGS = ['plain_form', 'again', 'less_history', 'request_alone', 'tools'] as const;
+type Rung = (typeof RUNGS)[number];
+
+/** One request as it is sent. */
+export interface Attempt {
+  readonly wire: WireRequest;
+  readonly fields: Fields;
+}
+
+/**
+ * The ladder that one call goes down while its server refuses it. First comes the cure that the error names,
+ * which is remembered for the model. Then come the rungs, which are remembered for the conversation.
+ */
+export class Repairs {
+  private concessions: Concessions;
+  private rungs: Rung[] = [...RUNGS];
+  private readonly corrections: ChatMessage[] = [];
+  private shrunk = false;
+  private readonly key: string | undefined;
+  /** The rung that it is on, unless that was only a guess after a 500. */
+  private rung: Rung | 'guess' | undefined;
+
+  /** @param takes tries tools on the server. */
+  constructor(
+    private readonly model: ServedModel,
+    private readonly request: ChatRequest,
+    private readonly takes: Parameters<ToolCatalogue['screen']>[1],
+  ) {
+    this.key = request.turn && `${request.purpose} ${request.turn.conversationId}`;
+    this.concessions = (this.key === undefined ? undefined : model.concessions.get(this.key)) ?? {};
+  }
+
+  attempt(): Attempt {
+    const { model, request } = this;
+    const { maxTokens = Infinity, plainForm } = this.concessions;
+    const budget = Math.min(model.context.promptTokens, maxTokens);
+    const prompt = fitPrompt(this.messages(), request.tools ?? [], model.tools, budget);
+    const quirks = plainForm ? new Set([...model.quirks, ...HARMLESS_QUIRKS]) : model.quirks;
+    const { text, tools } = sizeOf(prompt);
+    // A conversation that has had to shrink takes more tokens than we estimate, by that much.
+    const outputTokens = model.context.outputTokens(((text + tools) * model.context.promptTokens) / budget);
+    return {
+      wire: new WireRequest(prompt, quirks, model.source),
+      fields: model.fields.limitedTo(outputTokens),
+    };
+  }
+
+  /** @returns another attempt; or nothing, at the end of the ladder. */
+  async after(failed: Attempt, failure: Failure, written: string): Promise<Attempt | undefined> {
+    const refused = formOf(failed);
+    const changed = (): Attempt | undefined => [this.attempt()].find((next) => formOf(next) !== refused);
+    if (failure.fault === 'call_as_text') return this.correct(written) ? this.attempt() : undefined;
+    if (failure.fault === 'too_long') return changed() ?? (this.shrink(failed) ? changed() : undefined);
+    if (failure.complaint === undefined && failure.fault !== 'internal') return undefined;
+
+    // Another call may have learnt something while this one was under way.
+    let next = changed() ?? (this.learn(failure) ? changed() : undefined);
+    if (ABOUT_TOOLS.test(failure.said ?? '') && this.rungs.includes('tools'))
+      this.rungs = ['tools', ...this.rungs.filter((rung) => rung !== 'tools')];
+    while (!next) {
+      const rung = this.rungs.shift();
+      if (rung === undefined) return undefined;
+      this.rung = failure.fault === 'internal' ? 'guess' : rung;
+      // History is given up for good, so a refusal that may not come twice is not reason enough.
+      if (
+        rung === 'again' &&
+        this.rung === rung &&
+        failed.wire.prompt.messages.some(({ earlier }) => earlier)
+      )
+        return failed;
+      await this.stepDown(rung, failed);
+      next = changed();
+    }
+    return next;
+  }
+
+  /** The server took it. @param input its count of the prompt. */
+  worked({ wire: { prompt } }: Attempt, input = 0): void {
+    const { model, key, rung } = this;
+    model.tools.markAccepted(prompt.tools);
+    if (rung === 'plain_form' || rung === 'less_history' || rung === 'request_alone')
+      model.log.warn(
+        { repair: rung },
+        'The model server took a request only after a repair. LOG_LEVEL=debug shows its words',
+      );
+    if (this.shrunk) model.context.warnOnce();
+    if (key === undefined || rung === 'guess') return;
+
+    // Text that takes far more tokens than we estimate would be cut without a word before it was ever refused.
+    const { text, tools } = sizeOf(prompt);
+    const share = (text + tools) / input;
+    if (share < 0.8 && input > model.context.promptTokens / 2)
+      this.limitTo(share * model.context.promptTokens);
+    if (Object.keys(this.concessions).length > 0) model.concessions.set(key, this.concessions);
+  }
+
+  private messages(): ChatMessage[] {
+    const { noEarlierCalls, fromTurn } = this.concessions;
+    const { messages } = this.request;
+    const start = fromTurn === undefined ? -1 : messages.findIndex(({ turnId }) => turnId === fromTurn);
+    return messages
+      .filter(
+        ({ earlier, role }, index) => !earlier || (index >= start && !(noEarlierCalls && role === 'calls')),
+      )
+      .concat(this.corrections);
+  }
+
+  private learn(failure: Failure): boolean {
+    const { model } = this;
+    const quirks = quirksNamedIn(failure.said ?? '').filter((quirk) => !model.quirks.has(quirk));
+    // A template with no system role takes that message as the user's first.
+    for (const quirk of quirks.includes('no_system_role') ? [...quirks, 'roles_alternate' as const] : quirks)
+      model.quirks.add(quirk);
+    const changes = [...quirks, ...model.fields.adapt(failure)];
+    if (changes.length > 0)
+      model.log.info({ changes }, 'Requests now take the form that the model server asked for');
+    return changes.length > 0;
+  }
+
+  private async stepDown(rung: Rung, { wire }: Attempt): Promise<void> {
+    const { concessions } = this;
+    const messages = this.messages();
+    const turns = messages.filter(
+      (message, index) => message.earlier && startsTurn(message, messages[index - 1]),
+    );
+    switch (rung) {
+      case 'plain_form':
+        this.concessions = { ...concessions, plainForm: true };
+        return;
+      case 'again':
+        return;
+      case 'less_history': {
+        const fromTurn = turns.at(-TURNS_IN_LESS_HISTORY)?.turnId ?? concessions.fromTurn;
+        this.concessions = { ...concessions, noEarlierCalls: true, fromTurn };
+        return;
+      }
+      case 'request_alone':
+        this.concessions = { ...concessions, noEarlierCalls: false, fromTurn: this.request.turn?.id };
+        return;
+      case 'tools': {
+        const before = formOf(this.attempt());
+        await this.model.tools.screen(wire.prompt.tools, this.takes);
+        // If a tool was at fault, the history was not.
+        if (formOf(this.attempt()) !== before) this.concessions = { maxTokens: concessions.maxTokens };
+      }
+    }
+  }
+
+  private shrink({ wire }: Attempt): boolean {
+    const { text, tools } = sizeOf(wire.prompt);
+    this.shrunk = true;
+    this.limitTo(SHRINK * (text + tools));
+    return text + tools > MIN_PROMPT_TOKENS;
+  }
+
+  private limitTo(tokens: number): void {
+    const maxTokens = Math.max(MIN_PROMPT_TOKENS, Math.min(tokens, this.concessions.maxTokens ?? Infinity));
+    this.concessions = { ...this.concessions, maxTokens };
+  }
+
+  private correct(written: string): boolean {
+    if (this.corrections.length === 2 * MAX_CALLS_AS_TEXT) return false;
+    this.corrections.push(
+      { role: 'assistant', text: shorten(written, MAX_QUOTED_CHARS) },
+      { role: 'note', text: CALL_AS_TEXT_NOTE },
+    );
+    return true;
+  }
+}
+
+function formOf({ wire, fields }: Attempt): string {
+  return JSON.stringify([wire.messages, wire.tools, fields]);
+}

@@ -1,0 +1,37 @@
+import type { ChatMessage } from './chat-model';
+
+/** A chat template's own tokens, around each message, call and result. */
+const FRAME_TOKENS = 8;
+
+/** Tokens for each character, as common vocabularies have them. */
+const ASCII_WEIGHTS = Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (/[a-z]/.test(character)) return 0.25;
+  if (/\d/.test(character)) return 1;
+  return character === ' ' ? 0.1 : 0.5;
+});
+const ALPHABET_WEIGHT = 0.5;
+const FIRST_WIDE_CHARACTER = 0x800;
+
+/** An estimate, since every model has a tokenizer of its own. The server's errors and usage correct it. */
+export function tokensIn(text: string): number {
+  let tokens = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    tokens += ASCII_WEIGHTS[code] ?? (code < FIRST_WIDE_CHARACTER ? ALPHABET_WEIGHT : 1);
+  }
+  return Math.ceil(tokens);
+}
+
+export function textsOf(message: ChatMessage): string[] {
+  if (message.role !== 'calls') return [message.text];
+  return message.calls.flatMap((call) => [call.toolId + call.arguments, call.result]);
+}
+
+export function tokensOf(messages: readonly ChatMessage[]): number {
+  return sum(messages.flatMap(textsOf).map((text) => tokensIn(text) + FRAME_TOKENS));
+}
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, each) => total + each, 0);
+}

@@ -1,0 +1,60 @@
+import { fingerprint } from '../authority/fingerprint';
+import type { Call } from './deliberation';
+
+const prints = new WeakMap<Call, string>();
+
+export function identical(a: Call, b: Call): boolean {
+  return a.skillId === b.skillId && printOf(a) === printOf(b);
+}
+
+/**
+ * The earlier call whose result stands for this one, which then does not run. A write happens once unless a
+ * different one has succeeded since: "on, on" is one, and "on, off, on" is three.
+ * @param round this call and those planned with it.
+ */
+export function standIn(call: Call, round: readonly Call[], all: readonly Call[]): Call | undefined {
+  const finished = all.filter(({ result, repeat, problem }) => result && !repeat && !problem);
+  const earlier = finished.findLast((other) => identical(other, call));
+  if (!earlier) return undefined;
+  const samePlan = earlier.plan === call.plan;
+  // One plan does not ask twice for what it was refused.
+  if (earlier.refused) return samePlan ? earlier : undefined;
+  if (!call.write) return undefined;
+
+  const status = earlier.result?.status;
+  const writes = finished.filter(({ write, result }) => write && result?.status === 'success');
+  const overtaken = writes.some((write) => finished.indexOf(write) > finished.indexOf(earlier));
+  // A write in doubt goes to Authority, which asks. One that failed is tried again once the person has spoken.
+  if (!overtaken) return status === 'success' || (status === 'failed' && samePlan) ? earlier : undefined;
+  return status === 'success' && replays(call, round, writes) ? earlier : undefined;
+}
+
+/** A round that starts by asking again for the last writes, in their order, would leave everything as it is. */
+function replays(call: Call, round: readonly Call[], writes: readonly Call[]): boolean {
+  const asked = round.filter(({ write, problem }) => write && !problem);
+  if (writes.some((write) => round.includes(write))) return false;
+  return writes.some((_, from) => {
+    const tail = writes.slice(from);
+    return (
+      asked.indexOf(call) < tail.length && tail.every((write, at) => asked[at] && identical(write, asked[at]))
+    );
+  });
+}
+
+/** Whether a round told the planner nothing new: each call was invalid, a repeat, or a read with the same result. */
+export function fruitless(round: readonly Call[], all: readonly Call[]): boolean {
+  const before = all.slice(0, -round.length);
+  const known = (call: Call): boolean =>
+    !call.write &&
+    before.some(
+      (other) =>
+        other.plan === call.plan && identical(other, call) && other.result?.summary === call.result?.summary,
+    );
+  return round.some(({ problem }) => problem) || round.every((call) => call.repeat === true || known(call));
+}
+
+function printOf(call: Call): string {
+  const print = prints.get(call) ?? fingerprint(call);
+  prints.set(call, print);
+  return print;
+}
