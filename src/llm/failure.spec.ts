@@ -1,11 +1,7 @@
 import { HANG_UP, ScriptedModel, delta, gate, httpError, raw, say } from '../../test/support/scripted-model';
-import { clientRig } from '../../test/support/scripted-model/client-rig';
+import { clientRig, useScriptedModel } from '../../test/support/scripted-model/client-rig';
 
-let server: ScriptedModel;
-beforeAll(async () => (server = await ScriptedModel.start()));
-beforeEach(() => server.reset());
-afterEach(() => expect(server.violations).toEqual([]));
-afterAll(() => server.close());
+const server = useScriptedModel();
 
 const failed = (reason: string, cause: string) => ({
   kind: 'failed',

@@ -6,7 +6,7 @@ import { CallQueue, MAX_QUEUE_WAIT_MS } from './call-queue';
 import type { ChatRequest } from './chat-model';
 import { type Failure, failureOf, unreachable } from './failure';
 import type { Attempt } from './repairs';
-import { SdkClient } from './sdk-client';
+import type { SdkClient } from './sdk-client';
 import type { ServedModel } from './served-model';
 import { StreamDeadline } from './stream-deadline';
 import type { Reply, StreamedReply } from './streamed-reply';
@@ -27,16 +27,15 @@ const UNHURRIED_MS = 60_000;
 
 /** Sends one request at a time for a caller: when the server wants it, and within its deadlines. */
 export class ModelServer {
-  private readonly client: SdkClient;
   private queue: CallQueue | undefined;
   private running = 0;
 
   constructor(
     private readonly settings: ModelSettings,
     private readonly clock: Clock,
+    private readonly client: SdkClient,
   ) {
     const { maxConcurrency } = settings;
-    this.client = new SdkClient(settings);
     this.queue = maxConcurrency === undefined ? undefined : new CallQueue(maxConcurrency, clock);
   }
 

@@ -1,25 +1,11 @@
 import { getEventListeners } from 'node:events';
-import {
-  HANG_UP,
-  ScriptedModel,
-  delta,
-  finish,
-  gate,
-  httpError,
-  raw,
-  say,
-  stall,
-} from '../../test/support/scripted-model';
-import { clientRig } from '../../test/support/scripted-model/client-rig';
+import { HANG_UP, delta, finish, gate, httpError, raw, say, stall } from '../../test/support/scripted-model';
+import { clientRig, useScriptedModel } from '../../test/support/scripted-model/client-rig';
 import { settle } from '../../test/support/virtual-clock';
 import { MAX_QUEUE_WAIT_MS, MAX_WAITING_CALLS } from './call-queue';
 import { MAX_STREAM_MS, MAX_WAIT_FOR_END_MS } from './stream-deadline';
 
-let server: ScriptedModel;
-beforeAll(async () => (server = await ScriptedModel.start()));
-beforeEach(() => server.reset());
-afterEach(() => expect(server.violations).toEqual([]));
-afterAll(() => server.close());
+const server = useScriptedModel();
 
 const failed = (reason: string, cause: string) => ({
   kind: 'failed',
@@ -58,6 +44,17 @@ describe('deadlines', () => {
     await rig.clock.advance(15_000);
     expect(await result).toEqual(failed('broken', 'MODEL_IDLE_TIMEOUT_MS'));
     await expectHangUp();
+  });
+
+  it('let a plan be silent for longer, since a server may hold a call back until it is whole', async () => {
+    const [started, written] = [gate(), gate()];
+    server.onPlan(say(['Let me see.', started, written, ' done']));
+    const rig = clientRig(server);
+    const result = rig.plan({ onText: started.open });
+    await written.reached;
+    await rig.clock.advance(29_000);
+    written.open();
+    expect(await result).toMatchObject({ kind: 'completed' });
   });
 
   it('let a slow stream go on, but not for ever', async () => {

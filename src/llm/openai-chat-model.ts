@@ -17,6 +17,7 @@ import {
 import { ABORTED, ModelServer, type Outcome } from './model-server';
 import { OLLAMA_FINGERPRINT, ollamaContext } from './ollama';
 import { type Attempt, Repairs } from './repairs';
+import { SdkClient } from './sdk-client';
 import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
 import type { OfferedTool } from './tool-catalogue';
@@ -55,10 +56,11 @@ export class OpenAiChatModel implements ChatModel {
     private readonly settings: ModelSettings,
     private readonly clock: Clock,
     log: Log,
+    client: SdkClient,
   ) {
     const { apiKey, baseUrl, name, responseName = name } = settings;
     this.configured = apiKey !== undefined || baseUrl !== undefined;
-    this.server = new ModelServer(settings, clock);
+    this.server = new ModelServer(settings, clock, client);
     this.main = new ServedModel(name, 'MODEL_NAME', settings, clock, log);
     this.responder =
       responseName === name

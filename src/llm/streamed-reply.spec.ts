@@ -1,22 +1,8 @@
-import {
-  DONE,
-  ScriptedModel,
-  call,
-  calls,
-  delta,
-  finish,
-  gate,
-  raw,
-  say,
-} from '../../test/support/scripted-model';
-import { clientRig } from '../../test/support/scripted-model/client-rig';
+import { DONE, call, calls, delta, finish, gate, raw, say } from '../../test/support/scripted-model';
+import { clientRig, useScriptedModel } from '../../test/support/scripted-model/client-rig';
 import { MAX_CALLS_PER_REPLY, MAX_OUTPUT_CHARS } from './streamed-reply';
 
-let server: ScriptedModel;
-beforeAll(async () => (server = await ScriptedModel.start()));
-beforeEach(() => server.reset());
-afterEach(() => expect(server.violations).toEqual([]));
-afterAll(() => server.close());
+const server = useScriptedModel();
 
 const text = (content: string) => delta({ content });
 const toolDelta = (fields: object, name?: string, args?: unknown) =>
@@ -37,6 +23,27 @@ describe('text', () => {
       raw(...noise, text('a'), ...noise, text('b'), finish(), { choices: [], usage: {} }, DONE),
     );
     expect(await clientRig(server).answer()).toMatchObject({ kind: 'completed', text: 'ab' });
+  });
+
+  it('is read from a list of parts, without the thinking in it', async () => {
+    const parts = [
+      { type: 'thinking', thinking: [{ type: 'text', text: 'hm' }] },
+      { type: 'text', text: 'Do not' },
+    ];
+    server.onAnswer(raw(delta({ content: parts }), text(' feed them bread.'), finish()));
+    expect(await clientRig(server).answer()).toMatchObject({ text: 'Do not feed them bread.' });
+  });
+
+  it('is taken back when it turns out to have been reasoning, and held back from then on', async () => {
+    server.onAnswer(say(['plan', ' more', '</think>', 'Hello']));
+    const rig = clientRig(server);
+    const given: string[] = [];
+    const ask = () => rig.ask({ onText: (more) => given.push(more), takeBack: () => given.push('|') > 0 });
+    expect([await ask(), await ask()]).toMatchObject([{ text: 'Hello' }, { text: 'Hello' }]);
+    expect(given.join('')).toBe('plan more|HelloHello');
+    server.onAnswer(say(['No reasoning', ' this time.']));
+    await ask();
+    expect(given.at(-1)).toBe('No reasoning this time.');
   });
 
   it('keeps an answer that the token limit cut short', async () => {

@@ -1,8 +1,8 @@
 import { NestFactory } from '@nestjs/core';
 import fc from 'fast-check';
 import { parseSettings } from '../../config/settings';
-import { ScriptedModel, call, calls, httpError, say } from '../../test/support/scripted-model';
-import { clientRig, tool } from '../../test/support/scripted-model/client-rig';
+import { call, calls, httpError, say } from '../../test/support/scripted-model';
+import { clientRig, tool, useScriptedModel } from '../../test/support/scripted-model/client-rig';
 import { SystemClock } from '../runtime/clock';
 import { createLog } from '../runtime/log';
 import { RuntimeModule } from '../runtime/runtime.module';
@@ -11,11 +11,7 @@ import { LlmModule } from './llm.module';
 import { OptionalFields } from './optional-fields';
 import { ToolNames } from './tool-names';
 
-let server: ScriptedModel;
-beforeAll(async () => (server = await ScriptedModel.start()));
-beforeEach(() => server.reset());
-afterEach(() => expect(server.violations).toEqual([]));
-afterAll(() => server.close());
+const server = useScriptedModel();
 
 describe('a request', () => {
   it('is made by the ChatModel that the module exports, with no optional field but the token limit and usage', async () => {

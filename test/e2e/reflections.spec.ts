@@ -1,6 +1,6 @@
 import { readiness, scriptReflections } from '../support/broker';
 import { until } from '../support/peer';
-import { gate, say } from '../support/scripted-model';
+import { call, calls, gate, say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
 
 const start = useServers();
@@ -27,6 +27,21 @@ describe('reflections for other conversations', () => {
       false,
     ]);
     expect(await readiness(server)).toMatchObject({ broker: 'off', reflections: 'on' });
+  });
+
+  it('see what was done, but nothing of a hidden skill, in a prompt that only grows', async () => {
+    const server = await start({ env: { ...env, SKILLS_HIDDEN: 'clock.*' } });
+    const requests = scriptReflections(server);
+    server.model.onPlan(calls(call('reminders_add_item', { item: 'cigars' }), call('clock_now')));
+    const chat = server.chat();
+    for (let turn = 0; turn < 25; turn++) {
+      await chat.ask(`message ${turn}`);
+      await chat.until('reflection', undefined, turn);
+    }
+    expect(requests[0]!.lastUser).toMatch(/"did":"reminders.add_item","status":"success".*cigars/);
+    expect(requests[0]!.lastUser).not.toContain('clock');
+    const moves = requests.slice(1).filter(({ text }, index) => !text.startsWith(requests[index]!.text));
+    expect(moves).toHaveLength(1);
   });
 
   it('are not made without VALUES', async () => {

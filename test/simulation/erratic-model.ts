@@ -1,6 +1,15 @@
+import { APIError } from 'openai';
+import { parseSettings } from '../../config/settings';
 import type { ChatModel, ChatRequest, ChatResult } from '../../src/llm/chat-model';
+import { OpenAiChatModel } from '../../src/llm/openai-chat-model';
+import type { SdkClient } from '../../src/llm/sdk-client';
+import { textsOf } from '../../src/llm/tokens';
 import { type Clock, sleep } from '../../src/runtime/clock';
+import { createLog } from '../../src/runtime/log';
 import type { Random } from '../support/random';
+import { ModelRequest, type WireBody } from '../support/scripted-model/model-request';
+import { delta, finish } from '../support/scripted-model/script';
+import { violationsOf } from '../support/scripted-model/violations';
 
 export const SKILL_IDS = [
   'sim.read',
@@ -12,6 +21,9 @@ export const SKILL_IDS = [
   'sim.deny',
 ];
 
+/** The server refuses every request that holds this, and does not say why. */
+const POISON = 'task 13.';
+
 export interface Answer {
   /** What the model was shown of the person's messages, and of its own bubbles. */
   readonly shown: { user: string; assistant: string };
@@ -19,55 +31,94 @@ export interface Answer {
   finished: boolean;
 }
 
-/** Slow, stalling, failing and forgetful. Bubble `k` of answer `n` reads "Say n k". */
+/**
+ * The real model client, on a server in memory that is slow, stalls, fails, overflows, loops and refuses.
+ * Bubble `k` of answer `n` reads "Say n k".
+ */
 export class ErraticModel implements ChatModel {
   readonly configured = true;
   readonly answers: Answer[] = [];
+  readonly did: string[] = [];
+  readonly violations: string[] = [];
+  private readonly client;
+  private readonly contextTokens;
+  private readonly takesOneCall;
   private calls = 0;
 
   constructor(
     private readonly clock: Clock,
     private readonly random: Random,
-  ) {}
+  ) {
+    this.contextTokens = random.pick([3000, Infinity]);
+    this.takesOneCall = random.chance(0.3);
+    const create = (body: WireBody, { signal }: { signal: AbortSignal }) =>
+      this.serve(new ModelRequest(body, {}), signal);
+    const server = { chat: { completions: { create } } } as unknown as SdkClient;
+    const settings = parseSettings({ OPENAI_BASE_URL: 'http://127.0.0.1:9/v1' }).model;
+    this.client = new OpenAiChatModel(settings, clock, createLog('silent'), server);
+  }
 
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
+    const result = await this.client.complete(request, signal);
+    const turn = request.messages.filter(({ earlier }) => !earlier).flatMap(textsOf);
+    if (result.kind === 'failed' && result.reason === 'rejected' && !turn.join().includes(POISON))
+      this.violations.push(`a turn was refused for what came before it: ${result.cause}`);
+    return result;
+  }
+
+  private async *serve(request: ModelRequest, signal: AbortSignal) {
     const { random } = this;
+    this.violations.push(...violationsOf(request));
+    if (request.tokens > this.contextTokens)
+      this.refuse('overflowed', `request exceeds the available context size (${this.contextTokens} tokens)`);
+    if (this.takesOneCall && request.body.messages.some(({ tool_calls = [] }) => tool_calls.length > 1))
+      this.refuse('refused a form', 'This model only supports single tool-calls at once!');
+    if (request.text.includes(POISON)) this.refuse('refused a message', 'No.');
+
     await sleep(this.clock, random.chance(0.02) ? 60_000 : random.duration(1500), signal);
-    if (signal.aborted) return { kind: 'aborted' };
-    if (random.chance(0.04))
-      return { kind: 'failed', reason: random.pick(['unreachable', 'broken']), cause: 'fault' };
-    return request.purpose === 'plan' ? this.plan(request) : this.answer(request, signal);
+    if (random.chance(0.15)) this.refuse('was busy', 'Busy.', 503);
+    if (random.chance(0.02)) yield finish(random.pick(['error', 'content_filter']));
+    else if (!signal.aborted) yield* request.isPlan ? this.plan(request) : this.answer(request, signal);
+  }
+
+  private refuse(what: string, message: string, status = 400): never {
+    this.did.push(what);
+    throw new APIError(status, { message }, message, new Headers());
   }
 
   /** Its arguments come from a small set, so that a new plan often asks again for what an old one did. */
-  private plan({ messages }: ChatRequest): ChatResult {
+  private *plan({ body, lastUser, toolCalls }: ModelRequest) {
     const { random } = this;
-    const count = random.chance(messages.at(-1)?.role === 'calls' ? 0.3 : 0.8) ? 1 + random.below(3) : 0;
-    const calls = Array.from({ length: count }, () => ({
-      id: `call_${++this.calls}`,
-      toolId: random.pick(SKILL_IDS),
-      arguments: random.chance(0.05) ? '{"n":' : JSON.stringify({ n: random.below(3) }),
-    }));
-    return { kind: 'completed', text: '', calls };
+    const afterResult = body.messages.at(-1)?.role === 'tool';
+    const loops = afterResult && /7\.$/.test(lastUser);
+    if (loops) this.did.push('looped');
+    const count = random.chance(afterResult ? 0.3 : 0.8) ? 1 + random.below(3) : 0;
+    const calls = loops
+      ? [toolCalls.at(-1)!.function]
+      : Array.from({ length: count }, () => ({
+          name: random.pick(SKILL_IDS).replace('.', '_'),
+          arguments: random.chance(0.05) ? '{"n":' : JSON.stringify({ n: random.below(3) }),
+        }));
+    yield delta(
+      { tool_calls: calls.map((made) => ({ id: `call_${++this.calls}`, function: made })) },
+      'stop',
+    );
   }
 
-  private async answer({ messages, onText }: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
+  private async *answer(request: ModelRequest, signal: AbortSignal) {
     const { random } = this;
-    const textOf = (role: string) =>
-      messages.map((m) => (m.role === role && 'text' in m ? m.text : '')).join('\n');
     const answer = {
-      shown: { user: textOf('user'), assistant: textOf('assistant') },
+      shown: { user: request.said.join('\n'), assistant: request.textsOf('assistant').join('\n') },
       bubbles: 1 + random.below(4),
       finished: false,
     };
     const number = this.answers.push(answer) - 1;
     for (let bubble = 1; bubble <= answer.bubbles; bubble++) {
-      onText?.(`Say ${number} ${bubble}${random.pick(['.', '.', '?', ', wow.'])}\n\n`);
+      yield delta({ content: `Say ${number} ${bubble}${random.pick(['.', '.', '?', ', wow.'])}\n\n` });
       await sleep(this.clock, random.duration(600), signal);
-      if (signal.aborted) return { kind: 'aborted' };
-      if (random.chance(0.02)) return { kind: 'failed', reason: 'broken', cause: 'fault' };
+      if (signal.aborted || random.chance(0.02)) return;
     }
     answer.finished = true;
-    return { kind: 'completed', text: 'written', calls: [] };
+    yield finish();
   }
 }

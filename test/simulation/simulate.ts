@@ -79,6 +79,7 @@ export async function simulate(seed: number) {
     for (let steps = 0; await clock.step(); steps++) {
       await settle();
       for (const witness of witnesses.values()) witness.check();
+      assert.deepEqual(model.violations, []);
       if (failures.length > 0) throw failures[0];
       assert(steps < MAX_STEPS, 'it never comes to rest');
     }
@@ -101,7 +102,7 @@ export async function simulate(seed: number) {
       { cause },
     );
   }
-  return [...witnesses.values()];
+  return { witnesses: [...witnesses.values()], modelDid: model.did };
 }
 
 async function converse(

@@ -9,6 +9,7 @@ it('keeps every promise through random events and faults', async () => {
       ...['completed', 'cancelled', 'failed', 'paused'].map((state) => `turn ${state}`),
       ...['granted', 'denied', 'expired', 'void'].map((state) => `approval ${state}`),
       ...['coalesced', 'stale', 'overflow'].map((disposition) => `receipt ${disposition}`),
+      ...['overflowed', 'looped', 'refused a form', 'refused a message'].map((what) => `model ${what}`),
       ...['skill success', 'skill unknown', 'post repeat', 'post unavailable'],
     ]),
   );
@@ -16,6 +17,6 @@ it('keeps every promise through random events and faults', async () => {
 
 it('does the same for the same seed', async () => {
   const receipts = async () =>
-    (await simulate(99)).map(({ log }) => log.filter(({ type }) => type === 'receipt'));
+    (await simulate(99)).witnesses.map(({ log }) => log.filter(({ type }) => type === 'receipt'));
   expect(await receipts()).toEqual(await receipts());
 });

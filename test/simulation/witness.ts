@@ -76,10 +76,10 @@ export class Witness {
     assert(request.skillId !== 'sim.owner' || speaker === 'Ana', "a guest ran an owner's skill");
 
     const same = (other: Call) => call.write && keyOf(other) === keyOf(call);
-    const redone = calls.some(
-      (other) => same(other) && other.plan < call.plan && other.result?.status === 'success',
+    const lastWrite = calls.findLast(
+      (other) => other.write && !other.repeat && other.result?.status === 'success',
     );
-    assert(!redone, `${call.id} redid a write that an earlier plan had finished`);
+    assert(!lastWrite || !same(lastWrite), `${call.id} redid a write with no other in between`);
     const last = this.starts.findLast((start) => same(start.call));
     const inDoubt = last && this.statuses.get(last.call.id)?.at(-1) === 'unknown';
     const lateResult = this.starts.some(

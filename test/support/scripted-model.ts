@@ -26,6 +26,8 @@ export class ScriptedModel {
   readonly violations: string[] = [];
   /** The base URL, ending in `/v1`. */
   url = '';
+  /** What Ollama's `/api/ps` lists. Without it there is no such route. */
+  loaded: object[] | undefined;
 
   private planQueue: Responder[] = [];
   private answer: Responder = OK;
@@ -39,11 +41,14 @@ export class ScriptedModel {
     });
   });
 
-  static async start(port = 0) {
-    const model = new ScriptedModel();
-    await once(model.server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening');
-    model.url = `http://127.0.0.1:${(model.server.address() as AddressInfo).port}/v1`;
-    return model;
+  static start(port = 0) {
+    return new ScriptedModel().listen(port);
+  }
+
+  async listen(port = 0) {
+    await once(this.server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening');
+    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+    return this;
   }
 
   get plans() {
@@ -89,6 +94,7 @@ export class ScriptedModel {
     this.planQueue = [];
     this.answer = OK;
     this.override = undefined;
+    this.loaded = undefined;
   }
 
   async close() {
@@ -106,6 +112,10 @@ export class ScriptedModel {
   }
 
   private async serve(incoming: IncomingMessage, response: ServerResponse) {
+    if (incoming.url === '/api/ps' && this.loaded) {
+      response.end(JSON.stringify({ models: this.loaded }));
+      return;
+    }
     if (incoming.method !== 'POST' || incoming.url !== '/v1/chat/completions') {
       response.writeHead(404).end('404 page not found');
       return;

@@ -26,9 +26,9 @@ export class ModelRequest {
   constructor(
     readonly body: WireBody,
     readonly headers: IncomingHttpHeaders,
-    response: ServerResponse,
+    response?: ServerResponse,
   ) {
-    this.closed = new Promise((resolve) => response.once('close', resolve));
+    this.closed = new Promise((resolve) => response?.once('close', resolve));
   }
 
   get isPlan() {
@@ -59,6 +59,11 @@ export class ModelRequest {
   /** Every message's text, joined: for asking whether the model was told something at all. */
   get text() {
     return this.body.messages.map(({ content }) => content ?? '').join('\n\n');
+  }
+
+  /** The prompt's size, by a tokenizer that makes a token of every four characters. */
+  get tokens() {
+    return Math.ceil(JSON.stringify([this.body.messages, this.body.tools ?? []]).length / 4);
   }
 
   get toolNames() {

@@ -30,6 +30,12 @@ export class Script {
   after(hold: Hold) {
     return new Script([{ kind: 'hold', hold }, ...this.steps]);
   }
+
+  /** The same response, with usage figures and any other fields in a last chunk. */
+  using(usage: object, fields: object = {}) {
+    const chunk = eventOf({ choices: [], usage: { completion_tokens: 1, ...usage }, ...fields });
+    return new Script([...this.steps.slice(0, -1), { kind: 'write', text: chunk }, ...this.steps.slice(-1)]);
+  }
 }
 
 /** For `raw`: breaks the connection. */
