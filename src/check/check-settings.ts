@@ -1,15 +1,21 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { StartError } from '../../config/settings';
+import { ChatModel } from '../llm/chat-model';
 import type { Runtime } from '../runtime/runtime.module';
 import { McpModule } from '../skills/mcp/mcp.module';
 import type { Printer } from './printer';
 import { probeBroker } from './probes/broker';
+import { probeContext } from './probes/context';
 import { probeDatabase } from './probes/database';
-import { type Finding, fail } from './probes/finding';
+import { type Finding, fail, off, skip } from './probes/finding';
 import { type Warning, probeMcp } from './probes/mcp';
+import { ModelProbe } from './probes/model';
 import { openSandbox } from './sandbox';
 
 const PART_WIDTH = 14;
+const NO_MODEL = off(
+  'The local planner serves the built-in skills. For a model, set OPENAI_API_KEY or OPENAI_BASE_URL.',
+);
 
 /** `twospeed check`. @param warnings those of `runtime.log`, as they come. @returns whether no part failed. */
 export async function checkSettings(
@@ -19,11 +25,12 @@ export async function checkSettings(
 ): Promise<boolean> {
   const { settings, clock } = runtime;
   const findings: Finding[] = [];
-  const report = async (part: string, probe: () => Finding | Promise<Finding>): Promise<void> => {
+  const report = async (part: string, probe: () => Finding | Promise<Finding>): Promise<Finding> => {
     printer.progress(part);
     const finding = await probe();
     findings.push(finding);
     printer.result(finding.mark, part.padEnd(PART_WIDTH) + finding.text);
+    return finding;
   };
 
   // MCP is tried first, because its tools count towards the context.
@@ -31,6 +38,15 @@ export async function checkSettings(
   const { sandbox, badConfig } = await openWithMcp(runtime);
   try {
     const mcp = badConfig ?? (await probeMcp(sandbox, warnings));
+    const model = new ModelProbe(sandbox);
+    const { configured } = sandbox.get(ChatModel);
+    const { mark } = await report('model', () => (configured ? model.answers() : NO_MODEL));
+    const untried = configured
+      ? skip('Not tried, because the model did not answer.')
+      : off('There is no model.');
+    await report('tool calls', () => (mark === 'ok' ? model.toolCalls() : untried));
+    await report('context', () => (mark === 'ok' ? probeContext(sandbox) : untried));
+    await report('prompt cache', () => (mark === 'ok' ? model.promptCache() : untried));
     await report('database', () => probeDatabase(settings.server.databaseUrl));
     await report('broker', () => probeBroker(settings.broker, clock));
     await report('MCP', () => mcp);

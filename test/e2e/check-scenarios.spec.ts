@@ -1,5 +1,16 @@
 import { useCheck } from '../support/check';
-import { type Script, call, calls, httpError, say, stall } from '../support/scripted-model';
+import {
+  DONE,
+  type Script,
+  call,
+  calls,
+  delta,
+  finish,
+  httpError,
+  raw,
+  say,
+  stall,
+} from '../support/scripted-model';
 
 const rig = useCheck();
 
@@ -165,6 +176,18 @@ skills:
 });
 
 describe('the report', () => {
+  it('adds up the tokens that the server counted', async () => {
+    const usage = {
+      prompt_tokens: 3000,
+      completion_tokens: 5,
+      prompt_tokens_details: { cached_tokens: 100 },
+    };
+    rig.model.onRequest(() => raw(delta({ content: 'done' }), finish(), { choices: [], usage }, DONE));
+    const { out } = await rig.play(oneTurn(FIGS));
+    expect(out).toMatch(/^ok +1\/1 +Mine \([\d.]+ s, 6,010 tokens\)$/m);
+    expect(out).toContain('Tokens: 6,000 in (200 cached), 10 out.');
+  });
+
   it('shows what was sent and what came back, with nothing that a terminal would obey', async () => {
     rig.model.onPlan(add({ item: 'plums' })).onAnswer(say('Plums\x1b[2J\u202e\nok    2/2  forged'));
     const { out } = await rig.play(oneTurn(FIGS, ADDS_FIGS));
@@ -197,6 +220,8 @@ describe('a scenario file', () => {
     [oneTurn(FIGS, FIGS), 'line 4: Map keys must be unique'],
     [oneTurn('say: note: buy figs'), /line 3: .*Put text in "quotes"/],
     [oneTurn('say: where is order #12?'), 'line 3: " #" starts a comment'],
+    [`language:\u00a0en\n${oneTurn(FIGS)}`, /line 1: .*no-break space/],
+    [`\`\`\`yaml\n${oneTurn(FIGS)}`, /line 1: .*backticks/],
     [oneTurn('say: *sighs*'), 'line 3: no anchor'],
     [oneTurn('say: !help me'), /line 3: .*Put text in "quotes"/],
     [oneTurn(FIGS, 'calls: reminders.add'), 'line 4: there is no skill "reminders.add"'],

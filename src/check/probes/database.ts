@@ -7,6 +7,7 @@ import { causeOf } from '../../runtime/log';
 import { locationOf } from '../../store/database';
 import { migrationsFor } from '../../store/migrations';
 import { connectionTo } from '../../store/postgres';
+import { findTarget } from '../../store/postgres-target';
 import type { Engine } from '../../store/tables';
 import { type Finding, fail, note, ok } from './finding';
 
@@ -55,23 +56,23 @@ function readSqlite(path: string): string[] {
   }
 }
 
-async function readPostgres(url: string): Promise<string[]> {
+async function readPostgres(databaseUrl: string): Promise<string[]> {
+  const { url, schema } = await findTarget(databaseUrl);
   const client = new Client(connectionTo(url)).on('error', () => undefined);
+  const table = `${client.escapeIdentifier(schema)}.${MIGRATIONS}`;
   try {
     await client.connect();
     const { rows } = await client.query<Record<'migrated' | 'may_create' | 'read_only', boolean | null>>(
       `select to_regclass($1) is not null as migrated,
         has_schema_privilege(current_schema(), 'create') as may_create,
         current_setting('transaction_read_only')::boolean as read_only`,
-      [MIGRATIONS],
+      [table],
     );
     const [state] = rows;
     if (state?.read_only) throw new Error('it is read-only');
     if (!state?.may_create) throw new Error('the user may not create tables in its schema');
     if (!state.migrated) return [];
-    return (await client.query<{ name: string }>(`select name from ${MIGRATIONS}`)).rows.map(
-      ({ name }) => name,
-    );
+    return (await client.query<{ name: string }>(`select name from ${table}`)).rows.map(({ name }) => name);
   } finally {
     await client.end();
   }

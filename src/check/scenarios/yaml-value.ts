@@ -22,6 +22,11 @@ const HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAG_RESOLVE_FAILED: QUOTE_IT,
   BAD_DQ_ESCAPE: "Put text that has a backslash in 'single quotes'",
 };
+/** What comes along when text is copied from a web page or a chat. */
+const PASTED: readonly (readonly [RegExp, string])[] = [
+  [/^```/, 'Remove the lines of backticks'],
+  [/\u00a0/, 'The line has a no-break space: type a plain one'],
+];
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));
 
 /** A fault in a file, which its author can put right. */
@@ -60,14 +65,15 @@ export class YamlValue {
 
   static parse(text: string): YamlValue {
     const lines = new LineCounter();
-    const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: lines, prettyErrors: false });
+    const source = text.replace(/\r\n?/g, '\n');
+    const document = parseDocument(source, { lineCounter: lines, prettyErrors: false });
     const [error] = [...document.errors, ...document.warnings];
     if (!error) return new YamlValue({ document, lines, valuesRead: 0 }, document.contents, 'the file');
     const cause = error.code === 'MULTIPLE_DOCS' ? 'a second "---" starts another document' : error.message;
-    throw new FileProblem(
-      [cause, HINTS[error.code]].filter(Boolean).join('. '),
-      lines.linePos(error.pos[0]).line,
-    );
+    const { line } = lines.linePos(error.pos[0]);
+    const typed = source.split('\n')[line - 1] ?? '';
+    const hint = PASTED.find(([sign]) => sign.test(typed))?.[1] ?? HINTS[error.code];
+    throw new FileProblem([cause, hint].filter(Boolean).join('. '), line);
   }
 
   get isMapping(): boolean {

@@ -1,0 +1,108 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { ModelSettings } from '../../../config/settings/model';
+import type { ChatMessage } from '../../llm/chat-model';
+import { ContextBudget } from '../../llm/context-budget';
+import { fitPrompt } from '../../llm/fit-prompt';
+import { OpenAiChatModel } from '../../llm/openai-chat-model';
+import { ToolCatalogue } from '../../llm/tool-catalogue';
+import { Clock } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
+import { counted, figure } from '../printer';
+import { type Finding, fail, note, ok } from './finding';
+import { plannerPrompt } from './planner-prompt';
+import { type ServerContext, reportedContext, tryContext } from './server-context';
+
+const MIN_CONTEXT_TOKENS = 8192;
+const ADVISED_CONTEXT_TOKENS = 16_384;
+const MAX_CONTEXT_TOKENS = 2 ** 24;
+/** Bounds what a trial costs on a paid API, and is above the common size of 32,768. */
+const MAX_TRIAL_TOKENS = 40_000;
+const STILL_WORKS = 'twospeed still works there, but forgets sooner and offers fewer tools.';
+
+/** Ten exchanges of about 150 tokens each, and a new message. */
+const MODEST_CONVERSATION: ChatMessage[] = [
+  ...Array.from({ length: 10 }, (): ChatMessage[] => [
+    { role: 'user', text: 'some words '.repeat(12), earlier: true },
+    { role: 'assistant', text: 'some words '.repeat(45), earlier: true },
+  ]).flat(),
+  { role: 'user', text: 'some words '.repeat(12) },
+];
+
+/** Whether the planner's context holds its prompt, its tools and a modest conversation. */
+export async function probeContext(sandbox: INestApplicationContext): Promise<Finding> {
+  const [settings, clock, log] = [sandbox.get(ModelSettings), sandbox.get(Clock), sandbox.get(Log)];
+  const found = sandbox.get(OpenAiChatModel).findings('plan');
+  const { system, tools } = plannerPrompt(sandbox);
+  const messages = [system, ...MODEST_CONVERSATION];
+  const load = `the planner's prompt, ${counted(tools.length, 'tool')} and a conversation`;
+
+  // The client's own fitting decides: a context is enough if it would leave out no tool and no message.
+  const catalogue = new ToolCatalogue(log);
+  const mostTools = catalogue.offer(tools, Infinity, () => []).length;
+  const holds = (contextTokens: number | undefined): boolean => {
+    const { promptTokens } = new ContextBudget(Object.assign({}, settings, { contextTokens }), clock, log);
+    const fitted = fitPrompt(messages, tools, catalogue, promptTokens);
+    const whole = fitted.messages.length === messages.length && fitted.tools.length === mostTools;
+    return whole && (contextTokens ?? Infinity) >= MIN_CONTEXT_TOKENS;
+  };
+  let needed = MIN_CONTEXT_TOKENS;
+  while (!holds(needed) && needed < MAX_CONTEXT_TOKENS) needed = 1024 * Math.ceil((1.125 * needed) / 1024);
+  const advised = Math.max(2 ** Math.ceil(Math.log2(needed)), ADVISED_CONTEXT_TOKENS);
+  const tooFew = (tokens: number): string =>
+    tokens < MIN_CONTEXT_TOKENS && needed === MIN_CONTEXT_TOKENS
+      ? `under the ${figure(needed)} that it should be`
+      : `too small for ${load}`;
+
+  const setting = settings.contextTokens;
+  const server =
+    (await reportedContext(settings, found, clock)) ??
+    (await tryContext(Math.min(Math.max(setting ?? 0, needed), MAX_TRIAL_TOKENS), settings, clock));
+
+  if (server.kind === 'exactly' || server.kind === 'under') {
+    const most = server.kind === 'under' ? server.tokens - 1 : server.tokens;
+    const overstated = setting !== undefined && setting > most;
+    if (server.kind === 'under' ? most < needed : !holds(most)) {
+      const also = overstated ? ` MODEL_CONTEXT_TOKENS is ${setting}, which is more than it has.` : '';
+      const size = server.kind === 'under' ? ', the least that it should be' : `, which is ${tooFew(most)}`;
+      return fail(`${wordServer(server)}${size}. ${enlarge(server, advised)}${also} ${STILL_WORKS}`);
+    }
+    if (overstated) {
+      const lower = server.kind === 'exactly' ? `Set it to ${most}` : 'Lower it';
+      const raise = server.kind === 'exactly' && server.cuts ? 'OLLAMA_CONTEXT_LENGTH' : "the server's";
+      return fail(
+        `${wordServer(server)}, but MODEL_CONTEXT_TOKENS is ${setting}. ${lower}, or raise ${raise}.`,
+      );
+    }
+  }
+
+  // With no setting, the client keeps to its default, or to what it takes the server to have.
+  const used = setting ?? (server.kind === 'exactly' ? undefined : found.contextTokens);
+  if (!holds(used)) {
+    const limit = setting
+      ? `MODEL_CONTEXT_TOKENS is ${setting}, which is ${tooFew(setting)}`
+      : `twospeed assumes less than it needs for ${load}`;
+    return fail(
+      `${limit}. Set MODEL_CONTEXT_TOKENS to the server's size, at least ${needed}. ${STILL_WORKS}`,
+    );
+  }
+  if (server.kind === 'unknown')
+    return note(`${wordServer(server)}. Make sure that it has ${figure(setting ?? needed)} tokens.`);
+  if (server.kind === 'at_least' && server.tokens < (setting ?? needed))
+    return note(
+      `${wordServer(server)}. A longer trial would cost more, so make sure that it has ${figure(setting ?? needed)}.`,
+    );
+  return ok(`${wordServer(server)}: enough for ${load}.`);
+}
+
+function wordServer(server: ServerContext): string {
+  if (server.kind === 'unknown') return `The server does not report its context, and ${server.why}`;
+  const tokens = counted(server.tokens, 'token');
+  if (server.kind === 'exactly') return `The server's context is ${tokens}`;
+  return `The server's context is ${server.kind === 'under' ? 'under' : 'at least'} ${tokens}`;
+}
+
+function enlarge(server: ServerContext, tokens: number): string {
+  return server.kind === 'exactly' && server.cuts
+    ? `It cuts longer prompts silently: for Ollama, restart it with OLLAMA_CONTEXT_LENGTH=${tokens}.`
+    : `Give it ${figure(tokens)}: for llama.cpp, that is -c ${tokens}.`;
+}

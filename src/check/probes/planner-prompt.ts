@@ -1,0 +1,25 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { PLANNER_PROMPT } from '../../../config/prompts';
+import { AgentSettings } from '../../../config/settings/agent';
+import { SkillPolicy } from '../../authority/skill-policy';
+import type { ChatMessage, ToolSpec } from '../../llm/chat-model';
+import { systemMessage } from '../../skills/response-agent/briefing';
+import { SkillsRegistry } from '../../skills/skills-registry';
+
+/** The part of a planner's request that is the same in every turn. */
+export interface PlannerPrompt {
+  readonly system: ChatMessage;
+  readonly tools: readonly ToolSpec[];
+}
+
+/** As an owner gets it, which is the largest that it can be. */
+export function plannerPrompt(sandbox: INestApplicationContext): PlannerPrompt {
+  const policy = sandbox.get(SkillPolicy);
+  return {
+    system: systemMessage([PLANNER_PROMPT], sandbox.get(AgentSettings)),
+    tools: sandbox
+      .get(SkillsRegistry)
+      .list()
+      .filter((skill) => policy.of(skill) !== 'deny'),
+  };
+}
