@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { useCheck } from '../support/check';
 import {
   DONE,
+  HANG_UP,
   type ModelRequest,
   type Script,
   call,
@@ -164,6 +165,12 @@ describe('the context line', () => {
   it.each(cases)('judges a server that %s', async (_name, server, env, verdict) => {
     serve(server);
     expect((await rig.check(env)).line('context')).toMatch(verdict);
+  });
+
+  it('tries again when the connection breaks', async () => {
+    const failures = [tooLong(4096), raw(HANG_UP)];
+    rig.model.onRequest((request) => (tokensIn(request) > 4096 ? failures.pop() : undefined));
+    expect((await rig.check()).line('context')).toMatch(/^FAIL: .*is 4,096 tokens/);
   });
 
   it("counts MCP servers' tools, unless they are denied", async () => {

@@ -86,7 +86,9 @@ export async function probeContext(sandbox: INestApplicationContext): Promise<Fi
     );
   }
   if (server.kind === 'unknown')
-    return note(`${wordServer(server)}. Make sure that it has ${figure(setting ?? needed)} tokens.`);
+    return note(
+      `The server does not report its context. ${server.why} Make sure that it has ${figure(setting ?? needed)} tokens.`,
+    );
   if (server.kind === 'at_least' && server.tokens < (setting ?? needed))
     return note(
       `${wordServer(server)}. A longer trial would cost more, so make sure that it has ${figure(setting ?? needed)}.`,
@@ -94,8 +96,7 @@ export async function probeContext(sandbox: INestApplicationContext): Promise<Fi
   return ok(`${wordServer(server)}: enough for ${load}.`);
 }
 
-function wordServer(server: ServerContext): string {
-  if (server.kind === 'unknown') return `The server does not report its context, and ${server.why}`;
+function wordServer(server: Exclude<ServerContext, { kind: 'unknown' }>): string {
   const tokens = counted(server.tokens, 'token');
   if (server.kind === 'exactly') return `The server's context is ${tokens}`;
   return `The server's context is ${server.kind === 'under' ? 'under' : 'at least'} ${tokens}`;

@@ -7,11 +7,13 @@ import type { Findings } from '../../llm/openai-chat-model';
 import { OptionalFields } from '../../llm/optional-fields';
 import { SdkClient } from '../../llm/sdk-client';
 import { StreamedReply } from '../../llm/streamed-reply';
-import type { Clock } from '../../runtime/clock';
+import { type Clock, sleep } from '../../runtime/clock';
 import { withDeadline } from './deadline';
 
 const LIST_TIMEOUT_MS = 3000;
 const TRIAL_TIMEOUT_MS = 60_000;
+const MAX_TRIES = 3;
+const RETRY_DELAY_MS = 200;
 const TRIAL_OUTPUT_TOKENS = 16;
 /** Room for the chat template's own tokens, the question and the reply. */
 const TRIAL_MARGIN_TOKENS = 160;
@@ -43,7 +45,11 @@ export async function reportedContext(
 
 async function listedContext(settings: ModelSettings, clock: Clock): Promise<number | undefined> {
   const list = await withDeadline(clock, LIST_TIMEOUT_MS, (signal) =>
-    new SdkClient(settings).get<unknown>('/models', { signal }).catch(() => undefined),
+    new SdkClient(settings)
+      .get('/models', { signal })
+      .asResponse()
+      .then(async (response): Promise<unknown> => JSON.parse(await response.text()))
+      .catch(() => undefined),
   );
   const models = listOf(objectOf(list).data).map(objectOf);
   // llama.cpp serves its one model under any name.
@@ -61,8 +67,9 @@ export function tryContext(tokens: number, settings: ModelSettings, clock: Clock
   const messages = [{ role: 'user' as const, content: `${filler}\n\nReply with one word: ready` }];
   const fields = new OptionalFields(settings);
   const unknown = (why: string): ServerContext => ({ kind: 'unknown', why });
-  const slow = unknown(`a long prompt got no answer in ${TRIAL_TIMEOUT_MS / 1000} s`);
+  const slow = unknown(`A long prompt got no answer in ${TRIAL_TIMEOUT_MS / 1000} s.`);
 
+  let tries = MAX_TRIES;
   const send = async (signal: AbortSignal): Promise<ServerContext> => {
     const reply = new StreamedReply({ purpose: 'plan' });
     try {
@@ -81,13 +88,15 @@ export function tryContext(tokens: number, settings: ModelSettings, clock: Clock
       if (failure.contextTokens) return { kind: 'exactly', tokens: failure.contextTokens, cuts: false };
       if (failure.fault === 'too_long') return { kind: 'under', tokens };
       // Each field adapts only once, so this ends.
-      return fields.adapt(failure).length > 0
-        ? send(signal)
-        : unknown('a long prompt failed for another reason');
+      if (fields.adapt(failure).length > 0) return send(signal);
+      if (failure.retryAfterMs === undefined || --tries === 0)
+        return unknown(`A long prompt failed. ${failure.cause}`);
+      await sleep(clock, RETRY_DELAY_MS, signal);
+      return send(signal);
     }
     const input = reply.usage?.input ?? 0;
     if (input < MIN_CREDIBLE_TOKENS)
-      return signal.aborted ? slow : unknown('it took a long prompt, but gave no token count');
+      return signal.aborted ? slow : unknown('It took a long prompt, but gave no token count.');
     return input < MIN_WHOLE_SHARE * length
       ? { kind: 'exactly', tokens: input, cuts: true }
       : { kind: 'at_least', tokens };
