@@ -13,18 +13,20 @@ const KEPT_FIRST_TOKENS = 4;
 interface Options {
   readonly toy?: Toy;
   readonly template?: 'chatml' | 'no-tools';
+  readonly contextTokens?: number;
 }
 
 /** Ollama with its defaults, except that it is kept off the network and its model runs on one thread. */
 export class Ollama implements ModelServer {
   private constructor(readonly program: Program) {}
 
-  static async start({ toy = 'done', template = 'chatml' }: Options = {}) {
+  static async start({ toy = 'done', template = 'chatml', contextTokens }: Options = {}) {
     const program = await Program.prepare();
     const env = {
       OLLAMA_HOST: program.origin,
       OLLAMA_MODELS: join(program.home, 'models'),
       OLLAMA_NO_CLOUD: '1',
+      ...(contextTokens && { OLLAMA_CONTEXT_LENGTH: `${contextTokens}` }),
     };
     await program.start('ollama', ['serve'], env, '/api/version');
     try {
