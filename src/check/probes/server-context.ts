@@ -10,8 +10,9 @@ import { StreamedReply } from '../../llm/streamed-reply';
 import { type Clock, sleep } from '../../runtime/clock';
 import { withDeadline } from './deadline';
 
-const LIST_TIMEOUT_MS = 3000;
+const LIST_TIMEOUT_MS = 5000;
 const TRIAL_TIMEOUT_MS = 60_000;
+/** llama.cpp closes a connection after a stream, so a request that follows at once is often reset. */
 const MAX_TRIES = 3;
 const RETRY_DELAY_MS = 200;
 const TRIAL_OUTPUT_TOKENS = 16;
@@ -46,7 +47,7 @@ export async function reportedContext(
 async function listedContext(settings: ModelSettings, clock: Clock): Promise<number | undefined> {
   const list = await withDeadline(clock, LIST_TIMEOUT_MS, (signal) =>
     new SdkClient(settings)
-      .get('/models', { signal })
+      .get('/models', { signal, maxRetries: MAX_TRIES - 1 })
       .asResponse()
       .then(async (response): Promise<unknown> => JSON.parse(await response.text()))
       .catch(() => undefined),
