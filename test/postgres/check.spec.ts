@@ -21,10 +21,12 @@ describe('the database line of a check', () => {
     expect(await lineFor(database.url)).toMatch(/^ok: .*is up to date/);
   });
 
-  it('fails one that is missing, has no schema to write in, or is read-only', async () => {
+  it('fails one that is missing, gives the user no rights, or is read-only', async () => {
     expect(await lineFor(`${database.url}_none`)).toMatch(/^FAIL: .*does not exist/);
-    await database.query('drop schema public');
-    expect(await lineFor(database.url)).toMatch(/^FAIL: .*may not create tables/);
+    await database.query('revoke create on schema public from public');
+    expect(await lineFor(`${database.url}?options=-c%20role%3Dpg_monitor`)).toMatch(
+      /^FAIL: .*may not create tables/,
+    );
     await database.query(`alter database ${database.name} set default_transaction_read_only = on`);
     expect(await lineFor(database.url)).toMatch(/^FAIL: .*read-only/);
   });
