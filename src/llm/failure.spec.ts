@@ -25,6 +25,12 @@ describe('retries', () => {
     expect(rig.heard).toEqual(['fine']);
   });
 
+  it('do not wait when a kept connection turns out to be closed', async () => {
+    server.onPlan(say('first'), raw(HANG_UP), say('second'));
+    const rig = clientRig(server);
+    expect([await rig.plan(), await rig.plan()]).toMatchObject([{ text: 'first' }, { text: 'second' }]);
+  });
+
   it('are not made once text has been released', async () => {
     const heard = gate();
     server.onAnswer(raw(delta({ content: 'It is' }), heard, HANG_UP));

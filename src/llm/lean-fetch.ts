@@ -39,15 +39,27 @@ export async function leanFetch(url: string | URL | Request, init: RequestInit =
     const response = await fetchWithProxy(target, { method, headers, body, signal, redirect: 'manual' });
     return toResponse(response.status, Object.fromEntries(response.headers), response.body ?? []);
   }
-  return new Promise((resolve, reject) => {
-    const request = (target.protocol === 'https:' ? httpsRequest : httpRequest)(target, { method, headers });
-    signal?.addEventListener('abort', () => request.destroy(), { once: true });
-    request.on('error', (cause) => reject(new Error('The request failed', { cause })));
-    request.on('response', (incoming) =>
-      resolve(toResponse(incoming.statusCode ?? 0, incoming.headers, incoming)),
-    );
-    request.end(body);
-  });
+  const send = (agent?: false): Promise<Response> =>
+    new Promise((resolve, reject) => {
+      const request = (target.protocol === 'https:' ? httpsRequest : httpRequest)(target, {
+        method,
+        headers,
+        agent,
+      });
+      let answered = false;
+      signal?.addEventListener('abort', () => request.destroy(), { once: true });
+      request.on('error', (cause) => {
+        // llama.cpp closes a connection that it has said it will keep. That is no reason to wait.
+        if (request.reusedSocket && !answered && !signal?.aborted) resolve(send(false));
+        else reject(new Error('The request failed', { cause }));
+      });
+      request.on('response', (incoming) => {
+        answered = true;
+        resolve(toResponse(incoming.statusCode ?? 0, incoming.headers, incoming));
+      });
+      request.end(body);
+    });
+  return send();
 }
 
 function toResponse(status: number, headers: NodeJS.Dict<string | string[]>, body: Body): Response {

@@ -30,6 +30,7 @@ export class StreamedReply {
   /** It began with reasoning that had no opening marker. */
   startedThinking = false;
   private passedOn = false;
+  private sent = false;
   private refused = false;
   private readonly think = new ThinkFilter(() => this.restart());
   private readonly calls = new StreamedCalls();
@@ -43,7 +44,8 @@ export class StreamedReply {
 
   /** Makes way for another try. @returns false if the person has had some of this one. */
   takeBack(): boolean {
-    return !this.passedOn || (this.request.takeBack?.() ?? false);
+    this.sent ||= this.passedOn && !this.request.takeBack?.();
+    return !this.sent;
   }
 
   /** Returns a failure when the response has passed a bound. */
