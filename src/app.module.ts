@@ -1,6 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
+import { RetentionModule } from './conversation/retention/retention.module';
 import { EdgeAgentsModule } from './edge/agents/edge-agents.module';
 import { EdgeModule } from './edge/edge.module';
 import { OperationsModule } from './operations/operations.module';
@@ -16,6 +17,7 @@ import { ValawaiModule } from './valawai/valawai.module';
     EdgeAgentsModule,
     McpModule,
     RemindersModule,
+    RetentionModule,
     ValawaiModule,
   ],
 })

@@ -1,10 +1,15 @@
 import { isIP } from 'node:net';
-import { Setting, integer, oneOf, textThat } from '../setting';
+import { type Kind, Setting, integer, oneOf, textThat } from '../setting';
 
 const HOST = textThat('an IP address or a host name', (text) => isIP(text) > 0 || /^[\w.-]+$/.test(text));
 const DATABASE_URL = textThat('sqlite:PATH, sqlite::memory: or a postgres:// URL', (text) =>
   /^(sqlite:.|postgres(ql)?:\/\/)/.test(text),
 );
+const DAYS: Kind = {
+  allowed: 'a number above 0, up to 36500',
+  parse: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : text),
+  valid: (value) => typeof value === 'number' && value > 0 && value <= 36_500,
+};
 
 export class ServerSettings {
   @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
@@ -26,6 +31,13 @@ export class ServerSettings {
     'Where everything is stored. A relative path starts at the working directory. Instances can share PostgreSQL.',
   )
   readonly databaseUrl: string = 'sqlite:data/twospeed.db';
+
+  @Setting(
+    'RETENTION_DAYS',
+    DAYS,
+    'Erases messages and history that are older. Lists, pending reminders and the audit chain stay. Unset: for ever.',
+  )
+  readonly retentionDays: number | undefined = undefined;
 
   @Setting('MAX_TEXT_CHARS', integer(1, 1_000_000), 'Longest message; a longer one gets 400.')
   readonly maxTextChars: number = 16_000;

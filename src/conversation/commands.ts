@@ -5,6 +5,7 @@ import { approvalView } from './approval-view';
 import type { Conversation } from './conversation';
 import type { ApprovalView, OpenTurnState } from './log-events';
 import type { Posting } from './posting';
+import { type Expired, type Forgotten, forget } from './retention/forget';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
 export type Command =
@@ -15,6 +16,7 @@ export type Errand =
   | { readonly kind: 'view' | 'flush' }
   | ({ readonly kind: 'approval'; readonly approvalId: string } & ApprovalAnswer)
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
+  | { readonly kind: 'forget'; readonly expired: Expired }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
 export interface ConversationView {
@@ -42,7 +44,7 @@ export async function runErrand(
   conversation: Conversation,
   errand: Errand,
   store: ConversationStore,
-): Promise<ConversationView | ApprovalResult | undefined> {
+): Promise<ConversationView | ApprovalResult | Forgotten | undefined> {
   switch (errand.kind) {
     case 'view':
       return view(conversation);
@@ -63,6 +65,8 @@ export async function runErrand(
       if (!erased) conversation.addReflection(text, source);
       return undefined;
     }
+    case 'forget':
+      return (await store.hasRow(errand.expired.cursor)) ? forget(conversation, errand.expired) : undefined;
     case 'overhear':
       conversation.journal.append({
         type: 'message',

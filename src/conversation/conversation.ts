@@ -1,16 +1,17 @@
 import { withoutAuthority } from '../authority/without-authority';
-import type { HistoryEntry } from '../reasoner/deliberation';
 import type { Decision, Handoff } from '../reflex';
 import type { MessageEvent, ReflexEvent } from '../reflex/inputs';
 import { sleep } from '../runtime/clock';
 import { type Log, causeOf } from '../runtime/log';
-import type { EventRow, Snapshot } from '../store/conversation-store';
+import type { Fence } from '../store/cluster/cluster';
+import { type EventRow, keptAnswer } from '../store/commit';
 import type { Write } from '../store/database';
+import { StateCodec, type StoredState } from '../store/state-codec';
 import { isQuestion } from './bubbles/question';
 import { History } from './history';
 import { Journal } from './journal';
 import type { BubbleKind } from './log-events';
-import { type Memory, type SavedState, type SavedTurn, blankMemory } from './memory';
+import { FIXED_MEMBERS, type Memory, type Saved, type SavedTurn, blankMemory } from './memory';
 import { Observer } from './observer';
 import type { Acknowledgement, Posting, Seen } from './posting';
 import { toSpokenAnswer } from './reception';
@@ -27,7 +28,7 @@ const MAX_REFLEX_LINES_KEPT = 64;
 
 export interface Owner {
   /** Fails a transaction once another instance has taken the conversation over. */
-  readonly fence: Write;
+  readonly fence: Fence;
   /** An event is waiting in the mailbox, the lease is in doubt, or the server is stopping. */
   unsettled(): boolean;
   /** A turn has started or ended, or a late result has come. */
@@ -46,6 +47,9 @@ export class Conversation implements Stage {
   turn: Turn | null = null;
 
   private readonly observer: Observer;
+  private readonly codec = new StateCodec<Saved>(FIXED_MEMBERS);
+  /** The time of the last commit that was more than housekeeping. */
+  private activeAt: number;
   private lateResults = 0;
   private bubblesStored: number;
   /** Tasks up to this sequence number waited through an outage that was too long to carry on from. */
@@ -56,15 +60,16 @@ export class Conversation implements Stage {
     readonly id: string,
     private readonly services: Services,
     readonly owner: Owner,
-    stored: Required<Snapshot> | undefined,
+    stored: StoredState | undefined,
   ) {
     const { clock, settings } = services;
-    const saved = stored && (JSON.parse(stored.state) as SavedState);
+    const { state: saved, history = [] } = stored ? this.codec.decode(stored) : {};
+    this.activeAt = stored?.at ?? clock.now();
     this.log = services.log.child({ conversation: id });
     this.observer = new Observer(services, this.log);
     this.memory = saved?.memory ?? blankMemory();
     this.bubblesStored = this.memory.bubblesSent;
-    this.history = new History(stored ? (JSON.parse(stored.history) as HistoryEntry[]) : []);
+    this.history = new History(history);
     this.journal = new Journal(
       clock,
       (rows, writes) => this.commit(rows, writes),
@@ -110,7 +115,9 @@ export class Conversation implements Stage {
       if (event.type === 'message' && receipt.read_as === 'resume' && turnId === this.turn?.id)
         this.turn.approvals.nudge();
       this.carryOut(decision);
-      return () => ({ receipt, reflex, cursor: (messageRow ?? receiptRow).cursor - 1, turn_id: turnId });
+      const [row, answer] = [messageRow ?? receiptRow, { receipt, reflex, turn_id: turnId }];
+      if (taken && posting.id !== undefined) row.answer = keptAnswer(posting.id, answer);
+      return () => ({ ...answer, cursor: row.cursor - 1 });
     });
   }
 
@@ -118,6 +125,12 @@ export class Conversation implements Stage {
     const others = this.memory.reflections.filter((kept) => kept !== text);
     this.memory.reflections = [...others, text].slice(-MAX_REFLECTIONS_KEPT);
     this.journal.append({ type: 'reflection', text, source });
+  }
+
+  /** Commits the state afresh, so that what has been taken out of it is in no stored patch. */
+  storeWhole(): void {
+    this.codec.writeWholeNext();
+    void this.journal.committed();
   }
 
   /** Ends all work and stores nothing more. What is already stored is as a crash would have left it. */
@@ -238,7 +251,14 @@ export class Conversation implements Stage {
     { receipt, turnId }: Decision,
   ): EventRow {
     const overheard = receipt?.read_as === 'message' && turnId === null;
-    if (overheard) this.history.add({ kind: 'message', turnId, name: speakerName ?? speaker, text });
+    if (overheard)
+      this.history.add({
+        kind: 'message',
+        turnId,
+        name: speakerName ?? speaker,
+        text,
+        sequence: receipt.sequence,
+      });
     return this.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
   }
 
@@ -251,22 +271,25 @@ export class Conversation implements Stage {
   private async commit(rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {
     const { store, feed, clock } = this.services;
     const { bubblesSent } = this.memory;
-    const saved: SavedState = {
+    const state = {
       memory: this.memory,
       reflex: this.lane.controller.toJSON(),
       turn: this.turn?.toJSON() ?? null,
     };
-    const snapshot = { at: clock.now(), busy: this.turn !== null, state: JSON.stringify(saved) };
-    await store.commit(
-      this.id,
-      { ...snapshot, history: this.history.takeChanges() },
-      rows,
-      writes,
-      this.owner.fence,
+    if (rows.length > 0 || this.turn) this.activeAt = clock.now();
+    const update = this.codec.encode(
+      { state, history: this.history.trimmed() },
+      this.turn !== null,
+      this.activeAt,
     );
+    await store.commit({ id: this.id, update, events: rows }, writes, this.owner.fence);
     this.bubblesStored = bubblesSent;
-    if (rows.length > 0) feed.committed(this.id);
-    this.observer.committed(rows);
+    if (rows.length === 0) return;
+    // After the acknowledgement has gone out: on SQLite a reader's query would run ahead of it.
+    clock.after(0, () => {
+      feed.committed(this.id);
+      this.observer.committed(rows);
+    });
   }
 
   private fail(error: unknown): void {

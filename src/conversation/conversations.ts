@@ -7,6 +7,7 @@ import { blankMemory } from './memory';
 import type { PostResult, Posting, Unavailable } from './posting';
 import { isStop, meaningOf, toReflexEvent } from './reception';
 import { Residents } from './residents';
+import type { Expired, Forgotten } from './retention/forget';
 import { Services } from './services';
 
 export type { ConversationView } from './commands';
@@ -77,6 +78,11 @@ export class Conversations {
   /** Logs a line that is not for the agent to answer. It gets no receipt and starts no turn. */
   overhear(id: string, speaker: string, text: string): Promise<undefined | Unavailable> {
     return this.ask(id, { kind: 'overhear', speaker, text });
+  }
+
+  /** Takes what has expired out of the history. Undefined if the conversation has been erased since it was found. */
+  forget(id: string, expired: Expired): Promise<Forgotten | undefined | Unavailable> {
+    return this.ask(id, { kind: 'forget', expired });
   }
 
   /** Its turn is fenced first, so that no late result brings the conversation back. */

@@ -7,7 +7,9 @@ const MAX_HISTORY_ENTRIES = 240;
 
 /** What the model is told of the conversation: only what was really said, and each call with its one result. */
 export class History {
-  private changed = false;
+  private grown = false;
+  /** Each entry's length as JSON, when it was first measured. */
+  private readonly sizes = new WeakMap<HistoryEntry, number>();
 
   constructor(private entries: HistoryEntry[]) {}
 
@@ -30,7 +32,7 @@ export class History {
 
   add(entry: HistoryEntry): void {
     this.entries.push(entry);
-    this.changed = true;
+    this.grown = true;
   }
 
   /** A confirmation can come late, after an interruption or after the turn. */
@@ -38,46 +40,51 @@ export class History {
     for (const entry of this.entries) {
       if (entry.kind === 'bubble' && entry.id === bubbleId) entry.heard = true;
     }
-    this.changed = true;
   }
 
   markCancelled(turnId: string): void {
     for (const entry of this.entries) {
       if (entry.kind === 'message' && entry.turnId === turnId) entry.cancelled = true;
     }
-    this.changed = true;
   }
 
   addReactions(turnId: string, reactions: readonly string[]): void {
     const last = this.entries.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
     if (last?.kind !== 'message' || reactions.length === 0) return;
     last.reactions = reactions;
-    this.changed = true;
   }
 
   replaceResult(callId: string, result: SkillResult): void {
     for (const call of this.entries.flatMap((entry) => (entry.kind === 'calls' ? entry.calls : []))) {
       if (call.id === callId) call.result = result;
     }
-    this.changed = true;
   }
 
-  /** As JSON, if it has changed since the last time. */
-  takeChanges(): string | undefined {
-    if (!this.changed) return undefined;
-    this.changed = false;
-    let json = JSON.stringify(this.entries);
+  remove(matches: (entry: HistoryEntry) => boolean): void {
+    this.entries = this.entries.filter((entry) => !matches(entry));
+  }
+
+  /** Cuts it to its bounds. @returns what is to be stored. */
+  trimmed(): HistoryEntry[] {
     const over = (share: number): boolean =>
-      json.length > share * MAX_HISTORY_CHARS || this.entries.length > share * MAX_HISTORY_ENTRIES;
-    if (!over(1)) return json;
-    while (over(0.5) && this.dropOldest(json)) json = JSON.stringify(this.entries);
-    return json;
+      this.chars() > share * MAX_HISTORY_CHARS || this.entries.length > share * MAX_HISTORY_ENTRIES;
+    if (this.grown && over(1)) while (over(0.5) && this.dropOldest());
+    this.grown = false;
+    return this.entries;
+  }
+
+  private chars(): number {
+    return this.entries.reduce((sum, entry) => {
+      const size = this.sizes.get(entry) ?? JSON.stringify(entry).length;
+      this.sizes.set(entry, size);
+      return sum + size;
+    }, 0);
   }
 
   /** Drops one whole exchange. The last two are kept whatever their size, or "and the next one?" means nothing. */
-  private dropOldest(json: string): boolean {
+  private dropOldest(): boolean {
     const turns = [...new Set(this.entries.flatMap(({ turnId }) => turnId ?? []))];
-    const kept = turns.slice(json.length > 2 * MAX_HISTORY_CHARS ? -1 : -2);
+    const kept = turns.slice(this.chars() > 2 * MAX_HISTORY_CHARS ? -1 : -2);
     const oldest = this.entries.find(({ turnId }) => turnId === null || !kept.includes(turnId));
     if (!oldest || (oldest.turnId === null && oldest === this.entries.at(-1))) return false;
     this.entries = this.entries.filter((entry) =>

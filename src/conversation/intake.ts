@@ -118,7 +118,7 @@ export class Intake {
   }
 
   private async receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
-    const { store, metrics } = this.services;
+    const { metrics } = this.services;
     const stopTimer = metrics.reflexLatency.startTimer();
     let event = toReflexEvent(this.services, conversation.memory, posting);
     const refusal =
@@ -149,7 +149,6 @@ export class Intake {
     const { id } = posting;
     if (id === undefined || receipt.disposition === 'stale' || receipt.disposition === 'overflow')
       return result;
-    conversation.journal.include(store.keepAnswer(conversation.id, id, () => JSON.stringify(acknowledge())));
     this.answering.set(id, result);
     return result.finally(() => this.answering.delete(id));
   }

@@ -51,7 +51,8 @@ export class Journal {
 
   /** Commits everything so far. @returns whether it was stored. */
   committed(): Promise<boolean> {
-    if (this.closed) return Promise.resolve(false);
+    // Whoever then awaits `drained` must not take an earlier commit's success for this one's.
+    if (this.closed) return (this.last = this.last.then(() => false));
     const { batch } = this;
     if (!batch.scheduled) {
       batch.scheduled = true;

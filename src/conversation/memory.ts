@@ -1,11 +1,22 @@
 import type { Approval } from '../authority/approval-desk';
-import type { Call } from '../reasoner/deliberation';
+import type { Call, HistoryEntry } from '../reasoner/deliberation';
 import type { Pace } from '../reflex/inputs';
 import type { ReflexState } from '../reflex/state';
 import type { OpenTurnState } from './log-events';
 import type { TurnUsage } from './usage';
 
-// Everything here is stored as JSON in `conversations.state`, so its shape is part of the storage format.
+// Everything here is stored as JSON, so its shape is part of the storage format.
+
+export interface Saved {
+  readonly state: SavedState;
+  readonly history: HistoryEntry[];
+}
+
+/**
+ * Members that hold data from outside, of any shape. A commit looks for changes everywhere else, but in these it
+ * sees only that the whole value has been replaced. So never change one in place.
+ */
+export const FIXED_MEMBERS: ReadonlySet<string> = new Set(['arguments', 'wire', 'result']);
 
 export interface SavedState {
   readonly memory: Memory;

@@ -10,6 +10,8 @@ export class ReflexLane {
   readonly controller: ReflexController;
   private readonly alarm: Alarm;
   private stopped = false;
+  /** Logged with the first input, so that a load for housekeeping adds nothing to the log. */
+  private unloggedLimits: ReflexLimits | undefined;
 
   constructor(
     { reflex, turn }: Settings,
@@ -23,13 +25,15 @@ export class ReflexLane {
     const limits: ReflexLimits = { queueDepth, fillerAfterMs, reactions, pauseTimeoutMs, falseInterruptMs };
     this.controller = new ReflexController(limits, saved);
     this.alarm = new Alarm(clock, () => onTimer(this.step({ type: 'timer' })));
-    journal.note({ type: 'limits', limits }, clock.now());
+    this.unloggedLimits = limits;
   }
 
   /** A turn reports its progress from the deliberative lane, whose standing must not come along. */
   step(input: ReflexInput): Decision {
     return withoutAuthority(() => {
       const now = this.clock.now();
+      if (this.unloggedLimits) this.journal.note({ type: 'limits', limits: this.unloggedLimits }, now);
+      this.unloggedLimits = undefined;
       this.journal.note(input, now);
       const decision = this.controller.step(input, now);
       if (!this.stopped) this.alarm.set(decision.wakeAt);

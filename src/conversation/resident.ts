@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { Alarm } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
 import type { Lease } from '../store/cluster/cluster';
-import type { Write } from '../store/database';
 import { type Command, runErrand } from './commands';
 import { Conversation } from './conversation';
 import { Intake, type Underway } from './intake';
@@ -174,15 +173,15 @@ export class Resident {
       return undefined;
     }
     await this.intake.forgetStoredStops(this.id);
-    const saved = await store.load(this.id, (transaction) => lease.fence(transaction));
+    const fence = lease.fence((letters) => {
+      // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
+      if (letters.some((id) => !this.lettersInHand.has(id))) void this.attend();
+    });
+    const saved = await store.load(this.id, fence);
     this.behindLetters = (await cluster.letters(this.id)).length > 0;
     if (this.behindLetters) void this.attend();
     if (!lease.valid()) throw new Error('The lease ran out while the conversation was being loaded');
     this.needsReload = false;
-    const fence: Write = async (transaction) => {
-      // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
-      if ((await lease.fence(transaction)).some((id) => !this.lettersInHand.has(id))) void this.attend();
-    };
     const conversation: Conversation = new Conversation(
       this.id,
       this.services,

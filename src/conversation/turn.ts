@@ -3,6 +3,7 @@ import type { Capability, Plan } from '../authority/capability';
 import { deliberate } from '../authority/deliberate';
 import type { Handoff } from '../reflex';
 import type { WorkUnit } from '../reflex/inputs';
+import { ABORT_REASON } from '../runtime/abort-with';
 import { Changes } from '../runtime/changes';
 import { sleep } from '../runtime/clock';
 import { logAs } from '../runtime/log';
@@ -121,7 +122,7 @@ export class Turn {
     this.stopCause = cause;
     if (!isCancel(cause)) this.stage.lane.step({ type: 'turn_failing' });
     this.endPlan();
-    this.stopper.abort();
+    this.stopper.abort(ABORT_REASON);
     this.refresh();
   }
 
@@ -223,7 +224,7 @@ export class Turn {
 
   /** Aborts the model calls, revokes unused grants, voids any approval and withdraws unsent bubbles. */
   private endPlan(): void {
-    this.planAborter.abort();
+    this.planAborter.abort(ABORT_REASON);
     const unsent = this.delivery?.withdraw() ?? [];
     if (unsent.length > 0) {
       this.withdrawn = unsent;

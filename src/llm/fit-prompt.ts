@@ -163,5 +163,6 @@ function cutData(json: string, maxChars: number): string {
 /** People put their question before a long paste, or after it. */
 function cutMiddle(text: string, maxChars: number): string {
   const half = Math.floor(maxChars / 2);
-  return `${text.slice(0, half)}… (${text.length - 2 * half} characters left out) …${text.slice(-half)}`;
+  // One character beyond Latin-1 would double the size of the whole request in memory, and slow its encoding.
+  return `${text.slice(0, half)}... (${text.length - 2 * half} characters left out) ...${text.slice(-half)}`;
 }

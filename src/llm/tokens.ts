@@ -4,7 +4,7 @@ import type { ChatMessage } from './chat-model';
 const FRAME_TOKENS = 8;
 
 /** Tokens for each character, as common vocabularies have them. */
-const ASCII_WEIGHTS = Array.from({ length: 128 }, (_, code) => {
+const ASCII_WEIGHTS = Float64Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/[a-z]/.test(character)) return 0.25;
   if (/\d/.test(character)) return 1;
@@ -18,7 +18,8 @@ export function tokensIn(text: string): number {
   let tokens = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
-    tokens += ASCII_WEIGHTS[code] ?? (code < FIRST_WIDE_CHARACTER ? ALPHABET_WEIGHT : 1);
+    if (code < ASCII_WEIGHTS.length) tokens += ASCII_WEIGHTS[code] ?? 0;
+    else tokens += code < FIRST_WIDE_CHARACTER ? ALPHABET_WEIGHT : 1;
   }
   return Math.ceil(tokens);
 }
@@ -29,7 +30,16 @@ export function textsOf(message: ChatMessage): string[] {
 }
 
 export function tokensOf(messages: readonly ChatMessage[]): number {
-  return sum(messages.flatMap(textsOf).map((text) => tokensIn(text) + FRAME_TOKENS));
+  return sum(messages.map(tokensOfOne));
+}
+
+/** A request is measured several times on its way out. */
+const estimates = new WeakMap<ChatMessage, number>();
+
+function tokensOfOne(message: ChatMessage): number {
+  const tokens = estimates.get(message) ?? sum(textsOf(message).map((text) => tokensIn(text) + FRAME_TOKENS));
+  estimates.set(message, tokens);
+  return tokens;
 }
 
 export function sum(numbers: readonly number[]): number {

@@ -54,6 +54,8 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       readonly name: string;
       readonly text: string;
       cancelled?: boolean;
+      /** Of its receipt, if it has no turn to tell its age by. */
+      readonly sequence?: number;
       /** On a turn's last message, once the turn has ended: what the reflex lane said. */
       reactions?: readonly string[];
     }

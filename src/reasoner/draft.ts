@@ -1,4 +1,4 @@
-import { abortWith } from '../runtime/abort-with';
+import { ABORT_REASON, abortWith } from '../runtime/abort-with';
 import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { Reply } from './deliberation';
 
@@ -23,7 +23,7 @@ export class Draft implements AnswerSink {
   }
 
   discard(): void {
-    this.controller.abort();
+    this.controller.abort(ABORT_REASON);
   }
 
   /** Passes on what there is, and the rest as it comes. @returns whether that was a whole answer. */

@@ -1,35 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { type Compilable, type CompiledQuery, sql } from 'kysely';
-import { Cluster } from './cluster/cluster';
+import { type Selectable, sql } from 'kysely';
+import { Cluster, type Fence } from './cluster/cluster';
+import type { Commit, CommitWriter, EventRow } from './commit';
 import { Database, type Write } from './database';
 import { NOT_ERASED, erase, finishErasure } from './erasure';
 import { type PageSize, type StoredPage, pageOf, pageQuery } from './page-query';
 import { type Prepared, prepare } from './prepare';
+import { sqliteCommitWriter } from './sqlite-commit';
+import type { StatePart, StoredState } from './state-codec';
 import type { Tables } from './tables';
 
 /** The type of the rows that hold the reflex lane's inputs. They are for replay, and no reader is shown them. */
 export const INPUT_ROW = 'input';
 
-const MAX_ROWS_PER_INSERT = 100;
-
-export interface EventRow {
-  readonly at: number;
-  readonly type: string;
-  readonly data: string;
-  /** Set once the row is inserted, before the commit's `writes` run. */
-  cursor: number;
-}
+export type { EventRow };
 
 export interface StoredEvent extends EventRow {
   readonly conversation_id: string;
-}
-
-export interface Snapshot {
-  readonly busy: boolean;
-  readonly at: number;
-  readonly state: string;
-  /** Left out when it has not changed. */
-  readonly history?: string;
 }
 
 export interface Listing {
@@ -38,20 +25,18 @@ export interface Listing {
   readonly updated_at: number;
 }
 
-type SavedRow = Pick<Tables['conversations'], 'id' | 'busy' | 'updated_at' | 'state'> & { history?: string };
 type Range = PageSize & { readonly after: number };
 
 @Injectable()
 export class ConversationStore {
-  private readonly loading: Prepared<{ id: string }, Required<SavedRow>>;
-  private readonly saving: Record<'state' | 'all', Prepared<SavedRow, unknown>>;
+  private readonly loading: Prepared<{ id: string }, Selectable<Tables['conversations']>>;
+  private readonly loadingParts: Prepared<{ id: string }, StatePart>;
+  private readonly writeOnSqlite: CommitWriter;
   private readonly reading: {
     one: Prepared<Range & { id: string }, StoredEvent & { size: number }>;
     all: Prepared<Range & { horizon: number }, StoredEvent & { size: number }>;
   };
   private readonly answering: Prepared<{ id: string; key: string }, { answer: string }>;
-  /** By number of rows. */
-  private readonly appending: CompiledQuery<{ cursor: number }>[] = [];
 
   constructor(
     private readonly db: Database,
@@ -61,13 +46,14 @@ export class ConversationStore {
     this.answering = prepare(({ id, key }) =>
       db.selectFrom('answers').select('answer').where('conversation_id', '=', id).where('event_id', '=', key),
     );
-
-    const upsert = ({ id, busy, updated_at, state }: SavedRow, history?: string): Compilable =>
+    this.loadingParts = prepare(({ id }) =>
       db
-        .insertInto('conversations')
-        .values({ id, busy, updated_at, state, history })
-        .onConflict((conflict) => conflict.column('id').doUpdateSet({ busy, updated_at, state, history }));
-    this.saving = { state: prepare((row) => upsert(row)), all: prepare((row) => upsert(row, row.history)) };
+        .selectFrom('state_parts')
+        .select(['number', 'data'])
+        .where('conversation_id', '=', id)
+        .orderBy('number'),
+    );
+    this.writeOnSqlite = sqliteCommitWriter(db);
 
     const events = db.selectFrom('events').where('type', '!=', INPUT_ROW).where(NOT_ERASED);
     this.reading = {
@@ -80,32 +66,29 @@ export class ConversationStore {
     };
   }
 
-  /** One row, however long the log is. An erasure that was cut short is finished first. */
-  async load(id: string, fence: Write): Promise<Required<Snapshot> | undefined> {
+  /** It reads none of the log. An erasure that was cut short is finished first. */
+  async load(id: string, fence: Fence): Promise<StoredState | undefined> {
     const [row] = (await this.db.executeQuery(this.loading({ id }))).rows;
-    if (row?.state === '') return finishErasure(this.db, id, fence).then(() => undefined);
-    return row && { busy: row.busy === 1, at: row.updated_at, state: row.state, history: row.history };
+    if (!row) return undefined;
+    const { busy, updated_at: at, state, history } = row;
+    const parts = state === '' ? (await this.db.executeQuery(this.loadingParts({ id }))).rows : [];
+    if (state !== '' || parts.length > 0) return { busy: busy === 1, at, state, history, parts };
+    await finishErasure(this.db, id, fence.check);
+    return undefined;
   }
 
   /** Stores all of it or none of it. */
-  commit(
-    id: string,
-    { busy, at, state, history }: Snapshot,
-    events: readonly EventRow[],
-    writes: readonly Write[],
-    fence: Write,
-  ): Promise<void> {
-    const save = history === undefined ? this.saving.state : this.saving.all;
+  commit(commit: Commit, writes: readonly Write[], fence: Fence): Promise<void> {
+    const { dropBelow } = commit.update;
+    if (fence.commit && writes.length === 0 && dropBelow === undefined) return fence.commit(this.db, commit);
     return this.db.commit(async (tx) => {
-      await fence(tx);
-      await tx.executeQuery(save({ id, busy: Number(busy), updated_at: at, state, history }));
-      for (let start = 0; start < events.length; start += MAX_ROWS_PER_INSERT) {
-        const rows = events.slice(start, start + MAX_ROWS_PER_INSERT);
-        const { rows: inserted } = await tx.executeQuery(this.append(id, rows));
-        // Cursors rise in the order of the rows, but RETURNING promises no order.
-        inserted.sort((a, b) => a.cursor - b.cursor);
-        rows.forEach((row, index) => Object.assign(row, inserted[index]));
-      }
+      await (fence.commit ?? this.writeOnSqlite)(tx, commit);
+      if (dropBelow !== undefined)
+        await tx
+          .deleteFrom('state_parts')
+          .where('conversation_id', '=', commit.id)
+          .where('number', '<', dropBelow)
+          .execute();
       for (const write of writes) await write(tx);
     });
   }
@@ -126,6 +109,12 @@ export class ConversationStore {
     return pageOf(await pageQuery(this.db, rows.where(NOT_ERASED), size).execute(), size);
   }
 
+  /** Cursors are not used again, so a new conversation under the same id cannot hide an erasure. */
+  async hasRow(cursor: number): Promise<boolean> {
+    const row = this.db.selectFrom('events').select('cursor').where('cursor', '=', cursor);
+    return (await row.executeTakeFirst()) !== undefined;
+  }
+
   async hasApproval(id: string, approvalId: string): Promise<boolean> {
     const member = `"approval_id":${JSON.stringify(approvalId)}`.replace(/[!%_]/g, '!$&');
     const row = await this.db
@@ -144,15 +133,6 @@ export class ConversationStore {
     return rows[0]?.answer;
   }
 
-  /** @param answer called inside the transaction, when the cursors are known. */
-  keepAnswer(id: string, eventId: string, answer: () => string): Write {
-    return (tx) =>
-      tx
-        .insertInto('answers')
-        .values({ conversation_id: id, event_id: JSON.stringify(eventId), answer: answer() })
-        .execute();
-  }
-
   /** In order of id. One that is being erased is left out, except among the busy. */
   list(after: string, limit: number, only?: 'busy'): Promise<Listing[]> {
     const all = this.db
@@ -167,19 +147,7 @@ export class ConversationStore {
   }
 
   /** `record` runs only if there was such a conversation. */
-  erase(id: string, fence: Write, record: Write): Promise<void> {
-    return erase(this.db, id, fence, record);
-  }
-
-  private append(conversation_id: string, rows: readonly EventRow[]): CompiledQuery<{ cursor: number }> {
-    const values = rows.map(({ at, type, data }) => ({ conversation_id, at, type, data }));
-    const parameters = values.flatMap((row) => Object.values(row));
-    // Kept without its values, which are people's words.
-    const query = (this.appending[rows.length] ??= this.db
-      .insertInto('events')
-      .values(values.map((row) => ({ ...row, conversation_id: '', data: '' })))
-      .returning('cursor')
-      .compile());
-    return { ...query, parameters };
+  erase(id: string, fence: Fence, record: Write): Promise<void> {
+    return erase(this.db, id, fence.check, record);
   }
 }

@@ -19,6 +19,17 @@ const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
 
+/** Begins a statement that is run often, and whose best plan does not depend on its values. It is planned once. */
+export const PREPARED = '/* prepared */';
+const preparedNames = new Map<string, string>();
+
+function nameOf(sql: string): string | undefined {
+  if (!sql.startsWith(PREPARED)) return undefined;
+  const name = preparedNames.get(sql) ?? `twospeed_${preparedNames.size}`;
+  preparedNames.set(sql, name);
+  return name;
+}
+
 // PostgreSQL refuses NUL in text, and a conversation id may hold one. JSON holds neither character unescaped.
 const escapeNul = (text: string): string => text.replaceAll('\x01', '\x011').replaceAll('\0', '\x010');
 const unescapeNul = (text: string): string => text.replaceAll('\x010', '\0').replaceAll('\x011', '\x01');
@@ -89,7 +100,7 @@ function guarded(client: PoolClient): PostgresPoolClient {
     if (lost) throw lost;
     try {
       const values = parameters.map((value) => (typeof value === 'string' ? escapeNul(value) : value));
-      return await client.query(sql, values);
+      return await client.query({ name: nameOf(sql), text: sql, values });
     } catch (cause) {
       const error = new StorageError(cause);
       if (!(cause instanceof DatabaseError) || cause.severity === 'FATAL') lost = error;

@@ -7,6 +7,8 @@ import { StorageError } from './storage-error';
 const MAX_CACHED_STATEMENTS = 256;
 /** The driver is synchronous: while it waits for another process's lock, the whole server waits. */
 const BUSY_TIMEOUT_MS = 250;
+/** The write-ahead log grows while a backup reads the file, and is cut back to this afterwards. */
+const MAX_IDLE_WAL_BYTES = 8 * 2 ** 20;
 
 export function sqliteDialect(path: string): Dialect {
   const lock = path === ':memory:' ? undefined : lockOut(path);
@@ -14,6 +16,7 @@ export function sqliteDialect(path: string): Dialect {
   sqlite.pragma('journal_mode = WAL');
   // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
   sqlite.pragma('synchronous = NORMAL');
+  sqlite.pragma(`journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
   sqlite.pragma('foreign_keys = ON');
   sqlite.pragma('secure_delete = ON');
 

@@ -8,6 +8,7 @@ import { PostgresCluster } from './cluster/postgres-cluster';
 import { SOLE_INSTANCE } from './cluster/sole-instance';
 import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
+import { Expiry } from './expiry';
 
 /** A database that has stopped answering must not keep the process from ending. */
 const GOODBYE_MS = 3000;
@@ -27,8 +28,9 @@ const GOODBYE_MS = 3000;
     },
     Bookmarks,
     ConversationStore,
+    Expiry,
   ],
-  exports: [Database, Cluster, Bookmarks, ConversationStore],
+  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

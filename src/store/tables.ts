@@ -16,7 +16,7 @@ export interface Tables {
     state: string;
     history: Generated<string>;
   };
-  /** A state that is too big for its conversation's row: part 0 is the whole, and each later one is a patch. */
+  /** A state that is too big for its conversation's row: the first part is the whole, and each later one is a patch. */
   state_parts: { conversation_id: string; number: number; data: string };
   /** Conversations that count as gone, while their rows are deleted. */
   erasures: { conversation_id: string };

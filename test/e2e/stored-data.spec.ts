@@ -2,7 +2,9 @@ import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { StoppedClock, verify } from '../support/authority';
+import { eventually } from '../support/mcp';
 import { ON_POSTGRES } from '../support/postgres';
+import { tablesThatMention } from '../support/stored';
 import { useServers } from '../support/test-server';
 
 const start = useServers();
@@ -12,8 +14,10 @@ const DUMPS = readdirSync(FOLDER).filter((name) =>
   (ON_POSTGRES ? /^\d+\.postgres\.sql$/ : /^\d+\.sql$/).test(name),
 );
 
-async function startOn(name: string) {
-  const server = await start({ model: false, clock: new StoppedClock() });
+async function startOn(name: string, daysLater = 0) {
+  const clock = new StoppedClock();
+  clock.time += daysLater * 86_400_000;
+  const server = await start({ model: false, clock });
   const dump = readFileSync(join(FOLDER, name), 'utf8');
   await server.app.close();
   if (server.postgres) {
@@ -37,5 +41,20 @@ it.each(DUMPS)('opens %s whole', async (name) => {
 
   const repeat = { chat_guid: 'thread', text: 'put jam on my shopping list', timestamp: 1 };
   expect((await server.request('POST', '/edge/message', repeat)).body.reply_text).toMatch(/^Added "jam"/);
+  if (!name.startsWith('1.')) {
+    const long = server.chat({ speaker: 'Bo', pace: 'none' }, { id: 'long' });
+    expect(await long.ask('yes')).toEqual([expect.stringMatching(/^Cleared.*8 items/)]);
+  }
   expect(await verify(server)).toMatchObject({ valid: true });
+});
+
+it.each(DUMPS)('applies a retention to %s by the age of its log', async (name) => {
+  const server = await startOn(name, 11);
+  const chat = server.chat({}, { id: 'kept' });
+  await eventually(async () => (await chat.view()).state === 'idle');
+  await server.restart({ RETENTION_DAYS: '10' });
+  await eventually(() => server.logs.some(({ msg }) => msg === 'Old messages were erased'));
+  expect(await tablesThatMention(server, 'jam')).toEqual(['list_items']);
+  expect(await tablesThatMention(server, 'ferns')).toContain('list_items');
+  expect(await tablesThatMention(server, 'remind me to water')).toEqual([]);
 });

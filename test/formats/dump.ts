@@ -22,6 +22,11 @@ async function main() {
   });
   await chat.say('clear my shopping list');
   await chat.until('approval');
+  // Too big for its row, so it is stored whole and then patched.
+  const long = server.chat({ speaker: 'Bo', pace: 'none' }, { id: 'long' });
+  for (let count = 1; count <= 8; count++) await long.ask(`put nut ${count} on my shopping list`);
+  await long.say('clear my shopping list');
+  await long.until('approval');
   await server.app.close();
 
   if (postgres) printPostgres(postgres);

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
+import { FIXED_MEMBERS, type Saved } from '../../src/conversation/memory';
 import { replay } from '../../src/conversation/replay';
 import { Residents } from '../../src/conversation/residents';
 import { type Clock, sleep } from '../../src/runtime/clock';
 import { createLog } from '../../src/runtime/log';
 import type { Skill, SkillContext, SkillRequest } from '../../src/skills/skill';
 import { ConversationStore } from '../../src/store/conversation-store';
+import { StateCodec, type StateUpdate } from '../../src/store/state-codec';
 import { startCore } from '../support/core';
 import { VirtualClock, settle } from '../support/virtual-clock';
 import { ErraticModel, SKILL_IDS } from './erratic-model';
@@ -31,6 +33,16 @@ const ENV = {
   APPROVAL_TIMEOUT_MS: '15000',
   PAUSE_TIMEOUT_MS: '12000',
   DELIVERY_TIMEOUT_MS: '5000',
+};
+
+/** The state that each update was made from, to compare with what the database then gives back. */
+const encoded = new WeakMap<StateUpdate, string>();
+// eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with its own `this`
+const { encode } = StateCodec.prototype;
+StateCodec.prototype.encode = function (value, ...rest) {
+  const update = encode.call(this, value, ...rest);
+  encoded.set(update, JSON.stringify(value));
+  return update;
 };
 
 /**
@@ -62,16 +74,21 @@ export async function simulate(seed: number) {
   const core = await startCore({ clock, model, skills, log, env });
   const [store, conversations] = [core.get(ConversationStore), core.get(Conversations)];
 
+  const load = store.load.bind(store);
   const [commit, slowDisk, failureRate] = [
     store.commit.bind(store),
     random.chance(0.7),
     random.pick([0, 0, 0.02, 0.15]),
   ];
-  store.commit = async (id, snapshot, rows, ...rest) => {
+  store.commit = async (changes, writes, fence) => {
     if (slowDisk) await sleep(clock, random.duration(50));
     if (random.chance(failureRate)) throw new Error('injected');
-    await commit(id, snapshot, rows, ...rest);
-    watch(() => witnesses.get(id)!.committed(snapshot.state, rows));
+    await commit(changes, writes, fence);
+    const stored = new StateCodec<Saved>(FIXED_MEMBERS).decode((await load(changes.id, fence))!);
+    watch(() => {
+      assert.deepEqual(stored, JSON.parse(encoded.get(changes.update)!), 'a commit missed a change');
+      witnesses.get(changes.id)!.committed(stored.state, changes.events);
+    });
   };
 
   for (const [id, witness] of witnesses) void converse(id, witness, conversations, clock, random);

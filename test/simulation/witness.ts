@@ -57,8 +57,8 @@ export class Witness {
     return (result: PostResult) => (post.result = result);
   }
 
-  committed(state: string, rows: readonly EventRow[]) {
-    this.stored = JSON.parse(state) as SavedState;
+  committed(state: SavedState, rows: readonly EventRow[]) {
+    this.stored = state;
     for (const { type, data } of rows) {
       if (type !== INPUT_ROW) this.see({ type, ...JSON.parse(data) } as LogEvent);
     }

@@ -56,6 +56,12 @@ export class Thread {
     );
   }
 
+  /** Drops the bubbles up to `cursor`, which are past their retention. */
+  forget(cursor: number): void {
+    this.take((parcel) => parcel.cursor <= cursor);
+    this.state.unacked = this.state.unacked.filter((parcel) => parcel.cursor > cursor);
+  }
+
   /** Holds or frees that speaker's replies from turns that have ended. A turn that goes on has its own pause. */
   hold(speaker: string, held: boolean): void {
     for (const parcel of this.state.waiting) {

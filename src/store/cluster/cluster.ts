@@ -1,16 +1,20 @@
-import type { Transaction } from 'kysely';
-import type { Tables } from '../tables';
+import type { CommitWriter } from '../commit';
+import type { Write } from '../tables';
+
+/** Each of a conversation's transactions begins with one of these. They throw if the lease has been lost. */
+export interface Fence {
+  readonly check: Write;
+  /** Where round trips count: the check and a commit in one statement. */
+  readonly commit?: CommitWriter;
+}
 
 /** The right to change one conversation. One instance at a time holds it. */
 export interface Lease {
   /** False from before another instance could take it over. Known with no I/O, so it can be asked just before a skill. */
   valid(): boolean;
 
-  /**
-   * The first step of each of the conversation's transactions.
-   * @returns the letters that are waiting for it. @throws if the lease has been lost.
-   */
-  fence(transaction: Transaction<Tables>): Promise<readonly number[]>;
+  /** @param onLetters is told, by each check, which letters are waiting for the conversation. */
+  fence(onLetters: (ids: readonly number[]) => void): Fence;
 
   release(): Promise<void>;
 }

@@ -1,5 +1,6 @@
-import { type RawBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Database } from '../database';
+import { PREPARED } from '../postgres';
 
 /**
  * Cursors are taken in one order and committed in another, so a reader of all conversations has to wait for the
@@ -10,15 +11,13 @@ export class Horizon {
   private next: Promise<number> | undefined;
 
   /** For a transaction to select before it takes a cursor: a shared lock, whose key is the last cursor taken so far. */
-  readonly markWriter: RawBuilder<unknown>;
-  private readonly firstKey: RawBuilder<unknown>;
+  readonly markWriter: string;
 
   constructor(
     private readonly db: Database,
-    firstKey: bigint,
+    private readonly firstKey: bigint,
   ) {
-    this.firstKey = sql`${sql.lit(firstKey)}::bigint`;
-    this.markWriter = sql`pg_advisory_xact_lock_shared(${this.firstKey} + (select last_value from events_cursor_seq))`;
+    this.markWriter = `pg_advisory_xact_lock_shared(${firstKey} + (select last_value from events_cursor_seq))`;
   }
 
   /** Callers share the next search, so that however many wait, they hold one connection. */
@@ -33,17 +32,16 @@ export class Horizon {
   }
 
   private async search(): Promise<number> {
-    const taken = await sql<{ last_value: number }>`select last_value from events_cursor_seq`.execute(
-      this.db,
-    );
-    const last = taken.rows[0]?.last_value ?? 0;
-    await sql`
+    const taken = sql<{ last_value: number }>`${sql.raw(PREPARED)} select last_value from events_cursor_seq`;
+    const last = (await taken.execute(this.db)).rows[0]?.last_value ?? 0;
+    const first = sql.lit(this.firstKey);
+    await sql`${sql.raw(PREPARED)}
       select pg_advisory_xact_lock(key) from (
         select distinct (classid::bigint << 32) | objid::bigint as key from pg_locks
         where locktype = 'advisory' and mode = 'ShareLock' and granted
           and database = (select oid from pg_database where datname = current_database())
       ) as writers
-      where key >= ${this.firstKey} and key < ${this.firstKey} + ${last} order by key`.execute(this.db);
+      where key >= ${first} and key < ${first} + ${last} order by key`.execute(this.db);
     return last;
   }
 }

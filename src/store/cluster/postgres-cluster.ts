@@ -4,9 +4,11 @@ import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
 import type { Database } from '../database';
+import { PREPARED } from '../postgres';
 import type { PostgresTarget } from '../postgres-target';
 import { StorageError } from '../storage-error';
 import type { Cluster, ClusterListener, Lease, Letter } from './cluster';
+import { type Claim, FencedStatements } from './fenced-statements';
 import { Horizon } from './horizon';
 import { Membership } from './membership';
 
@@ -14,6 +16,7 @@ import { Membership } from './membership';
 const REPLY_WAIT_MS = 10_000;
 const REPLY_POLL_MS = 1000;
 const MAX_LETTERS_PER_READ = 256;
+const MAX_EARLY_REPLIES = 1024;
 const MAX_TAKEOVERS_PER_BEAT = 2000;
 
 type Notice = { readonly from: string } & (
@@ -27,10 +30,13 @@ export class PostgresCluster implements Cluster {
   private readonly name = randomUUID();
   private readonly membership: Membership;
   private readonly settled: Horizon;
+  private readonly fenced: FencedStatements;
   private readonly changes = new Changes();
   /** By conversation: the number of the lease that this instance holds. */
   private readonly held = new Map<string, number>();
   private readonly awaited = new Map<number, () => void>();
+  /** Letters whose reply was announced while nobody here waited for it, perhaps just before the wait began. */
+  private readonly repliedEarly = new Set<number>();
   private listener: ClusterListener | undefined;
   private patrolling = false;
 
@@ -41,6 +47,7 @@ export class PostgresCluster implements Cluster {
     private readonly log: Log,
   ) {
     this.settled = new Horizon(db, target.locks.cursors);
+    this.fenced = new FencedStatements(this.settled.markWriter);
     this.membership = new Membership(target, clock, log, {
       notified: (payload) => this.notified(payload),
       beat: (reconnected) => {
@@ -82,21 +89,17 @@ export class PostgresCluster implements Cluster {
       returning number`);
     if (!row) return null;
     this.held.set(id, row.number);
-    const mine = sql`conversation_id = ${id} and number = ${row.number}`;
+    const notice = JSON.stringify({ kind: 'committed', conversation: id, from: this.name });
+    const claim: Claim = [id, row.number, this.target.channel, notice];
     return {
       valid: () => this.membership.current === instance,
-      fence: async (transaction) => {
-        // The row lock keeps a takeover waiting until this transaction has ended.
-        const { rows } = await sql<{ letters: number[] | null }>`
-          select ${this.settled.markWriter}, ${this.notify({ kind: 'committed', conversation: id })},
-            (select json_agg(id) from inbox where conversation_id = ${id} and result is null) as letters
-          from leases where ${mine} for share`.execute(transaction);
-        if (!rows[0]) throw new Error('Another instance has taken this conversation over');
-        return rows[0].letters ?? [];
-      },
+      fence: (onLetters) => ({
+        check: (transaction) => this.fenced.check(transaction, claim).then(onLetters),
+        commit: (db, commit) => this.fenced.commit(db, claim, commit).then(onLetters),
+      }),
       release: async () => {
         if (this.held.get(id) === row.number) this.held.delete(id);
-        await this.rows(sql`delete from leases where ${mine}`);
+        await this.rows(sql`delete from leases where conversation_id = ${id} and number = ${row.number}`);
       },
     };
   }
@@ -137,15 +140,16 @@ export class PostgresCluster implements Cluster {
 
   private async awaitReply(letter: number): Promise<string | undefined> {
     const deadline = this.clock.now() + REPLY_WAIT_MS;
+    const listen = (): Promise<void> => new Promise((resolve) => this.awaited.set(letter, resolve));
     try {
-      for (;;) {
-        const replied = new Promise<void>((resolve) => this.awaited.set(letter, resolve));
+      for (let replied = this.repliedEarly.has(letter) ? Promise.resolve() : listen(); ;) {
+        await within(this.clock, REPLY_POLL_MS, replied);
+        replied = listen();
         // Past the deadline it is withdrawn, so that what was not acknowledged does not happen much later.
         const late = this.clock.now() >= deadline;
         const [row] = await this.rows<{ result: string | null }>(sql`
           delete from inbox where id = ${letter} and (result is not null or ${late}) returning result`);
         if (row || late) return row?.result ?? undefined;
-        await within(this.clock, REPLY_POLL_MS, replied);
       }
     } finally {
       this.awaited.delete(letter);
@@ -182,12 +186,19 @@ export class PostgresCluster implements Cluster {
 
   private notified(payload: string): void {
     const notice = parseNotice(payload);
-    if (notice?.kind === 'reply') this.awaited.get(notice.letter)?.();
+    if (notice?.kind === 'reply') this.replied(notice.letter);
     else if (notice?.kind === 'left') this.membership.hurry();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
       this.attend(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)
       this.listener?.committed(notice.conversation);
+  }
+
+  private replied(letter: number): void {
+    const wake = this.awaited.get(letter);
+    if (wake) return wake();
+    if (this.repliedEarly.size >= MAX_EARLY_REPLIES) this.repliedEarly.clear();
+    this.repliedEarly.add(letter);
   }
 
   private notify(notice: {
@@ -199,7 +210,7 @@ export class PostgresCluster implements Cluster {
   }
 
   private async rows<Row>(query: RawBuilder<unknown>): Promise<Row[]> {
-    return (await query.execute(this.db)).rows as Row[];
+    return (await sql<Row>`${sql.raw(PREPARED)} ${query}`.execute(this.db)).rows;
   }
 }
 

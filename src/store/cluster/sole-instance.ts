@@ -2,7 +2,7 @@ import type { Cluster, Lease } from './cluster';
 
 const FOR_EVER: Lease = {
   valid: () => true,
-  fence: () => Promise.resolve([]),
+  fence: () => ({ check: () => Promise.resolve() }),
   release: () => Promise.resolve(),
 };
 

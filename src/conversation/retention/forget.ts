@@ -1,0 +1,37 @@
+import type { HistoryEntry } from '../../reasoner/deliberation';
+import type { Conversation } from '../conversation';
+
+/** The start of a conversation's log that is past its retention, in the terms that the conversation's state uses. */
+export interface Expired {
+  /** Of its last row. */
+  readonly cursor: number;
+  /** Of its last receipt. A turn's id has the sequence number of its first message. */
+  readonly sequence: number;
+  /** The number of its last bubble. */
+  readonly bubble: number;
+  readonly reflections: readonly string[];
+}
+
+export interface Forgotten {
+  /** When the oldest open turn began, if there is one. The log has to be kept from there. */
+  readonly openSince: number | null;
+}
+
+export const numberIn = (id: string): number => Number(id.slice(id.indexOf('_') + 1));
+
+/** Takes out of the conversation's state what came from those rows. A turn goes whole, and an open one stays. */
+export function forget(conversation: Conversation, expired: Expired): Forgotten {
+  const { memory, history, lane } = conversation;
+  const { tasks } = lane.controller.toJSON();
+  const isOld = (entry: HistoryEntry): boolean => {
+    const { turnId } = entry;
+    if (turnId !== null)
+      return numberIn(turnId) <= expired.sequence && !tasks.some((task) => task.turnId === turnId);
+    if (entry.kind === 'bubble') return numberIn(entry.id) <= expired.bubble;
+    return entry.kind === 'message' && (entry.sequence ?? 0) <= expired.sequence;
+  };
+  history.remove(isOld);
+  memory.reflections = memory.reflections.filter((text) => !expired.reflections.includes(text));
+  conversation.storeWhole();
+  return { openSince: tasks[0]?.since ?? null };
+}

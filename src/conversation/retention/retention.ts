@@ -1,0 +1,151 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { ServerSettings } from '../../../config/settings/server';
+import type { Receipt } from '../../reflex';
+import { Clock, sleep } from '../../runtime/clock';
+import { Log, causeOf } from '../../runtime/log';
+import { Cluster } from '../../store/cluster/cluster';
+import { Expiry, type RowHeading } from '../../store/expiry';
+import { Conversations } from '../conversations';
+import { type Expired, numberIn } from './forget';
+
+const DAY_MS = 86_400_000;
+const MAX_SWEEP_INTERVAL_MS = 3_600_000;
+const MIN_SWEEP_INTERVAL_MS = 1000;
+const SWEEPS_PER_RETENTION = 24;
+/** More than a conversation remembers. */
+const MAX_REFLECTIONS_NAMED = 8;
+
+/** Deletes what it has copied from a conversation's log, up to that cursor. The log still has those rows. */
+export type CopyKeeper = (conversationId: string, through: number) => Promise<unknown>;
+
+/**
+ * Carries out `RETENTION_DAYS`, on the instance that leads. The log says what is old. Its own rows go last, so
+ * whatever a crash cuts short is found again by the next sweep.
+ */
+@Injectable()
+export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly keepers: CopyKeeper[] = [];
+  private readonly stop = new AbortController();
+  private running: Promise<void> | undefined;
+
+  constructor(
+    private readonly settings: ServerSettings,
+    private readonly expiry: Expiry,
+    private readonly conversations: Conversations,
+    private readonly cluster: Cluster,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  register(keeper: CopyKeeper): void {
+    this.keepers.push(keeper);
+  }
+
+  onApplicationBootstrap(): void {
+    const { retentionDays: days } = this.settings;
+    if (days !== undefined)
+      this.running = this.cluster.lead((signal) => this.run(days * DAY_MS, signal), this.stop.signal);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.stop.abort();
+    await this.running;
+  }
+
+  private async run(retentionMs: number, signal: AbortSignal): Promise<void> {
+    const intervalMs = Math.max(MIN_SWEEP_INTERVAL_MS, retentionMs / SWEEPS_PER_RETENTION);
+    while (!signal.aborted) {
+      await this.sweep(Math.floor(this.clock.now() - retentionMs), signal).catch((error: unknown) => {
+        if (!signal.aborted) this.log.warn({ cause: causeOf(error) }, 'Old messages could not be looked for');
+      });
+      await sleep(this.clock, Math.min(intervalMs, MAX_SWEEP_INTERVAL_MS), signal);
+    }
+  }
+
+  private async sweep(before: number, signal: AbortSignal): Promise<void> {
+    let conversations = 0;
+    /** Those that keep old rows for now, and would otherwise be tried again for each page. */
+    const left = new Set<string>();
+    for await (const rows of this.oldRows(null, before, signal)) {
+      for (const id of new Set(rows.map((row) => row.conversation_id))) {
+        if (left.has(id)) continue;
+        const whole = await this.expire(id, before, signal).catch((error: unknown) => {
+          signal.throwIfAborted();
+          this.log.warn({ conversation: id, cause: causeOf(error) }, 'Old messages could not be erased yet');
+        });
+        if (whole) conversations += 1;
+        else left.add(id);
+      }
+    }
+    if (conversations + left.size === 0) return;
+    await this.expiry.emptyWriteAheadLog();
+    this.log.info({ conversations, unfinished: left.size }, 'Old messages were erased');
+  }
+
+  /** @returns whether all that is old has gone. */
+  private async expire(id: string, before: number, signal: AbortSignal): Promise<boolean> {
+    const all = await this.find(id, before, signal);
+    if (!all) return false;
+    const forgotten = await this.conversations.forget(id, all);
+    if (!forgotten) return true;
+    if ('kind' in forgotten) throw new Error(`The conversation is unavailable (${forgotten.reason})`);
+    const openSince = forgotten.openSince ?? before;
+    const through = (openSince < before ? await this.find(id, openSince, signal) : all)?.cursor;
+    if (through === undefined) return false;
+
+    for (const keeper of this.keepers) await keeper(id, through);
+    for (let key: string | undefined = ''; key !== undefined;) {
+      key = await this.expiry.deleteAnswers(id, through, key);
+      await this.breathe(signal);
+    }
+    while (await this.expiry.deleteLog(id, through)) await this.breathe(signal);
+    return through === all.cursor;
+  }
+
+  private async find(id: string, before: number, signal: AbortSignal): Promise<Expired | undefined> {
+    let cursor = 0;
+    let reflections: string[] = [];
+    const lastOfType = new Map<string, number>();
+    for await (const rows of this.oldRows(id, before, signal)) {
+      for (const row of rows) {
+        lastOfType.set(row.type, (cursor = row.cursor));
+        if (row.reflection === null) continue;
+        const { text } = JSON.parse(row.reflection) as { text: string };
+        reflections = [...reflections.filter((other) => other !== text), text].slice(-MAX_REFLECTIONS_NAMED);
+      }
+    }
+    if (cursor === 0) return undefined;
+    const last = async (type: string): Promise<{ receipt?: Receipt; bubble_id?: string }> =>
+      JSON.parse((await this.expiry.dataAt(lastOfType.get(type) ?? 0)) ?? '{}') as object;
+    const [{ receipt }, { bubble_id = 'b_0' }] = [await last('receipt'), await last('bubble')];
+    return { cursor, sequence: receipt?.sequence ?? 0, bubble: numberIn(bubble_id), reflections };
+  }
+
+  /**
+   * Page by page, until the rows are recent. One conversation's log is cut at its first recent row; the log of all is
+   * read to the first page with nothing old. A row that a wrong clock dated in the future stops neither.
+   */
+  private async *oldRows(
+    id: string | null,
+    before: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<RowHeading[]> {
+    for (let after: number | undefined = 0; after !== undefined;) {
+      await this.breathe(signal);
+      const rows: RowHeading[] = await this.expiry.headings(id, after);
+      const now = this.clock.now();
+      const recent = rows.findIndex(({ at }) => at >= before && at <= now);
+      const old = rows.filter(
+        ({ at }, index) => at < before && (id === null || recent < 0 || index < recent),
+      );
+      yield old;
+      after = recent < 0 || (id === null && old.length > 0) ? rows.at(-1)?.cursor : undefined;
+    }
+  }
+
+  /** SQLite answers without yielding, so requests would otherwise wait for the whole sweep. */
+  private async breathe(signal: AbortSignal): Promise<void> {
+    await sleep(this.clock, 0, signal);
+    signal.throwIfAborted();
+  }
+}

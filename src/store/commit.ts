@@ -1,0 +1,32 @@
+import type { Kysely } from 'kysely';
+import type { StateUpdate } from './state-codec';
+import type { Tables } from './tables';
+
+export interface EventRow {
+  readonly at: number;
+  readonly type: string;
+  readonly data: string;
+  /** Set once the row is inserted, before the commit's `writes` run. */
+  cursor: number;
+  answer?: KeptAnswer;
+}
+
+/** The first answer to an event id, for repeats. It is stored as `opening`, the cursor just before its row's, and `}`. */
+export interface KeptAnswer {
+  readonly key: string;
+  readonly opening: string;
+}
+
+/** What every commit of a conversation stores. */
+export interface Commit {
+  readonly id: string;
+  readonly update: StateUpdate;
+  readonly events: readonly EventRow[];
+}
+
+/** Stores a commit, and sets its rows' cursors. It leaves `dropBelow` to its caller. */
+export type CommitWriter = (db: Kysely<Tables>, commit: Commit) => Promise<void>;
+
+export function keptAnswer(eventId: string, fields: object): KeptAnswer {
+  return { key: JSON.stringify(eventId), opening: `${JSON.stringify(fields).slice(0, -1)},"cursor":` };
+}
