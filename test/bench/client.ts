@@ -119,7 +119,8 @@ export class Turns {
     this.stream.destroy();
   }
 
-  private async until(wanted: 'completed' | 'cancelled', id: string, posted: object) {
+  /** Posts an event, and gives what was logged until the turn ended. */
+  async until(wanted: 'completed' | 'cancelled', id: string, posted: object) {
     const events: Heard[] = [];
     const ended = new Promise<string>((resolve) => {
       this.watched.set(id, (event) => {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -20,7 +20,10 @@ export const RAISED_LIMITS = {
   MODEL_IDLE_TIMEOUT_MS: HOUR_MS,
 };
 
-type ProbeApi = { storage: () => string; liveHeapBytes: () => number; cpuMs: () => number };
+type ProbeApi = { storage: () => string | null } & Record<
+  'liveHeapBytes' | 'peakRssBytes' | 'cpuMs' | 'fileBytes',
+  () => number
+>;
 export type Model = Child<ModelApi>;
 export type Server = Awaited<ReturnType<Lab['twospeed']>>;
 
@@ -59,6 +62,17 @@ export class Lab {
     return this.script<ModelApi>('model.main.ts');
   }
 
+  /** @returns its path. */
+  file(name: string, text: string) {
+    writeFileSync(join(this.folder, name), text);
+    return join(this.folder, name);
+  }
+
+  /** Runs after the processes that are started later have ended. */
+  onClose(stop: () => Promise<void>) {
+    this.children.push({ stop });
+  }
+
   client(url: string) {
     const client = new Client(url);
     this.clients.push(client);
@@ -66,7 +80,7 @@ export class Lab {
   }
 
   /** The built server, on a new database file, away from any .env file. */
-  async twospeed(model: Model, settings: Record<string, string> = {}) {
+  async twospeed(model: { call(method: 'url'): Promise<string> }, settings: Record<string, string> = {}) {
     const { main, cpuProf } = this.options;
     const name = `${this.name}-${++this.servers}`;
     const modelUrl = await model.call('url');
@@ -87,7 +101,7 @@ export class Lab {
     const args = [...(cpuProf ? profile : []), '--expose-gc', '-r', join(__dirname, 'probe.cjs'), main];
     const probe = this.start<ProbeApi>('twospeed', args, { env });
     const url = await inTime('twospeed to listen', listening(probe));
-    this.storage = await probe.call('storage');
+    this.storage = (await probe.call('storage')) ?? this.storage;
     return { url, probe, client: this.client(url), rssBytes: () => rssBytes(probe.process.pid!) };
   }
 

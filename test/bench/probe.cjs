@@ -1,4 +1,6 @@
 // Preloaded into the server, for what cannot be read from outside. It does nothing until it is asked.
+const { subscribe } = require('node:diagnostics_channel');
+const { readFileSync, existsSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const process = require('node:process');
 const { serveParent } = require('./serve-parent.cjs');
@@ -12,8 +14,16 @@ prototype.pragma = function (...args) {
   return pragma.apply(this, args);
 };
 
+// Linux counts what is written to files and to sockets together, so the sockets are counted here.
+const sockets = [];
+if (process.env.PROBE_WRITES) {
+  for (const side of ['client', 'server'])
+    subscribe(`net.${side}.socket`, ({ socket }) => sockets.push(socket));
+}
+
 serveParent({
   storage() {
+    if (!read) return null;
     const sync = ['OFF', 'NORMAL', 'FULL', 'EXTRA'][read('synchronous')];
     return `SQLite with \`journal_mode=${read('journal_mode').toUpperCase()}\` and \`synchronous=${sync}\``;
   },
@@ -22,6 +32,12 @@ serveParent({
     globalThis.gc();
     globalThis.gc();
     return process.memoryUsage().heapUsed;
+  },
+  peakRssBytes: () => process.resourceUsage().maxRSS * 1024,
+  fileBytes() {
+    if (!existsSync('/proc/self/io')) return 0;
+    const all = Number(/wchar: (\d+)/.exec(readFileSync('/proc/self/io', 'utf8'))[1]);
+    return sockets.reduce((rest, socket) => rest - (socket.bytesWritten ?? 0), all);
   },
   cpuMs() {
     const { user, system } = process.cpuUsage();

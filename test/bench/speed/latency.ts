@@ -13,10 +13,19 @@ import type { Findings, Measure } from './measure';
 const QUIET_MS = 2;
 const ROUNDS_PER_CONVERSATION = 10;
 const TOKENS_PER_SECOND_EACH = 2;
-const KINDS = ['message', 'cancel'] as const;
+export const KINDS = ['message', 'cancel'] as const;
 
-/** A round is a message that starts a turn and a cancel that ends it, each after the same body to the baseline. */
-async function play(rig: { bare: Client; ours: Client; model: Model }, name: string, rounds: number) {
+type Size = Parameters<Measure>[1];
+
+/**
+ * A round is a message that starts a turn and a cancel that ends it, each after the same body to the baseline.
+ * `owner` is another instance, which is made to own each conversation first.
+ */
+export async function play(
+  rig: { bare: Client; ours: Client; model: Model; owner?: Client },
+  name: string,
+  rounds: number,
+) {
   const { bare, ours, model } = rig;
   const times = { bare: [] as number[], message: [] as number[], cancel: [] as number[] };
   async function time(kind: keyof typeof times, post: () => ReturnType<Client['post']>) {
@@ -27,6 +36,7 @@ async function play(rig: { bare: Client; ours: Client; model: Model }, name: str
   }
 
   for (const id of idsOf(name, rounds / ROUNDS_PER_CONVERSATION)) {
+    await rig.owner?.post(id, { type: 'backchannel' });
     const turns = await Turns.follow(ours, id);
     // The stream has taken the kept-alive connection. This opens another, outside the timing.
     await ours.post('spare', { type: 'backchannel' });
@@ -44,10 +54,10 @@ async function play(rig: { bare: Client; ours: Client; model: Model }, name: str
   return times;
 }
 
-async function whileIdle(lab: Lab, size: Parameters<Measure>[1]) {
+async function whileIdle(lab: Lab, size: Size, settings = {}) {
   const model = lab.model();
   const baseline = lab.script<BaselineApi>('speed/bare-http.main.ts');
-  const server = await lab.twospeed(model);
+  const server = await lab.twospeed(model, settings);
   const rig = { model, ours: server.client, bare: lab.client(await baseline.call('url')) };
   await play(rig, 'warm-up', size(1000, 30));
   const idle = await play(rig, 'idle', size(700, 50));
@@ -58,7 +68,7 @@ async function whileIdle(lab: Lab, size: Parameters<Measure>[1]) {
       value: median(idle[kind]),
       against: median(idle.bare),
       baseline: 'bare `node:http`',
-      goal: { atMost: 5 },
+      goal: { atMost: 2.7 },
     })),
     notes: [],
     latencies: [
@@ -71,10 +81,10 @@ async function whileIdle(lab: Lab, size: Parameters<Measure>[1]) {
 
 export const reflex: Measure = async (lab, size) => (await whileIdle(lab, size)).findings;
 
-/** Its goal is a ratio to the same server when idle, so it includes `reflex`. */
-export const loaded: Measure = async (lab, size) => {
-  const { server, rig, idle, findings } = await whileIdle(lab, size);
-  const ids = idsOf('crowd', size(1000, 100));
+/** Times the same server when idle, and then with this many conversations mid-turn. */
+async function underLoad(lab: Lab, size: Size, count: number, settings = {}) {
+  const { server, rig, idle, findings } = await whileIdle(lab, size, settings);
+  const ids = idsOf('crowd', count);
   const crowd = new Crowd(lab, rig.model);
   await crowd.listen(server, ids);
   await crowd.speak(server, ids);
@@ -92,24 +102,47 @@ export const loaded: Measure = async (lab, size) => {
     throw new Error(`The load fell short: ${figure(rate)} tokens and ${figure(bubbles)} bubbles a second`);
 
   const group = `${figure(ids.length)} conversations mid-turn`;
+  const row = (kind: (typeof KINDS)[number]): Row => ({
+    measure: `Reflex for a ${kind}, p99, ${group}`,
+    unit: 'ms',
+    value: percentile(busy[kind], 99),
+    against: median(idle[kind]),
+    baseline: 'idle p50',
+    goal: { atMost: 20 },
+  });
+  const note =
+    `With ${group}, ${figure(rate)} tokens arrived and ${figure(bubbles)} bubbles left each second. ` +
+    `The slowest of ${figure(2 * busy.message.length)} reflexes took ` +
+    `${figure(Math.max(...busy.message, ...busy.cancel))} ms. ` +
+    `The bare server, with no load of its own, had a p99 of ${figure(percentile(busy.bare, 99))} ms meanwhile.`;
+  return { server, findings, busy, group, row, note };
+}
+
+/** Its goal is a ratio to the same server when idle, so it includes `reflex`. */
+export const loaded: Measure = async (lab, size) => {
+  const { findings, busy, group, row, note } = await underLoad(lab, size, size(1000, 100));
   return {
-    rows: [
-      ...findings.rows,
-      ...KINDS.map((kind): Row => ({
-        measure: `Reflex for a ${kind}, p99, ${group}`,
-        unit: 'ms',
-        value: percentile(busy[kind], 99),
-        against: median(idle[kind]),
-        baseline: 'idle p50',
-        goal: { atMost: 20 },
-      })),
-    ],
-    notes: [
-      `Under load, ${figure(rate)} tokens arrived and ${figure(bubbles)} bubbles left each second. ` +
-        `The slowest of ${figure(2 * busy.message.length)} reflexes took ` +
-        `${figure(Math.max(...busy.message, ...busy.cancel))} ms. ` +
-        `The bare server, with no load of its own, had a p99 of ${figure(percentile(busy.bare, 99))} ms meanwhile.`,
-    ],
+    rows: [...findings.rows, ...KINDS.map(row)],
+    notes: [note],
     latencies: [...findings.latencies, ...KINDS.map((kind) => ({ group, label: kind, samples: busy[kind] }))],
+  };
+};
+
+/** More turns than the default limits allow. */
+export const crowded: Measure = async (lab, size) => {
+  const count = size(5000, 500);
+  const limits = { MAX_ACTIVE_TURNS: String(2 * count) };
+  const { server, group, row, note } = await underLoad(lab, size, count, limits);
+  const memory: Row = {
+    measure: `Peak RSS, ${group}`,
+    unit: 'MB',
+    value: (await server.probe.call('peakRssBytes')) / 1e6,
+    against: 700,
+    baseline: 'limit',
+    goal: { atMost: 1 },
+  };
+  return {
+    rows: [row('cancel'), memory],
+    notes: [`${note} Raised for this: \`${Object.keys(limits).join('`, `')}\`.`],
   };
 };

@@ -5,17 +5,22 @@ import { goalTable } from '../goals';
 import { Lab } from '../lab';
 import { type Options, readOptions } from '../options';
 import { nowMs } from '../statistics';
+import { turn } from './big-turn';
 import { latencyChart } from './chart';
 import { log, open, stored } from './growth';
-import { loaded, reflex } from './latency';
+import { crowded, loaded, reflex } from './latency';
 import type { Findings, Measure } from './measure';
 import { endurance, memory } from './memory';
+import { postgres } from './postgres';
 import { readers } from './readers';
 import { throughput } from './throughput';
 
 const MEASURES: Record<string, Measure> = {
   reflex,
   loaded,
+  crowded,
+  postgres,
+  turn,
   throughput,
   memory,
   endurance,
@@ -45,7 +50,7 @@ async function report(options: Options) {
       await lab.close();
     }
     console.error(`  took ${Math.round((nowMs() - since) / 1000)} s`);
-    ({ storage } = lab);
+    storage = lab.storage || storage;
   }
   if (options.chart) {
     mkdirSync(dirname(options.chart), { recursive: true });
