@@ -189,6 +189,21 @@ components:
             turn_id: { type: string }
             message_ids: { type: array, items: { type: string } }
             state: { enum: [working, paused, awaiting_approval, completed, cancelled, failed] }
+            cause:
+              {
+                enum:
+                  [
+                    model_unreachable,
+                    model_failed,
+                    no_answer,
+                    too_many_steps,
+                    timeout,
+                    outage,
+                    too_many_recoveries,
+                    damaged_state,
+                    fault,
+                  ],
+              }
             outcome: { type: object, required: [done, prevented, unknown] }
             usage: { type: object, required: [model_calls] }
         - required: [turn_id, call_id, skill_id, status, summary]

@@ -87,6 +87,17 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       turn_id: string;
       message_ids: readonly string[];
       state: OpenTurnState | 'completed' | 'cancelled' | 'failed';
+      /** Why it failed. */
+      cause?:
+        | 'model_unreachable'
+        | 'model_failed'
+        | 'no_answer'
+        | 'too_many_steps'
+        | 'timeout'
+        | 'outage'
+        | 'too_many_recoveries'
+        | 'damaged_state'
+        | 'fault';
       outcome?: Readonly<Record<'done' | 'prevented' | 'unknown', readonly Call[]>>;
       /** On the closing event. Tokens are there as far as the model server reports them. */
       usage?: Readonly<{

@@ -29,6 +29,8 @@ const MAX_REFLEX_LINES_KEPT = 64;
 export interface Owner {
   /** Fails a transaction once another instance has taken the conversation over. */
   readonly fence: Fence;
+  /** An open turn in this copy was left by an instance that died or lost its lease. */
+  readonly tookOver: boolean;
   /** An event is waiting in the mailbox, the lease is in doubt, or the server is stopping. */
   unsettled(): boolean;
   /** A turn has started or ended, or a late result has come. */
@@ -217,10 +219,11 @@ export class Conversation implements Stage {
     const { handoff } = this.lane.controller;
     if (!handoff || this.closing.signal.aborted) return;
     this.turn = new Turn(this.services, this, handoff, saved);
-    if (handoff.stopped) this.turn.stop(handoff.stopped);
+    if (handoff.stopped && handoff.stopped !== 'failure') this.turn.stop(handoff.stopped);
+    else if (handoff.stopped ?? saved?.failure) this.turn.stop(saved?.failure ?? 'fault');
     else if (handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough))
       this.turn.stop('outage');
-    if (saved) this.turn.recover();
+    if (saved) this.turn.recover(this.owner.tookOver);
     this.turn.start();
   }
 

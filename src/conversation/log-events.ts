@@ -7,6 +7,20 @@ export type BubbleKind = 'reflex' | 'reply' | 'notice';
 export type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
 export type ClosedTurnState = 'completed' | 'cancelled' | 'failed';
 
+/** Why a turn failed. docs/turns.md says what each means. */
+export const FAILURE_CAUSES = [
+  'model_unreachable',
+  'model_failed',
+  'no_answer',
+  'too_many_steps',
+  'timeout',
+  'outage',
+  'too_many_recoveries',
+  'damaged_state',
+  'fault',
+] as const;
+export type FailureCause = (typeof FAILURE_CAUSES)[number];
+
 export interface CallReference {
   readonly call_id: string;
   readonly skill_id: string;
@@ -36,6 +50,7 @@ export type LogEvent =
       turn_id: string;
       message_ids: string[];
       state: OpenTurnState | ClosedTurnState;
+      cause?: FailureCause;
       outcome?: Outcome;
       usage?: TurnUsage;
     }

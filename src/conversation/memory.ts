@@ -1,8 +1,9 @@
 import type { Approval } from '../authority/approval-desk';
-import type { Call, HistoryEntry } from '../reasoner/deliberation';
+import type { Call, HistoryEntry, Shortfall } from '../reasoner/deliberation';
 import type { Pace } from '../reflex/inputs';
 import type { ReflexState } from '../reflex/state';
 import type { OpenTurnState } from './log-events';
+import type { StopFailure } from './reports';
 import type { TurnUsage } from './usage';
 
 // Everything here is stored as JSON, so its shape is part of the storage format.
@@ -44,7 +45,13 @@ export function blankMemory(): Memory {
 export interface SavedTurn {
   readonly state: OpenTurnState | null;
   readonly plan: number;
+  /** How often it has been cut off by a crash or a failed write, and how often by a takeover. */
   readonly recoveries: number;
+  readonly takeovers?: number;
+  /** The server stopped cleanly, and left it for the next. */
+  readonly parked?: boolean;
+  /** It has been stopped for this, and has yet to report. */
+  readonly failure?: StopFailure;
   readonly workedMs: number;
   readonly calls: SavedCalls;
   readonly approval: Approval | null;
@@ -65,6 +72,8 @@ export interface Outbox {
   readonly unsent: string[];
   /** How the turn ends once everything is out. Null while more may be written. */
   ending: 'completed' | 'failed' | null;
+  /** Set with a failed ending. */
+  cause?: Shortfall;
   /** The last bubble released, and what the next one has to wait for. */
   last: { readonly id: string; at: number; wait: 'burst_delay' | 'confirmation' | null } | null;
 }

@@ -1,7 +1,7 @@
-import type { Call } from '../reasoner/deliberation';
+import type { Call, Shortfall } from '../reasoner/deliberation';
 import { SORRY } from '../reasoner/plain-answer';
 import { shorten } from '../runtime/shorten';
-import type { Outcome } from './log-events';
+import type { FailureCause, Outcome } from './log-events';
 
 // What the person is told when a turn does not run its course. It is made from records, with no model.
 
@@ -9,7 +9,9 @@ import type { Outcome } from './log-events';
 const MAX_ACTION_CHARS = 200;
 const MAX_ACTIONS_LISTED = 6;
 
-export type StopCause = 'cancel' | 'pause_timeout' | 'timeout' | 'outage' | 'failure' | 'closed';
+/** A failure that stops a turn from outside its plan. */
+export type StopFailure = Exclude<FailureCause, Shortfall>;
+export type StopCause = 'cancel' | 'pause_timeout' | 'closed' | StopFailure;
 
 const OPENINGS: Record<StopCause, string | null> = {
   // The reflex lane has acknowledged it.
@@ -17,13 +19,25 @@ const OPENINGS: Record<StopCause, string | null> = {
   pause_timeout: "That was on hold for a long time, so I've dropped it.",
   timeout: 'Sorry, that took too long, so I stopped.',
   outage: "Sorry, I was offline for too long to finish that, so I've dropped it.",
-  failure: SORRY,
+  too_many_recoveries: "Sorry, I kept being cut off while working on that, so I've dropped it.",
+  damaged_state: SORRY,
+  fault: SORRY,
   // Erased, or left for the next process: nothing more is stored.
   closed: null,
 };
 
-export function isCancel(cause: StopCause): boolean {
+export function isCancel(cause: StopCause): cause is 'cancel' | 'pause_timeout' {
   return cause === 'cancel' || cause === 'pause_timeout';
+}
+
+export function failureIn(cause: StopCause | null): StopFailure | undefined {
+  return cause === null || cause === 'closed' || isCancel(cause) ? undefined : cause;
+}
+
+/** What a turn's closing event says of how it ended. */
+export interface Ending {
+  readonly cause?: FailureCause;
+  readonly outcome?: Outcome;
 }
 
 function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Alarm } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
 import type { Lease } from '../store/cluster/cluster';
+import { SOLE_INSTANCE } from '../store/cluster/sole-instance';
 import { type Command, runErrand } from './commands';
 import { Conversation } from './conversation';
 import { Intake, type Underway } from './intake';
@@ -33,6 +34,7 @@ export class Resident {
   private readonly reload: Alarm;
   private lease: Lease | undefined;
   private needsReload = false;
+  private writeFailed = false;
   /** Letters were left for the last owner. Until they are read, a command queues behind them as one more. */
   private behindLetters = false;
   /** Letters from other instances that have been taken, and not yet replied to. */
@@ -168,7 +170,7 @@ export class Resident {
     const { cluster, store } = this.services;
     const lease = (this.lease = (await cluster.acquire(this.id)) ?? undefined);
     if (!lease) {
-      this.needsReload = false;
+      this.needsReload = this.writeFailed = false;
       this.intake.forget();
       return undefined;
     }
@@ -187,15 +189,19 @@ export class Resident {
       this.services,
       {
         fence,
+        tookOver: cluster !== SOLE_INSTANCE && !this.writeFailed,
         unsettled: () => this.mailbox.size > 0 || this.landlord.stopping() || !lease.valid(),
         activityChanged: () => this.landlord.changed(this),
         failed: () => {
-          if (this.conversation === conversation) this.abandon();
+          if (this.conversation !== conversation) return;
+          this.writeFailed = lease.valid();
+          this.abandon();
         },
       },
       saved,
     );
     this.conversation = conversation;
+    this.writeFailed = false;
     this.intake.repeatUnstoredStops(conversation);
     return conversation;
   }

@@ -110,6 +110,7 @@ export class Residents implements Landlord, OnApplicationBootstrap, OnModuleDest
     return resident.mailbox.run(async () => {
       const turn = resident.conversation?.turn;
       if (turn?.calls.running.length) await within(this.services.clock, SHUTDOWN_GRACE_MS, turn.quiet());
+      resident.conversation?.turn?.recovery.park();
       await (turn ? resident.conversation?.journal.committed() : resident.conversation?.journal.drained());
       await resident.vacate();
     });

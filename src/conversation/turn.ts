@@ -11,10 +11,10 @@ import { approvalView } from './approval-view';
 import { briefOf } from './brief';
 import { capabilityOf } from './capability-of';
 import { Delivery } from './delivery';
-import type { ClosedTurnState, OpenTurnState, Outcome } from './log-events';
+import type { ClosedTurnState, OpenTurnState } from './log-events';
 import type { Outbox, SavedTurn } from './memory';
 import { Recovery } from './recovery';
-import { type StopCause, isCancel, outcomeOf, stopNotice } from './reports';
+import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
 import type { Services } from './services';
 import type { Stage } from './stage';
 import { TurnCalls } from './turn-calls';
@@ -29,13 +29,13 @@ export class Turn {
   readonly id: string;
   readonly approvals: ApprovalDesk;
   readonly calls: TurnCalls;
+  readonly recovery: Recovery;
   state: OpenTurnState | null;
 
   private readonly changes = new Changes();
   private readonly stopper = new AbortController();
   private readonly workingTime: WorkingTime;
   private readonly capability: Capability;
-  private readonly recovery: Recovery;
   private planAborter = new AbortController();
   private plan: Plan;
   private delivery: Delivery | null;
@@ -55,7 +55,7 @@ export class Turn {
     this.id = handoff.turn_id;
     this.state = saved?.state ?? null;
     this.plan = { number: saved?.plan ?? 1, signal: this.planAborter.signal };
-    this.recovery = new Recovery(stage, saved?.recoveries ?? 0);
+    this.recovery = new Recovery(stage, saved);
     this.withdrawn = saved?.withdrawn ?? [];
     this.usage = saved?.usage ?? NO_USAGE;
     this.delivery = saved?.outbox ? this.deliver(saved.outbox) : null;
@@ -99,8 +99,8 @@ export class Turn {
   }
 
   /** After a restart, before `start`. An approval or a finished answer carries on; all else is planned anew. */
-  recover(): void {
-    if (!this.recovery.begin(this.id, this.state === 'working')) this.stop('failure');
+  recover(takenOver: boolean): void {
+    if (!this.recovery.begin(this.id, this.state === 'working', takenOver)) this.stop('too_many_recoveries');
     for (const call of this.calls.running) {
       this.calls.lose(call);
       this.services.authority.recordOutcome(this.capability, call, 'unknown');
@@ -150,7 +150,8 @@ export class Turn {
     return {
       state: this.state,
       plan: this.plan.number,
-      recoveries: this.recovery.count,
+      ...this.recovery.saved,
+      failure: failureIn(this.stopCause),
       workedMs: this.workingTime.elapsedMs,
       calls: this.calls.saved,
       approval: this.approvals.current,
@@ -171,7 +172,7 @@ export class Turn {
       await logAs({ conversation: this.stage.id, turn: this.id }, () => this.think()).catch(
         (error: unknown) => {
           this.stage.log.error({ turn: this.id, err: error }, 'A turn hit a fault');
-          this.stop('failure');
+          this.stop('fault');
         },
       );
       const over = (): boolean =>
@@ -179,7 +180,9 @@ export class Turn {
       while (!over()) await this.changes.until(over);
       const ending = this.delivery?.outbox.ending;
       if (!ending) continue;
-      this.close(ending);
+      this.close(ending, {
+        cause: ending === 'failed' ? (this.delivery?.outbox.cause ?? 'no_answer') : undefined,
+      });
       return;
     }
     if (this.stopCause !== 'closed') this.report(this.stopCause);
@@ -207,15 +210,19 @@ export class Turn {
       reply,
       calls: this.calls,
       account: {
-        turn: { conversationId: stage.id, id: this.id, timeLeftMs: () => this.workingTime.leftMs },
+        turn: {
+          conversationId: stage.id,
+          id: this.id,
+          timeLeftMs: () => this.workingTime.leftMs,
+          queued: () => this.workingTime.suspend(),
+        },
         onUsage: (used) => (this.usage = addUsage(this.usage, used)),
       },
       brief: () => briefOf(stage, this.handoff, this.withdrawn, services.clock.now()),
       track: (purpose, modelCall) => modelCall.finally(this.startWork('model', purpose)),
     });
     if (plan.signal.aborted) return;
-    if (conclusion.state === 'failed')
-      stage.log.warn({ turn: this.id, cause: conclusion.cause }, 'A turn failed');
+    if (conclusion.state === 'failed') reply.outbox.cause = conclusion.cause;
     reply.end(conclusion.state);
     this.refresh();
     // An answer that has to wait is stored, so that a restart sends it rather than writing another.
@@ -249,23 +256,23 @@ export class Turn {
     this.takeHandoff();
     const cancelled = isCancel(cause);
     if (cancelled) this.stage.history.markCancelled(this.id);
-    else this.stage.log.warn({ turn: this.id, cause }, 'A turn failed');
     const notice = stopNotice(cause, this.calls.all, (call) => this.services.skills.describe(call));
     if (notice) this.stage.say('notice', notice, this.id);
-    this.close(cancelled ? 'cancelled' : 'failed', outcomeOf(this.calls.all));
+    this.close(cancelled ? 'cancelled' : 'failed', {
+      cause: failureIn(cause),
+      outcome: outcomeOf(this.calls.all),
+    });
   }
 
-  private close(state: ClosedTurnState, outcome?: Outcome): void {
+  private close(state: ClosedTurnState, ending: Ending): void {
+    if (ending.cause) this.stage.log.warn({ turn: this.id, cause: ending.cause }, 'A turn failed');
     this.endPlan();
     this.workingTime.setRunning(false);
-    this.announce(state, { outcome, usage: this.usage });
+    this.announce(state, { ...ending, usage: this.usage });
     this.stage.turnEnded();
   }
 
-  private announce(
-    state: OpenTurnState | ClosedTurnState,
-    closing?: { outcome?: Outcome; usage: TurnUsage },
-  ): void {
+  private announce(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {
     const { messages } = this.stage.lane.controller.handoff ?? this.handoff;
     const message_ids = messages.map(({ id }) => id);
     this.stage.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, ...closing });

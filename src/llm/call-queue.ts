@@ -3,7 +3,7 @@ import type { ChatRequest } from './chat-model';
 
 type Purpose = ChatRequest['purpose'];
 
-/** For each purpose, so that reflections can never crowd out a plan. */
+/** These two are for calls that belong to no turn, such as reflections. Turns are limited before they begin. */
 export const MAX_WAITING_CALLS = 1000;
 export const MAX_QUEUE_WAIT_MS = 120_000;
 
@@ -30,19 +30,22 @@ export class CallQueue {
     return this.waiting.plan.size + this.waiting.answer.size + this.waiting.reflection.size;
   }
 
-  enter(purpose: Purpose, signal: AbortSignal): Promise<Admission> {
+  /** @param forTurn its message has been acknowledged, so it waits for as long as it takes. */
+  enter(purpose: Purpose, signal: AbortSignal, forTurn: boolean): Promise<Admission> {
     const line = this.waiting[purpose];
     if (signal.aborted) return Promise.resolve('aborted');
-    if (line.size >= MAX_WAITING_CALLS) return Promise.resolve('full');
+    if (!forTurn && line.size >= MAX_WAITING_CALLS) return Promise.resolve('full');
     return new Promise((resolve) => {
       const settle = (admission: Admission): void => {
         line.delete(settle);
-        cancelTimer();
+        cancelTimer?.();
         signal.removeEventListener('abort', abort);
         resolve(admission);
       };
       const abort = (): void => settle('aborted');
-      const cancelTimer = this.clock.after(MAX_QUEUE_WAIT_MS, () => settle('timed_out'));
+      const cancelTimer = forTurn
+        ? undefined
+        : this.clock.after(MAX_QUEUE_WAIT_MS, () => settle('timed_out'));
       signal.addEventListener('abort', abort);
       line.add(settle);
       // Not at once, so that calls made together are ranked together.

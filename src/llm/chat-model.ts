@@ -47,7 +47,13 @@ export interface ChatRequest {
   /** What stands before the first `earlier` message is always sent. */
   readonly messages: readonly ChatMessage[];
   readonly tools?: readonly ToolSpec[];
-  readonly turn?: { readonly conversationId: string; readonly id: string; timeLeftMs(): number };
+  readonly turn?: {
+    readonly conversationId: string;
+    readonly id: string;
+    timeLeftMs(): number;
+    /** The call waits for a place, which is not the turn's own time. @returns what ends that wait. */
+    queued?(): () => void;
+  };
   /** Gets visible text as it arrives. After that, a failed request is retried only if `takeBack` succeeds. */
   readonly onText?: (text: string) => void;
   /** Drops what `onText` was given. @returns false if the person has been sent some of it. */

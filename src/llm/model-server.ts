@@ -56,7 +56,9 @@ export class ModelServer {
       const timeLeftMs = request.turn?.timeLeftMs() ?? UNHURRIED_MS;
       if (model.backOff.paused && !(await model.backOff.wait(timeLeftMs, signal))) return STILL_PAUSED;
       const { queue } = this;
-      const admission = queue ? await queue.enter(request.purpose, signal) : 'admitted';
+      const admission = queue
+        ? await queue.enter(request.purpose, signal, !!request.turn).finally(request.turn?.queued?.())
+        : 'admitted';
       if (admission === 'aborted') return ABORTED;
       if (admission !== 'admitted') return QUEUE_FAILURES[admission];
 

@@ -90,4 +90,7 @@ export interface Deliberation {
 }
 
 export type Conclusion =
-  { readonly state: 'completed' } | { readonly state: 'failed'; readonly cause: string };
+  { readonly state: 'completed' } | { readonly state: 'failed'; readonly cause: Shortfall };
+
+/** Why a plan ended with an apology. */
+export type Shortfall = 'model_unreachable' | 'model_failed' | 'no_answer' | 'too_many_steps';

@@ -3,7 +3,7 @@ import { Metrics } from '../runtime/metrics';
 import { ResponseAgent } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID, type Summary } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
-import type { Brief, Call, Conclusion, Deliberation } from './deliberation';
+import type { Brief, Call, Conclusion, Deliberation, Shortfall } from './deliberation';
 import { replaces } from './local-planner/follow-up';
 
 export const SORRY = "Sorry, something went wrong on my side and I couldn't finish that.";
@@ -38,7 +38,7 @@ export class PlainAnswer {
     const report = this.report(calls);
     const allTold = calls.length === 0 && reportable(turn).length > 0;
     if (!report && !allTold && (calls.length > 0 || remarks.length === 0)) {
-      return this.apologise(turn, SORRY, 'there was no answer from the model, and no summary to give');
+      return this.apologise(turn, SORRY, 'no_answer');
     }
     this.write(turn, 'plain_answer', [report, ...remarks]);
     return { state: 'completed' };
@@ -51,7 +51,7 @@ export class PlainAnswer {
   }
 
   /** What did get done is still told. */
-  apologise(turn: Deliberation, apology: string, cause: string): Conclusion {
+  apologise(turn: Deliberation, apology: string, cause: Shortfall): Conclusion {
     this.write(turn, 'apology', [this.report(untold(turn).filter(({ problem }) => !problem)), apology]);
     return { state: 'failed', cause };
   }

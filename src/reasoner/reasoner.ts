@@ -66,7 +66,7 @@ export class Reasoner {
       const asked = round.some(({ skillId, problem }) => skillId === ASK_SKILL_ID && !problem);
       if (asked || fruitlessRounds === MAX_FRUITLESS_ROUNDS) return this.answer(turn);
     }
-    return this.plain.apologise(turn, TOO_MANY_STEPS, 'the plan reached MAX_PLAN_STEPS');
+    return this.plain.apologise(turn, TOO_MANY_STEPS, 'too_many_steps');
   }
 
   private async withoutModel(turn: Deliberation): Promise<Conclusion> {
@@ -90,7 +90,7 @@ export class Reasoner {
     reason: ModelFailure,
     writerWorks: boolean,
   ): Promise<Conclusion> {
-    const cause = `the planner failed: ${reason}`;
+    const cause = reason === 'unreachable' ? 'model_unreachable' : 'model_failed';
     const local = reason === 'unreachable' ? await this.fallback.run(turn) : undefined;
     const complete = local?.understood === true && local.remarks.length === 0;
     if (writerWorks && !turn.plan.signal.aborted && (await this.draft(turn, !complete).release(turn.reply))) {

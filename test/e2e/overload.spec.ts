@@ -1,12 +1,13 @@
 import { sql } from 'kysely';
 import { Database } from '../../src/store/database';
 import { Deployment } from '../support/deployment';
+import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
 import { connectFor } from '../support/raw-http';
 import { Relay } from '../support/relay';
 import { call, gate, say, stall } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
-import { settle } from '../support/virtual-clock';
+import { VirtualClock, settle } from '../support/virtual-clock';
 
 const start = useServers();
 
@@ -87,6 +88,25 @@ describe('with more messages than the model can take', () => {
       expect(await chat.ended()).toMatchObject({ state: 'completed' });
     expect(await server.chat().ask('tell me a story')).toEqual(['ok']);
   }, 90_000);
+
+  it("does not hold the wait in the model's queue against a turn, however long", async () => {
+    const clock = new VirtualClock();
+    const hour = '3600000';
+    const env = { MODEL_MAX_CONCURRENCY: '1', MODEL_FIRST_TOKEN_TIMEOUT_MS: hour, TURN_TIMEOUT_MS: '10000' };
+    const server = await start({ clock, env });
+    const thinking = gate();
+    server.model.onRequest(() => say('ok').after(thinking));
+    const chats = [server.chat({ pace: 'none' }), server.chat({ pace: 'none' })];
+    for (const chat of chats) await chat.say('tell me a story');
+    await clock.advance(0);
+    await thinking.reached;
+    await clock.advance(300_000);
+    thinking.open();
+    for (const chat of chats) {
+      await eventually(() => clock.advance(0).then(async () => (await chat.view()).state === 'idle'));
+      expect([(await chat.ended()).state, chat.texts('reply')]).toEqual(['completed', ['ok']]);
+    }
+  });
 
   it('counts no turn that waits for a person', async () => {
     const server = await start({ env: { MODEL_MAX_CONCURRENCY: '1' } });

@@ -12,9 +12,15 @@ export interface Evidence {
   /** The cursors that a reader of `/v1/events` got as it followed along. */
   readonly followed: readonly number[];
   readonly audit: Verification;
+  /** When each kill or freeze was, in milliseconds since the Unix epoch. */
+  readonly blows: readonly number[];
   /** Faults that a server logged, exits that nobody asked for, and statuses that no client should get. */
   readonly faults: readonly string[];
 }
+
+const RECOVERIES_ALLOWED = 5;
+/** A server can take a message between the order to kill it and its death. */
+const BLOW_SLACK_MS = 100;
 
 /** The bubbles of the answer to a message that names this person. */
 export const answerFor = (name: string) => [
@@ -91,6 +97,16 @@ export const CHECKS = {
     const messages = eventsOf(log, 'message').map(({ id }) => id);
     return [...missing(messages, ended), ...repeated(ended)];
   },
+
+  'every failed turn accounted for': ({ log, blows }) =>
+    eventsOf(log, 'turn').flatMap(({ state, cause, message_ids: [first], at }) => {
+      if (state !== 'failed') return [];
+      const began = Date.parse(eventsOf(log, 'message').find(({ id }) => id === first)?.at ?? at);
+      const met = blows.filter((time) => time >= began - BLOW_SLACK_MS && time <= Date.parse(at)).length;
+      // The model and the bank never fail here, so only this cause can be right.
+      if (cause === 'too_many_recoveries' && met > RECOVERIES_ALLOWED) return [];
+      return `${first} failed with ${cause ?? 'no cause'} after ${met} kills and freezes`;
+    }),
 
   'the feed skipped nothing': ({ log, followed }) =>
     missing(

@@ -33,12 +33,16 @@ async function main() {
 function tally({ acknowledged, bankCalls, log, audit }: Evidence) {
   const closings = eventsOf(log, 'turn').filter(isClosing);
   const turns = (ending: string) => closings.filter(({ state }) => state === ending).length;
+  const causes = closings.flatMap(({ cause }) => cause ?? []);
   const bubbles = eventsOf(log, 'bubble');
   return {
     'messages acknowledged': acknowledged.length,
     'turns completed': turns('completed'),
     'turns cancelled': turns('cancelled'),
     'turns failed': turns('failed'),
+    ...Object.fromEntries(
+      causes.map((cause) => [`  of them with ${cause}`, causes.filter((other) => other === cause).length]),
+    ),
     'skill runs seen by the MCP server': bankCalls.length,
     'calls cut off by a restart': eventsOf(log, 'skill').filter(({ summary }) =>
       summary.includes('a restart'),

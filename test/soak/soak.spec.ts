@@ -30,8 +30,14 @@ describe("the soak's checks", () => {
     bankCalls: ['p1'],
     followed: [1],
     audit: { valid: true, entries: 0, head: '' },
+    blows: [1, 2, 3, 4, 5, 6].map((second) => second * 1000),
     faults: [],
   };
+  const failed = (cause: string | undefined, atSecond: number) =>
+    logOf([
+      { ...message, at: new Date(0).toISOString() },
+      { ...closing, state: 'failed', cause, at: new Date(atSecond * 1000).toISOString() },
+    ]);
 
   const damage: [keyof typeof CHECKS, Partial<Evidence>][] = [
     ['no acknowledged message lost', without(message)],
@@ -44,6 +50,9 @@ describe("the soak's checks", () => {
     ['no reminder lost', without(reminder)],
     ['every turn ended, once', without(closing)],
     ['every turn ended, once', logOf([...events, closing])],
+    ['every failed turn accounted for', failed(undefined, 7)],
+    ['every failed turn accounted for', failed('fault', 7)],
+    ['every failed turn accounted for', failed('too_many_recoveries', 5)],
     ['the feed skipped nothing', { followed: [] }],
     [
       'audit chain valid',
@@ -55,6 +64,10 @@ describe("the soak's checks", () => {
   it.each(damage)('"%s" fails alone when that is untrue', (name, change) => {
     expect(failuresOf(sound)).toEqual({});
     expect(Object.keys(failuresOf({ ...sound, ...change }))).toEqual([name]);
+  });
+
+  it('allow a turn to give up once it has met six kills', () => {
+    expect(failuresOf({ ...sound, ...failed('too_many_recoveries', 7) })).toEqual({});
   });
 
   it('are all tried here', () => {

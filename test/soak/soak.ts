@@ -51,6 +51,7 @@ class Run {
   readonly over = new AbortController();
   freezes = 0;
   private kills = 0;
+  private readonly blows: number[] = [];
   private present = 0;
   private storming = true;
   private readonly random: Random;
@@ -94,6 +95,7 @@ class Run {
       log,
       followed: traffic.followed.map(({ cursor }) => cursor),
       audit: await balancer.request<Verification>('GET', '/v1/audit/verify'),
+      blows: this.blows,
       faults: [
         ...balancer.faults,
         ...deployment.model.violations,
@@ -138,6 +140,7 @@ class Run {
     await sleep(random.below(MAX_CALM_MS[options.engine]));
     if (options.engine === 'postgres' && this.kills < options.kills && random.chance(FREEZE_CHANCE)) {
       this.freezes += 1;
+      this.blows.push(Date.now());
       server.freeze();
       await sleep(random.below(MAX_FREEZE_MS));
       server.thaw();
@@ -146,6 +149,7 @@ class Run {
     if (this.kills >= options.kills) return;
     this.kills += 1;
     options.onKill?.(this.kills);
+    this.blows.push(Date.now());
     const status = await server.kill();
     if (status !== 'SIGKILL') this.balancer.faults.push(`A server exited by itself (${status})`);
     this.balancer.servers.delete(server);

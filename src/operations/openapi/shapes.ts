@@ -1,3 +1,4 @@
+import { FAILURE_CAUSES } from '../../conversation/log-events';
 import { MAX_NAME_CHARS } from '../../edge/fields';
 import { CONTROL_TYPES, PACES } from '../../reflex/inputs';
 import { ANY_OBJECT, BOOLEAN, COUNT, type Fields, STRING, type Schema, TIME } from './schema';
@@ -50,6 +51,7 @@ const EVENTS: Fields = {
       state: oneOf(...OPEN_STATES, 'completed', 'cancelled', 'failed'),
     },
     {
+      cause: about('Of a turn that failed.', oneOf(...FAILURE_CAUSES)),
       outcome: about(
         'Of a turn that was stopped.',
         object({ done: CALLS, prevented: CALLS, unknown: CALLS }),
