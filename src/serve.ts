@@ -2,7 +2,8 @@ import { readSettings } from '../config/read-settings';
 import { StartError } from '../config/settings';
 import { startSummary } from './operations/start-summary';
 import { SystemClock } from './runtime/clock';
-import { createLog } from './runtime/log';
+import { FaultBoundary } from './runtime/fault-boundary';
+import { type Log, createLog } from './runtime/log';
 import { startServer } from './start-server';
 
 /** Makes this process the server, until SIGTERM or SIGINT. If it cannot start, it says why and exits with 1. */
@@ -18,7 +19,19 @@ export async function serve(): Promise<void> {
 async function start(): Promise<void> {
   const settings = await readSettings();
   const log = createLog(settings.server.logLevel);
+  containFaults(log);
   const app = await startServer({ settings, log, clock: new SystemClock() });
   app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
   log.info(await startSummary(app), 'twospeed is listening');
+}
+
+/** An exception that nobody catches ends the turn that it belongs to. Only one that belongs to none ends the process. */
+function containFaults(log: Log): void {
+  const handle = (error: unknown): void => {
+    if (FaultBoundary.contain(error)) return;
+    log.error({ err: error }, 'The server hit a fault');
+    console.error(error);
+    process.exit(1);
+  };
+  process.on('uncaughtException', handle).on('unhandledRejection', handle);
 }

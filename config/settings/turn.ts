@@ -1,7 +1,11 @@
 import { BOOLEAN, DELAY_MS, Setting, TIMEOUT_MS, integer } from '../setting';
 
 export class TurnSettings {
-  @Setting('TURN_TIMEOUT_MS', TIMEOUT_MS, 'Working time for a turn. Waiting for a person does not count.')
+  @Setting(
+    'TURN_TIMEOUT_MS',
+    TIMEOUT_MS,
+    "Working time for a turn. Waiting for a person, or in the model's queue, does not count.",
+  )
   readonly timeoutMs: number = 120_000;
 
   @Setting(

@@ -4,7 +4,6 @@ import { StoreModule } from '../store/store.module';
 import { BrokerLink } from './broker-link';
 import { BrokerServer } from './broker-server';
 import { Intake } from './intake';
-import { LogTail } from './log-tail';
 import { NativeEventsController } from './native-events.controller';
 import { Relay } from './relay';
 import { Said } from './said';
@@ -12,7 +11,7 @@ import { Said } from './said';
 @Module({
   imports: [ConversationModule, StoreModule],
   controllers: [NativeEventsController],
-  providers: [BrokerLink, BrokerServer, Intake, Relay, LogTail, Said],
-  exports: [BrokerLink, Relay, LogTail, Said],
+  providers: [BrokerLink, BrokerServer, Intake, Relay, Said],
+  exports: [BrokerLink, Relay, Said],
 })
 export class BrokerModule {}

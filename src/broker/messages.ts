@@ -29,7 +29,7 @@ export interface Refusal {
   readonly kind: 'refused';
   /** It is logged, so it never quotes what a person said. */
   readonly reason: string;
-  /** Set if the message was over a limit, and may be sent again. */
+  /** Set if the message may be sent again. */
   readonly retryAfterMs?: number;
 }
 
@@ -38,10 +38,10 @@ export const LATER: Settlement = { kind: 'later' };
 
 export const refused = (reason: string): Refusal => ({ kind: 'refused', reason });
 
-/** A message over a limit is refused and not kept waiting, because a "stop" may be behind it. */
+/** A message over a limit, or one that hit a fault, is refused and not kept waiting, because a "stop" may be behind it. */
 export function settlementOf(result: PostResult | undefined): Settlement {
   if (result === undefined) return DONE;
-  if (result.kind === 'unavailable' && !isOverload(result)) return LATER;
+  if (result.kind === 'unavailable' && result.reason !== 'fault' && !isOverload(result)) return LATER;
   const answer = acknowledgementOf(result);
   return answer instanceof Problem
     ? { kind: 'refused', reason: answer.message, retryAfterMs: answer.retryAfterMs }

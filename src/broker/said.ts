@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { LogTail, type Recent } from '../conversation/log-tail';
 import type { Seen } from '../conversation/posting';
 import { Bookmarks, type Channel } from '../store/bookmarks';
-import { LogTail, type Recent } from './log-tail';
 import { DONE, type Incoming, LATER, type Settlement } from './messages';
 
 const MAX_BUBBLES_RECALLED = 12;

@@ -1,5 +1,6 @@
 import type { ChainedEntry } from '../authority/audit-chain';
 import type { ReplayRecord } from '../conversation/journal';
+import { parseStored } from '../runtime/stored-json';
 import { INPUT_ROW, type StoredEvent } from '../store/conversation-store';
 
 /** What the public log leaves out. Its `cursor` places it among that log's events; `unit` counts within a turn. */
@@ -25,9 +26,9 @@ export interface Trace {
 export function stepsOf(rows: readonly StoredEvent[]): Step[] {
   return rows.flatMap(({ cursor, at, type, data }): Step | [] => {
     if (type !== INPUT_ROW) return [];
-    const record = JSON.parse(data) as ReplayRecord;
+    const record = parseStored(data) as ReplayRecord | undefined;
     const place = { cursor, at: new Date(at).toISOString() };
-    switch (record.type) {
+    switch (record?.type) {
       case 'work_started': {
         const { id, kind, label } = record.unit;
         return { ...place, type: record.type, unit: id, kind, label };

@@ -9,12 +9,13 @@ import { ReplyShaper } from './bubbles/reply-shape';
 import { Conversations } from './conversations';
 import { KeptStops } from './kept-stops';
 import { LogFeed } from './log-feed';
+import { LogTail } from './log-tail';
 import { Residents } from './residents';
 import { Services } from './services';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
-  providers: [Arrivals, KeptStops, Conversations, LogFeed, Residents, Services, ReplyShaper],
-  exports: [Conversations, LogFeed, ReplyShaper],
+  providers: [Arrivals, KeptStops, Conversations, LogFeed, LogTail, Residents, Services, ReplyShaper],
+  exports: [Conversations, LogFeed, LogTail, ReplyShaper],
 })
 export class ConversationModule {}

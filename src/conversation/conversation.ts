@@ -2,6 +2,7 @@ import { withoutAuthority } from '../authority/without-authority';
 import type { Decision, Handoff } from '../reflex';
 import type { MessageEvent, ReflexEvent } from '../reflex/inputs';
 import { sleep } from '../runtime/clock';
+import { isBug } from '../runtime/fault-boundary';
 import { type Log, causeOf } from '../runtime/log';
 import type { Fence } from '../store/cluster/cluster';
 import { type EventRow, keptAnswer } from '../store/commit';
@@ -10,7 +11,7 @@ import { StateCodec, type StoredState } from '../store/state-codec';
 import { isQuestion } from './bubbles/question';
 import { History } from './history';
 import { Journal } from './journal';
-import type { BubbleKind } from './log-events';
+import type { BubbleKind, FailureCause } from './log-events';
 import { FIXED_MEMBERS, type Memory, type Saved, type SavedTurn, blankMemory } from './memory';
 import { Observer } from './observer';
 import type { Acknowledgement, Posting, Seen } from './posting';
@@ -19,10 +20,12 @@ import { ReflexLane } from './reflex-lane';
 import { outcomeOf } from './reports';
 import type { Services } from './services';
 import type { Stage } from './stage';
+import { isSound } from './stored-shapes';
 import { Turn } from './turn';
 import { NO_USAGE } from './usage';
 
 const LATE_RESULT_WAIT_MS = 600_000;
+const FAULTED_TURNS_TO_DROP_HISTORY = 2;
 const MAX_REFLECTIONS_KEPT = 3;
 const MAX_REFLEX_LINES_KEPT = 64;
 
@@ -37,6 +40,8 @@ export interface Owner {
   activityChanged(): void;
   /** A write failed, and this copy has closed itself. The stored one is the truth. */
   failed(): void;
+  /** An exception has left this copy in an unknown state. */
+  faulted(error: unknown): void;
 }
 
 /** One conversation in memory. It joins the lanes: what the controller decides is carried out here. */
@@ -52,6 +57,7 @@ export class Conversation implements Stage {
   private readonly codec = new StateCodec<Saved>(FIXED_MEMBERS);
   /** The time of the last commit that was more than housekeeping. */
   private activeAt: number;
+  private unfinished: SavedTurn | null;
   private lateResults = 0;
   private bubblesStored: number;
   /** Tasks up to this sequence number waited through an outage that was too long to carry on from. */
@@ -65,7 +71,9 @@ export class Conversation implements Stage {
     stored: StoredState | undefined,
   ) {
     const { clock, settings } = services;
-    const { state: saved, history = [] } = stored ? this.codec.decode(stored) : {};
+    const decoded = stored && this.codec.decode(stored);
+    if (decoded && !isSound(decoded)) throw new TypeError('The stored state is not of a known shape');
+    const { state: saved, history = [] } = decoded ?? {};
     this.activeAt = stored?.at ?? clock.now();
     this.log = services.log.child({ conversation: id });
     this.observer = new Observer(services, this.log);
@@ -80,13 +88,19 @@ export class Conversation implements Stage {
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.reflex, (decision) =>
       this.onTimer(decision),
     );
-    if (!stored || !saved?.turn) return;
+    this.unfinished = saved?.turn ?? null;
+  }
 
-    const downMs = clock.now() - stored.at;
-    if (saved.turn.state === 'working' && downMs > settings.turn.timeoutMs)
-      this.expiredThrough = saved.reflex.sequence;
+  /** Carries on the turn that was stored, if any. It is apart from the constructor, so that a fault can be cleaned up. */
+  resume(): void {
+    const { clock, settings } = this.services;
+    const saved = this.unfinished;
+    this.unfinished = null;
+    if (!saved) return;
+    if (saved.state === 'working' && clock.now() - this.activeAt > settings.turn.timeoutMs)
+      this.expiredThrough = this.lane.controller.toJSON().sequence;
     this.lane.step({ type: 'restarted' });
-    this.startTurn(saved.turn);
+    this.startTurn(saved);
     void this.journal.committed();
   }
 
@@ -177,7 +191,15 @@ export class Conversation implements Stage {
     });
   }
 
-  turnEnded(): void {
+  fault(error: unknown): void {
+    this.owner.faulted(error);
+  }
+
+  turnEnded(cause?: FailureCause): void {
+    const faults = cause === 'fault' ? (this.memory.faultedTurns ?? 0) + 1 : undefined;
+    this.memory.faultedTurns = faults;
+    // What makes one turn after another throw is most likely in the history, which they all read.
+    if ((faults ?? 0) >= FAULTED_TURNS_TO_DROP_HISTORY) this.history.remove(() => true);
     const { reflexSaid } = this.memory;
     const own = reflexSaid.filter(({ turnId }) => turnId === this.turn?.id);
     if (this.turn)
@@ -210,7 +232,7 @@ export class Conversation implements Stage {
   private carryOut({ receipt, dropped }: Decision): void {
     for (const handoff of dropped) this.closeUnstarted(handoff);
     const cause = receipt?.actions.includes('request_cancel') && this.lane.controller.handoff?.stopped;
-    if (cause) this.turn?.stop(cause);
+    if (cause && cause !== 'failure') this.turn?.stop(cause);
     if (this.turn) this.turn.refresh();
     else this.startTurn(null);
   }
@@ -296,6 +318,7 @@ export class Conversation implements Stage {
   }
 
   private fail(error: unknown): void {
+    if (isBug(error)) return this.fault(error);
     this.log.error({ cause: causeOf(error) }, 'A write to the database failed');
     this.close();
     this.owner.failed();

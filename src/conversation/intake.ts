@@ -1,5 +1,6 @@
 import type { ReflexEvent } from '../reflex/inputs';
 import { taskOf } from '../reflex/state';
+import { parseStored } from '../runtime/stored-json';
 import type { Conversation } from './conversation';
 import { blankMemory } from './memory';
 import { MessageRate } from './message-rate';
@@ -32,7 +33,7 @@ export class Intake {
 
   constructor(
     private readonly services: Services,
-    private readonly overload: () => Overload | undefined,
+    private readonly host: { overload(): Overload | undefined; stored(): void },
   ) {
     this.rate = new MessageRate(services.settings.server.maxMessagesPerMinute);
   }
@@ -84,7 +85,7 @@ export class Intake {
 
   /** For a message. A steer needs no room for a turn, and what settles an approval is never limited. */
   private refusal({ turn, lane }: Conversation, { speaker }: ReflexEvent): PostResult | undefined {
-    const reason = turn ? undefined : this.overload();
+    const reason = turn ? undefined : this.host.overload();
     if (reason) return { kind: 'unavailable', reason };
     if (turn?.approvals.pending && lane.controller.handoff?.speaker === speaker) return undefined;
     const { clock, settings } = this.services;
@@ -112,12 +113,14 @@ export class Intake {
     // If the database cannot be read, a stop must still take effect. A repeat would then fail at its commit.
     const stored = await this.services.store.answerTo(conversation.id, eventId).catch(() => undefined);
     if (stored === undefined) return undefined;
+    const acknowledgement = parseStored(stored) as Acknowledgement | undefined;
     return {
-      result: Promise.resolve({ kind: 'repeat', acknowledgement: JSON.parse(stored) as Acknowledgement }),
+      result: Promise.resolve(acknowledgement ? { kind: 'repeat', acknowledgement } : STORAGE_FAILED),
     };
   }
 
-  private async receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
+  /** It throws at once, and not through its promise, so that the mailbox's job meets the exception. */
+  private receive(conversation: Conversation, posting: Posting): Promise<PostResult> {
     const { metrics } = this.services;
     const stopTimer = metrics.reflexLatency.startTimer();
     let event = toReflexEvent(this.services, conversation.memory, posting);
@@ -126,7 +129,7 @@ export class Intake {
         ? this.refusal(conversation, event)
         : undefined;
     if (refusal) {
-      if (event.type !== 'message' || meaningOf(event) !== 'cancel') return refusal;
+      if (event.type !== 'message' || meaningOf(event) !== 'cancel') return Promise.resolve(refusal);
       // With nothing to stop, the word would start a turn. Where there is no room for one, it is only a cancel.
       const { id, speaker, speakerName, text, seq } = event;
       conversation.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
@@ -142,6 +145,7 @@ export class Intake {
       stopTimer();
       if (!stored) return STORAGE_FAILED;
       this.unstoredStops.delete(posting);
+      this.host.stored();
       return { kind: 'received', acknowledgement: acknowledge() };
     });
 

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../runtime/clock';
 import { ConversationStore, type StoredEvent } from '../store/conversation-store';
-import type { LogEvent, LoggedEvent } from './log-events';
+import type { LoggedEvent } from './log-events';
 import { SharedReads } from './shared-reads';
+import { eventIn } from './stored-event';
 
 const MAX_EVENTS_PER_PAGE = 200;
 export const MAX_PAGE_BYTES = 1_000_000;
@@ -107,13 +108,20 @@ export class LogFeed {
   }
 
   private async read(id: string | null, after: number, bytes: number): Promise<Read> {
-    const { rows, full } = await this.store.events(id, after, { rows: MAX_EVENTS_PER_PAGE, bytes });
-    const events = rows.map((row) => toEvent(row, id === null));
-    return { page: { events, cursor: rows.at(-1)?.cursor ?? after }, full };
+    for (let cursor = after; ;) {
+      const { rows, full } = await this.store.events(id, cursor, { rows: MAX_EVENTS_PER_PAGE, bytes });
+      const events = rows.flatMap((row) => toEvent(row, id === null));
+      // An empty page means the end of the log, so one of damaged rows alone is passed over.
+      if (events.length > 0 || !full)
+        return { page: { events, cursor: events.at(-1)?.cursor ?? after }, full };
+      cursor = rows.at(-1)?.cursor ?? cursor;
+    }
   }
 }
 
-function toEvent({ cursor, at, type, data, conversation_id }: StoredEvent, withId: boolean): LoggedEvent {
-  const event = { type, ...JSON.parse(data) } as LogEvent;
-  return { cursor, at: new Date(at).toISOString(), ...(withId && { conversation_id }), ...event };
+function toEvent(row: StoredEvent, withId: boolean): LoggedEvent | [] {
+  const { cursor, conversation_id } = row;
+  const [event, at] = [eventIn(row), new Date(row.at)];
+  if (!event || Number.isNaN(at.getTime())) return [];
+  return { cursor, at: at.toISOString(), ...(withId && { conversation_id }), ...event };
 }

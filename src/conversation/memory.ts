@@ -36,6 +36,8 @@ export interface Memory {
   inDoubt: string[];
   /** What the reflex lane has said, for turns that have not ended. */
   reflexSaid: { turnId: string; text: string }[];
+  /** How many turns in a row have ended in a fault. */
+  faultedTurns?: number;
 }
 
 export function blankMemory(): Memory {

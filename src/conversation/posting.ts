@@ -47,7 +47,7 @@ export interface Acknowledgement {
 /** Nothing is known to have been stored, and trying again later may work. */
 export interface Unavailable {
   readonly kind: 'unavailable';
-  readonly reason: 'storage' | Overload | 'backlog' | 'shutting_down' | 'elsewhere';
+  readonly reason: 'storage' | 'fault' | Overload | 'backlog' | 'shutting_down' | 'elsewhere';
 }
 
 /** Why there is no room for another turn. */
@@ -58,6 +58,8 @@ export function isOverload({ reason }: Unavailable): boolean {
 }
 
 export const STORAGE_FAILED: Unavailable = { kind: 'unavailable', reason: 'storage' };
+
+export const FAULTED: Unavailable = { kind: 'unavailable', reason: 'fault' };
 
 export type PostResult =
   /** Committed. The receipt says whether the event was taken, or refused as stale or overflow. */

@@ -1,13 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { Alarm } from '../runtime/clock';
+import { isBug } from '../runtime/fault-boundary';
 import { causeOf } from '../runtime/log';
-import type { Lease } from '../store/cluster/cluster';
+import { parseStored } from '../runtime/stored-json';
+import type { Fence, Lease } from '../store/cluster/cluster';
 import { SOLE_INSTANCE } from '../store/cluster/sole-instance';
+import type { StoredState } from '../store/state-codec';
+import { StorageError } from '../store/storage-error';
 import { type Command, runErrand } from './commands';
 import { Conversation } from './conversation';
 import { Intake, type Underway } from './intake';
+import { Isolation } from './isolation';
 import { Mailbox } from './mailbox';
-import { type Overload, STORAGE_FAILED, type Unavailable } from './posting';
+import { FAULTED, type Overload, STORAGE_FAILED, type Unavailable } from './posting';
 import type { Services } from './services';
 
 const RELOAD_AFTER_MS = 2000;
@@ -24,17 +29,20 @@ export interface Landlord {
 
 /**
  * A conversation's place in this process: its mailbox and, while this instance holds its lease, the copy in
- * memory. A copy whose write has failed is thrown away and loaded again, by the same path as after a crash.
+ * memory. A copy that has failed a write or thrown is thrown away and loaded again, by the same path as after a crash.
  */
 export class Resident {
   readonly mailbox = new Mailbox(() => this.mailboxEmptied());
   conversation: Conversation | undefined;
 
   private readonly intake: Intake;
+  private readonly isolation: Isolation;
   private readonly reload: Alarm;
   private lease: Lease | undefined;
   private needsReload = false;
   private writeFailed = false;
+  /** The last copy's. Loading before it is over would read an old state. */
+  private lastWrite: Promise<unknown> | undefined;
   /** Letters were left for the last owner. Until they are read, a command queues behind them as one more. */
   private behindLetters = false;
   /** Letters from other instances that have been taken, and not yet replied to. */
@@ -45,7 +53,15 @@ export class Resident {
     private readonly services: Services,
     private readonly landlord: Landlord,
   ) {
-    this.intake = new Intake(services, () => landlord.overload());
+    this.intake = new Intake(services, {
+      overload: () => landlord.overload(),
+      stored: () => this.isolation.worked(),
+    });
+    this.isolation = new Isolation(id, services, () => {
+      this.dropCopy();
+      this.needsReload = true;
+      this.scheduleReload(this.isolation.hopeful ? 0 : RELOAD_AFTER_MS);
+    });
     this.reload = new Alarm(services.clock, () => void this.attend());
   }
 
@@ -76,7 +92,7 @@ export class Resident {
       // One that is replied to during the read would look untouched.
       const inHand = new Set(this.lettersInHand);
       for (const { id, command } of conversation ? await this.services.cluster.letters(this.id) : []) {
-        if (!inHand.has(id)) void this.answerLetter(id, JSON.parse(command) as Command);
+        if (!inHand.has(id)) void this.answerLetter(id, parseStored(command) as Command);
       }
       return undefined;
     });
@@ -85,8 +101,7 @@ export class Resident {
   /** Drops the copy in memory, to be loaded again shortly. */
   abandon(): void {
     if (!this.conversation) return;
-    this.conversation.close();
-    this.conversation = undefined;
+    this.dropCopy();
     this.needsReload = true;
     this.scheduleReload();
   }
@@ -111,8 +126,13 @@ export class Resident {
       // A process that wakes from a freeze can get here before its next heartbeat has told it.
       if (!this.lease?.valid()) this.abandon();
       try {
-        return (await job(this.conversation ?? (await this.load()))) ?? ELSEWHERE;
+        const conversation = this.conversation ?? (await this.load());
+        return (await this.isolation.run(() => job(conversation))) ?? ELSEWHERE;
       } catch (error) {
+        if (isBug(error) || (this.conversation && !(error instanceof StorageError))) {
+          this.isolation.fault(error);
+          return FAULTED;
+        }
         this.services.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
         if (this.needsReload) this.scheduleReload();
         if (this.needsReload && command?.kind === 'post') this.intake.missed(command.posting);
@@ -167,7 +187,8 @@ export class Resident {
 
   /** Undefined while another instance owns the conversation. */
   private async load(): Promise<Conversation | undefined> {
-    const { cluster, store } = this.services;
+    const { cluster } = this.services;
+    await this.lastWrite;
     const lease = (this.lease = (await cluster.acquire(this.id)) ?? undefined);
     if (!lease) {
       this.needsReload = this.writeFailed = false;
@@ -179,19 +200,32 @@ export class Resident {
       // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
       if (letters.some((id) => !this.lettersInHand.has(id))) void this.attend();
     });
-    const saved = await store.load(this.id, fence);
+    const saved = await this.isolation.load(fence);
     this.behindLetters = (await cluster.letters(this.id)).length > 0;
     if (this.behindLetters) void this.attend();
     if (!lease.valid()) throw new Error('The lease ran out while the conversation was being loaded');
     this.needsReload = false;
+    try {
+      return this.open(lease, fence, saved);
+    } catch (cause) {
+      this.isolation.fault(cause);
+      if (!this.isolation.hopeful) throw new Error('The conversation could not be repaired', { cause });
+      return this.load();
+    }
+  }
+
+  private open(lease: Lease, fence: Fence, saved: StoredState | undefined): Conversation {
+    const boundary = this.isolation.open();
     const conversation: Conversation = new Conversation(
       this.id,
-      this.services,
+      // eslint-disable-next-line @typescript-eslint/no-misused-spread -- it has no methods
+      { ...this.services, clock: boundary.clock },
       {
         fence,
-        tookOver: cluster !== SOLE_INSTANCE && !this.writeFailed,
+        tookOver: this.services.cluster !== SOLE_INSTANCE && !this.writeFailed,
         unsettled: () => this.mailbox.size > 0 || this.landlord.stopping() || !lease.valid(),
         activityChanged: () => this.landlord.changed(this),
+        faulted: (error) => boundary.report(error),
         failed: () => {
           if (this.conversation !== conversation) return;
           this.writeFailed = lease.valid();
@@ -202,26 +236,34 @@ export class Resident {
     );
     this.conversation = conversation;
     this.writeFailed = false;
-    this.intake.repeatUnstoredStops(conversation);
+    boundary.run(() => {
+      conversation.resume();
+      this.intake.repeatUnstoredStops(conversation);
+    });
     return conversation;
   }
 
-  private async unload(): Promise<void> {
+  private dropCopy(): void {
     const { conversation } = this;
     this.conversation = undefined;
+    this.isolation.close(() => conversation?.close());
+    this.lastWrite = conversation?.journal.drained() ?? this.lastWrite;
+  }
+
+  private async unload(): Promise<void> {
+    this.dropCopy();
     this.needsReload = false;
     this.reload.set(null);
-    conversation?.close();
-    await conversation?.journal.drained();
+    await this.lastWrite;
     this.intake.forget();
   }
 
-  private scheduleReload(): void {
-    if (!this.landlord.stopping()) this.reload.set(this.services.clock.now() + RELOAD_AFTER_MS);
+  private scheduleReload(delayMs = RELOAD_AFTER_MS): void {
+    if (!this.landlord.stopping()) this.reload.set(this.services.clock.now() + delayMs);
   }
 
   private mailboxEmptied(): void {
-    this.conversation?.turn?.refresh();
+    this.isolation.guard(() => this.conversation?.turn?.refresh());
     this.landlord.changed(this);
   }
 }

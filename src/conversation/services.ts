@@ -14,6 +14,7 @@ import { Cluster } from '../store/cluster/cluster';
 import { ConversationStore } from '../store/conversation-store';
 import { ReplyShaper } from './bubbles/reply-shape';
 import { LogFeed } from './log-feed';
+import { LogTail } from './log-tail';
 
 /** The singletons that conversations and turns use. Those are made per id, so Nest cannot inject into them. */
 @Injectable()
@@ -29,6 +30,7 @@ export class Services {
     readonly cluster: Cluster,
     readonly audit: AuditChain,
     readonly feed: LogFeed,
+    readonly tail: LogTail,
     readonly reader: MessageReader,
     readonly phrasebook: Phrasebook,
     readonly shaper: ReplyShaper,

@@ -1,7 +1,7 @@
 import type { Log } from '../runtime/log';
 import type { History } from './history';
 import type { Journal } from './journal';
-import type { BubbleKind } from './log-events';
+import type { BubbleKind, FailureCause } from './log-events';
 import type { Memory } from './memory';
 import type { ReflexLane } from './reflex-lane';
 
@@ -20,5 +20,7 @@ export interface Stage {
   unsettled(): boolean;
   /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */
   stayFor(late: Promise<unknown>): void;
-  turnEnded(): void;
+  turnEnded(cause?: FailureCause): void;
+  /** For an exception that the turn cannot end by itself after. */
+  fault(error: unknown): void;
 }

@@ -95,7 +95,7 @@ export class Turn {
 
   start(): void {
     this.refresh();
-    void deliberate(this.capability, () => this.run());
+    deliberate(this.capability, () => this.run()).catch((error: unknown) => this.stage.fault(error));
   }
 
   /** After a restart, before `start`. An approval or a finished answer carries on; all else is planned anew. */
@@ -219,7 +219,12 @@ export class Turn {
         onUsage: (used) => (this.usage = addUsage(this.usage, used)),
       },
       brief: () => briefOf(stage, this.handoff, this.withdrawn, services.clock.now()),
-      track: (purpose, modelCall) => modelCall.finally(this.startWork('model', purpose)),
+      track: (purpose, modelCall) => {
+        const endWork = this.startWork('model', purpose);
+        // Apart from the call's own promise, which nobody awaits if it was a discarded draft's.
+        modelCall.then(endWork, endWork).catch((error: unknown) => stage.fault(error));
+        return modelCall;
+      },
     });
     if (plan.signal.aborted) return;
     if (conclusion.state === 'failed') reply.outbox.cause = conclusion.cause;
@@ -269,7 +274,7 @@ export class Turn {
     this.endPlan();
     this.workingTime.setRunning(false);
     this.announce(state, { ...ending, usage: this.usage });
-    this.stage.turnEnded();
+    this.stage.turnEnded(ending.cause);
   }
 
   private announce(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {

@@ -30,6 +30,10 @@ const UNAVAILABLE: Record<Unavailable['reason'], readonly [detail: string, retry
     'The database could not be reached or written to. An event with an id is safe to send again.',
     RETRY_SOON_MS,
   ],
+  fault: [
+    'The conversation hit a fault, and is being repaired. An event with an id is safe to send again.',
+    RETRY_SOON_MS,
+  ],
   too_many_turns: ['The server is already running MAX_ACTIVE_TURNS turns.', RETRY_SOON_MS],
   model_busy: ['Too many turns are waiting for the model (MODEL_MAX_CONCURRENCY).', RETRY_LATER_MS],
   backlog: ['This conversation has too many events waiting for the database.', RETRY_SOON_MS],

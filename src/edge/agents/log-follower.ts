@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { LogFeed, type Page } from '../../conversation/log-feed';
 import { Clock, sleep } from '../../runtime/clock';
+import { isBug } from '../../runtime/fault-boundary';
 import { keepRunning } from '../../runtime/keep-running';
 import { Log } from '../../runtime/log';
 import { Bookmarks } from '../../store/bookmarks';
@@ -65,7 +66,13 @@ export class LogFollower implements OnApplicationBootstrap, OnModuleDestroy {
       (type === 'bubble' || type === 'turn') && addressOf(id) ? id : [],
     );
     for (const id of new Set(ids)) {
-      await this.threads.update(id, () => undefined);
+      await this.threads
+        .update(id, () => undefined)
+        .catch((error: unknown) => {
+          // Reading the page again would meet the same bug, and hold up every other thread.
+          if (!isBug(error)) throw error;
+          this.log.error({ conversation: id, err: error }, "An edge agent's thread hit a fault");
+        });
       this.sockets.wake(id);
     }
     this.cursor = Math.max(this.cursor, cursor);

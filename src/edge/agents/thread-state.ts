@@ -1,6 +1,7 @@
 import { cutBubbles } from '../../conversation/bubbles/bubble-cutter';
 import { MAX_BUBBLE_UNITS } from '../../conversation/bubbles/paragraph';
 import type { BubbleKind, LoggedEvent, OpenTurnState } from '../../conversation/log-events';
+import { AMOUNT, TEXT, isRecord, listOf, nullable, withFields } from '../../runtime/shape';
 
 /** A bubble on its way to the agent. */
 export interface Parcel {
@@ -40,6 +41,21 @@ export interface ThreadState {
   /** Counts them, so that storing a response always changes the state. */
   responses: number;
 }
+
+const PARCELS = listOf(withFields({ key: TEXT, bubbleId: TEXT, cursor: AMOUNT, at: AMOUNT, text: TEXT }));
+
+/** What a stored `ThreadState` must look like. */
+export const THREAD_STATE = withFields({
+  cursor: AMOUNT,
+  lastBubbleId: nullable(TEXT),
+  waiting: PARCELS,
+  unacked: PARCELS,
+  claims: listOf(withFields({ until: AMOUNT })),
+  speakers: listOf(isRecord),
+  turn: nullable(isRecord),
+  answer: nullable(isRecord),
+  responses: AMOUNT,
+});
 
 export function blankState(): ThreadState {
   const lists = { waiting: [], unacked: [], claims: [], speakers: [] };

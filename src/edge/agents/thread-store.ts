@@ -2,16 +2,18 @@ import { Injectable } from '@nestjs/common';
 import type { Kysely } from 'kysely';
 import { ReplyShaper } from '../../conversation/bubbles/reply-shape';
 import { LogFeed } from '../../conversation/log-feed';
+import { LogTail } from '../../conversation/log-tail';
 import { Mailbox } from '../../conversation/mailbox';
 import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
+import { parseStored } from '../../runtime/stored-json';
 import { Database } from '../../store/database';
 import { NOT_ERASED } from '../../store/erasure';
 import type { Tables } from '../../store/tables';
 import { addressOf } from './address';
 import type { EdgeResponse } from './edge-response';
 import { Thread } from './thread';
-import { type ThreadState, absorb, blankState } from './thread-state';
+import { THREAD_STATE, type ThreadState, absorb, blankState } from './thread-state';
 
 const MAX_WAITING_BUBBLES = 500;
 const MAX_WRITE_ATTEMPTS = 16;
@@ -36,6 +38,7 @@ export class ThreadStore {
   constructor(
     db: Database,
     private readonly feed: LogFeed,
+    private readonly tail: LogTail,
     private readonly shaper: ReplyShaper,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -97,7 +100,7 @@ export class ThreadStore {
       .select('state')
       .where('conversation_id', '=', id)
       .executeTakeFirst();
-    const state = row ? (JSON.parse(row.state) as ThreadState) : blankState();
+    const state = row ? await this.read(id, row.state) : blankState();
     await this.catchUp(id, state);
     if (state.cursor === 0) return {};
 
@@ -113,6 +116,15 @@ export class ThreadStore {
       return true;
     });
     return stored ? { result } : 'conflict';
+  }
+
+  /** A damaged thread starts again at the end of the log: which bubbles were shown is not known, and none may be twice. */
+  private async read(id: string, json: string): Promise<ThreadState> {
+    const state = parseStored(json);
+    if (THREAD_STATE(state)) return state as ThreadState;
+    this.log.warn({ conversation: id }, "An edge agent's thread was damaged, and starts again");
+    const [last] = await this.tail.last(id, ['bubble', 'turn', 'receipt'], 1);
+    return { ...blankState(), cursor: last?.cursor ?? 0 };
   }
 
   private async catchUp(id: string, state: ThreadState): Promise<void> {

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { LogEvent } from '../conversation/log-events';
 import { Database } from '../store/database';
 import { NOT_ERASED } from '../store/erasure';
+import type { LogEvent } from './log-events';
+import { eventIn } from './stored-event';
 
 /** `at` is in milliseconds since the Unix epoch. */
 export type Recent<Type> = Extract<LogEvent, { type: Type }> & { cursor: number; at: number };
@@ -31,6 +32,9 @@ export class LogTail {
       .orderBy('cursor', 'desc')
       .limit(limit)
       .execute();
-    return rows.map(({ data, ...row }) => ({ ...row, ...JSON.parse(data) }) as Recent<Type>);
+    return rows.flatMap(({ cursor, at, ...row }) => {
+      const event = eventIn(row);
+      return event ? ({ cursor, at, ...event } as Recent<Type>) : [];
+    });
   }
 }

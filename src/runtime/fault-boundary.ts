@@ -1,0 +1,56 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Clock } from './clock';
+
+const current = new AsyncLocalStorage<FaultBoundary>();
+
+/** Gives the exceptions that nobody catches in one piece of work, such as a conversation, to that work's owner. */
+export class FaultBoundary {
+  /** Its timers run inside the boundary. */
+  readonly clock: Clock;
+
+  constructor(
+    clock: Clock,
+    private onFault: (error: unknown) => void,
+  ) {
+    this.clock = {
+      now: () => clock.now(),
+      after: (delayMs, run) => clock.after(delayMs, () => this.guard(run)),
+    };
+  }
+
+  /** For the process's own handlers. @returns whether the exception was thrown inside a boundary, which now has it. */
+  static contain(error: unknown): boolean {
+    const boundary = current.getStore();
+    boundary?.report(error);
+    return boundary !== undefined;
+  }
+
+  /** Whatever `work` starts is inside the boundary: promises, timers and listeners. What it throws is the caller's. */
+  run<T>(work: () => T): T {
+    return current.run(this, work);
+  }
+
+  /** Like `run`, for work that has no caller to throw to. */
+  guard(work: () => void): void {
+    try {
+      current.run(this, work);
+    } catch (error) {
+      this.onFault(error);
+    }
+  }
+
+  report(error: unknown): void {
+    this.onFault(error);
+  }
+
+  /** A socket that was opened inside can outlive the work, and must not keep its owner in memory. */
+  handOver(onFault: (error: unknown) => void): void {
+    this.onFault = onFault;
+  }
+}
+
+/** An error that the language raises for bad code or bad data, as opposed to one that code raises on purpose. */
+export function isBug(error: unknown): boolean {
+  const { name } = (error ?? {}) as { name?: unknown };
+  return name === 'TypeError' || name === 'RangeError' || name === 'SyntaxError' || name === 'ReferenceError';
+}

@@ -1,0 +1,23 @@
+import { nestsTooDeep } from './nesting';
+
+/** Earlier releases stored any depth. Every recursive walk can take this much. */
+export const MAX_STORED_LEVELS = 200;
+
+/** Parses what the database holds into something that is safe to walk. Undefined if it is not JSON. */
+export function parseStored(json: string): unknown {
+  try {
+    const value: unknown = JSON.parse(json);
+    const tooDeep = json.length > 2 * MAX_STORED_LEVELS && nestsTooDeep(value, MAX_STORED_LEVELS);
+    return tooDeep ? cutDeep(value) : value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A copy with null for whatever lies too deep. It leaves room for the copy to be put inside something else. */
+export function cutDeep(value: unknown, levels = MAX_STORED_LEVELS / 2): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (levels === 0) return null;
+  if (Array.isArray(value)) return value.map((item) => cutDeep(item, levels - 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cutDeep(item, levels - 1)]));
+}
