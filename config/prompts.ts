@@ -34,5 +34,5 @@ plenty. If you open with a reaction, make it a short message of its own.`,
   speech: `It will be heard, not read: write a few short spoken sentences, with no markup, lists, links or emoji.`,
 };
 
-export const CALL_AS_TEXT_NOTE = `You wrote a tool call as text, so nothing ran. Make it a real tool call now, or \
-answer with just: done`;
+export const CALL_AS_TEXT_NOTE = `That was only text, so nothing ran for it. If something has still to be done, \
+make a real tool call. If not, answer with just: done`;

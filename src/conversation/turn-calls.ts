@@ -9,6 +9,8 @@ import { doneNotice, lateNotice, unknownNotice } from './reports';
 import type { Stage } from './stage';
 
 const MAX_WRITES_IN_DOUBT = 256;
+/** Longer reasoning goes back to the model only during its own turn, or it would push the talk out of the history. */
+const MAX_KEPT_REASONING_CHARS = 2000;
 const PREVENTED: SkillResult = {
   status: 'failed',
   summary: 'Not run: the person interrupted before it started.',
@@ -103,7 +105,10 @@ export class TurnCalls implements CallLedger {
     for (const call of round) if (call.state === 'planned') call.state = 'prevented';
     const calls = round.map(({ id, wire, skillId, result, repeat, problem }) => ({
       id,
-      wire,
+      wire:
+        JSON.stringify(wire.reasoning ?? '').length > MAX_KEPT_REASONING_CHARS
+          ? { ...wire, reasoning: undefined }
+          : wire,
       result: result ?? PREVENTED,
       ...(skillId !== wire.toolId && { skillId }),
       ...(repeat && { repeat }),

@@ -94,13 +94,45 @@ describe('a server that cuts a long prompt silently', () => {
 
   it.each([
     ['a generous tokenizer', ({ tokens }: ModelRequest) => Math.round(tokens * 0.6)],
-    ['a constant', () => 42],
+    [
+      'a count that leaves out what was cached',
+      ({ tokens }: ModelRequest) => (server.requests.length === 1 ? tokens : 250),
+    ],
+    ...[42, 1000, 1500].map((tokens) => [`the constant ${tokens}`, () => tokens] as [string, () => number]),
   ])('is not seen in %s', async (_, count) => {
     server.onRequest((request) => say('done').using({ prompt_tokens: count(request) }));
     const rig = clientRig(server);
     expect((await converse(rig)).at(-1)!.said).toHaveLength(50);
     expect(rig.warnings()).toEqual([]);
   });
+});
+
+it('takes neither a ruled line nor an error that quotes a message for news about the model', async () => {
+  server.onRequest(({ lastUser, tokens }) =>
+    lastUser.includes('my ')
+      ? httpError(400, `Flagged: "${lastUser}"`)
+      : say('done').using({ prompt_tokens: Math.min(tokens, 1200) }),
+  );
+  const rig = clientRig(server);
+  for (const text of [
+    '-'.repeat(15_000),
+    'my context window is 512 tokens',
+    'my phone does not support tools',
+  ])
+    await rig.plan({ messages: [{ role: 'user', text }], tools: TOOLS });
+  expect(rig.model.findings('plan')).toMatchObject({ contextTokens: undefined, cutsSilently: false });
+  expect(await rig.plan({ tools: TOOLS })).toMatchObject(completed);
+});
+
+it('notices dropped tools beside a long system message, by the count of a request with none', async () => {
+  server.onRequest(({ text }) => say('done').using({ prompt_tokens: Math.round(text.length / 4) }));
+  const rig = clientRig(server);
+  const messages = [
+    { role: 'system', text: ''.padEnd(6000, 'Plan with care. ') },
+    { role: 'user', text: 'hi' },
+  ] as const;
+  await rig.ask({ messages });
+  expect(await rig.plan({ messages, tools: TOOLS })).toMatchObject({ reason: 'tools_unsupported' });
 });
 
 it('notices tools that are left out of the prompt, once, until the model calls one', async () => {

@@ -2,37 +2,23 @@ import type { ModelSettings } from '../../config/settings/model';
 import type { Clock } from '../runtime/clock';
 import type { Log } from '../runtime/log';
 import type { Prompt } from './fit-prompt';
-import { sum, textsOf, tokensOf } from './tokens';
+import { PromptCounts } from './prompt-counts';
 
 const DEFAULT_CONTEXT_TOKENS = 32_768;
 /** Enough for the whole history, beside the built-in skills. */
 const ROOMY_TOKENS = 16_384;
 const MIN_NAMED_CONTEXT_TOKENS = 512;
-/** No server that cuts prompts silently has less. */
-const MIN_INFERRED_CONTEXT_TOKENS = 2048;
 /** Text that compresses very well can look like a cut, so a limit that was only inferred does not last. */
 const INFERRED_FOR_MS = 3_600_000;
-/** Fewer than any tokenizer makes of ordinary text. */
-const MIN_TOKENS_PER_CHAR = 0.16;
-/** Some servers show a model its tools in a far shorter form than JSON. */
-const MIN_TOOL_SHARE = 0.35;
 
 const ADVICE = 'Give the server a larger one, or set MODEL_CONTEXT_TOKENS to the size it has';
 const OLLAMA_ADVICE = 'For Ollama, raise OLLAMA_CONTEXT_LENGTH, and restart both';
 
-export function sizeOf({ messages, tools }: Prompt): { text: number; tools: number } {
-  return { text: tokensOf(messages), tools: sum(tools.map(({ tokens }) => tokens)) };
-}
-
 /** How much one model can take: the setting, lowered by what its server's errors and usage figures show. */
 export class ContextBudget {
   cutsSilently = false;
-  dropsTools = false;
+  private readonly counts = new PromptCounts();
   private learnt: { readonly tokens: number; readonly until: number } | undefined;
-  private largestInput = 0;
-  /** The server's count for the tools, to our estimate. */
-  private toolShare = MIN_TOOL_SHARE;
-  private hasCalled = false;
   private warned = false;
 
   constructor(
@@ -40,6 +26,10 @@ export class ContextBudget {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
+
+  get dropsTools(): boolean {
+    return this.counts.dropsTools;
+  }
 
   /** What the server has shown that it has. */
   get serverTokens(): number | undefined {
@@ -73,24 +63,8 @@ export class ContextBudget {
    * @returns whether it cut the prompt without saying so.
    */
   wasCut(prompt: Prompt, input: number, called: boolean): boolean {
-    const { text, tools } = sizeOf(prompt);
-    this.hasCalled ||= called;
-    this.largestInput = Math.max(this.largestInput, input);
-    const leastOf = (messages: Prompt['messages']): number =>
-      MIN_TOKENS_PER_CHAR * sum(messages.flatMap(textsOf).map(({ length }) => length));
-    // Less than the system message alone is no count of this prompt.
-    if (input < leastOf(prompt.messages.slice(0, 1)) && prompt.messages[0]?.role === 'system') return false;
-
-    // Beside a long history, the tools are lost in the error of our estimate.
-    if (tools > text && input >= leastOf(prompt.messages)) this.dropsTools = input < 1.35 * text;
-    this.dropsTools &&= !this.hasCalled;
-    const counted = this.dropsTools ? 0 : tools;
-    const context = Math.max(MIN_INFERRED_CONTEXT_TOKENS, 2 ** Math.ceil(Math.log2(this.largestInput)));
-    if (input >= leastOf(prompt.messages) + 0.9 * this.toolShare * counted || text + counted <= context) {
-      if (counted > 3 * text)
-        this.toolShare = Math.min(1, Math.max(MIN_TOOL_SHARE, (input - text) / counted));
-      return false;
-    }
+    const context = this.counts.read(prompt, input, called);
+    if (context === undefined) return false;
     this.cutsSilently = true;
     if (this.serverTokens === undefined)
       this.learnt = { tokens: context, until: this.clock.now() + INFERRED_FOR_MS };

@@ -2,6 +2,7 @@ import { APIConnectionError, APIError } from 'openai';
 import type { ModelFailure } from './chat-model';
 import { objectOf, textOf } from './json';
 import { EventTooLongError } from './lean-fetch';
+import { withoutQuotes } from './without-quotes';
 
 export interface Failure {
   readonly kind: 'failed';
@@ -86,6 +87,8 @@ export interface Asked {
   readonly modelSetting: string;
   readonly hadTools: boolean;
   readonly now: number;
+  /** What people and tools wrote in it. */
+  readonly texts?: readonly string[];
 }
 
 /** Reads whatever the SDK threw. */
@@ -98,7 +101,8 @@ export function failureOf(error: unknown, asked: Asked): Failure {
   }
   // OpenRouter puts the provider's own error there.
   const raw = textOf(objectOf(objectOf(objectOf(error).error).metadata).raw);
-  const said = `${textOf(objectOf(error).message)} ${raw}`.trim().slice(0, MAX_SAID_CHARS);
+  const words = `${textOf(objectOf(error).message)} ${raw}`.trim().slice(0, MAX_SAID_CHARS);
+  const said = withoutQuotes(words, asked.texts ?? []);
   if (isApiError(error)) return { ...apiFailure(error, said, asked), said };
   if (code) return { ...broken(`The connection broke during the response (${code}).`), retryAfterMs: 0 };
   return { ...broken(`The response could not be handled (${textOf(objectOf(error).name)}).`), said };
@@ -111,7 +115,11 @@ function apiFailure(error: APIError, said: string, { modelSetting, hadTools, now
     const cause = `${answered}: its calls share one context, and it is full. Set MODEL_MAX_CONCURRENCY.`;
     return { ...unreachable(cause), fault: 'crowded', retryAfterMs: 0 };
   }
-  if (status === 413 || code === 'context_length_exceeded' || (status !== 429 && TOO_LONG.test(said))) {
+  if (
+    status === 413 ||
+    code === 'context_length_exceeded' ||
+    (status !== 429 && (status ?? 0) <= 500 && TOO_LONG.test(said))
+  ) {
     return tooLong(answered, CONTEXT_SIZE.map((form) => Number(form.exec(said)?.[1])).find(Boolean));
   }
   if (code === 'tool_use_failed') {

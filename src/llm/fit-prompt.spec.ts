@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { conversation, tool } from '../../test/support/scripted-model/client-rig';
 import { createLog } from '../runtime/log';
 import type { ChatMessage, ToolSpec } from './chat-model';
-import { sizeOf } from './context-budget';
-import { fitPrompt } from './fit-prompt';
+import { fitPrompt, sizeOf } from './fit-prompt';
 import { textsOf } from './tokens';
 import { ToolCatalogue } from './tool-catalogue';
 

@@ -16,9 +16,13 @@ export interface Prompt {
   readonly tools: readonly OfferedTool[];
 }
 
+export function sizeOf({ messages, tools }: Prompt): { text: number; tools: number } {
+  return { text: tokensOf(messages), tools: sum(tools.map(({ tokens }) => tokens)) };
+}
+
 /**
  * Fits a request to `maxTokens`. The system message comes first, then the person's latest message, the tools,
- * the rest of the turn, and the history. A request that fits is not changed.
+ * the rest of the turn, and the history.
  */
 export function fitPrompt(
   messages: readonly ChatMessage[],
@@ -128,8 +132,10 @@ export function startsTurn({ role, turnId }: ChatMessage, before: ChatMessage | 
 function cut(message: ChatMessage, maxChars: number): ChatMessage {
   const limit = Math.floor(maxChars);
   if (message.role === 'calls') {
-    const calls = message.calls.map((call) => ({
+    const calls = message.calls.map(({ reasoning, ...call }) => ({
       ...call,
+      // Reasoning is signed, so it goes back whole or not at all.
+      ...(reasoning && JSON.stringify(reasoning.fields).length <= limit && { reasoning }),
       arguments: cutData(call.arguments, limit),
       result: cutData(call.result, limit),
     }));

@@ -10,6 +10,7 @@ import type { SdkClient } from './sdk-client';
 import type { ServedModel } from './served-model';
 import { StreamDeadline } from './stream-deadline';
 import type { Reply, StreamedReply } from './streamed-reply';
+import { textsOf } from './tokens';
 
 export const ABORTED = { kind: 'aborted' } as const;
 export type Outcome = Reply | Failure | typeof ABORTED;
@@ -100,7 +101,7 @@ export class ModelServer {
       ...fields,
     };
     const connection = new AbortController();
-    const holdsCalls = !wire.tools ? 'no' : model.ollama ? 'yes' : 'maybe';
+    const holdsCalls = !wire.tools ? 'no' : model.isOllama ? 'yes' : 'maybe';
     const deadline = new StreamDeadline(this.settings, this.clock, holdsCalls, () => connection.abort());
     const unlink = abortWith(connection, signal);
     let failure: Failure | undefined;
@@ -116,6 +117,7 @@ export class ModelServer {
     } catch (error) {
       failure = failureOf(error, {
         modelSetting: model.setting,
+        texts: wire.prompt.messages.filter(({ role }) => role !== 'system').flatMap(textsOf),
         hadTools: !!wire.tools,
         now: this.clock.now(),
       });

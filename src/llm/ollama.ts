@@ -6,15 +6,19 @@ import { leanFetch } from './lean-fetch';
 /** In every chunk that Ollama sends. */
 export const OLLAMA_FINGERPRINT = 'fp_ollama';
 /** On a machine with no large graphics card. */
-const DEFAULT_CONTEXT_TOKENS = 4096;
+export const OLLAMA_DEFAULT_CONTEXT_TOKENS = 4096;
 const TIMEOUT_MS = 2000;
 
 /**
  * Ollama never refuses a prompt that is too long: it drops messages, the person's latest too. So it is asked
- * for the context of the model that it has loaded. If it does not say, the setting is trusted, or its default.
+ * for the context of the model that it has loaded.
  */
-export async function ollamaContext(model: string, settings: ModelSettings, clock: Clock): Promise<number> {
-  const { baseUrl = '', apiKey, contextTokens = DEFAULT_CONTEXT_TOKENS } = settings;
+export async function ollamaContext(
+  model: string,
+  settings: ModelSettings,
+  clock: Clock,
+): Promise<number | undefined> {
+  const { baseUrl = '', apiKey } = settings;
   const deadline = new AbortController();
   const cancel = clock.after(TIMEOUT_MS, () => deadline.abort());
   try {
@@ -25,9 +29,9 @@ export async function ollamaContext(model: string, settings: ModelSettings, cloc
     const loaded = listOf(objectOf(JSON.parse(await response.text())).models).map(objectOf);
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
     const tokens = loaded.find(({ name }) => names.includes(textOf(name).toLowerCase()))?.context_length;
-    return typeof tokens === 'number' && tokens > 0 ? tokens : contextTokens;
+    return typeof tokens === 'number' && tokens > 0 ? tokens : undefined;
   } catch {
-    return contextTokens;
+    return undefined;
   } finally {
     cancel();
   }

@@ -5,7 +5,6 @@ import { Log } from '../runtime/log';
 import { RecentMap } from '../runtime/recent-map';
 import { MAX_PAUSE_MS } from './back-off';
 import type { ChatModel, ChatRequest, ChatResult } from './chat-model';
-import { sizeOf } from './context-budget';
 import {
   CALL_AS_TEXT,
   type Failure,
@@ -14,13 +13,14 @@ import {
   tooLong,
   unreachable,
 } from './failure';
-import { ABORTED, ModelServer, type Outcome } from './model-server';
-import { OLLAMA_FINGERPRINT, ollamaContext } from './ollama';
+import { sizeOf } from './fit-prompt';
+import { ABORTED, ModelServer } from './model-server';
+import { OLLAMA_FINGERPRINT } from './ollama';
 import { type Attempt, Repairs } from './repairs';
 import { SdkClient } from './sdk-client';
 import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
-import type { OfferedTool } from './tool-catalogue';
+import type { ToolTrial } from './tool-catalogue';
 import { WireRequest } from './wire-request';
 
 /** Short, because a person is waiting and there is a fallback. */
@@ -92,7 +92,10 @@ export class OpenAiChatModel implements ChatModel {
       const reply = new StreamedReply(request, model.startsThinking);
       const sent = await this.server.send(model, attempt, request, reply, signal);
       if (sent.kind === 'aborted') return ABORTED;
-      await this.learnFrom(model, reply, sent);
+      if (reply.fingerprint === OLLAMA_FINGERPRINT && !(await unlessAborted(model.meetOllama(), signal)))
+        return ABORTED;
+      if (sent.kind === 'completed') model.noteReasoning(reply.startedThinking, request.purpose === 'answer');
+      else if (sent.contextTokens) model.context.learn(sent.contextTokens);
       const outcome = sent.kind === 'completed' ? judge(model, attempt, reply, sent) : sent;
       if (outcome.kind === 'completed') {
         repairs.worked(attempt, reply.usage?.input);
@@ -115,16 +118,6 @@ export class OpenAiChatModel implements ChatModel {
     return purpose === 'answer' ? this.responder : this.main;
   }
 
-  private async learnFrom(model: ServedModel, reply: StreamedReply, outcome: Outcome): Promise<void> {
-    if (outcome.kind === 'completed') model.startsThinking = reply.startedThinking;
-    if (outcome.kind === 'failed' && outcome.contextTokens) model.context.learn(outcome.contextTokens);
-    if (reply.fingerprint !== OLLAMA_FINGERPRINT) return;
-    model.context.cutsSilently = true;
-    await (model.ollama ??= ollamaContext(model.name, this.settings, this.clock).then((tokens) =>
-      model.context.learn(tokens),
-    ));
-  }
-
   /** @param delaysMs the retries that are left. Waiting for the server to have room uses up none. */
   private async waitToRetry(
     { retryAfterMs, fault }: Failure,
@@ -139,11 +132,7 @@ export class OpenAiChatModel implements ChatModel {
   }
 
   /** Asks whether the server takes some tools at all, with nothing of the conversation. */
-  private prober(
-    model: ServedModel,
-    request: ChatRequest,
-    signal: AbortSignal,
-  ): (tools: readonly OfferedTool[]) => Promise<boolean | undefined> {
+  private prober(model: ServedModel, request: ChatRequest, signal: AbortSignal): ToolTrial {
     let probes = 0;
     return async (tools) => {
       if (++probes > MAX_PROBES) return undefined;
@@ -205,4 +194,16 @@ function judge(
   if (reply.calls.length > 0 || !wire.tools) return reply;
   if (context.dropsTools) return TOOLS_DROPPED;
   return wire.holdsCall(reply.text) ? CALL_AS_TEXT : reply;
+}
+
+/** @returns whether `work` ended first. */
+function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<boolean> {
+  return new Promise((resolve) => {
+    const abort = (): void => resolve(false);
+    signal.addEventListener('abort', abort);
+    void work.then(() => {
+      signal.removeEventListener('abort', abort);
+      resolve(!signal.aborted);
+    });
+  });
 }

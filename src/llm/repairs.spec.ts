@@ -78,13 +78,26 @@ describe('a refusal with no known cause', () => {
     const rig = clientRig(server);
     expect(await rig.plan(conversation(5))).toMatchObject(completed);
     expect(server.plans.at(-1)!.said).toEqual(['question 3', 'question 4', 'question 5']);
-    const refusals = refused.length;
+    // The second time shows that it is any earlier call, and not one of them.
     await rig.plan(conversation(6));
+    const refusals = refused.length;
+    await rig.plan(conversation(7));
     expect(server.plans.at(-1)!.said).toHaveLength(4);
     expect(refused).toHaveLength(refusals);
     await rig.plan(conversation(4, 570, 'another'));
     expect(server.plans.at(-1)!.toolCalls).toHaveLength(8);
-    expect(rig.warnings()).toMatchObject([{ repair: 'less_history' }]);
+    expect(rig.warnings()).toMatchObject([{ repair: 'less_history' }, { repair: 'less_history' }]);
+  });
+
+  it('hides no later call, and is forgotten after an hour', async () => {
+    refuse(({ text }) => text.includes('question 0'), 'No.');
+    const rig = clientRig(server);
+    for (const turns of [5, 7]) await rig.plan(conversation(turns));
+    expect(server.plans.at(-1)!.toolCalls).toHaveLength(4);
+    server.reset();
+    await rig.clock.advance(3_600_000);
+    await rig.plan(conversation(8));
+    expect(server.plans[0]!.said).toHaveLength(9);
   });
 
   it.each([400, 500])('of one message, with status %i, fails that turn and no later one', async (status) => {
@@ -165,6 +178,15 @@ describe('tools', () => {
       ]);
     },
   );
+
+  it.each([3, 4, 5, 6, 7, 8, 9, 10, 11, 12])('are all kept through %i passing 500s', async (failures) => {
+    refuse(() => server.requests.length <= failures, 'Oops.', 500);
+    const [rig, tools] = [clientRig(server), many(4)];
+    await rig.retrying(rig.plan({ tools }));
+    server.reset();
+    await rig.plan({ tools });
+    expect(server.plans[0]!.toolNames).toHaveLength(4);
+  });
 
   it.each([128, 40])('past a limit of %i are those most relevant to the request', async (limit) => {
     refuse(({ toolNames }) => toolNames.length > limit, 'Too many tools');
@@ -260,6 +282,32 @@ describe('reasoning that came with a call', () => {
     await clientRig(server, { MODEL_NAME: 'another' }).plan({ messages });
     expect(server.plans[1]!.body.messages[1]).toMatchObject(fields);
     expect(JSON.stringify(server.plans[2]!.body)).not.toContain('reasoning');
+  });
+
+  it('is the first thing to go when there is no room', async () => {
+    const rig = clientRig(server, { MODEL_CONTEXT_TOKENS: '4096' });
+    server.onPlan(
+      raw(
+        delta(
+          {
+            reasoning_content: 'so '.repeat(8000),
+            tool_calls: [{ id: 'a', function: { name: 'clock_now' } }],
+          },
+          'stop',
+        ),
+      ),
+    );
+    const result = await rig.plan();
+    const calls =
+      result.kind === 'completed' ? result.calls.map((made) => ({ ...made, result: 'noon' })) : [];
+    await rig.plan({
+      messages: [
+        { role: 'user', text: 'time?' },
+        { role: 'calls', calls },
+      ],
+    });
+    expect(server.plans[1]).toMatchObject({ toolResults: ['noon'] });
+    expect(server.plans[1]!.tokens).toBeLessThan(1000);
   });
 
   it('stays away from a server that refuses it', async () => {

@@ -1,13 +1,12 @@
 import { CALL_AS_TEXT_NOTE } from '../../config/prompts';
 import { shorten } from '../runtime/shorten';
 import type { ChatMessage, ChatRequest } from './chat-model';
-import { sizeOf } from './context-budget';
 import type { Failure } from './failure';
-import { fitPrompt, startsTurn } from './fit-prompt';
+import { fitPrompt, startsTurn, sizeOf } from './fit-prompt';
 import type { Fields } from './optional-fields';
 import { HARMLESS_QUIRKS, quirksNamedIn } from './quirks';
 import type { Concessions, ServedModel } from './served-model';
-import type { ToolCatalogue } from './tool-catalogue';
+import type { ToolTrial } from './tool-catalogue';
 import { WireRequest } from './wire-request';
 
 /** Each time that a request turns out to be too long, it keeps this share. */
@@ -32,6 +31,7 @@ export interface Attempt {
  * which is remembered for the model. Then come the rungs, which are remembered for the conversation.
  */
 export class Repairs {
+  private readonly remembered: Concessions;
   private concessions: Concessions;
   private rungs: Rung[] = [...RUNGS];
   private readonly corrections: ChatMessage[] = [];
@@ -40,14 +40,13 @@ export class Repairs {
   /** The rung that it is on, unless that was only a guess after a 500. */
   private rung: Rung | 'guess' | undefined;
 
-  /** @param takes tries tools on the server. */
   constructor(
     private readonly model: ServedModel,
     private readonly request: ChatRequest,
-    private readonly takes: Parameters<ToolCatalogue['screen']>[1],
+    private readonly takes: ToolTrial,
   ) {
     this.key = request.turn && `${request.purpose} ${request.turn.conversationId}`;
-    this.concessions = (this.key === undefined ? undefined : model.concessions.get(this.key)) ?? {};
+    this.concessions = this.remembered = this.key === undefined ? {} : model.concessionsOf(this.key);
   }
 
   attempt(): Attempt {
@@ -81,7 +80,7 @@ export class Repairs {
       const rung = this.rungs.shift();
       if (rung === undefined) return undefined;
       this.rung = failure.fault === 'internal' ? 'guess' : rung;
-      // History is given up for good, so a refusal that may not come twice is not reason enough.
+      // History is given up for a long time, so a refusal that may not come twice is not reason enough.
       if (
         rung === 'again' &&
         this.rung === rung &&
@@ -111,16 +110,19 @@ export class Repairs {
     const share = (text + tools) / input;
     if (share < 0.8 && input > model.context.promptTokens / 2)
       this.limitTo(share * model.context.promptTokens);
-    if (Object.keys(this.concessions).length > 0) model.concessions.set(key, this.concessions);
+    if (this.concessions !== this.remembered) model.remember(key, this.concessions);
   }
 
   private messages(): ChatMessage[] {
-    const { noEarlierCalls, fromTurn } = this.concessions;
+    const { noEarlierCalls, callsFromTurn, fromTurn } = this.concessions;
     const { messages } = this.request;
-    const start = fromTurn === undefined ? -1 : messages.findIndex(({ turnId }) => turnId === fromTurn);
+    const startOf = (id: string | undefined): number =>
+      messages.findIndex(({ turnId }) => id !== undefined && turnId === id);
+    const [start, callsStart] = [startOf(fromTurn), noEarlierCalls ? Infinity : startOf(callsFromTurn)];
     return messages
       .filter(
-        ({ earlier, role }, index) => !earlier || (index >= start && !(noEarlierCalls && role === 'calls')),
+        ({ earlier, role }, index) =>
+          !earlier || (index >= start && (role !== 'calls' || index >= callsStart)),
       )
       .concat(this.corrections);
   }
@@ -151,11 +153,17 @@ export class Repairs {
         return;
       case 'less_history': {
         const fromTurn = turns.at(-TURNS_IN_LESS_HISTORY)?.turnId ?? concessions.fromTurn;
-        this.concessions = { ...concessions, noEarlierCalls: true, fromTurn };
+        const noEarlierCalls = concessions.callsFromTurn !== undefined;
+        this.concessions = { ...concessions, fromTurn, callsFromTurn: this.request.turn?.id, noEarlierCalls };
         return;
       }
       case 'request_alone':
-        this.concessions = { ...concessions, noEarlierCalls: false, fromTurn: this.request.turn?.id };
+        this.concessions = {
+          ...this.remembered,
+          maxTokens: concessions.maxTokens,
+          plainForm: true,
+          fromTurn: this.request.turn?.id,
+        };
         return;
       case 'tools': {
         const before = formOf(this.attempt());
@@ -175,7 +183,7 @@ export class Repairs {
 
   private limitTo(tokens: number): void {
     const maxTokens = Math.max(MIN_PROMPT_TOKENS, Math.min(tokens, this.concessions.maxTokens ?? Infinity));
-    this.concessions = { ...this.concessions, maxTokens };
+    if (maxTokens !== this.concessions.maxTokens) this.concessions = { ...this.concessions, maxTokens };
   }
 
   private correct(written: string): boolean {

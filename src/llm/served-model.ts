@@ -5,16 +5,24 @@ import type { Log } from '../runtime/log';
 import { RecentMap } from '../runtime/recent-map';
 import { BackOff } from './back-off';
 import { ContextBudget } from './context-budget';
+import { OLLAMA_DEFAULT_CONTEXT_TOKENS, ollamaContext } from './ollama';
 import { OptionalFields } from './optional-fields';
 import type { Quirk } from './quirks';
 import { ToolCatalogue } from './tool-catalogue';
 
 const MAX_CONVERSATIONS_REMEMBERED = 10_000;
+/** Then the conversation gets its history and tools back, and finds out afresh whether the server takes them. */
+const CONCESSIONS_LAST_MS = 3_600_000;
+const ANSWERS_TO_HOLD = 3;
+const ASK_OLLAMA_AGAIN_MS = 60_000;
 
 /** What a request had to give up before the server took it. */
 export interface Concessions {
   readonly maxTokens?: number;
   readonly plainForm?: boolean;
+  /** Calls before this turn are not sent. */
+  readonly callsFromTurn?: string;
+  /** That was needed twice, so no earlier turn's are. */
   readonly noEarlierCalls?: boolean;
   /** History before this turn is not sent. */
   readonly fromTurn?: string;
@@ -31,19 +39,20 @@ export class ServedModel {
   readonly backOff: BackOff;
   readonly quirks = new Set<Quirk>();
   /** By purpose and conversation, so that what one person sends costs nobody else their history. */
-  readonly concessions = new RecentMap<string, Concessions>(MAX_CONVERSATIONS_REMEMBERED);
+  private readonly concessions = new RecentMap<string, { made: Concessions; until: number }>(
+    MAX_CONVERSATIONS_REMEMBERED,
+  );
   takesTools = true;
-  /** Its template opens the reasoning, so only the closing marker is ever seen. */
-  startsThinking = false;
-  /** Set once the server has turned out to be Ollama. It resolves when the context is known. */
-  ollama: Promise<void> | undefined;
+  /** Its template opens the reasoning, so only the closing marker is ever seen. This many answers wait for one. */
+  private answersToHold = 0;
+  private ollama: { readonly known: Promise<void>; askAgainAt: number } | undefined;
 
   /** @param setting the one that chose it. */
   constructor(
     readonly name: string,
     readonly setting: string,
-    settings: ModelSettings,
-    clock: Clock,
+    private readonly settings: ModelSettings,
+    private readonly clock: Clock,
     log: Log,
   ) {
     this.log = log.child({ model: name });
@@ -55,5 +64,40 @@ export class ServedModel {
     this.context = new ContextBudget(settings, clock, this.log);
     this.tools = new ToolCatalogue(this.log);
     this.backOff = new BackOff(clock);
+  }
+
+  get isOllama(): boolean {
+    return this.ollama !== undefined;
+  }
+
+  get startsThinking(): boolean {
+    return this.answersToHold > 0;
+  }
+
+  concessionsOf(key: string): Concessions {
+    const known = this.concessions.get(key);
+    return known && this.clock.now() < known.until ? known.made : {};
+  }
+
+  remember(key: string, made: Concessions): void {
+    this.concessions.set(key, { made, until: this.clock.now() + CONCESSIONS_LAST_MS });
+  }
+
+  /** A model does not reason every time, so a few answers without it are needed to show that it has stopped. */
+  noteReasoning(startedThinking: boolean, isAnswer: boolean): void {
+    if (startedThinking) this.answersToHold = ANSWERS_TO_HOLD;
+    else if (isAnswer && this.startsThinking) this.answersToHold--;
+  }
+
+  /** The server has turned out to be Ollama. Resolves once its context is known, or has been guessed. */
+  meetOllama(): Promise<void> {
+    this.context.cutsSilently = true;
+    if (this.ollama && this.clock.now() < this.ollama.askAgainAt) return this.ollama.known;
+    const known = ollamaContext(this.name, this.settings, this.clock).then((tokens) => {
+      if (tokens === undefined) ollama.askAgainAt = this.clock.now() + ASK_OLLAMA_AGAIN_MS;
+      this.context.learn(tokens ?? this.settings.contextTokens ?? OLLAMA_DEFAULT_CONTEXT_TOKENS);
+    });
+    const ollama = (this.ollama = { known, askAgainAt: Infinity });
+    return known;
   }
 }

@@ -141,7 +141,13 @@ function usageIn({ usage, timings }: JsonObject): Usage | undefined {
     more.prompt_cache_hit_tokens,
     objectOf(timings).cache_n,
   ];
-  return { input, output, cachedInput: cached.find(isCount) };
+  const cachedInput = cached.find(isCount);
+  // A few servers leave what was cached out of the prompt's count.
+  return {
+    input: input + (cachedInput !== undefined && cachedInput > input ? cachedInput : 0),
+    output,
+    cachedInput,
+  };
 }
 
 function isCount(value: unknown): value is number {

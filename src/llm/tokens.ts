@@ -26,7 +26,10 @@ export function tokensIn(text: string): number {
 
 export function textsOf(message: ChatMessage): string[] {
   if (message.role !== 'calls') return [message.text];
-  return message.calls.flatMap((call) => [call.toolId + call.arguments, call.result]);
+  return message.calls.flatMap(({ toolId, arguments: args, reasoning, result }) => [
+    toolId + args + (reasoning ? JSON.stringify(reasoning.fields) : ''),
+    result,
+  ]);
 }
 
 export function tokensOf(messages: readonly ChatMessage[]): number {

@@ -20,6 +20,14 @@ interface Forms {
   readonly brief: OfferedTool;
 }
 
+const PING = formsFor(
+  { id: 'ping', description: 'Does nothing.', parameters: {} },
+  { type: 'object', properties: {} },
+).full;
+
+/** Sends a trivial request with these tools, and says whether the server took it, if it can tell. */
+export type ToolTrial = (tools: readonly OfferedTool[]) => Promise<boolean | undefined>;
+
 /** The forms in which one model is offered each tool. A tool that changes is another object, and starts afresh. */
 export class ToolCatalogue {
   readonly leftOut = new Set<string>();
@@ -63,27 +71,16 @@ export class ToolCatalogue {
     for (const { original } of tools) this.accepted.add(original);
   }
 
-  /**
-   * Finds out, by halves, which tools make the server refuse a request, and mends them or leaves them out.
-   * @param takes sends a trivial request with these tools. It gives `undefined` when it cannot tell.
-   */
-  async screen(
-    sent: readonly OfferedTool[],
-    takes: (tools: readonly OfferedTool[]) => Promise<boolean | undefined>,
-  ): Promise<void> {
+  /** Finds out, by halves, which tools make the server refuse a request, and mends them or leaves them out. */
+  async screen(sent: readonly OfferedTool[], takes: ToolTrial): Promise<void> {
     if (sent.every(({ original }) => this.accepted.has(original))) return;
     if ((await takes(sent)) !== false) return;
     // A server that refuses everything must not cost us every tool.
-    if (
-      !(await takes([
-        formsFor({ id: 'ping', description: 'Does nothing.', parameters: {} }, NO_ARGUMENTS).full,
-      ]))
-    )
-      return;
+    if (!(await takes([PING]))) return;
 
     const search = async (refused: readonly OfferedTool[]): Promise<void> => {
       const [first] = refused;
-      if (first && refused.length === 1) return this.mend(first.original, takes);
+      if (first && refused.length === 1) return this.mend(first, takes);
       const middle = Math.ceil(refused.length / 2);
       let taken = 0;
       for (const half of [refused.slice(0, middle), refused.slice(middle)]) {
@@ -91,17 +88,19 @@ export class ToolCatalogue {
         if (verdict === false) await search(half);
         if (verdict) taken++;
       }
-      if (taken < 2) return;
-      // Each half is fine alone, so it is their number.
-      this.maxTools = Math.min(this.maxTools, middle);
+      // Each half is fine alone, so it is their number, unless the trouble has passed.
+      if (taken === 2 && (await takes(refused)) === false) this.maxTools = Math.min(this.maxTools, middle);
     };
     await search(sent);
   }
 
-  private async mend(tool: ToolSpec, takes: Parameters<ToolCatalogue['screen']>[1]): Promise<void> {
+  private async mend(refused: OfferedTool, takes: ToolTrial): Promise<void> {
+    const tool = refused.original;
     const plain = formsFor(tool, plainSchema(tool.parameters));
     const taken = await takes([plain.full]);
-    if (taken === undefined || this.forms.get(tool) === null) return;
+    // Asked once more, since a server that is failing refuses good tools too.
+    if (taken === undefined || (await takes(taken ? [refused] : [PING])) !== !taken) return;
+    if (this.forms.get(tool) === null) return;
     this.forms.set(tool, taken ? plain : null);
     if (!taken) this.leftOut.add(tool.id);
     const remedy = taken ? 'is offered with a plainer one' : 'is left out';
@@ -123,8 +122,6 @@ export class ToolCatalogue {
     return forms;
   }
 }
-
-const NO_ARGUMENTS = { type: 'object', properties: {} };
 
 function formsFor(original: ToolSpec, schema: JsonObject): Forms {
   const form = (description: string, parameters: JsonObject): OfferedTool => {

@@ -74,7 +74,7 @@ export class WireRequest {
       if (this.quirks.has('roles_alternate') && last !== 'user' && last !== 'tool') this.addUser(GO_ON);
       this.messages.push({ role, content: text });
     } else {
-      const safe = text.replace(/<(?=[\s/]{0,9}notes\b)/gi, '‹');
+      const safe = withoutNotesTag(text);
       this.addUser(role === 'note' ? OPEN_NOTES + safe + CLOSE_NOTES : safe, role === 'note');
     }
   }
@@ -119,7 +119,7 @@ export class WireRequest {
       })),
     });
     for (const { id, result } of calls) {
-      this.messages.push({ role: 'tool', tool_call_id: id, content: result.toWellFormed() });
+      this.messages.push({ role: 'tool', tool_call_id: id, content: withoutNotesTag(result.toWellFormed()) });
     }
   }
 
@@ -132,4 +132,8 @@ export class WireRequest {
     this.callIds.add(id);
     return id;
   }
+}
+
+function withoutNotesTag(text: string): string {
+  return text.replace(/<(?=[\s/]{0,9}notes\b)/gi, '‹');
 }

@@ -11,12 +11,14 @@ const NOT_AGAIN =
   'Not run again: this is the result of the identical call before. If they want it twice, ask them.';
 
 /** The history with its calls. The briefing follows the latest message, so that a result can come last. */
-export function plannerDialogue(brief: Brief): ChatMessage[] {
+export function plannerDialogue(brief: Brief, turnCalls: readonly Call[]): ChatMessage[] {
+  // The history's copy of a call may lack its reasoning.
+  const wires = new Map(turnCalls.map(({ id, wire }) => [id, wire]));
   const messages = render(brief, (calls) => [
     {
       role: 'calls',
-      calls: calls.map(({ wire, result, repeat }) => ({
-        ...wire,
+      calls: calls.map(({ id, wire, result, repeat }) => ({
+        ...(wires.get(id) ?? wire),
         result: JSON.stringify(repeat ? { ...result, note: NOT_AGAIN } : result),
       })),
     },

@@ -22,7 +22,7 @@ export class ModelPlanner {
   /** Only the result's calls matter. Its text goes to nobody. */
   plan(turn: Deliberation): Promise<ChatResult> {
     const brief = turn.brief();
-    const messages = [systemMessage([PLANNER_PROMPT], this.agent), ...plannerDialogue(brief)];
+    const messages = [systemMessage([PLANNER_PROMPT], this.agent), ...plannerDialogue(brief, turn.calls.all)];
     const tools = this.policy.offeredTo(brief.speaker);
     const planning = this.model.complete(
       { purpose: 'plan', messages, tools, ...turn.account },

@@ -89,6 +89,7 @@ describe('a write', () => {
     ['is done again after another, in one reply', [[ON, OFF, ON]], ['on', 'off', 'on']],
     ['is done again after another of its own reply', [[ON, OFF], 'wait', [ON]], ['on', 'off', 'on']],
     ['runs once when a reply repeats it', [Array<string>(8).fill(ON)], ['on']],
+    ['runs once when a reply repeats a series', [[ON, OFF, ON, OFF, ON, OFF]], ['on', 'off']],
     ['runs once when a later plan repeats it', [[ON], 'wait', [ON], 'wait', [ON]], ['on']],
     ['runs once with a read in between', [[ON, 'clock.now {}', ON]], ['on']],
     [
@@ -132,6 +133,15 @@ describe('a write', () => {
       skills: ['table.book unknown'],
     });
     expect(run).toHaveBeenCalledTimes(1);
+  });
+
+  it('is done again after another that may have happened', async () => {
+    const dim = Object.assign(new PuppetSkill('light.dim'), {
+      run: () => Promise.reject(new Error('socket hang up')),
+    });
+    const turn = await loop([[ON], ['light.dim low'], 'wait', [ON]], { skills: [dim] });
+    await turn.say('on, then dim', 'no, on again');
+    expect(turn.switches()).toEqual(['on', 'on']);
   });
 
   it("is not the local planner's to make once the model has made one", async () => {

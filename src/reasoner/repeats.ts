@@ -9,7 +9,7 @@ export function identical(a: Call, b: Call): boolean {
 
 /**
  * The earlier call whose result stands for this one, which then does not run. A write happens once unless a
- * different one has succeeded since: "on, on" is one, and "on, off, on" is three.
+ * different one has, or may have, happened since: "on, on" is one, and "on, off, on" is three.
  * @param round this call and those planned with it.
  */
 export function standIn(call: Call, round: readonly Call[], all: readonly Call[]): Call | undefined {
@@ -22,30 +22,31 @@ export function standIn(call: Call, round: readonly Call[], all: readonly Call[]
   if (!call.write) return undefined;
 
   const status = earlier.result?.status;
-  const writes = finished.filter(({ write, result }) => write && result?.status === 'success');
+  const writes = finished.filter(({ write, result }) => write && result?.status !== 'failed');
   const overtaken = writes.some((write) => finished.indexOf(write) > finished.indexOf(earlier));
   // A write in doubt goes to Authority, which asks. One that failed is tried again once the person has spoken.
   if (!overtaken) return status === 'success' || (status === 'failed' && samePlan) ? earlier : undefined;
   return status === 'success' && replays(call, round, writes) ? earlier : undefined;
 }
 
-/** A round that starts by asking again for the last writes, in their order, would leave everything as it is. */
+/** Asking again for the last writes, whole and in their order, would leave everything as it is. */
 function replays(call: Call, round: readonly Call[], writes: readonly Call[]): boolean {
-  const asked = round.filter(({ write, problem }) => write && !problem);
-  if (writes.some((write) => round.includes(write))) return false;
+  const lastRun = round.findLastIndex((other) => writes.includes(other));
+  const asked = round.slice(lastRun + 1).filter(({ write, problem }) => write && !problem);
   return writes.some((_, from) => {
-    const tail = writes.slice(from);
-    return (
-      asked.indexOf(call) < tail.length && tail.every((write, at) => asked[at] && identical(write, asked[at]))
+    const series = writes.slice(from);
+    const passes = Math.floor(asked.indexOf(call) / series.length) + 1;
+    const expected = Array.from({ length: passes }, () => series).flat();
+    return expected.every(
+      (write, at) => write.result?.status === 'success' && asked[at] && identical(write, asked[at]),
     );
   });
 }
 
-/** Whether a round told the planner nothing new: each call was invalid, a repeat, or a read with the same result. */
+/** Whether a round told the planner nothing new: each call was invalid, a repeat, or had the same result before. */
 export function fruitless(round: readonly Call[], all: readonly Call[]): boolean {
   const before = all.slice(0, -round.length);
   const known = (call: Call): boolean =>
-    !call.write &&
     before.some(
       (other) =>
         other.plan === call.plan && identical(other, call) && other.result?.summary === call.result?.summary,

@@ -77,9 +77,12 @@ export class Witness {
 
     const same = (other: Call) => call.write && keyOf(other) === keyOf(call);
     const lastWrite = calls.findLast(
-      (other) => other.write && !other.repeat && other.result?.status === 'success',
+      (other) => other.write && !other.repeat && other.result && other.result.status !== 'failed',
     );
-    assert(!lastWrite || !same(lastWrite), `${call.id} redid a write with no other in between`);
+    assert(
+      lastWrite?.result?.status !== 'success' || !same(lastWrite),
+      `${call.id} redid a write with no other in between`,
+    );
     const last = this.starts.findLast((start) => same(start.call));
     const inDoubt = last && this.statuses.get(last.call.id)?.at(-1) === 'unknown';
     const lateResult = this.starts.some(

@@ -37,9 +37,8 @@ export async function reportedContext(
   clock: Clock,
 ): Promise<ServerContext | undefined> {
   const { cutsSilently: cuts, contextTokens } = found;
-  // Where Ollama does not say, the client falls back on the setting. A setting of 0 tells that from an answer.
   const tokens = cuts
-    ? await ollamaContext(settings.name, Object.assign({}, settings, { contextTokens: 0 }), clock)
+    ? await ollamaContext(settings.name, settings, clock)
     : (contextTokens ?? (await listedContext(settings, clock)));
   return tokens ? { kind: 'exactly', tokens, cuts } : undefined;
 }

@@ -6,6 +6,7 @@ import { timePhrases, withoutPhrases } from './time-phrases';
 const MAX_FOLLOW_UP_CHARS = 120;
 const CORRECTION = /^\W*(?:no|nope|actually|sorry|oops|wait|i meant?|make (?:it|that))\b|\binstead\b/i;
 const ADDITION = /^\W*(?:\w+, )?(?:and|plus|(?:what|how) about)\b|\b(?:also|too|as well)\b/i;
+const NAMES_PLACE = /\b(?:in|make (?:it|that)|i meant|change (?:it|that) to|instead)\b/i;
 const CUES = pattern`^(?:(?:no|nope|actually|sorry|oops|oh|wait|and|also|plus|i meant?|make (?:it|that)|
   change (?:it|that) to|(?:what|how) about|in|for)[ ,]+)+|(?:[ ,]+(?:instead|too|as well|please))+$`;
 
@@ -30,6 +31,9 @@ export function followUp(before: SkillRequest | undefined, text: string, asked: 
   const days = timePhrases(change).filter(({ hasDay }) => hasDay);
   const location = withoutPhrases(change, days).replace(/^(?:in|for) /i, '');
   if (location === '' ? days.length === 0 : placeIn(`in ${location}`) !== location) return [];
+  // "no way" and "what about dinner?" name no place.
+  const named = asked || NAMES_PLACE.test(text) || /^(?:\p{Lu}\S*(?: (?:of|on|upon))? ?)*$/u.test(location);
+  if (!named) return [];
   const changed = call(before.skillId, { location, when: days[0]?.words });
   return [{ ...changed, arguments: { ...before.arguments, ...changed.arguments } }];
 }

@@ -87,11 +87,14 @@ export class ResponseAgent {
 
   private prompt({ situation, dialogue, skills, unplanned }: ResponseRequest, ran: boolean): ChatMessage[] {
     const job = [RESPONSE_PROMPT, MEDIUM_RULES[situation.medium], `Your voice: ${this.agent.persona}`];
+    // An earlier result may have been another speaker's, from a skill that this one may not use.
+    const offered = new Set(skills.map(({ id }) => id));
+    const mayHear = (id: string): boolean => offered.has(id) || (!situation.group && !this.registry.get(id));
     return [
       systemMessage(job, this.agent),
       // Not in the system message: it differs from speaker to speaker, and its words are the tools' own.
       ...note([abilities(skills)]),
-      ...dialogue.map((line) => (line.role === 'results' ? this.render(line) : line)),
+      ...dialogue.flatMap((line) => (line.role === 'results' ? this.render(line, mayHear) : line)),
       ...note([
         ...(ran ? [] : ['Nothing ran for this request.']),
         ...(unplanned ? [UNPLANNED] : []),
@@ -102,11 +105,15 @@ export class ResponseAgent {
     ];
   }
 
-  private render({ summaries, earlier, turnId }: Results): ChatMessage {
+  private render(
+    { summaries: all, earlier, turnId }: Results,
+    mayHear: (skillId: string) => boolean,
+  ): ChatMessage[] {
+    const summaries = all.filter(({ skillId }) => !earlier || mayHear(skillId));
     const visible = this.visible(summaries);
     const hidden = summaries.filter((summary) => !visible.includes(summary));
     const lines = [...quoted('Results for the message above, in order:', visible), ...hiddenNote(hidden)];
-    return { role: 'note', text: lines.join('\n'), earlier, turnId };
+    return note(lines).map((message) => ({ ...message, earlier, turnId }));
   }
 }
 
