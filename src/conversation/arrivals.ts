@@ -6,7 +6,7 @@ import { Clock } from '../runtime/clock';
 const BURST_CONNECTIONS = 8;
 const MAX_WAITING_CONVERSATIONS = 10_000;
 const CONVERSATIONS_PER_STEP = 8;
-/** The line moves at least this often, however many connections keep coming. */
+/** The line moves by one at least this often, however many connections keep coming. */
 const MAX_STANDSTILL_MS = 1000;
 
 /**
@@ -66,7 +66,7 @@ export class Arrivals {
     this.connectionsAtLastStep = this.connections;
     if (quiet || this.clock.now() - this.movedAt >= MAX_STANDSTILL_MS) {
       this.movedAt = this.clock.now();
-      let left = CONVERSATIONS_PER_STEP;
+      let left = quiet ? CONVERSATIONS_PER_STEP : 1;
       for (const id of this.line.keys()) {
         if (left-- === 0) break;
         this.release(id);
