@@ -59,6 +59,7 @@ export class SharedReads<Result extends { readonly page: { readonly cursor: numb
   ): Promise<void> {
     if (behind) await this.catchingUp.run(() => sleep(this.clock, 0));
     const time = { up: false };
+    const isUp = (): boolean => time.up;
     const cancelTimer = this.clock.after(QUIET_MS, () => {
       time.up = true;
       group.wake();
@@ -70,9 +71,10 @@ export class SharedReads<Result extends { readonly page: { readonly cursor: numb
         const woken = new Promise<void>((resolve) => (group.wake = resolve));
         const result = await this.read(id, after);
         tell = (reader) => reader.take(result);
-        if (result.page.cursor > after || time.up) break;
+        if (result.page.cursor > after || isUp()) break;
         await woken;
-        if (group.readers.size === 0) break;
+        // After a heartbeat the readers join again, and that reads the log.
+        if (group.readers.size === 0 || isUp()) break;
       }
     } catch (error) {
       tell = (reader) => reader.fail(error as Error);

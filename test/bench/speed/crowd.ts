@@ -5,6 +5,8 @@ import { nowMs } from '../statistics';
 import type { CrowdApi } from './crowd.main';
 
 const POLL_MS = 50;
+/** So that each call to the other process ends within its time limit, however big the crowd. */
+const SPEAKERS_PER_CALL = 500;
 
 export const idsOf = (prefix: string, count: number) =>
   Array.from({ length: count }, (_, index) => `${prefix}-${index}`);
@@ -29,7 +31,8 @@ export class Crowd {
 
   /** Puts conversations that it listens to in mid-turn, and waits until each is reading from the model. */
   async speak({ url }: Server, ids: string[]) {
-    await this.child.call('speak', url, ids);
+    for (let start = 0; start < ids.length; start += SPEAKERS_PER_CALL)
+      await this.child.call('speak', url, ids.slice(start, start + SPEAKERS_PER_CALL));
     this.speaking += ids.length;
     const deadline = nowMs() + GIVE_UP_AFTER_MS;
     while (nowMs() < deadline && !(await this.count()).whole) await sleep(POLL_MS);

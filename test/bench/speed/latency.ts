@@ -131,7 +131,7 @@ export const loaded: Measure = async (lab, size) => {
 /** More turns than the default limits allow. */
 export const crowded: Measure = async (lab, size) => {
   const count = size(5000, 500);
-  const limits = { MAX_ACTIVE_TURNS: String(2 * count) };
+  const limits = { MAX_ACTIVE_TURNS: String(2 * count), MAX_READERS: String(2 * count) };
   const { server, group, row, note } = await underLoad(lab, size, count, limits);
   const memory: Row = {
     measure: `Peak RSS, ${group}`,
