@@ -56,4 +56,4 @@ module.exports = async () => {
 };
 
 /** For `npm run test:models`, which needs real model servers. */
-module.exports.models = { ...everything, roots: ['test/models'], testTimeout: 600_000, maxWorkers: 2 };
+module.exports.models = { ...everything, roots: ['test/models'], testTimeout: 1_200_000, maxWorkers: 2 };

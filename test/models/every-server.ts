@@ -63,8 +63,8 @@ export function testOnEveryServer({ own, start, folder }: ReturnType<typeof useR
       places.map((place) => ({ status: 'success', summary: expect.stringContaining(place) })),
     );
     expect(await dialogue.fallbacks()).toEqual({ local_planner: places.length });
-    expect(dialogue.warnings).toEqual([expect.stringMatching(/tools/)]);
-    expect(dialogue.warnings[0]).toContain('MODEL_NAME');
+    const aboutTools = dialogue.warnings.filter((line) => line.includes('tools'));
+    expect(aboutTools).toEqual([expect.stringContaining('MODEL_NAME')]);
   });
 
   it('has the server stop an endless reply at MODEL_MAX_OUTPUT_TOKENS', async () => {

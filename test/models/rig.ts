@@ -40,7 +40,7 @@ export function useRig() {
     return server;
   }
 
-  async function start(model: ModelServer, { env, mcpServers = {}, direct }: Options = {}) {
+  async function start(model: ModelServer, { env, mcpServers, direct }: Options = {}) {
     const proxy = await own(RecordingProxy.start(model.origin));
     const weather = await OpenMeteoStandIn.start();
     cleanUps.push(() => weather.close());
@@ -52,7 +52,7 @@ export function useRig() {
       DATABASE_URL: 'sqlite::memory:',
       OPENAI_BASE_URL: `${(direct ? model : proxy).origin}/v1`,
       MODEL_NAME,
-      MCP_CONFIG: mcpConfig,
+      ...(mcpServers && { MCP_CONFIG: mcpConfig }),
       MODEL_FIRST_TOKEN_TIMEOUT_MS: `${PATIENCE_MS}`,
       ...weather.env,
       ...env,
