@@ -58,6 +58,20 @@ describeWith('llama-server')('llama-server', () => {
     },
   );
 
+  it('answers whole when the plan and the draft together overfill the context that its slots share', async () => {
+    const model = await own(LlamaServer.start({ contextTokens: 4096, toy: 'loop' }));
+    const env = { MODEL_CONTEXT_TOKENS: '4096', MODEL_MAX_OUTPUT_TOKENS: '400' };
+    const { chat, twospeed } = await start(model, { env, direct: true });
+
+    await chat.say(''.padEnd(6000, 'Here are some plain words about my day. '), { pace: 'single' });
+
+    const { state, usage } = await chat.ended();
+    expect([state, usage?.output_tokens]).toEqual(['completed', 800]);
+    expect(twospeed.logs.filter(({ level }) => level >= 40).map(({ msg }) => msg)).toContainEqual(
+      expect.stringContaining('share one context'),
+    );
+  });
+
   it.each<[Rule[]]>([
     [['short-ids']],
     [['single-call']],
