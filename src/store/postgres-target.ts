@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Client } from 'pg';
 import { withLibpqTls, withoutOptionalTls } from './postgres-url';
 
-export const CONNECT_TIMEOUT_MS = 3000;
+/** Longer than for later connections: the process is busy starting, and a failure here ends it. */
 const PROBE_TIMEOUT_MS = 10_000;
 
 /** One deployment's place in PostgreSQL. Locks and channels span a database, so each schema has its own. */
@@ -62,7 +62,7 @@ function clientFor(connectionString: string): Client {
   const client = new Client({
     connectionString,
     application_name: 'twospeed',
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    connectionTimeoutMillis: PROBE_TIMEOUT_MS,
     query_timeout: PROBE_TIMEOUT_MS,
   });
   // The query that is under way fails, and reports it.

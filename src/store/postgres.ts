@@ -9,10 +9,10 @@ import {
   TypeOverrides,
   types,
 } from 'pg';
-import { CONNECT_TIMEOUT_MS } from './postgres-target';
 import { StorageError } from './storage-error';
 
 const MAX_CONNECTIONS = 10;
+const CONNECT_TIMEOUT_MS = 3000;
 const STATEMENT_TIMEOUT_MS = 5000;
 /** Every connection can be waiting out a frozen instance's lock. A query that is queued behind them outlasts that. */
 const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
