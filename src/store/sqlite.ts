@@ -19,6 +19,8 @@ export function sqliteDialect(path: string): Dialect {
   sqlite.pragma(`journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
   sqlite.pragma('foreign_keys = ON');
   sqlite.pragma('secure_delete = ON');
+  // Reading a page of the log makes small temporary tables, which cost several times more when they may spill to a file.
+  sqlite.pragma('temp_store = MEMORY');
 
   // Kysely prepares every query anew, which costs more than running it.
   const statements = new Map<string, SqliteStatement>();
