@@ -9,6 +9,7 @@ const MIN_CUT_CHARS = 200;
 /** For the turn's results and notes, however many tools there are. */
 const MIN_TURN_TOKENS = 400;
 const MAX_FITTING_ROUNDS = 12;
+const LONG_TURN_MESSAGES = 6;
 const RELEVANT_MESSAGES = 3;
 
 export interface Prompt {
@@ -78,7 +79,8 @@ function fitTurn(
       kept = kept.filter((message, index) => message === latest || index >= kept.length / 2);
       continue;
     }
-    const maxChars = Math.max(share, MIN_CUT_CHARS);
+    // In a long turn, a length that changed with every step would empty the prompt cache each time.
+    const maxChars = Math.max(kept.length > LONG_TURN_MESSAGES ? powerOfTwoIn(share) : share, MIN_CUT_CHARS);
     fitted = kept.map((message) =>
       cut(message, message === latest ? Math.max(maxChars, chars / 2) : maxChars),
     );
@@ -112,7 +114,7 @@ function fitHistory(history: readonly ChatMessage[], room: number, left: number)
   const excess = sum(costs) - left;
   if (excess <= 0) return messages;
 
-  const block = 2 ** Math.floor(Math.log2(Math.max(2, room / 2)));
+  const block = powerOfTwoIn(Math.max(2, room / 2));
   const goal = Math.ceil(excess / block) * block;
   let [dropped, start] = [0, messages.length];
   for (const [index, message] of messages.entries()) {
@@ -123,6 +125,10 @@ function fitHistory(history: readonly ChatMessage[], room: number, left: number)
     dropped += costs[index] ?? 0;
   }
   return messages.slice(start);
+}
+
+function powerOfTwoIn(limit: number): number {
+  return 2 ** Math.floor(Math.log2(limit));
 }
 
 export function startsTurn({ role, turnId }: ChatMessage, before: ChatMessage | undefined): boolean {

@@ -29,9 +29,7 @@ export class PromptCounts {
   /** @returns the context that the prompt seems to have been cut to, if it was. */
   read(prompt: Prompt, input: number, called: boolean): number | undefined {
     const { text, tools } = sizeOf(prompt);
-    const least =
-      MIN_TOKENS_PER_CHAR *
-      sum(prompt.messages.flatMap(textsOf).map((each) => each.replace(RUNS, '$1').length));
+    const least = leastTokensIn(prompt, input);
     if (text + tools <= MIN_CONTEXT_TOKENS) this.judgeHonesty(text + tools, least, input);
     this.toolsSeen ||= called;
     this.largestInput = Math.max(this.largestInput, input);
@@ -62,4 +60,11 @@ export class PromptCounts {
     else if (differs) this.honest ??= true;
     if (!last || differs) this.lastWhole = { estimate, input };
   }
+}
+
+/** Runs are slow to find, so they are looked for only if `input` would otherwise seem too low. */
+function leastTokensIn({ messages }: Prompt, input: number): number {
+  const least = (texts: string[]): number => MIN_TOKENS_PER_CHAR * sum(texts.map(({ length }) => length));
+  const texts = messages.flatMap(textsOf);
+  return input >= least(texts) ? least(texts) : least(texts.map((text) => text.replace(RUNS, '$1')));
 }
