@@ -30,6 +30,8 @@ export class Intake {
   private readonly unstoredStops = new Set<Posting>();
   /** The last copy's, for reading words in the conversation's language while there is no copy. */
   private memory = blankMemory();
+  /** When it last took something that ends a pause. */
+  private wentOnAt = 0;
 
   constructor(
     private readonly services: Services,
@@ -41,9 +43,11 @@ export class Intake {
   async take(conversation: Conversation, posting: Posting): Promise<Underway<PostResult | undefined>> {
     const earlier = posting.id === undefined ? undefined : await this.repeatOf(conversation, posting.id);
     if (earlier) return earlier;
-    const needless =
-      posting.keptSince !== undefined && !this.stillStops(conversation, posting, posting.keptSince);
-    return { result: needless ? Promise.resolve(undefined) : this.receive(conversation, posting) };
+    if (posting.keptSince === undefined) return { result: this.receive(conversation, posting) };
+    const [first, ...others] = this.stillToStop(conversation, posting, posting.keptSince);
+    const result = first && this.receive(conversation, first);
+    for (const other of others) void this.receive(conversation, other);
+    return { result: result ?? Promise.resolve(undefined) };
   }
 
   /** For an event that came while the conversation could not be loaded again. */
@@ -74,13 +78,23 @@ export class Intake {
     this.unstoredStops.clear();
   }
 
-  /** A stop that comes late must not hit a turn that began after it was said. */
-  private stillStops({ lane, memory }: Conversation, posting: Posting, saidAt: number): boolean {
+  /** A stop that comes late must not hit a turn that began after it was said, or undo a later "go on". */
+  private stillToStop({ lane, memory }: Conversation, posting: Posting, saidAt: number): Posting[] {
     const event = toReflexEvent(this.services, memory, posting);
     const readAs = lane.controller.readAs(event);
-    const task = taskOf(lane.controller.toJSON(), event.speaker);
-    if (!task || task.since > saidAt) return false;
-    return readAs === 'cancel' || (readAs === 'pause' && !task.holds.pause);
+    const state = lane.controller.toJSON();
+    const task = taskOf(state, event.speaker);
+    if (!task || task.since > saidAt) return [];
+    if (readAs !== 'cancel')
+      return readAs === 'pause' && !task.holds.pause && saidAt >= this.wentOnAt ? [posting] : [];
+    const live = state.tasks.filter(({ stopped }) => !stopped);
+    const older = live.filter(({ since }) => since <= saidAt);
+    if (event.speaker !== undefined || older.length === live.length) return [posting];
+    return older.map(({ speaker }, index) => ({
+      type: 'cancel',
+      speaker,
+      id: index === 0 ? posting.id : undefined,
+    }));
   }
 
   /** For a message. A steer needs no room for a turn, and what settles an approval is never limited. */
@@ -141,6 +155,8 @@ export class Intake {
     // At once, so that the next message to any conversation finds this turn counted.
     conversation.owner.activityChanged();
     const { receipt } = acknowledge();
+    if (receipt.read_as === 'resume' || receipt.actions.includes('forward_to_reasoner'))
+      this.wentOnAt = this.services.clock.now();
     const result = conversation.journal.committed().then((stored): PostResult => {
       stopTimer();
       if (!stored) return STORAGE_FAILED;

@@ -7,7 +7,7 @@ import { type Shape, isRecord } from '../runtime/shape';
 import { cutDeep } from '../runtime/stored-json';
 import { type Edit, applyEdits } from '../store/change-tracker';
 import type { Fence } from '../store/cluster/cluster';
-import type { StoredState } from '../store/state-codec';
+import { type StoredState, isUnbroken } from '../store/state-codec';
 import type { FailureCause, LogEvent } from './log-events';
 import type { LogTail } from './log-tail';
 import { type Memory, type SavedState, type SavedTurn, blankMemory } from './memory';
@@ -92,7 +92,7 @@ function readAnyhow({ state, history, parts }: StoredState): { value: unknown; s
   const value = fieldsOf(parse(whole.data));
   try {
     for (const { data } of patches) applyEdits(value, JSON.parse(data) as Edit[]);
-    return { value, stale: false };
+    return { value, stale: !isUnbroken(parts) };
   } catch {
     return { value, stale: true };
   }

@@ -78,7 +78,10 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves or the server stops. */
-  private async asReader<T>({ raw }: FastifyReply, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  private async asReader<T>(
+    { raw, request }: FastifyReply,
+    read: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
     const { maxReaders } = this.settings;
     if (this.open.size >= maxReaders) {
       const detail = `The server already has ${maxReaders} event streams and long polls (MAX_READERS).`;
@@ -86,11 +89,15 @@ export class LogReader implements OnModuleDestroy {
     }
     const reader = new AbortController();
     this.open.add(reader);
-    raw.once('close', () => reader.abort());
-    if (raw.destroyed) reader.abort();
+    // The socket's end and not the response's: one that is pipelined behind another is never told.
+    const { socket } = request.raw;
+    const leave = (): void => reader.abort();
+    socket.setMaxListeners(0).once('close', leave);
+    if (raw.destroyed || socket.destroyed) leave();
     try {
       return await read(reader.signal);
     } finally {
+      socket.off('close', leave);
       this.open.delete(reader);
     }
   }
@@ -98,7 +105,7 @@ export class LogReader implements OnModuleDestroy {
   private send(page: Page, reply: FastifyReply): void {
     const body = asJson(page);
     void reply.header('cache-control', 'no-store').type('application/json; charset=utf-8').send(body);
-    void this.slow.watch(reply.raw, body.length);
+    void this.slow.watch(reply.raw, body);
   }
 
   /** Nest's `@Sse()` would make up ids for heartbeats, and buffer without bound. This holds one page at most. */
@@ -120,7 +127,7 @@ export class LogReader implements OnModuleDestroy {
       response.cork();
       response.write(frames);
       response.uncork();
-      return this.slow.watch(response, frames.length);
+      return this.slow.watch(response, frames);
     });
     response.end();
   }

@@ -22,7 +22,7 @@ async function reader(method: 'write' | 'end', bytes = LARGE) {
   response.cork();
   response[method](bytes);
   response.uncork();
-  return { response, taken: slow.watch(response, bytes.length), client: await arriving };
+  return { response, taken: slow.watch(response, bytes), client: await arriving };
 }
 
 it('has nothing to wait for when the socket takes a page whole', async () => {
@@ -47,6 +47,15 @@ it('keeps a reader that catches up in time', async () => {
 });
 
 it('closes the longest stalled when all of them together hold too much', async () => {
-  const readers = [await reader('write'), await reader('write'), await reader('end')];
+  const readers = [
+    await reader('write'),
+    await reader('write', Buffer.from(LARGE)),
+    await reader('end', Buffer.from(LARGE)),
+  ];
   expect(readers.map(({ response }) => response.destroyed)).toEqual([true, false, false]);
+});
+
+it('counts a page that they share once', async () => {
+  const readers = [await reader('write'), await reader('write'), await reader('write')];
+  expect(readers.map(({ response }) => response.destroyed)).toEqual([false, false, false]);
 });

@@ -9,20 +9,22 @@ const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 export class SlowReaders {
   /** What closes each, longest stalled first. */
   private readonly stalled = new Set<() => void>();
+  /** A page that many readers share is in memory once. */
+  private readonly readersOf = new WeakMap<Buffer, number>();
   private unsentBytes = 0;
 
   constructor(private readonly clock: Clock) {}
 
   /**
-   * For a response that has just been given `bytes`.
-   * @returns undefined if its socket took them all, or else a promise that it has taken them or been closed.
+   * For a response that has just been given `page`.
+   * @returns undefined if its socket took all of it, or else a promise that it has done so or been closed.
    */
-  watch(response: ServerResponse, bytes: number): Promise<void> | undefined {
+  watch(response: ServerResponse, page: Buffer): Promise<void> | undefined {
     if (response.writableLength === 0 || response.destroyed) return undefined;
     return new Promise((resolve) => {
       const release = (): void => {
         if (!this.stalled.delete(close)) return;
-        this.unsentBytes -= bytes;
+        this.count(page, -1);
         cancelTimer();
         response.off('close', release);
         resolve();
@@ -33,7 +35,7 @@ export class SlowReaders {
       };
       const cancelTimer = this.clock.after(MAX_STALL_MS, close);
       this.stalled.add(close);
-      this.unsentBytes += bytes;
+      this.count(page, 1);
       response.on('close', release);
       // An empty write is called back once those before it have left. A response that has ended closes then.
       if (!response.writableEnded) response.write('', release);
@@ -42,5 +44,11 @@ export class SlowReaders {
         closeOldest();
       }
     });
+  }
+
+  private count(page: Buffer, change: 1 | -1): void {
+    const before = this.readersOf.get(page) ?? 0;
+    this.readersOf.set(page, before + change);
+    if (before === 0 || before + change === 0) this.unsentBytes += change * page.length;
   }
 }

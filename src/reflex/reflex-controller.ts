@@ -169,8 +169,11 @@ export class ReflexController {
   }
 
   private isFull(speaker: string): boolean {
-    const taken = taskOf(this.state, speaker)?.taken ?? 0;
-    return queued(this.state) >= this.limits.queueDepth || taken >= MAX_TAKEN_MESSAGES_PER_TURN;
+    const task = taskOf(this.state, speaker);
+    // The queue waits behind the approval, so there is always room for one message that may answer it.
+    const mayAnswer = task?.awaitingApproval === true && untaken(task) === 0;
+    const crowded = queued(this.state) >= this.limits.queueDepth && !mayAnswer;
+    return crowded || (task?.taken ?? 0) >= MAX_TAKEN_MESSAGES_PER_TURN;
   }
 
   /** The reaction to give now, if any. When unsure, it leaves a filler for later instead. */

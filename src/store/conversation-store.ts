@@ -3,7 +3,7 @@ import { type Selectable, sql } from 'kysely';
 import { Cluster, type Fence } from './cluster/cluster';
 import type { Commit, CommitWriter, EventRow } from './commit';
 import { Database, type Write } from './database';
-import { NOT_ERASED, erase, finishErasure } from './erasure';
+import { NOT_ERASED, erase, finishErasure, isBeingErased } from './erasure';
 import { type PageSize, type StoredPage, pageOf, pageQuery } from './page-query';
 import { type Prepared, prepare } from './prepare';
 import { sqliteCommitWriter } from './sqlite-commit';
@@ -72,7 +72,9 @@ export class ConversationStore {
     if (!row) return undefined;
     const { busy, updated_at: at, state, history } = row;
     const parts = state === '' ? (await this.db.executeQuery(this.loadingParts({ id }))).rows : [];
-    if (state !== '' || parts.length > 0) return { busy: busy === 1, at, state, history, parts };
+    // A state that is blank with no record of an erasure is damaged, and is repaired like any other.
+    if (state !== '' || parts.length > 0 || !(await isBeingErased(this.db, id)))
+      return { busy: busy === 1, at, state, history, parts };
     await finishErasure(this.db, id, fence.check);
     return undefined;
   }

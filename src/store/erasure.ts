@@ -29,6 +29,11 @@ export async function erase(db: Database, id: string, fence: Write, record: Writ
   if (left.more) await finishErasure(db, id, fence);
 }
 
+export async function isBeingErased(db: Database, id: string): Promise<boolean> {
+  const record = db.selectFrom('erasures').select('conversation_id').where('conversation_id', '=', id);
+  return (await record.executeTakeFirst()) !== undefined;
+}
+
 export async function finishErasure(db: Database, id: string, fence: Write): Promise<void> {
   const left = { more: true };
   while (left.more) {

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
+import { isRecord } from '../runtime/shape';
+import { parseStored } from '../runtime/stored-json';
 import { Database } from './database';
 import { NOT_ERASED } from './erasure';
 import { MAX_ROWS_PER_SLICE, deleteLogSlice } from './slices';
@@ -48,11 +50,13 @@ export class Expiry {
       .orderBy('event_id')
       .limit(MAX_ROWS_PER_SLICE)
       .execute();
-    const keys = answers.flatMap(({ event_id, answer }) =>
-      (JSON.parse(answer) as { cursor: number }).cursor < through ? event_id : [],
-    );
+    // One that is damaged is of no use, and goes too.
+    const keys = answers.flatMap(({ event_id, answer }) => {
+      const stored = parseStored(answer);
+      return isRecord(stored) && Number(stored.cursor) >= through ? [] : event_id;
+    });
     if (keys.length > 0) {
-      const messageIds = sql.join(keys.map((key) => JSON.parse(key) as string));
+      const messageIds = sql.join(keys.map((key) => String(parseStored(key))));
       await this.db.commit(async (tx) => {
         await tx
           .deleteFrom('answers')

@@ -52,6 +52,7 @@ export class StateCodec<Value extends { state: object; history: object }> {
     const [whole, ...patches] = parts;
     if (!whole)
       return { state: JSON.parse(state) as object, history: JSON.parse(history) as object } as Value;
+    if (!isUnbroken(parts)) throw new TypeError('A part of the stored state is missing');
     const value = JSON.parse(whole.data) as Value;
     this.startFrom(whole.data);
     for (const { data } of patches) {
@@ -113,4 +114,8 @@ export class StateCodec<Value extends { state: object; history: object }> {
     this.storedChars = whole.length;
     this.measureAtChars = 2 * whole.length;
   }
+}
+
+export function isUnbroken(parts: StoredState['parts']): boolean {
+  return parts.every(({ number }, index) => number === (parts[0]?.number ?? 0) + index);
 }

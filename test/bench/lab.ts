@@ -80,7 +80,10 @@ export class Lab {
   }
 
   /** The built server, on a new database file, away from any .env file. */
-  async twospeed(model: { call(method: 'url'): Promise<string> }, settings: Record<string, string> = {}) {
+  async twospeed(
+    model: { call(method: 'url'): Promise<string | Promise<string>> },
+    settings: Record<string, string> = {},
+  ) {
     const { main, cpuProf } = this.options;
     const name = `${this.name}-${++this.servers}`;
     const modelUrl = await model.call('url');

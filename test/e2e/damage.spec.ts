@@ -167,3 +167,23 @@ itOnSqlite(
   },
   120_000,
 );
+
+it.each([
+  ['every part', sql`true`],
+  ['a patch', sql`number = (select min(number) + 1 from state_parts where conversation_id = 'gaps a patch')`],
+])('keeps the log and the lists of a conversation whose state has lost %s', async (name, where) => {
+  const chat = server.chat({ pace: 'none' }, { id: `gaps ${name}` });
+  server.model.onPlan(call('reminders_add_item', { item: 'figs', list: 'shopping' }));
+  await chat.ask('many words '.repeat(1400));
+  for (let count = 0; count < 3; count++) await chat.send('backchannel');
+  await server.app.get(Residents).find(chat.id)?.vacate();
+  const db = server.app.get(Database);
+  const { numAffectedRows } =
+    await sql`delete from state_parts where conversation_id = ${chat.id} and ${where}`.execute(db);
+  expect(numAffectedRows).toBeGreaterThan(0);
+  await expectUsable(chat);
+  expect((await server.chat({}, { id: chat.id }).sync()).of('message')).toHaveLength(2);
+  expect(
+    (await sql`select 1 from list_items where conversation_id = ${chat.id}`.execute(db)).rows,
+  ).toHaveLength(1);
+});

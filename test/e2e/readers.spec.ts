@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { Conversations } from '../../src/conversation/conversations';
 import type { Page } from '../../src/conversation/log-feed';
 import { ConversationStore } from '../../src/store/conversation-store';
@@ -51,6 +52,19 @@ describe('readers of the log', () => {
 
     streams[0]!.destroy();
     await eventually(async () => (await server.request('GET', '/v1/events?wait=5')).status === 200);
+  });
+
+  it('give their places back when a connection closes with several of them pipelined', async () => {
+    const server = await start({ env: { MAX_READERS: '3' } });
+    const { hostname, port, host } = new URL(server.url);
+    const socket = connect(Number(port), hostname);
+    socket.write(`GET /v1/events HTTP/1.1\r\nHost: ${host}\r\nAccept: text/event-stream\r\n\r\n`.repeat(3));
+    const readers = async () =>
+      /^twospeed_readers (\d+)/m.exec((await server.request('GET', '/metrics')).text)?.[1];
+    await eventually(async () => (await readers()) === '3');
+    socket.destroy();
+    await eventually(async () => (await readers()) === '0');
+    expect((await openStream(`${server.url}/v1/events`)).statusCode).toBe(200);
   });
 
   it('share their reads: 500 of them, by default, cost a few for each commit', async () => {

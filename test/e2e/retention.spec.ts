@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
+import { sql } from 'kysely';
 import { Conversations } from '../../src/conversation/conversations';
 import { SystemClock } from '../../src/runtime/clock';
+import { Database } from '../../src/store/database';
 import { Expiry } from '../../src/store/expiry';
 import { MAX_ROWS_PER_SLICE } from '../../src/store/slices';
 import { question, verify } from '../support/authority';
@@ -196,4 +198,16 @@ itOnSqlite('reuses the space that it frees, and keeps the write-ahead log small'
   expect(sizes[2]).toBeLessThan(1.02 * sizes[0]!);
   expect(largestWal).toBeGreaterThan(0);
   expect(largestWal).toBeLessThan(8e6);
+});
+
+it('expires a conversation that has damaged rows', async () => {
+  const { server, skip } = await start();
+  const chat = server.chat();
+  await chat.ask('my secret is quince', { id: 'm1' });
+  const db = server.app.get(Database);
+  await sql`update events set data = '{' where type = 'bubble'`.execute(db);
+  await sql`update answers set answer = '{'`.execute(db);
+  await skip(11);
+  expect(await logOf(server, chat.id)).toEqual([]);
+  expect((await sql`select 1 from answers`.execute(db)).rows).toEqual([]);
 });

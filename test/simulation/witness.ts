@@ -155,7 +155,8 @@ export class Witness {
     switch (event.type) {
       case 'receipt':
         assert.equal(event.receipt.sequence, ++this.sequence, 'sequence numbers skip or repeat');
-        assert(event.receipt.queued <= this.queueDepth, 'the queue is past its bound');
+        // One more place is kept for the answer to an approval.
+        assert(event.receipt.queued <= this.queueDepth + 1, 'the queue is past its bound');
         if (event.receipt.event === 'timer')
           this.timerReceipts.push({ ...event, turn_id: this.open?.turn_id });
         return;

@@ -1,17 +1,19 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ServerSettings } from '../../../config/settings/server';
-import type { Receipt } from '../../reflex';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { Cluster } from '../../store/cluster/cluster';
 import { Expiry, type RowHeading } from '../../store/expiry';
 import { Conversations } from '../conversations';
+import type { LogEvent } from '../log-events';
+import { eventIn } from '../stored-event';
 import { type Expired, numberIn } from './forget';
 
 const DAY_MS = 86_400_000;
 const MAX_SWEEP_INTERVAL_MS = 3_600_000;
 const MIN_SWEEP_INTERVAL_MS = 1000;
 const SWEEPS_PER_RETENTION = 24;
+const MAX_DAMAGED_ROWS_PASSED = 8;
 /** More than a conversation remembers. */
 const MAX_REFLECTIONS_NAMED = 8;
 
@@ -105,20 +107,43 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   private async find(id: string, before: number, signal: AbortSignal): Promise<Expired | undefined> {
     let cursor = 0;
     let reflections: string[] = [];
-    const lastOfType = new Map<string, number>();
+    const lastOfType = new Map<string, number[]>();
     for await (const rows of this.oldRows(id, before, signal)) {
       for (const row of rows) {
-        lastOfType.set(row.type, (cursor = row.cursor));
-        if (row.reflection === null) continue;
-        const { text } = JSON.parse(row.reflection) as { text: string };
+        cursor = row.cursor;
+        lastOfType.set(
+          row.type,
+          [cursor, ...(lastOfType.get(row.type) ?? [])].slice(0, MAX_DAMAGED_ROWS_PASSED),
+        );
+        const event = row.reflection === null ? undefined : eventIn({ type: row.type, data: row.reflection });
+        if (event?.type !== 'reflection') continue;
+        const { text } = event;
         reflections = [...reflections.filter((other) => other !== text), text].slice(-MAX_REFLECTIONS_NAMED);
       }
     }
     if (cursor === 0) return undefined;
-    const last = async (type: string): Promise<{ receipt?: Receipt; bubble_id?: string }> =>
-      JSON.parse((await this.expiry.dataAt(lastOfType.get(type) ?? 0)) ?? '{}') as object;
-    const [{ receipt }, { bubble_id = 'b_0' }] = [await last('receipt'), await last('bubble')];
-    return { cursor, sequence: receipt?.sequence ?? 0, bubble: numberIn(bubble_id), reflections };
+    const [receipt, bubble] = [
+      await this.firstSound('receipt', lastOfType),
+      await this.firstSound('bubble', lastOfType),
+    ];
+    return {
+      cursor,
+      sequence: receipt?.type === 'receipt' ? receipt.receipt.sequence : 0,
+      bubble: bubble?.type === 'bubble' ? numberIn(bubble.bubble_id) : 0,
+      reflections,
+    };
+  }
+
+  /** A damaged row must not keep its conversation from ever expiring. */
+  private async firstSound(
+    type: string,
+    cursors: ReadonlyMap<string, readonly number[]>,
+  ): Promise<LogEvent | undefined> {
+    for (const cursor of cursors.get(type) ?? []) {
+      const event = eventIn({ type, data: (await this.expiry.dataAt(cursor)) ?? '' });
+      if (event) return event;
+    }
+    return undefined;
   }
 
   /**
