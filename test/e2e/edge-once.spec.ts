@@ -1,6 +1,7 @@
 import { ReplyShaper } from '../../src/conversation/bubbles/reply-shape';
 import { Conversations } from '../../src/conversation/conversations';
 import { LogFeed } from '../../src/conversation/log-feed';
+import { LogTail } from '../../src/conversation/log-tail';
 import { ThreadStore } from '../../src/edge/agents/thread-store';
 import { Clock } from '../../src/runtime/clock';
 import { Log } from '../../src/runtime/log';
@@ -48,6 +49,7 @@ describe('each bubble is handed over once', () => {
       new ThreadStore(
         app.get(Database),
         app.get(LogFeed),
+        app.get(LogTail),
         app.get(ReplyShaper),
         app.get(Clock),
         app.get(Log),
