@@ -101,9 +101,11 @@ export function failureOf(error: unknown, asked: Asked): Failure {
   }
   // OpenRouter puts the provider's own error there.
   const raw = textOf(objectOf(objectOf(objectOf(error).error).metadata).raw);
-  const words = `${textOf(objectOf(error).message)} ${raw}`.trim().slice(0, MAX_SAID_CHARS);
-  const said = withoutQuotes(words, asked.texts ?? []);
-  if (isApiError(error)) return { ...apiFailure(error, said, asked), said };
+  const said = `${textOf(objectOf(error).message)} ${raw}`.trim().slice(0, MAX_SAID_CHARS);
+  if (isApiError(error)) {
+    const own = withoutQuotes(said, asked.texts ?? []);
+    return { ...apiFailure(error, own, asked), said: own };
+  }
   if (code) return { ...broken(`The connection broke during the response (${code}).`), retryAfterMs: 0 };
   return { ...broken(`The response could not be handled (${textOf(objectOf(error).name)}).`), said };
 }

@@ -115,6 +115,7 @@ export class ModelServer {
         deadline.follow(reply);
       }
     } catch (error) {
+      if (signal.aborted) return ABORTED;
       failure = failureOf(error, {
         modelSetting: model.setting,
         texts: wire.prompt.messages.filter(({ role }) => role !== 'system').flatMap(textsOf),
