@@ -172,7 +172,7 @@ function cutData(json: string, maxChars: number): string {
   }
 }
 
-/** People put their question before a long paste, or after it. The mark is ASCII, which keeps the text cheap to encode. */
+/** People put their question before a long paste, or after it. */
 function cutMiddle(text: string, maxChars: number): string {
   const half = Math.floor(maxChars / 2);
   // One character beyond Latin-1 would double the size of the whole request in memory, and slow its encoding.
