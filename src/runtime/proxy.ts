@@ -39,7 +39,9 @@ export async function fetchWithProxy(url: string | URL, init: RequestInit = {}):
     const options = { uri: address, proxyTunnel: false, headersTimeout: 0, bodyTimeout: 0 };
     const dispatcher = agents.get(address) ?? new undici.ProxyAgent(options);
     agents.set(address, dispatcher);
-    return await undici.fetch(url, { ...(init as object), dispatcher });
+    // The console's type check reads this file too, and the DOM's `Response` is typed differently from undici's.
+    const response: unknown = await undici.fetch(url, { ...(init as object), dispatcher });
+    return response as Response;
   } catch (error) {
     init.signal?.throwIfAborted();
     throw failed(`${reasonOf(error)}, through the proxy in ${variable}`);
