@@ -46,7 +46,7 @@ const rules = [
   },
   {
     name: 'only-the-turn-runner-deliberates',
-    from: { pathNot: '^src/conversation/turn\\.ts$' },
+    from: { pathNot: '^src/conversation/turn/turn\\.ts$' },
     to: { path: '^src/authority/deliberate\\.ts$' },
   },
   {

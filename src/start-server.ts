@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { StartError } from '../config/settings';
 import { AppModule } from './app.module';
 import { attachBroker } from './broker/attach-broker';
-import { Arrivals } from './conversation/arrivals';
+import { Arrivals } from './conversation/admission/arrivals';
 import { acceptOnlyJson } from './edge/json-body';
 import { invalid } from './edge/problem';
 import { sendProblem } from './edge/problem.filter';

@@ -6,7 +6,7 @@ import { Log, causeOf } from '../runtime/log';
 import { Metrics } from '../runtime/metrics';
 import type { Policy, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
-import type { Approval } from './approval-desk';
+import type { Approval } from './turn-approvals';
 import { AuditChain, type AuditEntry, type AuditedCall } from './audit-chain';
 import type { Capability } from './capability';
 import { fingerprint } from './fingerprint';

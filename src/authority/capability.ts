@@ -1,5 +1,5 @@
 import type { Write } from '../store/database';
-import type { ApprovalDesk } from './approval-desk';
+import type { TurnApprovals } from './turn-approvals';
 
 /** One line of reasoning within a turn. A steer, a cancel or a time-out ends it. */
 export interface Plan {
@@ -12,7 +12,7 @@ export interface Capability {
   readonly conversationId: string;
   readonly turnId: string;
   readonly speaker: string;
-  readonly approvals: ApprovalDesk;
+  readonly approvals: TurnApprovals;
   /** Aborts the skill that is running. A steer does not. */
   readonly stopSignal: AbortSignal;
   /** The only plan whose calls can be granted. */

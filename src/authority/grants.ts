@@ -1,5 +1,5 @@
 import type { SkillRequest } from '../skills/skill';
-import type { Approval } from './approval-desk';
+import type { Approval } from './turn-approvals';
 import type { Capability, Plan } from './capability';
 import { fingerprint } from './fingerprint';
 

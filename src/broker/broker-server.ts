@@ -3,7 +3,7 @@ import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
 import { lastValueFrom } from 'rxjs';
 import { BrokerSettings } from '../../config/settings/broker';
 import { BrokerLink, type Receiver } from './broker-link';
-import { type Dispatch, Intake } from './intake';
+import { type Dispatch, BrokerConsumer } from './broker-consumer';
 import type { Settlement } from './messages';
 
 /**
@@ -18,7 +18,7 @@ export class BrokerServer extends Server implements CustomTransportStrategy {
   constructor(
     private readonly settings: BrokerSettings,
     private readonly link: BrokerLink,
-    private readonly intake: Intake,
+    private readonly intake: BrokerConsumer,
   ) {
     super();
   }

@@ -3,15 +3,15 @@ import { ConversationModule } from '../conversation/conversation.module';
 import { StoreModule } from '../store/store.module';
 import { BrokerLink } from './broker-link';
 import { BrokerServer } from './broker-server';
-import { Intake } from './intake';
+import { BrokerConsumer } from './broker-consumer';
 import { NativeEventsController } from './native-events.controller';
-import { Relay } from './relay';
+import { LogPublisher } from './log-publisher';
 import { Said } from './said';
 
 @Module({
   imports: [ConversationModule, StoreModule],
   controllers: [NativeEventsController],
-  providers: [BrokerLink, BrokerServer, Intake, Relay, Said],
-  exports: [BrokerLink, Relay, Said],
+  providers: [BrokerLink, BrokerServer, BrokerConsumer, LogPublisher, Said],
+  exports: [BrokerLink, LogPublisher, Said],
 })
 export class BrokerModule {}

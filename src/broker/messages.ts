@@ -1,4 +1,4 @@
-import { type PostResult, isOverload } from '../conversation/posting';
+import { type PostResult, isOverload } from '../conversation/inbound-event';
 import { Problem, acknowledgementOf } from '../edge/problem';
 
 /** What a handler is given. */

@@ -10,7 +10,7 @@ import { Field, NAME, readFields } from '../edge/fields';
 import { Bookmarks } from '../store/bookmarks';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
-import type { Feed } from './relay';
+import type { Feed } from './log-publisher';
 import { Said } from './said';
 
 class Address {

@@ -1,5 +1,5 @@
 import type { MessageProperties, Options } from 'amqplib';
-import type { LoggedEvent } from '../conversation/log-events';
+import type { LoggedEvent } from '../conversation/log/log-events';
 import type { Incoming } from './messages';
 
 // Bodies are the peers' contract, so what only twospeed needs to know travels in a message's properties.

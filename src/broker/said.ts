@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { LogTail, type Recent } from '../conversation/log-tail';
-import type { Seen } from '../conversation/posting';
+import { LogTail, type Recent } from '../conversation/log/log-tail';
+import type { Seen } from '../conversation/inbound-event';
 import { Bookmarks, type Channel } from '../store/bookmarks';
 import { DONE, type Incoming, LATER, type Settlement } from './messages';
 

@@ -6,7 +6,7 @@ type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
 
 /** An event to post. */
 export type NewEvent = {
-  /** Posting an id again does nothing more. The client makes one up if there is none. */
+  /** InboundEvent an id again does nothing more. The client makes one up if there is none. */
   readonly id?: string;
   readonly speaker?: string;
   readonly seq?: number;

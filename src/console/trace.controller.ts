@@ -2,7 +2,7 @@ import { Controller, Get, Header, Query } from '@nestjs/common';
 import { AuditChain } from '../authority/audit-chain';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
-import { MAX_PAGE_BYTES } from '../conversation/log-feed';
+import { MAX_PAGE_BYTES } from '../conversation/log/log-feed';
 import { ConversationId } from '../edge/conversation-id';
 import { Field, readFields, stringThat } from '../edge/fields';
 import { unavailable } from '../edge/problem';

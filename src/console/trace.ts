@@ -1,5 +1,5 @@
 import type { ChainedEntry } from '../authority/audit-chain';
-import type { ReplayRecord } from '../conversation/journal';
+import type { ReplayRecord } from '../conversation/state/journal';
 import { parseStored } from '../runtime/stored-json';
 import { INPUT_ROW, type StoredEvent } from '../store/conversation-store';
 

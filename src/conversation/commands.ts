@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { Handoff } from '../reflex';
 import type { ConversationStore } from '../store/conversation-store';
-import { approvalView } from './approval-view';
+import { approvalView } from './turn/approval-view';
 import type { Conversation } from './conversation';
-import type { ApprovalView, OpenTurnState } from './log-events';
-import type { Posting } from './posting';
+import type { ApprovalView, OpenTurnState } from './log/log-events';
+import type { InboundEvent } from './inbound-event';
 import { type Expired, type Forgotten, forget } from './retention/forget';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
 export type Command =
-  { readonly kind: 'post'; readonly posting: Posting } | { readonly kind: 'erase' } | Errand;
+  { readonly kind: 'post'; readonly posting: InboundEvent } | { readonly kind: 'erase' } | DirectCommand;
 
 /** A command that does not go through the reflex lane. */
-export type Errand =
+export type DirectCommand =
   | { readonly kind: 'view' | 'flush' }
   | ({ readonly kind: 'approval'; readonly approvalId: string } & ApprovalAnswer)
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
@@ -40,9 +40,9 @@ export type ApprovalResult =
   | { readonly kind: 'forbidden'; readonly policy: ApprovalView['policy'] }
   | { readonly kind: 'not_pending' | 'not_found' };
 
-export async function runErrand(
+export async function runDirectCommand(
   conversation: Conversation,
-  errand: Errand,
+  errand: DirectCommand,
   store: ConversationStore,
 ): Promise<ConversationView | ApprovalResult | Forgotten | undefined> {
   switch (errand.kind) {

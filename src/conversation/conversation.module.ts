@@ -4,18 +4,18 @@ import { ReasonerModule } from '../reasoner/reasoner.module';
 import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
-import { Arrivals } from './arrivals';
-import { ReplyShaper } from './bubbles/reply-shape';
+import { Arrivals } from './admission/arrivals';
+import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { Conversations } from './conversations';
-import { KeptStops } from './kept-stops';
-import { LogFeed } from './log-feed';
-import { LogTail } from './log-tail';
-import { Residents } from './residents';
+import { KeptStops } from './hosting/kept-stops';
+import { LogFeed } from './log/log-feed';
+import { LogTail } from './log/log-tail';
+import { ConversationHosts } from './hosting/conversation-hosts';
 import { Services } from './services';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
-  providers: [Arrivals, KeptStops, Conversations, LogFeed, LogTail, Residents, Services, ReplyShaper],
+  providers: [Arrivals, KeptStops, Conversations, LogFeed, LogTail, ConversationHosts, Services, ReplyShaper],
   exports: [Conversations, LogFeed, LogTail, ReplyShaper],
 })
 export class ConversationModule {}

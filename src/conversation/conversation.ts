@@ -8,21 +8,27 @@ import type { Fence } from '../store/cluster/cluster';
 import { type EventRow, keptAnswer } from '../store/commit';
 import type { Write } from '../store/database';
 import { StateCodec, type StoredState } from '../store/state-codec';
-import { isQuestion } from './bubbles/question';
-import { History } from './history';
-import { Journal } from './journal';
-import type { BubbleKind, FailureCause } from './log-events';
-import { FIXED_MEMBERS, type Memory, type Saved, type SavedTurn, blankMemory } from './memory';
-import { Observer } from './observer';
-import type { Acknowledgement, Posting, Seen } from './posting';
-import { toSpokenAnswer } from './reception';
+import { isQuestion } from './delivery/bubbles/question';
+import { History } from './state/history';
+import { Journal } from './state/journal';
+import type { BubbleKind, FailureCause } from './log/log-events';
+import {
+  FIXED_MEMBERS,
+  type ConversationState,
+  type Saved,
+  type SavedTurn,
+  blankState,
+} from './state/conversation-state';
+import { Observer } from './log/observer';
+import type { Acknowledgement, InboundEvent, Seen } from './inbound-event';
+import { toSpokenAnswer } from './admission/read-event';
 import { ReflexLane } from './reflex-lane';
-import { outcomeOf } from './reports';
+import { outcomeOf } from './turn/reports';
 import type { Services } from './services';
-import type { Stage } from './stage';
-import { isSound } from './stored-shapes';
-import { Turn } from './turn';
-import { NO_USAGE } from './usage';
+import type { TurnContext } from './turn/turn-context';
+import { isSound } from './state/stored-shapes';
+import { Turn } from './turn/turn';
+import { NO_USAGE } from './turn/usage';
 
 const LATE_RESULT_WAIT_MS = 600_000;
 const FAULTED_TURNS_TO_DROP_HISTORY = 2;
@@ -45,8 +51,8 @@ export interface Owner {
 }
 
 /** One conversation in memory. It joins the lanes: what the controller decides is carried out here. */
-export class Conversation implements Stage {
-  readonly memory: Memory;
+export class Conversation implements TurnContext {
+  readonly memory: ConversationState;
   readonly history: History;
   readonly journal: Journal;
   readonly lane: ReflexLane;
@@ -77,7 +83,7 @@ export class Conversation implements Stage {
     this.activeAt = stored?.at ?? clock.now();
     this.log = services.log.child({ conversation: id });
     this.observer = new Observer(services, this.log);
-    this.memory = saved?.memory ?? blankMemory();
+    this.memory = saved?.memory ?? blankState();
     this.bubblesStored = this.memory.bubblesSent;
     this.history = new History(history);
     this.journal = new Journal(
@@ -110,7 +116,7 @@ export class Conversation implements Stage {
   }
 
   /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
-  receive(posting: Posting, event: ReflexEvent): () => Acknowledgement {
+  receive(posting: InboundEvent, event: ReflexEvent): () => Acknowledgement {
     return withoutAuthority(() => {
       const decision = this.lane.step(event);
       const { receipt, turnId } = decision;
@@ -261,7 +267,7 @@ export class Conversation implements Stage {
     });
   }
 
-  private remember(posting: Posting): void {
+  private remember(posting: InboundEvent): void {
     const { memory } = this;
     memory.group = posting.group ?? memory.group;
     memory.timezone = posting.timezone ?? memory.timezone;

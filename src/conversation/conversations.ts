@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { Write } from '../store/database';
-import { Arrivals } from './arrivals';
+import { Arrivals } from './admission/arrivals';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
-import { KeptStops } from './kept-stops';
-import { blankMemory } from './memory';
-import type { PostResult, Posting, Unavailable } from './posting';
-import { isStop, meaningOf, toReflexEvent } from './reception';
-import { Residents } from './residents';
+import { KeptStops } from './hosting/kept-stops';
+import { blankState } from './state/conversation-state';
+import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
+import { isStop, meaningOf, toReflexEvent } from './admission/read-event';
+import { ConversationHosts } from './hosting/conversation-hosts';
 import type { Expired, Forgotten } from './retention/forget';
 import { Services } from './services';
 
@@ -22,18 +22,18 @@ const MAX_MAILBOX_EVENTS = 4096;
 @Injectable()
 export class Conversations {
   constructor(
-    private readonly residents: Residents,
+    private readonly residents: ConversationHosts,
     private readonly arrivals: Arrivals,
     private readonly keptStops: KeptStops,
     private readonly services: Services,
   ) {}
 
   /** Resolves with the reflex lane's answer. */
-  async post(id: string, posting: Posting): Promise<PostResult> {
+  async post(id: string, posting: InboundEvent): Promise<PostResult> {
     const arrivedAt = this.services.clock.now();
     const resident = this.residents.find(id);
     const meaning = (): string =>
-      meaningOf(toReflexEvent(this.services, resident?.conversation?.memory ?? blankMemory(), posting));
+      meaningOf(toReflexEvent(this.services, resident?.conversation?.memory ?? blankState(), posting));
     if ((resident?.mailbox.size ?? 0) >= MAX_MAILBOX_EVENTS && meaning() === 'message')
       return { kind: 'unavailable', reason: 'backlog' };
 

@@ -3,7 +3,7 @@ import { withoutAuthority } from '../authority/without-authority';
 import { type Decision, ReflexController, type ReflexInput, type ReflexLimits } from '../reflex';
 import type { ReflexState } from '../reflex/state';
 import { Alarm, type Clock } from '../runtime/clock';
-import type { Journal } from './journal';
+import type { Journal } from './state/journal';
 
 /** Gives the controller what it does without: a clock, a timer, and a record of its inputs. */
 export class ReflexLane {

@@ -12,9 +12,9 @@ import { Metrics } from '../runtime/metrics';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { Cluster } from '../store/cluster/cluster';
 import { ConversationStore } from '../store/conversation-store';
-import { ReplyShaper } from './bubbles/reply-shape';
-import { LogFeed } from './log-feed';
-import { LogTail } from './log-tail';
+import { ReplyShaper } from './delivery/bubbles/reply-shape';
+import { LogFeed } from './log/log-feed';
+import { LogTail } from './log/log-tail';
 
 /** The singletons that conversations and turns use. Those are made per id, so Nest cannot inject into them. */
 @Injectable()

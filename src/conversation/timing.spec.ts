@@ -5,8 +5,8 @@ import type { ChatModel, ToolCall } from '../llm/chat-model';
 import type { Pace } from '../reflex/inputs';
 import { sleep } from '../runtime/clock';
 import { Conversations } from './conversations';
-import { LogFeed } from './log-feed';
-import type { Posting } from './posting';
+import { LogFeed } from './log/log-feed';
+import type { InboundEvent } from './inbound-event';
 
 const HOUR_MS = 3_600_000;
 
@@ -21,7 +21,7 @@ interface Script {
 /** Posts each event at its time. @returns when each bubble and each change of state came, in milliseconds. */
 async function play(
   { answer = 'fine', thinkMs = 100, calls = [], skills, env }: Script,
-  ...events: [number, Posting][]
+  ...events: [number, InboundEvent][]
 ) {
   const clock = new VirtualClock();
   const began = clock.now();
@@ -53,7 +53,7 @@ async function play(
   });
 }
 
-const message = (text: string, pace?: Pace, speaker?: string): Posting => ({
+const message = (text: string, pace?: Pace, speaker?: string): InboundEvent => ({
   type: 'message',
   text,
   pace,
@@ -91,7 +91,7 @@ describe('pace', () => {
   });
 
   it('delivered sends a sentence for each confirmation, or for each time-out', async () => {
-    const confirm: Posting = { type: 'delivered', bubbleId: 'b_1' };
+    const confirm: InboundEvent = { type: 'delivered', bubbleId: 'b_1' };
     expect(
       await play({ answer: 'One. Two. Three.' }, [0, message('hi', 'delivered')], [700, confirm]),
     ).toEqual(['0 turn working', '100 One.', '700 Two.', '60700 Three.', '120700 turn completed']);

@@ -3,8 +3,8 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { type ConversationView, Conversations } from '../conversation/conversations';
-import type { ApprovalView } from '../conversation/log-events';
-import type { Acknowledgement, Posting } from '../conversation/posting';
+import type { ApprovalView } from '../conversation/log/log-events';
+import type { Acknowledgement, InboundEvent } from '../conversation/inbound-event';
 import { CONTROL_TYPES, GUEST } from '../reflex/inputs';
 import { ConversationId, isReserved } from './conversation-id';
 import { readEvent } from './event-body';
@@ -124,7 +124,7 @@ function refuseReserved(id: string, { role }: Caller): void {
 }
 
 /** A device controls turns and nothing else: it cannot change what the conversation remembers. */
-function fromDevice(posting: Posting): Posting {
+function fromDevice(posting: InboundEvent): InboundEvent {
   if (posting.type === 'message' || posting.type === 'delivered') return posting;
   const { type, id, speaker, seq } = posting;
   return { type, speaker, seq, device: true, id: id && `device:${id}` };

@@ -12,7 +12,7 @@ import { AdminController } from './admin.controller';
 import { ConversationsController } from './conversations.controller';
 import { ExplainController } from './explain.controller';
 import { HealthController } from './health.controller';
-import { Doorman } from './keys/doorman';
+import { Authenticator } from './keys/authenticator';
 import { KeyGuard } from './keys/key.guard';
 import { Keyring } from './keys/keyring';
 import { LogReader } from './log-reader';
@@ -25,7 +25,7 @@ import { ProblemFilter } from './problem.filter';
     LogReader,
     WriteProbe,
     Keyring,
-    Doorman,
+    Authenticator,
     { provide: APP_FILTER, useClass: ProblemFilter },
     // In this order: the lane guard needs to know who is calling.
     { provide: APP_GUARD, useClass: KeyGuard },

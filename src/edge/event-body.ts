@@ -1,5 +1,5 @@
 import { isLanguageTag, isTimeZone } from '../../config/locale';
-import type { Posting } from '../conversation/posting';
+import type { InboundEvent } from '../conversation/inbound-event';
 import { CONTROL_TYPES, PACES, type Pace } from '../reflex/inputs';
 import { BOOLEAN, Field, NAME, STRING, checkText, oneOf, readFields, stringThat } from './fields';
 import { invalid } from './problem';
@@ -20,7 +20,7 @@ const SEQ = {
 };
 
 class EventBody {
-  @Field(oneOf(['message', ...CONTROL_TYPES, 'delivered'])) type: Posting['type'] = 'message';
+  @Field(oneOf(['message', ...CONTROL_TYPES, 'delivered'])) type: InboundEvent['type'] = 'message';
   @Field(STRING) text?: string;
   @Field(NAME) speaker?: string;
   @Field(NAME) speaker_name?: string;
@@ -37,7 +37,7 @@ class EventBody {
  * The body of a posted event, on any transport.
  * @throws Problem naming the field.
  */
-export function readEvent(body: unknown, maxTextChars: number): Posting {
+export function readEvent(body: unknown, maxTextChars: number): InboundEvent {
   const { type, text, speaker_name, pace, bubble_id, ...common } = readFields(EventBody, body, 'refuse');
   switch (type) {
     case 'message':

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
-import { LogFeed, type Page } from '../conversation/log-feed';
+import { LogFeed, type Page } from '../conversation/log/log-feed';
 import { Clock } from '../runtime/clock';
 import { Metrics } from '../runtime/metrics';
 import { Field, readFields, stringThat } from './fields';

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
-import { STORAGE_FAILED } from '../conversation/posting';
+import { STORAGE_FAILED } from '../conversation/inbound-event';
 import { Log } from '../runtime/log';
 import { StorageError } from '../store/storage-error';
 import { Problem, unavailable } from './problem';

@@ -1,5 +1,5 @@
 import { HttpException } from '@nestjs/common';
-import type { Acknowledgement, PostResult, Unavailable } from '../conversation/posting';
+import type { Acknowledgement, PostResult, Unavailable } from '../conversation/inbound-event';
 
 export interface FieldError {
   readonly field: string;

@@ -2,7 +2,7 @@ import { startCore } from '../../test/support/core';
 import { PuppetSkill } from '../../test/support/puppet-skill';
 import { VirtualClock } from '../../test/support/virtual-clock';
 import { Conversations } from '../conversation/conversations';
-import type { LogEvent } from '../conversation/log-events';
+import type { LogEvent } from '../conversation/log/log-events';
 import { type ChatRequest, type ChatResult, type ModelFailure } from '../llm/chat-model';
 import { textsOf } from '../llm/tokens';
 import { sleep } from '../runtime/clock';

@@ -5,7 +5,7 @@ import { BrokerSettings } from '../../config/settings/broker';
 import { DONE, type Incoming, LATER, type Settlement, settlementOf } from '../broker/messages';
 import { Said } from '../broker/said';
 import { Conversations } from '../conversation/conversations';
-import type { Seen } from '../conversation/posting';
+import type { Seen } from '../conversation/inbound-event';
 import { MessageReader } from '../reflex/words/message-reader';
 import { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';

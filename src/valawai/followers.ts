@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { BrokerSettings } from '../../config/settings/broker';
 import { eventsFeed } from '../broker/native-events.controller';
-import { Relay } from '../broker/relay';
+import { LogPublisher } from '../broker/log-publisher';
 import { Clock, within } from '../runtime/clock';
 import { Cluster } from '../store/cluster/cluster';
 import { Reflections } from './reflections';
@@ -18,7 +18,7 @@ export class Followers implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly settings: BrokerSettings,
-    private readonly relay: Relay,
+    private readonly relay: LogPublisher,
     private readonly reflections: Reflections,
     private readonly cluster: Cluster,
     private readonly clock: Clock,

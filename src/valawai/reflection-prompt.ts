@@ -1,6 +1,6 @@
 import { HOUSEHOLD_VALUES, REFLECTION_PROMPT } from '../../config/reflection';
 import type { Settings } from '../../config/settings';
-import type { Recent } from '../conversation/log-tail';
+import type { Recent } from '../conversation/log/log-tail';
 import type { ChatMessage } from '../llm/chat-model';
 import { sum } from '../llm/tokens';
 import { matchesAny } from '../skills/patterns';

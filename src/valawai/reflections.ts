@@ -3,16 +3,16 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Settings } from '../../config/settings';
 import { keepRunning } from '../runtime/keep-running';
 import { Conversations } from '../conversation/conversations';
-import type { LogEvent, LoggedEvent } from '../conversation/log-events';
-import { LogFeed } from '../conversation/log-feed';
-import { LogTail } from '../conversation/log-tail';
+import type { LogEvent, LoggedEvent } from '../conversation/log/log-events';
+import { LogFeed } from '../conversation/log/log-feed';
+import { LogTail } from '../conversation/log/log-tail';
 import { ChatModel } from '../llm/chat-model';
 import { Clock, sleep } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Readiness } from '../runtime/readiness';
 import { RecentMap } from '../runtime/recent-map';
 import { EVENTS_FOR_A_WINDOW, WINDOW_EVENTS, clip, reflectionPrompt } from './reflection-prompt';
-import { Rota } from './rota';
+import { KeyedQueue } from '../runtime/keyed-queue';
 import { DIALOGUE_ID } from './wire';
 
 const POLL_MS = 30_000;
@@ -83,10 +83,10 @@ export class Reflections implements OnModuleInit {
     await Promise.all([dialogue.finished(), others.finished()]);
   }
 
-  private rota(atOnce: number, signal: AbortSignal): Rota {
+  private rota(atOnce: number, signal: AbortSignal): KeyedQueue {
     const restMs = this.settings.broker.reflectionIntervalMs;
     const limits = { atOnce, restMs, waiting: MAX_WAITING_CONVERSATIONS };
-    const rota: Rota = new Rota(limits, this.clock, signal, async (id) => {
+    const rota: KeyedQueue = new KeyedQueue(limits, this.clock, signal, async (id) => {
       try {
         if ((await this.reflect(id, signal)) === 'interrupted') rota.add(id);
       } catch (error) {

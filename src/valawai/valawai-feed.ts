@@ -1,5 +1,5 @@
 import type { BrokerSettings } from '../../config/settings/broker';
-import type { Feed } from '../broker/relay';
+import type { Feed } from '../broker/log-publisher';
 import type { Clock } from '../runtime/clock';
 import { DIALOGUE_ID, writeBody } from './wire';
 

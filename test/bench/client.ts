@@ -1,8 +1,8 @@
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import type { LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
-import type { Acknowledgement } from '../../src/conversation/posting';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
+import type { Acknowledgement } from '../../src/conversation/inbound-event';
 import { GIVE_UP_AFTER_MS, inTime } from './child';
 import { ANSWER, SAY } from './phrases';
 import { nowMs } from './statistics';

@@ -3,9 +3,9 @@ import ts from 'typescript';
 import type { ChainedEntry, Verification } from '../../src/authority/audit-chain';
 import type * as Client from '../../src/client/wire';
 import type { ConversationView } from '../../src/conversation/conversations';
-import type { ApprovalView, LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
-import type { Acknowledgement, Posting } from '../../src/conversation/posting';
+import type { ApprovalView, LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
+import type { Acknowledgement, InboundEvent } from '../../src/conversation/inbound-event';
 import type { EdgeResponse } from '../../src/edge/agents/edge-response';
 import type { Pace } from '../../src/reflex/inputs';
 
@@ -29,7 +29,7 @@ export type WireTypesAreInStep = [
   Holds<Same<ApprovalView, Client.Approval>>,
   Holds<Same<Omit<ConversationView, 'handoff'>, Omit<Client.ConversationView, 'handoff'>>>,
   Holds<Same<Verification, Client.AuditVerdict>>,
-  Holds<Same<Posting['type'], NonNullable<Client.NewEvent['type']>>>,
+  Holds<Same<InboundEvent['type'], NonNullable<Client.NewEvent['type']>>>,
   Holds<Same<Exclude<Pace, 'together'>, NonNullable<Extract<Client.NewEvent, { text: string }>['pace']>>>,
   Holds<Fits<Plain<ChainedEntry>, Client.AuditPage['entries'][number]>>,
   Holds<Fits<EdgeResponse, Client.EdgeResponse>>,

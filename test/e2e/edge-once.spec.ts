@@ -1,7 +1,7 @@
-import { ReplyShaper } from '../../src/conversation/bubbles/reply-shape';
+import { ReplyShaper } from '../../src/conversation/delivery/bubbles/reply-shape';
 import { Conversations } from '../../src/conversation/conversations';
-import { LogFeed } from '../../src/conversation/log-feed';
-import { LogTail } from '../../src/conversation/log-tail';
+import { LogFeed } from '../../src/conversation/log/log-feed';
+import { LogTail } from '../../src/conversation/log/log-tail';
 import { ThreadStore } from '../../src/edge/agents/thread-store';
 import { Clock } from '../../src/runtime/clock';
 import { Log } from '../../src/runtime/log';

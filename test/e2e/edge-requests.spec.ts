@@ -1,5 +1,5 @@
 import { Conversations } from '../../src/conversation/conversations';
-import { Residents } from '../../src/conversation/residents';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { eventually } from '../support/mcp';
 import { PuppetSkill } from '../support/puppet-skill';
 import { Relay, SENDER, SILENT } from '../support/relay';
@@ -144,7 +144,7 @@ describe('an answer that is half written', () => {
     parts.model.onAnswer(say(['Oslo is snowy.\n\nTickets are $40.\n\nAnd', rest, ' so on.']));
     const open = parts.relay.say('tell me about Oslo');
     await rest.reached;
-    const { turn } = parts.server.app.get(Residents).get(parts.relay.chat().id).conversation!;
+    const { turn } = parts.server.app.get(ConversationHosts).get(parts.relay.chat().id).conversation!;
     await eventually(() => turn!.toJSON().outbox?.unsent.length === 2);
     parts.model.onAnswer(say('Paris is sunny.'));
     return { ...parts, open };

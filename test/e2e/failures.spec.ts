@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { Conversations } from '../../src/conversation/conversations';
-import { Residents } from '../../src/conversation/residents';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { ON_POSTGRES } from '../support/postgres';
 import { call, gate, httpError, say, stall } from '../support/scripted-model';
 import { type TestServer, useServers } from '../support/test-server';
@@ -59,7 +59,7 @@ describe('a turn that is cut off seven times', () => {
   it(ON_POSTGRES ? 'by takeovers still completes' : 'by crashes gives up', async () => {
     const ending = await cutOff((server, id) => {
       // Dropped with nothing stored, as by a process that dies or loses its lease.
-      server.app.get(Residents).get(id).abandon();
+      server.app.get(ConversationHosts).get(id).abandon();
       return Promise.resolve();
     });
     expect(ending).toMatchObject(ON_POSTGRES ? { state: 'completed' } : { cause: 'too_many_recoveries' });

@@ -1,4 +1,4 @@
-import { Residents } from '../../src/conversation/residents';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { eventually } from '../support/mcp';
 import { stall } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -14,7 +14,7 @@ async function working() {
   const keptSince = Date.now();
   await eventually(() => Date.now() > keptSince);
   const arrive = (type: 'cancel' | 'pause') =>
-    server.app.get(Residents).get(chat.id).ask({ kind: 'post', posting: { type, keptSince } });
+    server.app.get(ConversationHosts).get(chat.id).ask({ kind: 'post', posting: { type, keptSince } });
   return { chat, turn_id, arrive };
 }
 

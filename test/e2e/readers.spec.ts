@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { Conversations } from '../../src/conversation/conversations';
-import type { Page } from '../../src/conversation/log-feed';
+import type { Page } from '../../src/conversation/log/log-feed';
 import { ConversationStore } from '../../src/store/conversation-store';
 import { Deployment } from '../support/deployment';
 import { eventually } from '../support/mcp';

@@ -1,5 +1,5 @@
-import type { LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
 import { stall } from '../support/scripted-model';
 import { TestServer, useServers } from '../support/test-server';
 

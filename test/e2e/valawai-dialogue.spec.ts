@@ -1,5 +1,5 @@
 import { Conversations } from '../../src/conversation/conversations';
-import { STORAGE_FAILED } from '../../src/conversation/posting';
+import { STORAGE_FAILED } from '../../src/conversation/inbound-event';
 import { brokerIs, describeWithBroker, scriptReflections, useBroker } from '../support/broker';
 import { until } from '../support/peer';
 import { PuppetSkill } from '../support/puppet-skill';

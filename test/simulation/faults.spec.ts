@@ -1,18 +1,18 @@
 import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
-import { ApprovalDesk } from '../../src/authority/approval-desk';
+import { TurnApprovals } from '../../src/authority/turn-approvals';
 import { Conversation } from '../../src/conversation/conversation';
 import { Conversations } from '../../src/conversation/conversations';
-import { Delivery } from '../../src/conversation/delivery';
-import { History } from '../../src/conversation/history';
-import { Journal } from '../../src/conversation/journal';
-import type { LoggedEvent } from '../../src/conversation/log-events';
-import { LogFeed } from '../../src/conversation/log-feed';
-import { Observer } from '../../src/conversation/observer';
-import { Recovery } from '../../src/conversation/recovery';
+import { Delivery } from '../../src/conversation/delivery/paced-reply';
+import { History } from '../../src/conversation/state/history';
+import { Journal } from '../../src/conversation/state/journal';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import { LogFeed } from '../../src/conversation/log/log-feed';
+import { Observer } from '../../src/conversation/log/observer';
+import { Recovery } from '../../src/conversation/turn/recovery';
 import { ReflexLane } from '../../src/conversation/reflex-lane';
-import { Residents } from '../../src/conversation/residents';
-import { Turn } from '../../src/conversation/turn';
-import { TurnCalls } from '../../src/conversation/turn-calls';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
+import { Turn } from '../../src/conversation/turn/turn';
+import { TurnCalls } from '../../src/conversation/turn/turn-calls';
 import type { ChatModel } from '../../src/llm/chat-model';
 import { ReflexController } from '../../src/reflex';
 import { type Clock, sleep } from '../../src/runtime/clock';
@@ -27,7 +27,7 @@ const SITES: [{ prototype: object }, ...string[]][] = [
   [Turn, 'refresh', 'recover', 'stop', 'toJSON', 'hear', 'report', 'close', 'think'],
   [TurnCalls, 'openRound', 'markStarted', 'finish', 'closeRound', 'lose'],
   [Delivery, 'pump', 'end', 'withdraw'],
-  [ApprovalDesk, 'expire', 'watchDeadline', 'clear'],
+  [TurnApprovals, 'expire', 'watchDeadline', 'clear'],
   [History, 'add', 'forTurn'],
   [Journal, 'append'],
   [Observer, 'committed'],
@@ -113,7 +113,7 @@ async function play(seed: number) {
     strikes = seed % 2 === 0 ? () => random.chance(rate) : (site) => site === broken && step % 10 > 4;
     unlucky.run(true, () => {
       if (random.chance(0.1)) void conversations.notify('unlucky', 'Reminder: stretch');
-      if (random.chance(0.1)) core.get(Residents).find('unlucky')?.abandon();
+      if (random.chance(0.1)) core.get(ConversationHosts).find('unlucky')?.abandon();
       say('unlucky', random.pick(WORDS), `u${step}`);
     });
     if (step % 10 === 0) say('other', 'pay the bill', `o${step}`);
@@ -127,7 +127,7 @@ async function play(seed: number) {
   const log: LoggedEvent[] = [];
   for (let page; (page = await core.get(LogFeed).page(null, log.at(-1)?.cursor ?? 0)).events.length > 0;)
     log.push(...page.events);
-  const inMemory = core.get(Residents).size;
+  const inMemory = core.get(ConversationHosts).size;
   await core.close();
   return { log, acknowledged, runs, inMemory };
 }

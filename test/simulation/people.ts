@@ -1,4 +1,4 @@
-import type { Posting } from '../../src/conversation/posting';
+import type { InboundEvent } from '../../src/conversation/inbound-event';
 import { CONTROL_TYPES, PACES } from '../../src/reflex/inputs';
 import type { Random } from '../support/random';
 
@@ -7,7 +7,7 @@ const WORDS = ['stop', 'hold on', 'go on', 'go on', 'mm-hm', 'yeah', 'yes', 'yes
 /** Two people and their devices, doing anything at any time. Each request has its own "task n." in it. */
 export class People {
   private count = 0;
-  private readonly sent: Posting[] = [];
+  private readonly sent: InboundEvent[] = [];
   private readonly pace;
   private readonly group;
   /** Restless people leave few turns in peace; calm ones let the later stages be reached. */
@@ -19,7 +19,13 @@ export class People {
     this.restlessness = random.pick([0.2, 0.6]);
   }
 
-  next({ lastBubbleId, asked }: { lastBubbleId: string | undefined; asked: string | undefined }): Posting {
+  next({
+    lastBubbleId,
+    asked,
+  }: {
+    lastBubbleId: string | undefined;
+    asked: string | undefined;
+  }): InboundEvent {
     const { random } = this;
     if (this.sent.length > 0 && random.chance(0.04)) return random.pick(this.sent);
     const number = ++this.count;
@@ -30,7 +36,7 @@ export class People {
       group: this.group,
     };
     const say = (text: string) => ({ ...common, type: 'message', text, pace: this.pace }) as const;
-    let posting: Posting = say(`${random.chance(0.8) ? 'twospeed ' : ''}task ${number}.`);
+    let posting: InboundEvent = say(`${random.chance(0.8) ? 'twospeed ' : ''}task ${number}.`);
     if (asked && random.chance(0.6)) {
       posting = { ...say(random.pick(['yes', 'yes', 'yes', 'no', 'mm-hm'])), speaker: asked };
     } else if (this.pace === 'delivered' && lastBubbleId && random.chance(0.4)) {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
-import { FIXED_MEMBERS, type Saved } from '../../src/conversation/memory';
-import { replay } from '../../src/conversation/replay';
-import { Residents } from '../../src/conversation/residents';
+import { FIXED_MEMBERS, type Saved } from '../../src/conversation/state/conversation-state';
+import { replay } from '../../src/conversation/log/replay';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { type Clock, sleep } from '../../src/runtime/clock';
 import { createLog } from '../../src/runtime/log';
 import type { Skill, SkillContext, SkillRequest } from '../../src/skills/skill';
@@ -107,7 +107,7 @@ export async function simulate(seed: number) {
       );
       assert.deepEqual(replayed, logged, 'replaying the log gives other receipts');
     }
-    assert.equal(core.get(Residents).size, 0, 'an idle conversation stayed in memory');
+    assert.equal(core.get(ConversationHosts).size, 0, 'an idle conversation stayed in memory');
     const verifying = core.get(AuditChain).verify();
     await clock.advance(0);
     assert((await verifying).valid, 'the audit chain is broken');

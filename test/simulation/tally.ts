@@ -1,4 +1,4 @@
-import type { LogEvent } from '../../src/conversation/log-events';
+import type { LogEvent } from '../../src/conversation/log/log-events';
 import type { simulate } from './simulate';
 
 /** Counts what happened, to show that the runs reach the states that the checks are about. */

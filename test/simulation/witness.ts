@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import type { ApprovalView, LogEvent } from '../../src/conversation/log-events';
-import type { SavedState } from '../../src/conversation/memory';
-import type { Acknowledgement, PostResult, Posting } from '../../src/conversation/posting';
+import type { ApprovalView, LogEvent } from '../../src/conversation/log/log-events';
+import type { SavedState } from '../../src/conversation/state/conversation-state';
+import type { Acknowledgement, PostResult, InboundEvent } from '../../src/conversation/inbound-event';
 import type { Receipt } from '../../src/reflex';
 import type { Call } from '../../src/reasoner/deliberation';
 import type { SkillRequest } from '../../src/skills/skill';
@@ -11,7 +11,7 @@ import type { Answer } from './erratic-model';
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
 
 interface Post {
-  readonly posting: Posting;
+  readonly posting: InboundEvent;
   /** The turn that the log showed as open when it was sent. */
   readonly during: string | undefined;
   result?: PostResult;
@@ -51,7 +51,7 @@ export class Witness {
     private readonly answers: readonly Answer[],
   ) {}
 
-  posted(posting: Posting) {
+  posted(posting: InboundEvent) {
     const post: Post = { posting, during: this.open?.turn_id };
     this.posts.push(post);
     return (result: PostResult) => (post.result = result);

@@ -1,5 +1,5 @@
 import type { Verification } from '../../src/authority/audit-chain';
-import type { LoggedEvent } from '../../src/conversation/log-events';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
 
 /** What a soak saw, all of it from outside the server. */
 export interface Evidence {

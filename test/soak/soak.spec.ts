@@ -1,4 +1,4 @@
-import type { LoggedEvent } from '../../src/conversation/log-events';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
 import { CHECKS, type Evidence, answerFor, failuresOf } from './evidence';
 import { soak } from './soak';
 

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verification } from '../../src/authority/audit-chain';
-import type { LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
 import { Random } from '../support/random';
 import { Deployment } from '../support/deployment';
 import { text } from '../support/mcp-stand-in';

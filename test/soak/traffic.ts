@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
 import type { Random } from '../support/random';
 import type { Balancer } from './balancer';
 import { isClosing } from './evidence';

@@ -1,7 +1,7 @@
 import type { ConversationView } from '../../src/conversation/conversations';
-import type { BubbleKind, LoggedEvent } from '../../src/conversation/log-events';
-import type { Page } from '../../src/conversation/log-feed';
-import type { Acknowledgement } from '../../src/conversation/posting';
+import type { BubbleKind, LoggedEvent } from '../../src/conversation/log/log-events';
+import type { Page } from '../../src/conversation/log/log-feed';
+import type { Acknowledgement } from '../../src/conversation/inbound-event';
 import type { RequestOptions, TestServer } from './test-server';
 
 const GIVE_UP_AFTER_MS = 20_000;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Channel, type ChannelModel, type ConfirmChannel, type Options, connect } from 'amqplib';
-import type { LoggedEvent } from '../../src/conversation/log-events';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
 
 export const BROKER_PORT = Number(process.env.TEST_RMQ_PORT ?? 5672);
 export const BROKER_URL = `amqp://127.0.0.1:${BROKER_PORT}`;

@@ -4,9 +4,9 @@ import { createLog } from '../../runtime/log';
 import { ListStore } from '../../skills/built-in/lists/list-store';
 import { Database } from '../../store/database';
 import { Conversations } from '../conversations';
-import type { LoggedEvent } from '../log-events';
-import { LogFeed } from '../log-feed';
-import { STORAGE_FAILED } from '../posting';
+import type { LoggedEvent } from '../log/log-events';
+import { LogFeed } from '../log/log-feed';
+import { STORAGE_FAILED } from '../inbound-event';
 import { ReminderLoop } from './reminder-loop';
 import { ReminderSender } from './reminder-sender';
 

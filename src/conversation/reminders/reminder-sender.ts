@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../../runtime/clock';
 import { ListStore } from '../../skills/built-in/lists/list-store';
 import { Conversations } from '../conversations';
-import type { Unavailable } from '../posting';
+import type { Unavailable } from '../inbound-event';
 import { lateReminderText, reminderText } from './reminder-text';
 
 const LATE_AFTER_MS = 2000;

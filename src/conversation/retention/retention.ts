@@ -5,8 +5,8 @@ import { Log, causeOf } from '../../runtime/log';
 import { Cluster } from '../../store/cluster/cluster';
 import { Expiry, type RowHeading } from '../../store/expiry';
 import { Conversations } from '../conversations';
-import type { LogEvent } from '../log-events';
-import { eventIn } from '../stored-event';
+import type { LogEvent } from '../log/log-events';
+import { eventIn } from '../log/stored-event';
 import { type Expired, numberIn } from './forget';
 
 const DAY_MS = 86_400_000;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AgentSettings } from '../../../config/settings/agent';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { Conversations } from '../../conversation/conversations';
-import { type PostResult, STORAGE_FAILED } from '../../conversation/posting';
+import { type PostResult, STORAGE_FAILED } from '../../conversation/inbound-event';
 import { SORRY } from '../../reasoner/plain-answer';
 import { MessageReader } from '../../reflex/words/message-reader';
 import { Clock } from '../../runtime/clock';

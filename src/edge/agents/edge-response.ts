@@ -1,4 +1,4 @@
-import type { ReplyShape } from '../../conversation/bubbles/reply-shape';
+import type { ReplyShape } from '../../conversation/delivery/bubbles/reply-shape';
 
 export interface EdgeResponse {
   readonly should_respond: boolean;

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { LogFeed, type Page } from '../../conversation/log-feed';
+import { LogFeed, type Page } from '../../conversation/log/log-feed';
 import { Clock, sleep } from '../../runtime/clock';
 import { isBug } from '../../runtime/fault-boundary';
 import { keepRunning } from '../../runtime/keep-running';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { LoggedEvent } from '../../conversation/log-events';
-import type { Acknowledgement } from '../../conversation/posting';
+import type { LoggedEvent } from '../../conversation/log/log-events';
+import type { Acknowledgement } from '../../conversation/inbound-event';
 import type { Receipt } from '../../reflex';
 import type { EdgeMessage } from './message-body';
 

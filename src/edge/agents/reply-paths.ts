@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { ReplyShape } from '../../conversation/bubbles/reply-shape';
+import type { ReplyShape } from '../../conversation/delivery/bubbles/reply-shape';
 import { Log } from '../../runtime/log';
 
 export type ReplyPath = ReplyShape['path'] | 'socket' | 'holding' | 'repeat' | 'apology';

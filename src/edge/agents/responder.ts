@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
-import { ReplyShaper } from '../../conversation/bubbles/reply-shape';
-import { LogFeed } from '../../conversation/log-feed';
+import { ReplyShaper } from '../../conversation/delivery/bubbles/reply-shape';
+import { LogFeed } from '../../conversation/log/log-feed';
 import { Clock } from '../../runtime/clock';
 import { AgentSockets } from './agent-sockets';
 import { type EdgeResponse, responseOf } from './edge-response';

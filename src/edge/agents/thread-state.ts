@@ -1,6 +1,6 @@
-import { cutBubbles } from '../../conversation/bubbles/bubble-cutter';
-import { MAX_BUBBLE_UNITS } from '../../conversation/bubbles/paragraph';
-import type { BubbleKind, LoggedEvent, OpenTurnState } from '../../conversation/log-events';
+import { cutBubbles } from '../../conversation/delivery/bubbles/bubble-cutter';
+import { MAX_BUBBLE_UNITS } from '../../conversation/delivery/bubbles/paragraph';
+import type { BubbleKind, LoggedEvent, OpenTurnState } from '../../conversation/log/log-events';
 import { AMOUNT, TEXT, isRecord, listOf, nullable, withFields } from '../../runtime/shape';
 
 /** A bubble on its way to the agent. */

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Kysely } from 'kysely';
-import { ReplyShaper } from '../../conversation/bubbles/reply-shape';
-import { LogFeed } from '../../conversation/log-feed';
-import { LogTail } from '../../conversation/log-tail';
-import { Mailbox } from '../../conversation/mailbox';
+import { ReplyShaper } from '../../conversation/delivery/bubbles/reply-shape';
+import { LogFeed } from '../../conversation/log/log-feed';
+import { LogTail } from '../../conversation/log/log-tail';
+import { Mailbox } from '../../conversation/hosting/mailbox';
 import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
 import { parseStored } from '../../runtime/stored-json';

@@ -1,4 +1,4 @@
-import type { BubbleKind } from '../../conversation/log-events';
+import type { BubbleKind } from '../../conversation/log/log-events';
 import { Thread } from './thread';
 import { absorb, blankState } from './thread-state';
 

@@ -1,5 +1,5 @@
-import type { OpenTurnState } from '../../conversation/log-events';
-import type { Seen } from '../../conversation/posting';
+import type { OpenTurnState } from '../../conversation/log/log-events';
+import type { Seen } from '../../conversation/inbound-event';
 import { type Parcel, type ThreadState, speakerOf, withdraw } from './thread-state';
 
 /** "one sec" is only worth showing at the time. */

@@ -2,14 +2,14 @@ import { type CanActivate, type ExecutionContext, Injectable, createParamDecorat
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
 import { type Caller, Gate, type GateRule, callers } from '../../authority/gate-rule';
-import { Doorman } from './doorman';
+import { Authenticator } from './authenticator';
 
 /** Holds each handler to the access that it declares. One that declares none is `ReflexPathGuard`'s to refuse. */
 @Injectable()
 export class KeyGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
-    private readonly doorman: Doorman,
+    private readonly authenticator: Authenticator,
   ) {}
 
   canActivate(context: ExecutionContext): boolean {
@@ -17,7 +17,7 @@ export class KeyGuard implements CanActivate {
     if (!rule || rule.access === 'none') return true;
     if (context.getType() !== 'http') return rule.access === 'broker';
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    callers.set(request, this.doorman.admit(request.headers, rule.access));
+    callers.set(request, this.authenticator.admit(request.headers, rule.access));
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { FAILURE_CAUSES } from '../../conversation/log-events';
+import { FAILURE_CAUSES } from '../../conversation/log/log-events';
 import { MAX_NAME_CHARS } from '../../edge/fields';
 import { CONTROL_TYPES, PACES } from '../../reflex/inputs';
 import { ANY_OBJECT, BOOLEAN, COUNT, type Fields, STRING, type Schema, TIME } from './schema';

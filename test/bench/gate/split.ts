@@ -1,7 +1,7 @@
 import { Authority } from '../../../src/authority/authority';
 import { Conversations } from '../../../src/conversation/conversations';
-import { LogFeed } from '../../../src/conversation/log-feed';
-import type { Posting } from '../../../src/conversation/posting';
+import { LogFeed } from '../../../src/conversation/log/log-feed';
+import type { InboundEvent } from '../../../src/conversation/inbound-event';
 import { ReflexController } from '../../../src/reflex';
 import { startCore } from '../../support/core';
 import type { Answer, Design, Probes } from './design';
@@ -14,7 +14,7 @@ const TASKS_PER_PROBED_TASK = 20;
 export const conversationOf = ({ number }: Pick<Task, 'number'>) => `job-${number}`;
 
 /** Words or a type, and never what the person meant by the words. */
-export function postingOf({ id, seq, text, meaning }: TraceEvent): Posting {
+export function postingOf({ id, seq, text, meaning }: TraceEvent): InboundEvent {
   return text === undefined ? { type: meaning as Control, id, seq } : { type: 'message', text, id, seq };
 }
 

@@ -1,0 +1,122 @@
+import { HttpException, Injectable } from '@nestjs/common';
+import { RpcException } from '@nestjs/microservices';
+import type { ConsumeMessage } from 'amqplib';
+import { BrokerSettings } from '../../config/settings/broker';
+import { ServerSettings } from '../../config/settings/server';
+import { parseJson } from '../edge/json-body';
+import { Clock, sleep } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { type Incoming, type Refusal, type Settlement, refused } from './messages';
+import { originOf } from './properties';
+import type { Session } from './session';
+import { type Subscription, deadLetterQueue } from './topology';
+
+const RETRY_AFTER_MS = 500;
+const SAME_REASON_QUIET_MS = 10_000;
+
+export type Dispatch = (pattern: string, incoming: Incoming) => Promise<Settlement>;
+
+/** Settles every message, a queue's one at a time: acknowledged once it is stored, or else dead-lettered. */
+@Injectable()
+export class BrokerConsumer {
+  private readonly lastOfQueue = new Map<string, Promise<void>>();
+  private lastRefusal = { reason: '', at: 0 };
+
+  constructor(
+    private readonly settings: BrokerSettings,
+    private readonly server: ServerSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  take(session: Session, subscription: Subscription, message: ConsumeMessage, dispatch: Dispatch): void {
+    const { queue, exchange, routes } = subscription;
+    const { fields } = message;
+    const deadline = this.clock.now() + this.settings.maxAgeMs;
+    const pattern = fields.exchange === exchange ? routes.get(fields.routingKey) : undefined;
+
+    const settle = async (): Promise<void> => {
+      if (pattern === undefined) {
+        await this.deadLetter(
+          session,
+          message,
+          refused('Its exchange and routing key are not in the settings.'),
+        );
+        // A binding from earlier settings would go on feeding the queue.
+        if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
+        return;
+      }
+      // A try that failed may still have been stored, so the next is a second delivery.
+      for (let { redelivered } = fields; !session.signal.aborted; redelivered = true) {
+        const settlement =
+          this.clock.now() > deadline
+            ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
+            : await this.handle(message, redelivered, (incoming) => dispatch(pattern, incoming));
+        if (settlement.kind === 'done') session.ack(message);
+        if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement);
+        if (settlement.kind !== 'later') return;
+        await sleep(this.clock, RETRY_AFTER_MS, session.signal);
+      }
+    };
+    this.lastOfQueue.set(queue, this.lastOfQueue.get(queue)?.then(settle) ?? settle());
+  }
+
+  /** Resolves when no handler is running. */
+  async drained(): Promise<void> {
+    await Promise.all(this.lastOfQueue.values());
+  }
+
+  private async handle(
+    { content, properties }: ConsumeMessage,
+    redelivered: boolean,
+    handler: (incoming: Incoming) => Promise<Settlement>,
+  ): Promise<Settlement> {
+    const { maxBodyBytes } = this.server;
+    const origin = originOf(properties, this.settings.queuePrefix);
+    // Our own messages matter only for their place in the queue.
+    const own = origin.sender === 'self';
+    if (!own && content.length > maxBodyBytes)
+      return refused(`The body is larger than ${maxBodyBytes} bytes (MAX_BODY_BYTES).`);
+    let body: unknown;
+    try {
+      if (!own) body = parseJson(content);
+    } catch (error) {
+      // The parser's own message quotes the body.
+      return refused(error instanceof HttpException ? error.message : 'The body is not valid JSON.');
+    }
+    try {
+      return await handler({ body, redelivered, ...origin });
+    } catch (error) {
+      // A bad field, or a guard's refusal.
+      if (error instanceof HttpException || error instanceof RpcException) return refused(error.message);
+      this.log.error({ err: error }, 'A message from the broker hit a fault');
+      return refused('Something went wrong on the server. Its log has the cause.');
+    }
+  }
+
+  /** A rejection could carry no reason, so a copy is published instead. */
+  private async deadLetter(
+    session: Session,
+    message: ConsumeMessage,
+    { reason, retryAfterMs }: Refusal,
+  ): Promise<void> {
+    const { exchange, routingKey: key } = message.fields;
+    const queue = deadLetterQueue(this.settings);
+    const headers = {
+      'x-reason': reason,
+      'x-exchange': exchange,
+      'x-routing-key': key,
+      ...(retryAfterMs && { 'x-retry-after': Math.ceil(retryAfterMs / 1000) }),
+    };
+    if ((await session.publish('', queue, message.content, { headers, persistent: true })) !== 'confirmed') {
+      session.end(new Error(`The queue ${queue} took no message`));
+      return;
+    }
+    session.ack(message);
+
+    const at = this.clock.now();
+    if (reason === this.lastRefusal.reason && at - this.lastRefusal.at < SAME_REASON_QUIET_MS) return;
+    this.lastRefusal = { reason, at };
+    this.log.warn({ key, queue, reason }, 'A message from the broker was dead-lettered');
+  }
+}

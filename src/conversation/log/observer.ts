@@ -1,0 +1,85 @@
+import type { Pace } from '../../reflex/inputs';
+import type { Log } from '../../runtime/log';
+import type { EventRow } from '../../store/conversation-store';
+import type { LogEvent } from './log-events';
+import type { Services } from '../services';
+
+type Fields<Type> = Omit<Extract<LogEvent, { type: Type }>, 'type'>;
+
+interface Watched {
+  readonly since: number;
+  pace: Pace;
+  /** It was on hold or asked for an approval, so its times would measure a person. */
+  waited: boolean;
+  reply?: { readonly firstMs: number; lastMs: number; readonly opener: boolean; bubbles: number };
+}
+
+/** Reads one conversation's committed rows into metrics, and into a log line for each turn that ends. */
+export class Observer {
+  /** Open turns, which the reflex lane's queue bounds. One that was carried over a restart is not timed. */
+  private readonly turns = new Map<string, Watched>();
+
+  constructor(
+    private readonly services: Pick<Services, 'metrics' | 'shaper' | 'clock'>,
+    private readonly log: Log,
+  ) {}
+
+  /** A message has started or joined the turn. */
+  forwarded(turnId: string, pace: Pace | undefined): void {
+    const turn = this.turns.get(turnId) ?? { since: this.services.clock.now(), pace: 'timed', waited: false };
+    turn.pace = pace ?? turn.pace;
+    this.turns.set(turnId, turn);
+  }
+
+  committed(rows: readonly EventRow[]): void {
+    for (const { type, data, at } of rows) {
+      if (type === 'receipt') this.receipt(JSON.parse(data) as Fields<'receipt'>);
+      else if (type === 'bubble') this.bubble(JSON.parse(data) as Fields<'bubble'>, at);
+      else if (type === 'turn') this.turn(JSON.parse(data) as Fields<'turn'>, at);
+    }
+  }
+
+  private receipt({ receipt: { disposition, cancelled_work_units } }: Fields<'receipt'>): void {
+    const { receipts, cancelledWork } = this.services.metrics;
+    receipts.inc({ disposition });
+    if (cancelled_work_units > 0) cancelledWork.inc(cancelled_work_units);
+  }
+
+  private bubble({ kind, turn_id, text }: Fields<'bubble'>, at: number): void {
+    const turn = kind === 'reply' && turn_id !== null && this.turns.get(turn_id);
+    if (!turn) return;
+    const { metrics, shaper } = this.services;
+    const ms = Math.max(0, at - turn.since);
+    if (!turn.reply && !turn.waited) metrics.firstBubble.observe(ms / 1000);
+    turn.reply ??= {
+      firstMs: ms,
+      lastMs: ms,
+      opener: turn.pace === 'timed' && shaper.isOpener(text),
+      bubbles: 0,
+    };
+    turn.reply.lastMs = ms;
+    turn.reply.bubbles += 1;
+  }
+
+  private turn({ turn_id, state }: Fields<'turn'>, at: number): void {
+    const turn = this.turns.get(turn_id);
+    if (state === 'working') return;
+    if (state === 'paused' || state === 'awaiting_approval') {
+      if (turn) turn.waited = true;
+      return;
+    }
+    this.turns.delete(turn_id);
+    this.services.metrics.turns.inc({ state });
+    if (turn && state === 'completed') this.answered(turn);
+    const times = { ms: turn && at - turn.since, first_bubble_ms: turn?.reply?.firstMs };
+    this.log.info({ turn: turn_id, state, ...times }, 'A turn ended');
+  }
+
+  private answered({ reply, waited, pace }: Watched): void {
+    if (!reply) return;
+    const { lastBubble, replies } = this.services.metrics;
+    if (!waited) lastBubble.observe(reply.lastMs / 1000);
+    const several = reply.opener ? 'burst' : 'together';
+    if (pace === 'timed') replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several });
+  }
+}

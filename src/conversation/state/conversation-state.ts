@@ -1,0 +1,81 @@
+import type { Approval } from '../../authority/turn-approvals';
+import type { Call, HistoryEntry, Shortfall } from '../../reasoner/deliberation';
+import type { Pace } from '../../reflex/inputs';
+import type { ReflexState } from '../../reflex/state';
+import type { OpenTurnState } from '../log/log-events';
+import type { StopFailure } from '../turn/reports';
+import type { TurnUsage } from '../turn/usage';
+
+// Everything here is stored as JSON, so its shape is part of the storage format.
+
+export interface Saved {
+  readonly state: SavedState;
+  readonly history: HistoryEntry[];
+}
+
+/**
+ * Members that hold data from outside, of any shape. A commit looks for changes everywhere else, but in these it
+ * sees only that the whole value has been replaced. So never change one in place.
+ */
+export const FIXED_MEMBERS: ReadonlySet<string> = new Set(['arguments', 'wire', 'result']);
+
+export interface SavedState {
+  readonly memory: ConversationState;
+  readonly reflex: ReflexState;
+  readonly turn: SavedTurn | null;
+}
+
+/** What a conversation remembers from turn to turn. */
+export interface ConversationState {
+  group?: boolean;
+  timezone?: string;
+  language?: string;
+  bubblesSent: number;
+  reflections: string[];
+  /** Fingerprints of writes whose outcome is unknown. */
+  inDoubt: string[];
+  /** What the reflex lane has said, for turns that have not ended. */
+  reflexSaid: { turnId: string; text: string }[];
+  /** How many turns in a row have ended in a fault. */
+  faultedTurns?: number;
+}
+
+export function blankState(): ConversationState {
+  return { bubblesSent: 0, reflections: [], inDoubt: [], reflexSaid: [] };
+}
+
+export interface SavedTurn {
+  readonly state: OpenTurnState | null;
+  readonly plan: number;
+  /** How often it has been cut off by a crash or a failed write, and how often by a takeover. */
+  readonly recoveries: number;
+  readonly takeovers?: number;
+  /** The server stopped cleanly, and left it for the next. */
+  readonly parked?: boolean;
+  /** It has been stopped for this, and has yet to report. */
+  readonly failure?: StopFailure;
+  readonly workedMs: number;
+  readonly calls: SavedCalls;
+  readonly approval: Approval | null;
+  readonly outbox: SavedReply | null;
+  readonly withdrawn: readonly string[];
+  readonly usage?: TurnUsage;
+}
+
+export interface SavedCalls {
+  readonly all: Call[];
+  /** How many of them are in rounds that have closed. */
+  closed: number;
+}
+
+/** One answer on its way out. */
+export interface SavedReply {
+  readonly pace: Pace;
+  readonly unsent: string[];
+  /** How the turn ends once everything is out. Null while more may be written. */
+  ending: 'completed' | 'failed' | null;
+  /** Set with a failed ending. */
+  cause?: Shortfall;
+  /** The last bubble released, and what the next one has to wait for. */
+  last: { readonly id: string; at: number; wait: 'burst_delay' | 'confirmation' | null } | null;
+}

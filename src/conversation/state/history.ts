@@ -1,0 +1,95 @@
+import type { HistoryEntry } from '../../reasoner/deliberation';
+import type { SkillResult } from '../../skills/skill';
+
+/** Past either, the history is cut to half. One large cut keeps the model's prompt cache, where many small ones would not. */
+const MAX_HISTORY_CHARS = 48_000;
+const MAX_HISTORY_ENTRIES = 240;
+
+/** What the model is told of the conversation: only what was really said, and each call with its one result. */
+export class History {
+  private grown = false;
+  /** Each entry's length as JSON, when it was first measured. */
+  private readonly sizes = new WeakMap<HistoryEntry, number>();
+
+  constructor(private entries: HistoryEntry[]) {}
+
+  /** Talk that the group has had since the turn began is left out: it is no part of this speaker's request. */
+  forTurn(turnId: string): HistoryEntry[] {
+    const start = this.entries.findIndex((entry) => entry.turnId === turnId);
+    return this.entries.filter(
+      (entry, index) => index < start || entry.turnId !== null || entry.kind !== 'message',
+    );
+  }
+
+  /** The turn's bubbles that the person has had, as one text. */
+  saidIn(turnId: string): string {
+    return this.entries
+      .flatMap((entry) =>
+        entry.kind === 'bubble' && entry.turnId === turnId && entry.heard ? entry.text : [],
+      )
+      .join(' ');
+  }
+
+  add(entry: HistoryEntry): void {
+    this.entries.push(entry);
+    this.grown = true;
+  }
+
+  /** A confirmation can come late, after an interruption or after the turn. */
+  markHeard(bubbleId: string): void {
+    for (const entry of this.entries) {
+      if (entry.kind === 'bubble' && entry.id === bubbleId) entry.heard = true;
+    }
+  }
+
+  markCancelled(turnId: string): void {
+    for (const entry of this.entries) {
+      if (entry.kind === 'message' && entry.turnId === turnId) entry.cancelled = true;
+    }
+  }
+
+  addReactions(turnId: string, reactions: readonly string[]): void {
+    const last = this.entries.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
+    if (last?.kind !== 'message' || reactions.length === 0) return;
+    last.reactions = reactions;
+  }
+
+  replaceResult(callId: string, result: SkillResult): void {
+    for (const call of this.entries.flatMap((entry) => (entry.kind === 'calls' ? entry.calls : []))) {
+      if (call.id === callId) call.result = result;
+    }
+  }
+
+  remove(matches: (entry: HistoryEntry) => boolean): void {
+    this.entries = this.entries.filter((entry) => !matches(entry));
+  }
+
+  /** Cuts it to its bounds. @returns what is to be stored. */
+  trimmed(): HistoryEntry[] {
+    const over = (share: number): boolean =>
+      this.chars() > share * MAX_HISTORY_CHARS || this.entries.length > share * MAX_HISTORY_ENTRIES;
+    if (this.grown && over(1)) while (over(0.5) && this.dropOldest());
+    this.grown = false;
+    return this.entries;
+  }
+
+  private chars(): number {
+    return this.entries.reduce((sum, entry) => {
+      const size = this.sizes.get(entry) ?? JSON.stringify(entry).length;
+      this.sizes.set(entry, size);
+      return sum + size;
+    }, 0);
+  }
+
+  /** Drops one whole exchange. The last two are kept whatever their size, or "and the next one?" means nothing. */
+  private dropOldest(): boolean {
+    const turns = [...new Set(this.entries.flatMap(({ turnId }) => turnId ?? []))];
+    const kept = turns.slice(this.chars() > 2 * MAX_HISTORY_CHARS ? -1 : -2);
+    const oldest = this.entries.find(({ turnId }) => turnId === null || !kept.includes(turnId));
+    if (!oldest || (oldest.turnId === null && oldest === this.entries.at(-1))) return false;
+    this.entries = this.entries.filter((entry) =>
+      oldest.turnId ? entry.turnId !== oldest.turnId : entry !== oldest,
+    );
+    return true;
+  }
+}

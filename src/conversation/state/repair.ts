@@ -1,0 +1,132 @@
+import { fingerprint } from '../../authority/fingerprint';
+import type { Call, HistoryEntry } from '../../reasoner/deliberation';
+import { SORRY } from '../../reasoner/plain-answer';
+import { initialState } from '../../reflex/state';
+import type { Task } from '../../reflex/task';
+import { type Shape, isRecord } from '../../runtime/shape';
+import { cutDeep } from '../../runtime/stored-json';
+import { type Edit, applyEdits } from '../../store/change-tracker';
+import type { Fence } from '../../store/cluster/cluster';
+import { type StoredState, isUnbroken } from '../../store/state-codec';
+import type { FailureCause, LogEvent } from '../log/log-events';
+import type { LogTail } from '../log/log-tail';
+import { type ConversationState, type SavedState, type SavedTurn, blankState } from './conversation-state';
+import type { Services } from '../services';
+import { CALL, HISTORY_ENTRY, MEMORY_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
+import { NO_USAGE } from '../turn/usage';
+
+/** At the first fault the turn ends by itself, with its report. At this many in a row it is closed from outside. */
+const FAULTS_TO_DROP_TURNS = 2;
+export const FAULTS_TO_DROP_HISTORY = 3;
+const TURN_EVENTS_SEARCHED = 64;
+
+const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+const fitting = <T>(list: unknown, shape: Shape): T[] =>
+  Array.isArray(list) ? (list.filter(shape) as T[]) : [];
+
+/**
+ * Rewrites a conversation's stored state after a fault, so that it can be loaded: its open turn fails, and all else
+ * that is sound is kept. It works on plain data, so that it runs none of the code that failed. The log, the lists
+ * and the reminders are not touched. @param faults how many there have been in a row.
+ */
+export async function repair(
+  { store, tail, feed, clock, log }: Services,
+  id: string,
+  stored: StoredState,
+  fence: Fence,
+  faults: number,
+): Promise<void> {
+  const { value, stale } = readAnyhow(stored);
+  const cause: FailureCause = !stale && isSound(value) ? 'fault' : 'damaged_state';
+  const found = fieldsOf(cutDeep(value));
+  const old = fieldsOf(found.state);
+  const memory = soundFields(blankState(), old.memory, MEMORY_FIELDS);
+  const reflex = soundFields(initialState(), old.reflex, REFLEX_FIELDS);
+  const history = faults < FAULTS_TO_DROP_HISTORY ? fitting<HistoryEntry>(found.history, HISTORY_ENTRY) : [];
+
+  // Ids are made from these two counts, and must not be used again.
+  const [bubble] = await tail.last(id, ['bubble'], 1);
+  const [receipt] = await tail.last(id, ['receipt'], 1);
+  memory.bubblesSent = Math.max(memory.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
+  reflex.sequence = Math.max(reflex.sequence, receipt?.receipt.sequence ?? 0);
+
+  let turn: SavedTurn | null = null;
+  const events: LogEvent[] = [];
+  if (!stale && faults < FAULTS_TO_DROP_TURNS && TURN(old.turn) && reflex.tasks.length > 0) {
+    turn = { ...(old.turn as SavedTurn), failure: cause };
+  } else {
+    const tasks = fitting<Task>(fieldsOf(old.reflex).tasks, TASK);
+    events.push(...(await closeTurns(tail, id, tasks, memory, cause)));
+    const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
+    memory.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
+    memory.reflexSaid = [];
+    reflex.tasks = [];
+  }
+
+  const state: SavedState = { memory, reflex, turn };
+  const update = {
+    at: stored.at,
+    busy: turn !== null,
+    state: JSON.stringify(state),
+    history: JSON.stringify(history),
+    dropBelow: (stored.parts.at(-1)?.number ?? 0) + 1,
+  };
+  const at = clock.now();
+  const rows = events.map(({ type, ...fields }) => ({ at, type, data: JSON.stringify(fields), cursor: 0 }));
+  await store.commit({ id, update, events: rows }, [], fence);
+  feed.committed(id);
+  log.warn({ conversation: id, cause, faults }, "A conversation's stored state was repaired");
+}
+
+/** `stale`: a patch could not be applied, so the state is older than the log, and its turn must not go on. */
+function readAnyhow({ state, history, parts }: StoredState): { value: unknown; stale: boolean } {
+  const parse = (json: string): unknown => {
+    try {
+      return JSON.parse(json);
+    } catch {
+      return undefined;
+    }
+  };
+  const [whole, ...patches] = parts;
+  if (!whole) return { value: { state: parse(state), history: parse(history) }, stale: false };
+  const value = fieldsOf(parse(whole.data));
+  try {
+    for (const { data } of patches) applyEdits(value, JSON.parse(data) as Edit[]);
+    return { value, stale: !isUnbroken(parts) };
+  } catch {
+    return { value, stale: true };
+  }
+}
+
+/** A field that is not sound gets the blank's value. One that has no shape here is kept. */
+function soundFields<T extends object>(blank: T, found: unknown, shapes: Readonly<Record<string, Shape>>): T {
+  const sound = Object.entries(fieldsOf(found)).filter(
+    ([name, value]) => !Object.hasOwn(shapes, name) || shapes[name]?.(value),
+  );
+  return { ...blank, ...Object.fromEntries(sound) };
+}
+
+/** The events that end whatever the tasks or the log show to be open. */
+async function closeTurns(
+  tail: LogTail,
+  id: string,
+  tasks: readonly Task[],
+  memory: ConversationState,
+  cause: FailureCause,
+): Promise<LogEvent[]> {
+  const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
+  for (const { turn_id, message_ids, state } of (
+    await tail.last(id, ['turn'], TURN_EVENTS_SEARCHED)
+  ).reverse()) {
+    if (state === 'completed' || state === 'cancelled' || state === 'failed') open.delete(turn_id);
+    else if (!open.has(turn_id)) open.set(turn_id, message_ids);
+  }
+  const approvals = (await tail.last(id, ['approval'], 1)).flatMap(({ cursor, at, ...approval }) =>
+    approval.state === 'pending' ? { ...approval, state: 'void' as const } : [],
+  );
+  const endings = [...open].flatMap(([turn_id, message_ids]): LogEvent[] => [
+    { type: 'bubble', bubble_id: `b_${++memory.bubblesSent}`, turn_id, text: SORRY, kind: 'notice' },
+    { type: 'turn', turn_id, message_ids, state: 'failed', cause, usage: NO_USAGE },
+  ]);
+  return [...approvals, ...endings];
+}

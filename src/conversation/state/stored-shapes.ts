@@ -1,0 +1,113 @@
+import { PACES } from '../../reflex/inputs';
+import { nestsTooDeep } from '../../runtime/nesting';
+import {
+  AMOUNT,
+  FLAG,
+  type Shape,
+  TEXT,
+  among,
+  isRecord,
+  listOf,
+  nullable,
+  optional,
+  withFields,
+} from '../../runtime/shape';
+import { MAX_STORED_LEVELS } from '../../runtime/stored-json';
+import { FAILURE_CAUSES } from '../log/log-events';
+import type { Saved } from './conversation-state';
+
+// What a load requires of the types in memory.ts. A field that a later release adds must be optional here.
+
+const RESULT = withFields({ status: among('success', 'failed', 'unknown'), summary: TEXT });
+const WIRE = withFields({ id: TEXT, toolId: TEXT, arguments: TEXT });
+const HOLD = nullable(withFields({ since: AMOUNT, renewedAt: AMOUNT }));
+
+export const MEMORY_FIELDS = {
+  group: optional(FLAG),
+  timezone: optional(TEXT),
+  language: optional(TEXT),
+  bubblesSent: AMOUNT,
+  reflections: listOf(TEXT),
+  inDoubt: listOf(TEXT),
+  reflexSaid: listOf(withFields({ turnId: TEXT, text: TEXT })),
+  faultedTurns: optional(AMOUNT),
+};
+
+export const TASK = withFields({
+  turnId: TEXT,
+  speaker: TEXT,
+  since: AMOUNT,
+  pace: among(...PACES, 'together'),
+  messages: listOf(withFields({ id: TEXT, sequence: AMOUNT, speaker_name: TEXT, text: TEXT })),
+  taken: AMOUNT,
+  interruptions: listOf(isRecord),
+  holds: withFields({ pause: HOLD, interrupt: HOLD }),
+  work: listOf(isRecord),
+  cancelledWorkUnits: AMOUNT,
+  stopped: among(null, 'cancel', 'pause_timeout', 'failure'),
+  fillerAt: nullable(AMOUNT),
+});
+
+export const REFLEX_FIELDS = {
+  sequence: AMOUNT,
+  marks: listOf(withFields({ speaker: TEXT, seq: AMOUNT })),
+  tasks: listOf(TASK),
+  questions: listOf(withFields({ speaker: TEXT, at: AMOUNT })),
+  reactionsGiven: (value: unknown) => isRecord(value) && Object.values(value).every(AMOUNT),
+};
+
+export const CALL = withFields({
+  id: TEXT,
+  skillId: TEXT,
+  arguments: isRecord,
+  wire: WIRE,
+  plan: AMOUNT,
+  state: among('planned', 'started', 'finished', 'prevented'),
+  result: optional(RESULT),
+});
+
+export const TURN = withFields({
+  state: among(null, 'working', 'paused', 'awaiting_approval'),
+  plan: AMOUNT,
+  recoveries: AMOUNT,
+  takeovers: optional(AMOUNT),
+  failure: optional(among(...FAILURE_CAUSES)),
+  workedMs: (value) => Number.isFinite(value),
+  calls: withFields({ all: listOf(CALL), closed: AMOUNT }),
+  approval: nullable(
+    withFields({ id: TEXT, callId: TEXT, bubbleId: TEXT, state: TEXT, askedAt: AMOUNT, timeoutMs: AMOUNT }),
+  ),
+  outbox: nullable(
+    withFields({
+      unsent: listOf(TEXT),
+      ending: among(null, 'completed', 'failed'),
+      last: nullable(withFields({ id: TEXT, at: AMOUNT })),
+    }),
+  ),
+  withdrawn: listOf(TEXT),
+});
+
+const ENTRIES: readonly Shape[] = [
+  withFields({ kind: among('message'), name: TEXT, text: TEXT, reactions: optional(listOf(TEXT)) }),
+  withFields({ kind: among('bubble'), id: TEXT, text: TEXT }),
+  withFields({ kind: among('calls'), calls: listOf(withFields({ id: TEXT, wire: WIRE, result: RESULT })) }),
+];
+
+export const HISTORY_ENTRY: Shape = (value) =>
+  isRecord(value) && nullable(TEXT)(value.turnId) && ENTRIES.some((shape) => shape(value));
+
+const SAVED = withFields({
+  state: withFields({
+    memory: withFields(MEMORY_FIELDS),
+    reflex: withFields(REFLEX_FIELDS),
+    turn: nullable(TURN),
+  }),
+  history: listOf(HISTORY_ENTRY),
+});
+
+/** Whether a conversation can be carried on from this as it is. */
+export function isSound(value: unknown): boolean {
+  if (!SAVED(value) || nestsTooDeep(value, MAX_STORED_LEVELS)) return false;
+  const { turn, reflex } = (value as Saved).state;
+  return (turn === null) === (reflex.tasks.length === 0);
+}

@@ -1,0 +1,56 @@
+import type { SavedTurn } from '../state/conversation-state';
+import type { TurnContext } from './turn-context';
+
+/** A turn that is itself the cause of a failed write or a crash must not be tried for ever. */
+const MAX_RECOVERIES = 5;
+/** A takeover is seldom the turn's doing. This is only so that one that does end its instances cannot go on. */
+const MAX_TAKEOVERS = 50;
+
+/** What a turn has to mind once it has been loaded again: after a restart, a takeover or a failed write. */
+export class Recovery {
+  /** Stored with the turn. */
+  readonly saved: { recoveries: number; takeovers: number; parked?: boolean };
+  private readonly wasParked: boolean;
+  private sent: string[] = [];
+  private fresh = false;
+
+  constructor(
+    private readonly stage: TurnContext,
+    turn: SavedTurn | null,
+  ) {
+    this.saved = { recoveries: turn?.recoveries ?? 0, takeovers: turn?.takeovers ?? 0 };
+    this.wasParked = turn?.parked === true;
+  }
+
+  /** A "stop" may have been waiting for this turn to be loaded. Bubbles wait until the mailbox has been read. */
+  get holdsBubbles(): boolean {
+    return (this.fresh &&= this.stage.unsettled());
+  }
+
+  /** @returns whether the turn may go on. */
+  begin(turnId: string, working: boolean, takenOver: boolean): boolean {
+    const own = this.stage.history.forTurn(turnId).filter((entry) => entry.turnId === turnId);
+    const sinceAsked = own.slice(own.findLastIndex(({ kind }) => kind === 'message'));
+    this.sent = sinceAsked.flatMap((entry) => (entry.kind === 'bubble' ? entry.text : []));
+    this.fresh = true;
+    if (!working || this.wasParked) return true;
+    return takenOver ? ++this.saved.takeovers <= MAX_TAKEOVERS : ++this.saved.recoveries <= MAX_RECOVERIES;
+  }
+
+  /** For a clean stop, which is not held against the turn. */
+  park(): void {
+    this.saved.parked = true;
+  }
+
+  /** An answer that was cut short is written anew, and may begin as it did before. Each bubble matches once. */
+  wasSent(text: string): boolean {
+    const index = this.sent.indexOf(text);
+    if (index >= 0) this.sent.splice(index, 1);
+    return index >= 0;
+  }
+
+  /** The person has said more, and gets a whole answer to that. */
+  forgetSent(): void {
+    this.sent = [];
+  }
+}

@@ -1,0 +1,92 @@
+import type { Call, Shortfall } from '../../reasoner/deliberation';
+import { SORRY } from '../../reasoner/plain-answer';
+import { shorten } from '../../runtime/shorten';
+import type { FailureCause, Outcome } from '../log/log-events';
+
+// What the person is told when a turn does not run its course. It is made from records, with no model.
+
+/** Enough to recognise a call by. The closing event has its arguments in full. */
+const MAX_ACTION_CHARS = 200;
+const MAX_ACTIONS_LISTED = 6;
+
+/** A failure that stops a turn from outside its plan. */
+export type StopFailure = Exclude<FailureCause, Shortfall>;
+export type StopCause = 'cancel' | 'pause_timeout' | 'closed' | StopFailure;
+
+const OPENINGS: Record<StopCause, string | null> = {
+  // The reflex lane has acknowledged it.
+  cancel: null,
+  pause_timeout: "That was on hold for a long time, so I've dropped it.",
+  timeout: 'Sorry, that took too long, so I stopped.',
+  outage: "Sorry, I was offline for too long to finish that, so I've dropped it.",
+  too_many_recoveries: "Sorry, I kept being cut off while working on that, so I've dropped it.",
+  damaged_state: SORRY,
+  fault: SORRY,
+  // Erased, or left for the next process: nothing more is stored.
+  closed: null,
+};
+
+export function isCancel(cause: StopCause): cause is 'cancel' | 'pause_timeout' {
+  return cause === 'cancel' || cause === 'pause_timeout';
+}
+
+export function failureIn(cause: StopCause | null): StopFailure | undefined {
+  return cause === null || cause === 'closed' || isCancel(cause) ? undefined : cause;
+}
+
+/** What a turn's closing event says of how it ended. */
+export interface Ending {
+  readonly cause?: FailureCause;
+  readonly outcome?: Outcome;
+}
+
+function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
+  const own = calls.filter(({ repeat, problem }) => !repeat && !problem);
+  const lastPlan = own.at(-1)?.plan;
+  return {
+    done: own.filter(({ result }) => result?.status === 'success'),
+    // What an earlier plan left out was replaced by the plan after it.
+    prevented: own.filter(({ state, plan }) => state === 'prevented' && plan === lastPlan),
+    unknown: own.filter(({ result }) => result?.status === 'unknown'),
+  };
+}
+
+export function outcomeOf(calls: readonly Call[]): Outcome {
+  const { done, prevented, unknown } = sort(calls);
+  const refer = (list: Call[]): Outcome['done'] =>
+    list.map((call) => ({ call_id: call.id, skill_id: call.skillId, arguments: call.arguments }));
+  return { done: refer(done), prevented: refer(prevented), unknown: refer(unknown) };
+}
+
+/** Null when a cancel has changed nothing in the world, and so needs no more words. */
+export function stopNotice(
+  cause: StopCause,
+  calls: readonly Call[],
+  describe: (call: Call) => string,
+): string | null {
+  const { done, prevented, unknown } = sort(calls.filter(({ write }) => write));
+  const list = (heading: string, items: Call[]): string[] => listOf(heading, items, describe);
+  const effects = [...list('Already done', done), ...list('May or may not have gone through', unknown)];
+  const opening = OPENINGS[cause];
+  if (!opening && effects.length === 0) return null;
+  return [opening ?? [], effects, list('Not started', prevented)].flat().join(' ');
+}
+
+export function doneNotice(calls: readonly Call[], describe: (call: Call) => string): string | undefined {
+  return listOf('Already done', calls, describe)[0];
+}
+
+function listOf(heading: string, calls: readonly Call[], describe: (call: Call) => string): string[] {
+  const actions = calls.slice(0, MAX_ACTIONS_LISTED).map((call) => shorten(describe(call), MAX_ACTION_CHARS));
+  const more = calls.length > actions.length ? [`and ${calls.length - actions.length} more`] : [];
+  return calls.length > 0 ? [`${heading}: ${[...actions, ...more].join('; ')}.`] : [];
+}
+
+export function unknownNotice(action: string): string {
+  return `I tried to ${shorten(action, MAX_ACTION_CHARS)}, but I can't tell whether it went through.`;
+}
+
+export function lateNotice(action: string, status: 'success' | 'failed'): string {
+  const ending = status === 'success' ? 'did go through after all' : 'did not go through';
+  return `An update: my attempt to ${shorten(action, MAX_ACTION_CHARS)} ${ending}.`;
+}

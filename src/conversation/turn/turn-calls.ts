@@ -1,0 +1,151 @@
+import type { Plan } from '../../authority/capability';
+import { fingerprint } from '../../authority/fingerprint';
+import type { Execution } from '../../authority/supervise';
+import type { Call, CallLedger, PlannedCall } from '../../reasoner/deliberation';
+import type { SkillResult } from '../../skills/skill';
+import type { SkillsRegistry } from '../../skills/skills-registry';
+import type { SavedCalls } from '../state/conversation-state';
+import { doneNotice, lateNotice, unknownNotice } from './reports';
+import type { TurnContext } from './turn-context';
+
+const MAX_WRITES_IN_DOUBT = 256;
+/** Longer reasoning goes back to the model only during its own turn, or it would push the talk out of the history. */
+const MAX_KEPT_REASONING_CHARS = 2000;
+const PREVENTED: SkillResult = {
+  status: 'failed',
+  summary: 'Not run: the person interrupted before it started.',
+};
+
+export interface CallsHost {
+  readonly turnId: string;
+  /** The turn has been stopped, and its closing report will cover what is unknown. */
+  stopped(): boolean;
+  /** @returns what ends the work unit. */
+  startWork(callId: string): () => void;
+  replan(): void;
+}
+
+/** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
+export class TurnCalls implements CallLedger {
+  private endWork: (() => void) | undefined;
+
+  constructor(
+    private readonly stage: TurnContext,
+    private readonly skills: SkillsRegistry,
+    private readonly host: CallsHost,
+    readonly saved: SavedCalls,
+  ) {}
+
+  get all(): readonly Call[] {
+    return this.saved.all;
+  }
+
+  get running(): Call[] {
+    return this.all.filter(({ state }) => state === 'started');
+  }
+
+  openRound(plan: Plan, calls: readonly PlannedCall[]): void {
+    for (const call of calls) {
+      const id = `${this.host.turnId.replace('t', 'c')}_${this.all.length + 1}`;
+      this.saved.all.push({
+        ...call,
+        id,
+        conversationId: this.stage.id,
+        plan: plan.number,
+        state: 'planned',
+      });
+    }
+  }
+
+  markStarted(call: Call, started: boolean): void {
+    call.state = started ? 'started' : 'planned';
+    this.endWork?.();
+    this.endWork = started ? this.host.startWork(call.id) : undefined;
+  }
+
+  finish(call: Call, { result, late }: Execution): void {
+    const ran = call.state === 'started';
+    this.markStarted(call, false);
+    call.state = 'finished';
+    call.result = result;
+    if (call.repeat) return;
+    this.record(call, result, ran);
+    if (result.status === 'unknown' && call.write && !this.host.stopped()) this.tellUnknown(call);
+    if (late) this.stage.stayFor(late.then((final) => final && this.settleLate(call, final)));
+  }
+
+  /** For a call that was running when the server went down. */
+  lose(call: Call): void {
+    const summary = `${call.skillId} was cut off by a restart, and it is not known how far it got.`;
+    this.finish(call, { result: { status: 'unknown', summary } });
+    if (!call.told && !this.host.stopped()) this.tellUnknown(call);
+  }
+
+  /** Someone who is asked to approve a correction must know what was done before they made it. */
+  tellEarlierWrites(plan: Plan): void {
+    const said = this.stage.history.saidIn(this.host.turnId);
+    const untold = this.all.filter(
+      ({ write, result, repeat, told, plan: number }) =>
+        write &&
+        number < plan.number &&
+        result?.status === 'success' &&
+        !repeat &&
+        !told &&
+        !said.includes(result.summary),
+    );
+    const notice = doneNotice(untold, (call) => this.skills.describe(call));
+    if (notice) this.stage.say('notice', notice, this.host.turnId);
+    for (const call of untold) call.told = true;
+  }
+
+  closeRound(): void {
+    const round = this.all.slice(this.saved.closed);
+    if (round.length === 0) return;
+    this.saved.closed = this.all.length;
+    for (const call of round) if (call.state === 'planned') call.state = 'prevented';
+    const calls = round.map(({ id, wire, skillId, result, repeat, problem }) => ({
+      id,
+      wire:
+        JSON.stringify(wire.reasoning ?? '').length > MAX_KEPT_REASONING_CHARS
+          ? { ...wire, reasoning: undefined }
+          : wire,
+      result: result ?? PREVENTED,
+      ...(skillId !== wire.toolId && { skillId }),
+      ...(repeat && { repeat }),
+      ...((problem !== undefined || !result) && { unrun: true }),
+    }));
+    this.stage.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
+  }
+
+  private record(call: Call, result: SkillResult, ran: boolean): void {
+    const { journal, memory } = this.stage;
+    const { status, summary, details } = result;
+    const ids = { turn_id: this.host.turnId, call_id: call.id, skill_id: call.skillId };
+    journal.append({ type: 'skill', ...ids, status, summary, details });
+    if (!ran || !call.write) return;
+    // Another try that fails says nothing about the first. Only its own result, or a success, ends the doubt.
+    const print = fingerprint(call);
+    const others = memory.inDoubt.filter((other) => other !== print);
+    if (status === 'unknown') memory.inDoubt = [...others, print].slice(-MAX_WRITES_IN_DOUBT);
+    else if (status === 'success' || call.result?.status === 'unknown') memory.inDoubt = others;
+  }
+
+  private tellUnknown(call: Call): void {
+    call.told = true;
+    this.stage.say('notice', unknownNotice(this.skills.describe(call)), this.host.turnId);
+  }
+
+  private settleLate(call: Call, result: SkillResult): void {
+    if (result.status === 'unknown') return;
+    this.record(call, result, true);
+    call.result = result;
+    this.stage.history.replaceResult(call.id, result);
+    if (call.write) this.stage.say('notice', lateNotice(this.skills.describe(call), result.status), null);
+    // A later plan that is about to try again was made in doubt, and so is any approval that it gets.
+    const retries = (other: Call): boolean =>
+      other.plan > call.plan &&
+      (other.state === 'planned' || other.state === 'started') &&
+      fingerprint(other) === fingerprint(call);
+    if (call.write && result.status === 'success' && this.all.some(retries)) this.host.replan();
+  }
+}
