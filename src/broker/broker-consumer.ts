@@ -4,6 +4,7 @@ import type { ConsumeMessage } from 'amqplib';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { parseJson } from '../edge/json-body';
+import { retryDelayMs } from '../runtime/back-off';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { type Incoming, type Refusal, type Settlement, refused } from './messages';
@@ -11,7 +12,7 @@ import { originOf } from './properties';
 import type { Session } from './session';
 import { type Subscription, deadLetterQueue } from './topology';
 
-const RETRY_AFTER_MS = 500;
+const RETRY = { firstMs: 250, longestMs: 1000 };
 const SAME_REASON_QUIET_MS = 10_000;
 
 export type Dispatch = (pattern: string, incoming: Incoming) => Promise<Settlement>;
@@ -46,8 +47,9 @@ export class BrokerConsumer {
         if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
         return;
       }
-      // A try that failed may still have been stored, so the next is a second delivery.
-      for (let { redelivered } = fields; !session.signal.aborted; redelivered = true) {
+      for (let attempt = 0; !session.signal.aborted; attempt++) {
+        // An attempt that failed may still have been stored, so the next counts as a redelivery.
+        const redelivered = fields.redelivered || attempt > 0;
         const settlement =
           this.clock.now() > deadline
             ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
@@ -55,7 +57,7 @@ export class BrokerConsumer {
         if (settlement.kind === 'done') session.ack(message);
         if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement);
         if (settlement.kind !== 'later') return;
-        await sleep(this.clock, RETRY_AFTER_MS, session.signal);
+        await sleep(this.clock, retryDelayMs(attempt, RETRY), session.signal);
       }
     };
     this.lastOfQueue.set(queue, this.lastOfQueue.get(queue)?.then(settle) ?? settle());

@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import type { ConsumeMessage } from 'amqplib';
 import { BrokerSettings } from '../../config/settings/broker';
+import { retryDelayMs } from '../runtime/back-off';
 import { Changes } from '../runtime/changes';
 import { Clock, sleep } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Session } from './session';
 import { type Subscription, declareTopology } from './topology';
 
-const FIRST_RETRY_MS = 100;
-const LONGEST_RETRY_MS = 5000;
+const RECONNECT = { firstMs: 100, longestMs: 5000 };
 /** A connection that fails sooner is part of the same outage, and is not logged again. */
 const STEADY_AFTER_MS = 30_000;
 
@@ -70,7 +70,7 @@ export class BrokerLink {
   async run(address: string, receive: Receiver, signal: AbortSignal): Promise<void> {
     const stopped = (): boolean => signal.aborted;
     const log = this.log.child({ broker: new URL(address).host });
-    for (let delayMs = FIRST_RETRY_MS; !stopped(); delayMs = Math.min(2 * delayMs, LONGEST_RETRY_MS)) {
+    for (let attempt = 0; !stopped(); attempt++) {
       const session = new Session(this.clock);
       const stop = (): void => session.end(signal.reason);
       signal.addEventListener('abort', stop);
@@ -81,12 +81,12 @@ export class BrokerLink {
 
       if (this.uptime && this.clock.now() - this.uptime.since >= STEADY_AFTER_MS) {
         this.logged.clear();
-        delayMs = FIRST_RETRY_MS;
+        attempt = 0;
       }
       this.uptime = undefined;
       if (!stopped()) this.logFailure(session.signal.reason, log);
       await session.close();
-      await sleep(this.clock, delayMs, signal);
+      await sleep(this.clock, retryDelayMs(attempt, RECONNECT), signal);
     }
   }
 

@@ -1,9 +1,9 @@
+import { retryDelayMs } from '../runtime/back-off';
 import { type Clock, sleep } from '../runtime/clock';
 
 /** A server that asks for longer is asked again by the next turn, which would otherwise fail unheard. */
 export const MAX_PAUSE_MS = 120_000;
-const FIRST_PAUSE_MS = 500;
-const MAX_OWN_PAUSE_MS = 8000;
+const OWN_PAUSE = { firstMs: 500, longestMs: 8000 };
 /** Calls come back spread over this share of the pause, so the first finds out for the rest. */
 const JITTER = 0.25;
 /** Of the time that a turn has left. It needs the rest to answer. */
@@ -13,6 +13,7 @@ const MAX_WAIT_SHARE = 0.8;
 export class BackOff {
   private until = 0;
   private pauseMs = 0;
+  private pausesInARow = 0;
 
   constructor(private readonly clock: Clock) {}
 
@@ -23,13 +24,13 @@ export class BackOff {
   /** @param askedMs the server's `Retry-After`, or 0: then each pause in a row is twice the last. */
   pause(askedMs: number): void {
     if (askedMs > MAX_PAUSE_MS || (askedMs <= 0 && this.paused)) return;
-    this.pauseMs =
-      askedMs > 0 ? askedMs : Math.min(MAX_OWN_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * this.pauseMs));
+    this.pauseMs = askedMs > 0 ? askedMs : retryDelayMs(this.pausesInARow, OWN_PAUSE);
+    if (!this.paused) this.pausesInARow++;
     this.until = Math.max(this.until, this.clock.now() + this.pauseMs);
   }
 
   succeeded(): void {
-    if (!this.paused) this.pauseMs = 0;
+    if (!this.paused) this.pausesInARow = 0;
   }
 
   /** @returns false, at once, when the pause would take up the caller's time. */

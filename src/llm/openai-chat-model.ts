@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ModelSettings } from '../../config/settings/model';
+import { retryDelayMs } from '../runtime/back-off';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { RecentMap } from '../runtime/recent-map';
@@ -24,7 +25,8 @@ import type { ToolTrial } from './tool-catalogue';
 import { WireRequest } from './wire-request';
 
 /** Short, because a person is waiting and there is a fallback. */
-const RETRY_DELAYS_MS = [200, 600];
+const RETRY = { firstMs: 250, longestMs: 500 };
+const RETRY_DELAYS_MS = [0, 1].map((attempt) => retryDelayMs(attempt, RETRY));
 /** For one call: retries, repairs and pauses that the server asked for, all together. */
 const MAX_ATTEMPTS = 16;
 const MAX_PROBES = 48;
@@ -126,7 +128,7 @@ export class OpenAiChatModel implements ChatModel {
   ): Promise<boolean> {
     if (retryAfterMs === undefined || retryAfterMs > MAX_PAUSE_MS) return false;
     if (retryAfterMs > 0) return true;
-    const delayMs = fault === 'crowded' ? RETRY_DELAYS_MS[0] : delaysMs.shift();
+    const delayMs = fault === 'crowded' ? RETRY.firstMs : delaysMs.shift();
     if (delayMs !== undefined && fault !== 'rate_limited') await sleep(this.clock, delayMs, signal);
     return delayMs !== undefined;
   }

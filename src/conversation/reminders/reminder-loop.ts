@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { retryDelayMs } from '../../runtime/back-off';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { ListStore } from '../../skills/built-in/lists/list-store';
@@ -9,8 +10,7 @@ import { ReminderSender } from './reminder-sender';
 const MAX_NAP_MS = 1000;
 const MAX_REMINDERS_PER_LOOK = 100;
 const MAX_CONVERSATIONS_IN_HAND = 1000;
-const FIRST_RETRY_MS = 1000;
-const MAX_RETRY_MS = 30_000;
+const RETRY = { firstMs: 1000, longestMs: 30_000 };
 
 /**
  * Sleeps until the earliest reminder is due. Each conversation is then served on its own, and left out of the
@@ -68,14 +68,13 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async serve(conversation: string): Promise<void> {
     this.inHand.add(conversation);
-    for (let retryMs = FIRST_RETRY_MS; !this.stop.signal.aborted;) {
+    for (let attempt = 0; !this.stop.signal.aborted; attempt++) {
       const cause = await this.sendAll(conversation).catch(causeOf);
       if (cause === undefined) break;
+      const retryMs = retryDelayMs(attempt, RETRY);
       // One failure is usual: another instance may own the conversation, and be sending the reminder itself.
-      if (retryMs > FIRST_RETRY_MS)
-        this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
+      if (attempt > 0) this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
       await sleep(this.clock, retryMs, this.stop.signal);
-      retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);
     }
     this.inHand.delete(conversation);
     this.nap.abort();

@@ -1,3 +1,4 @@
+import { retryDelayMs } from '../../runtime/back-off';
 import { Changes } from '../../runtime/changes';
 import { Alarm, type Clock, sleep } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
@@ -9,9 +10,7 @@ import type { Sdk } from './sdk';
 import { maskSecrets } from './server-entry';
 import { ToolShelf } from './tool-shelf';
 
-const FIRST_RETRY_MS = 500;
-/** A connection that lasts this long also starts the backoff afresh. */
-const MAX_RETRY_MS = 30_000;
+const RECONNECT = { firstMs: 500, longestMs: 30_000 };
 const HEARTBEAT_MS = 30_000;
 /** However often a server announces changes, it is asked no more often than this. */
 const MIN_CHECK_GAP_MS = 250;
@@ -103,13 +102,12 @@ export class McpServer {
 
   private async keepConnected(): Promise<void> {
     const { clock } = this.parts;
-    let retryMs = FIRST_RETRY_MS;
-    while (!this.stopping.signal.aborted) {
+    for (let attempt = 0; !this.stopping.signal.aborted; attempt++) {
       const since = clock.now();
       await this.connectOnce();
-      if (clock.now() - since >= MAX_RETRY_MS) retryMs = FIRST_RETRY_MS;
+      if (clock.now() - since >= RECONNECT.longestMs) attempt = 0;
+      const retryMs = retryDelayMs(attempt, RECONNECT);
       await sleep(clock, retryMs, AbortSignal.any([this.stopping.signal, this.hurry.signal]));
-      retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
     }
   }
 
