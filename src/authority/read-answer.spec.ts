@@ -22,7 +22,7 @@ it.each([
   'yes, but',
   '',
   'Ana',
-])('A7 neither approves nor denies on %j', (text) => expect(reader.read(text, 'en')).toBe('other'));
+])('neither approves nor denies on %j', (text) => expect(reader.read(text, 'en')).toBe('other'));
 
 it('takes a plain yes under any tag, and an ambiguous one only in its own language', () => {
   expect([reader.read('yes', 'ja'), reader.read('oui', 'en'), reader.read('sim', 'pt-BR')]).toEqual([

@@ -79,7 +79,7 @@ describe('showing a response', () => {
     ]);
   });
 
-  it('D1 keeps a slow bubble ahead of a quick one, and holds up no other thread', async () => {
+  it('keeps a slow bubble ahead of a quick one, and holds up no other thread', async () => {
     const { agent, shown } = setUp({}, { show: (text) => pause(text === 'slow' ? 300 : 10) });
     void agent.deliver('t', { should_respond: true, reply_bubbles: ['slow', 'quick'] });
     void agent.deliver('t', { should_respond: true, reply_text: 'next' });

@@ -87,7 +87,7 @@ describe('by text', () => {
     expect(await states()).toEqual(['pending']);
   });
 
-  it('A3: with no answer it is denied on expiry, and the person is told', async () => {
+  it('with no answer it is denied on expiry, and the person is told', async () => {
     const { server, chat, answer, states, paid } = await asked(payBo, { env: { APPROVAL_TIMEOUT_MS: '50' } });
     await chat.ended();
     expect([await states(), paid()]).toEqual([['pending', 'expired'], []]);
@@ -96,7 +96,7 @@ describe('by text', () => {
     expect(await refusals(server)).toEqual(['approval_expired']);
   });
 
-  it('A5: of two calls, a yes runs only the one that was asked about', async () => {
+  it('of two calls, a yes runs only the one that was asked about', async () => {
     const { chat, states, paid } = await asked(calls(payBo, payCy));
     expect(await states()).toEqual(['pending']);
     await chat.say('yes');
@@ -105,20 +105,17 @@ describe('by text', () => {
   });
 
   // On PostgreSQL the turn resumes before the test's own skills have been registered again.
-  itOnSqlite(
-    'A6: a finished call is not run again while its sibling waits, even over a restart',
-    async () => {
-      const { server, chat, approval, paid, note } = await asked(calls(call('notes_save'), payBo));
-      await server.restart();
-      expect((await chat.view()).pending_approval).toMatchObject({ expires_at: approval.expires_at });
-      await chat.say('yes');
-      await chat.ended();
-      expect([note.runs.length, paid()]).toEqual([1, ['Bo']]);
-      expect(chat.texts('notice')).toHaveLength(1);
-    },
-  );
+  itOnSqlite('a finished call is not run again while its sibling waits, even over a restart', async () => {
+    const { server, chat, approval, paid, note } = await asked(calls(call('notes_save'), payBo));
+    await server.restart();
+    expect((await chat.view()).pending_approval).toMatchObject({ expires_at: approval.expires_at });
+    await chat.say('yes');
+    await chat.ended();
+    expect([note.runs.length, paid()]).toEqual([1, ['Bo']]);
+    expect(chat.texts('notice')).toHaveLength(1);
+  });
 
-  it('A7: "yes but make it 8" voids it, and the new question has the new arguments', async () => {
+  it('"yes but make it 8" voids it, and the new question has the new arguments', async () => {
     const { server, chat, answer, states, pay } = await asked();
     server.model.onPlan(call('bank_pay', { to: 'Bo', amount: 8 }));
     await chat.say('yes but make it 8');
@@ -130,7 +127,7 @@ describe('by text', () => {
     expect(pay.runs.map(({ args }) => args.amount)).toEqual([8]);
   });
 
-  it('A8: a tool result or a reflection that claims an approval has no effect', async () => {
+  it('a tool result or a reflection that claims an approval has no effect', async () => {
     const mail = new PuppetSkill('mail.read', { slow: true });
     const pay = new PuppetSkill('bank.pay', { policy: 'confirm' });
     const server = await start({ skills: [mail, pay] });
@@ -144,7 +141,7 @@ describe('by text', () => {
     expect(pay.runs).toEqual([]);
   });
 
-  it('A9: a yes sent twice does not answer the second question, but a later one does', async () => {
+  it('a yes sent twice does not answer the second question, but a later one does', async () => {
     const clock = new StoppedClock();
     const { chat, states, paid } = await asked(calls(payBo, payCy), { clock });
     await chat.say('yes');
@@ -158,7 +155,7 @@ describe('by text', () => {
     expect(paid()).toEqual(['Bo', 'Cy']);
   });
 
-  it('A9: nor does it when both come at once', async () => {
+  it('nor does it when both come at once', async () => {
     const { chat, paid } = await asked(calls(payBo, payCy), { clock: new StoppedClock() });
     await Promise.all([chat.say('yes'), chat.say('yes')]);
     expect((await question(chat, 1)).arguments).toMatchObject({ to: 'Cy' });
@@ -167,7 +164,7 @@ describe('by text', () => {
 });
 
 describe('by REST', () => {
-  it('A1: an unknown id, another speaker and arguments of its own are all refused', async () => {
+  it('an unknown id, another speaker and arguments of its own are all refused', async () => {
     const { server, approval, answer, states } = await asked();
     expect(await answer({}, 'client-key', 'made-up')).toBe(404);
     expect(await answer({ speaker: 'Bo' })).toBe(403);
@@ -180,14 +177,14 @@ describe('by REST', () => {
     expect(await states()).toEqual(['pending']);
   });
 
-  it('A2: two approvals at the same time give one execution', async () => {
+  it('two approvals at the same time give one execution', async () => {
     const { chat, answer, paid } = await asked();
     expect((await Promise.all([answer(), answer()])).sort()).toEqual([200, 409]);
     await chat.ended();
     expect(paid()).toEqual(['Bo']);
   });
 
-  it('A4: approved while on hold and then cancelled, it does not run', async () => {
+  it('approved while on hold and then cancelled, it does not run', async () => {
     const { chat, answer, paid } = await asked();
     await chat.say('hold on');
     expect(await answer()).toBe(200);
@@ -196,7 +193,7 @@ describe('by REST', () => {
     expect(paid()).toEqual([]);
   });
 
-  it('A4: nor when the cancel comes between the grant and its dispatch', async () => {
+  it('nor when the cancel comes between the grant and its dispatch', async () => {
     const { server, chat, answer, paid } = await asked();
     const authority = server.app.get(Authority);
     const [dispatch, between] = [authority.dispatch.bind(authority), gate()];
@@ -209,7 +206,7 @@ describe('by REST', () => {
     expect([paid(), await refusals(server)]).toEqual([[], ['revoked']]);
   });
 
-  it("A10: a reflex key cannot lift the person's hold, only its own", async () => {
+  it("a reflex key cannot lift the person's hold, only its own", async () => {
     const { chat, answer, paid } = await asked();
     const device = (type: string) => chat.post({ type }, { key: 'reflex-key' });
     await chat.say('hold on');

@@ -20,7 +20,7 @@ async function setUp(env: Env = {}, ...skills: PuppetSkill[]) {
 }
 
 describe('a repeated request', () => {
-  it('D2 gets the same answer and no second turn, also after a restart', async () => {
+  it('gets the same answer and no second turn, also after a restart', async () => {
     const { server, model, relay } = await setUp();
     model.onAnswer(say('wow\n\nfirst'));
     const body = relay.body('guess what');
@@ -150,13 +150,13 @@ describe('an answer that is half written', () => {
     return { ...parts, open };
   }
 
-  it('I16 gives way to the corrected one', async () => {
+  it('gives way to the corrected one', async () => {
     const { relay, open } = await halfWritten();
     expect(await relay.ask('sorry, I meant Paris')).toEqual(['Paris is sunny.']);
     expect(await open).toEqual(SILENT);
   });
 
-  it('I5 is not taken as told after a stop', async () => {
+  it('is not taken as told after a stop', async () => {
     const { model, relay, open } = await halfWritten();
     expect(await relay.ask('stop')).toEqual([STOPPING]);
     expect(await open).toEqual(SILENT);

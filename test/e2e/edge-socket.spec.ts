@@ -56,7 +56,7 @@ describe('over a socket', () => {
     expect(await relay.ask('hi')).toEqual(['first', 'second']);
   });
 
-  it('D1 bubbles keep their order when the first is slow to show', async () => {
+  it('bubbles keep their order when the first is slow to show', async () => {
     const { model, relay, socket } = await setUp({ showMs: [300, 10] });
     model.onAnswer(say('one\n\ntwo'));
     await relay.say('hi');
@@ -219,7 +219,7 @@ describe('a socket', () => {
     expect(await socket.closed).toBe(1009);
   });
 
-  it('D3 closes with 1012 at shutdown, and the next gets no stale filler and nothing twice', async () => {
+  it('closes with 1012 at shutdown, and the next gets no stale filler and nothing twice', async () => {
     const { server, model, relay, socket, chat, notify } = await setUp({ manual: true });
     await notify('Reminder: figs');
     await socket.showing(1);

@@ -17,7 +17,7 @@ async function confirm(chat: Chat, index: number) {
 }
 
 describe('listening noises and holds', () => {
-  it('I1 "mm-hmm" changes nothing', async () => {
+  it('"mm-hmm" changes nothing', async () => {
     const server = await start();
     const rest = gate();
     server.model.onAnswer(say(['one\n\n', rest, 'two\n\nthree']));
@@ -31,7 +31,7 @@ describe('listening noises and holds', () => {
     expect(server.model.requests).toHaveLength(2);
   });
 
-  it('I2 an interrupt with no words holds, then lapses', async () => {
+  it('an interrupt with no words holds, then lapses', async () => {
     const server = await start({ env: { FALSE_INTERRUPT_MS: '300' } });
     const rest = gate();
     server.model.onAnswer(say(['one\n\n', rest, 'two']));
@@ -51,7 +51,7 @@ describe('listening noises and holds', () => {
     ]);
   });
 
-  it('I3 "yeah" is a backchannel mid-answer, and an answer after a question', async () => {
+  it('"yeah" is a backchannel mid-answer, and an answer after a question', async () => {
     const server = await start();
     server.model.onAnswer(({ lastUser }) =>
       say(lastUser === 'yeah' ? 'Added.' : 'No figs. Want me to add it? Or not.'),
@@ -73,7 +73,7 @@ describe('listening noises and holds', () => {
     expect((await chat.bubble('reply', 5)).text).toBe('Added.');
   });
 
-  it('I4 "hold on" and "go on" continue at the next bubble', async () => {
+  it('"hold on" and "go on" continue at the next bubble', async () => {
     const server = await start();
     const rest = gate();
     server.model.onAnswer(say(['one\n\ntwo\n\n', rest, 'three\n\nfour\n\nfive']));
@@ -112,7 +112,7 @@ describe('listening noises and holds', () => {
     expect(table.runs).toEqual([]);
   });
 
-  it('I19 stays busy and held through repeated interrupts during the last bubble', async () => {
+  it('stays busy and held through repeated interrupts during the last bubble', async () => {
     const server = await start({ env: { FALSE_INTERRUPT_MS: '1500', DELIVERY_TIMEOUT_MS: '1000' } });
     const chat = server.chat({ pace: 'delivered' });
     await chat.say('hello');
@@ -127,7 +127,7 @@ describe('listening noises and holds', () => {
 });
 
 describe('history', () => {
-  it('I5 does not hold a bubble that was never sent', async () => {
+  it('does not hold a bubble that was never sent', async () => {
     const server = await start();
     server.model.onAnswer(say('ooh nice\n\nit costs $40'));
     const chat = server.chat();
@@ -142,7 +142,7 @@ describe('history', () => {
     expect(server.model.requests.map(({ text }) => text).join()).not.toContain('$40');
   });
 
-  it('I6 holds what was confirmed, even just after an interrupt, and nothing else', async () => {
+  it('holds what was confirmed, even just after an interrupt, and nothing else', async () => {
     const server = await start();
     server.model.onAnswer(say('One. Two. Three. Four.'));
     const chat = server.chat({ pace: 'delivered' });
@@ -161,7 +161,7 @@ describe('history', () => {
 });
 
 describe('stop', () => {
-  it('I7 is taken at once during a long skill, with the queue full', async () => {
+  it('is taken at once during a long skill, with the queue full', async () => {
     const table = new PuppetSkill('table.book', { slow: true });
     const server = await start({ skills: [table], env: { REFLEX_QUEUE_DEPTH: '2' } });
     server.model.onPlan(book());
@@ -188,7 +188,7 @@ describe('stop', () => {
     expect(server.model.plans).toHaveLength(1);
   });
 
-  it('I8 leaves nothing to run, now or later, after three texts in a row', async () => {
+  it('leaves nothing to run, now or later, after three texts in a row', async () => {
     const table = new PuppetSkill('table.book');
     const server = await start({ skills: [table] });
     const plan = gate();
@@ -204,7 +204,7 @@ describe('stop', () => {
     expect(server.model.plans.at(-1)!.textsOf('user')[0]).toMatch(/^book it\n.*cancelled/s);
   });
 
-  it('I8 does not even ask the model when they come in one instant', async () => {
+  it('does not even ask the model when they come in one instant', async () => {
     const server = await start();
     const chat = server.chat();
     const post = (text: string) => server.app.get(Conversations).post(chat.id, { type: 'message', text });
@@ -218,7 +218,7 @@ describe('stop', () => {
     expect(server.model.requests).toEqual([]);
   });
 
-  it('I9 between two skills reports the first as done and the second as prevented', async () => {
+  it('between two skills reports the first as done and the second as prevented', async () => {
     const [table, mail] = [new PuppetSkill('table.book', { slow: true }), new PuppetSkill('mail.send')];
     const server = await start({ skills: [table, mail] });
     server.model.onPlan(calls(book(), call('mail_send', { to: 'Bo' })));
@@ -240,7 +240,7 @@ describe('stop', () => {
     expect(mail.runs).toEqual([]);
   });
 
-  it('I10 closes the connections to a stalled model, and needs no report', async () => {
+  it('closes the connections to a stalled model, and needs no report', async () => {
     const server = await start();
     server.model.onRequest(() => stall());
     const chat = server.chat();
@@ -255,7 +255,7 @@ describe('stop', () => {
     expect(chat.texts('notice')).toEqual([]);
   });
 
-  it('I11 leaves a skill that ignores it unknown, until it settles', async () => {
+  it('leaves a skill that ignores it unknown, until it settles', async () => {
     const table = new PuppetSkill('table.book', { slow: true, ignoresAbort: true });
     const server = await start({ skills: [table], env: { CANCEL_GRACE_MS: '50' } });
     server.model.onPlan(book());
@@ -273,7 +273,7 @@ describe('stop', () => {
     expect(server.model.plans.at(-1)!.toolResults).toEqual([expect.stringContaining('"success"')]);
   });
 
-  it('I14 in the same tick as a skill starts gives that call one final status', async () => {
+  it('in the same tick as a skill starts gives that call one final status', async () => {
     const server = await start({ env: { CANCEL_GRACE_MS: '5000' } });
     const chat = server.chat();
     const table = new PuppetSkill('table.book', { slow: true, ignoresAbort: true });
@@ -294,7 +294,7 @@ describe('stop', () => {
     expect(chat.of('skill')).toMatchObject([{ status: 'success' }]);
   });
 
-  it('I15 mid-skill, or halfway through arguments, leaves a well-formed history', async () => {
+  it('mid-skill, or halfway through arguments, leaves a well-formed history', async () => {
     const table = new PuppetSkill('table.book', { slow: true });
     const server = await start({ skills: [table] });
     const halfway = gate();
@@ -314,7 +314,7 @@ describe('stop', () => {
 });
 
 describe('steering', () => {
-  it('I12 keeps a finished booking, and does not make it twice', async () => {
+  it('keeps a finished booking, and does not make it twice', async () => {
     const table = new PuppetSkill('table.book');
     const server = await start({ skills: [table] });
     server.model.onPlan(book(), stall(), calls(book(), call('clock_now', {})));
@@ -328,7 +328,7 @@ describe('steering', () => {
     expect(server.model.answers.at(-1)!.notes.match(/Ran table.book/g)).toHaveLength(1);
   });
 
-  it("I13 refuses a superseded plan's call at dispatch", async () => {
+  it("refuses a superseded plan's call at dispatch", async () => {
     const table = new PuppetSkill('table.book');
     const server = await start({ skills: [table] });
     const chat = server.chat();
@@ -346,8 +346,8 @@ describe('steering', () => {
   });
 
   it.each([
-    ['I16 a correction', 'weather today', 'sorry, tomorrow'],
-    ['I17 an unrelated question', 'why is the sky blue', 'and who wrote Emma?'],
+    ['a correction', 'weather today', 'sorry, tomorrow'],
+    ['an unrelated question', 'why is the sky blue', 'and who wrote Emma?'],
   ])('%s gets one answer, written with both messages in hand', async (_name, first, second) => {
     const server = await start();
     server.model.onPlan(stall()).onAnswer((request) => say(request.said.join(' + ')));
@@ -361,7 +361,7 @@ describe('steering', () => {
     expect(chat.texts('reflex').length).toBeLessThan(2);
   });
 
-  it('I18 waits for the running skill before it plans again', async () => {
+  it('waits for the running skill before it plans again', async () => {
     const table = new PuppetSkill('table.book', { slow: true });
     const server = await start({ skills: [table] });
     server.model.onPlan(book());
@@ -382,7 +382,7 @@ describe('steering', () => {
 });
 
 describe('groups', () => {
-  it('I20 answers Bo after Ana, with his own rights', async () => {
+  it('answers Bo after Ana, with his own rights', async () => {
     const door = new PuppetSkill('door.open', { slow: true });
     const server = await start({ skills: [door], env: { OWNERS: 'Ana', GUEST_SKILLS: 'clock.*' } });
     server.model.onPlan(call('door_open', {}), say('done'), call('door_open', { again: true }));

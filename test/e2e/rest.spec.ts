@@ -134,7 +134,7 @@ describe('reading', () => {
 });
 
 describe('posting', () => {
-  it('D2 answers a repeated id as it did the first time, at once and after a restart', async () => {
+  it('answers a repeated id as it did the first time, at once and after a restart', async () => {
     const server = await start();
     const chat = server.chat();
     const post = () => chat.post({ id: 'm1', text: 'what time is it?' });

@@ -48,7 +48,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     expect(context.signal.aborted).toBe(true);
   });
 
-  it('D6 does not answer its own words, however they come back, but does a person\'s "ok"', async () => {
+  it('does not answer its own words, however they come back, but does a person\'s "ok"', async () => {
     const { server, peer, log } = await start();
     server.model.onAnswer(say('The kettle is on.\n\nok'));
     await peer.say('hello');
@@ -68,7 +68,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     expect(log.events.at(log.events.indexOf(log.of('receipt')[1]!) - 1)).toMatchObject({ text: 'ok' });
   });
 
-  it('D7 stops answering another responder within a few turns, and still answers the person', async () => {
+  it('stops answering another responder within a few turns, and still answers the person', async () => {
     const { server, peer, log } = await start();
     let replies = 0;
     server.model.onAnswer(() => say(`Thought number ${server.model.plans.length}.`));
@@ -88,7 +88,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     await until(() => peer.texts.includes('Still here.'));
   });
 
-  it('D7 never answers another twospeed', async () => {
+  it('never answers another twospeed', async () => {
     const { peer, log } = await start();
     peer.prefixes.push(`${peer.prefix}-b`);
     await start({ env: { RMQ_QUEUE_PREFIX: `${peer.prefix}-b`, SPEAKER: 'Twin' } });
@@ -119,7 +119,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     }
   });
 
-  it('A8 runs nothing on the word of a reflection, and runs it on a yes', async () => {
+  it('runs nothing on the word of a reflection, and runs it on a yes', async () => {
     const skill = new PuppetSkill('door.unlock', { policy: 'confirm' });
     const { server, peer, log } = await start({ skills: [skill] });
     server.model.onPlan(call('door_unlock'));
@@ -157,7 +157,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     await skill.started();
   });
 
-  it('D3 after an outage and a restart publishes the reply, but no stale filler and nothing twice', async () => {
+  it('after an outage and a restart publishes the reply, but no stale filler and nothing twice', async () => {
     const { server, peer, proxy, log } = await start();
     server.model.onAnswer(say('Before.'));
     await peer.say('hello');

@@ -74,7 +74,7 @@ async function setUp(now = '2027-02-03T10:18:00Z') {
 }
 
 describe('a reminder', () => {
-  it('R1 comes at its time, once, in the conversation that asked', async () => {
+  it('comes at its time, once, in the conversation that asked', async () => {
     const { clock, say, notices, lists } = await setUp();
     await say('ana', 'remind me to stretch in 2 minutes');
     await say('bo', 'what time is it');
@@ -84,14 +84,14 @@ describe('a reminder', () => {
     expect(await lists.itemsOf('ana')).toEqual([]);
   });
 
-  it('R2 comes at the local time that was asked for', async () => {
+  it('comes at the local time that was asked for', async () => {
     const { say, skipTo, notices } = await setUp();
     await say('ana', 'remind me to eat on 4 February at 13:00', 'Pacific/Auckland');
     await skipTo('2027-02-03T23:59:30Z');
     expect(await notices('ana')).toEqual(['2027-02-04T00:00:00.000Z Reminder: eat']);
   });
 
-  it('R3 recurs on weekdays, and not at the weekend', async () => {
+  it('recurs on weekdays, and not at the weekend', async () => {
     const { say, skipTo, notices } = await setUp('2027-02-05T18:00:00Z');
     await say('ana', 'remind me to log off every weekday at 16:30', 'America/Los_Angeles');
     for (const day of ['06', '07', '08', '09']) await skipTo(`2027-02-${day}T00:29:30Z`);
@@ -101,7 +101,7 @@ describe('a reminder', () => {
     ]);
   });
 
-  it('R4 comes once on the night when its time happens twice', async () => {
+  it('comes once on the night when its time happens twice', async () => {
     const { say, skipTo, notices } = await setUp('2027-10-30T12:00:00Z');
     await say('ana', 'remind me to check the oven every day at 2:30am', 'Europe/Oslo');
     for (const hour of ['00', '01']) await skipTo(`2027-10-31T${hour}:29:30Z`);

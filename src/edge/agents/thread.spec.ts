@@ -12,7 +12,7 @@ function stateWith(...bubbles: [BubbleKind, string][]) {
   return state;
 }
 
-it('D3 drops a reaction that has waited too long, though its turn is still working', () => {
+it('drops a reaction that has waited too long, though its turn is still working', () => {
   const next = (now: number) => new Thread(stateWith(['reflex', 'one sec']), now).takeNext(now)?.text;
   expect([next(1000), next(60_000)]).toEqual(['one sec', undefined]);
 });

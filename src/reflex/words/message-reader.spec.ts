@@ -27,7 +27,7 @@ describe('control words', () => {
     (text) => expect(control(text)).toBe('cancel'),
   );
 
-  it.each(cases)('W1-W5 reads %j as %s', (text, expected) => expect(control(text)).toBe(expected));
+  it.each(cases)('reads %j as %s', (text, expected) => expect(control(text)).toBe(expected));
 
   it.each<[string, (text: string) => string]>([
     ['case', (text) => text.toUpperCase()],
@@ -76,7 +76,7 @@ describe('control words', () => {
     ['👍', true],
     ['mm-hm', false],
     ['I see', false],
-  ])('I3 says whether the backchannel %j could answer a question', (text, agrees) => {
+  ])('says whether the backchannel %j could answer a question', (text, agrees) => {
     expect(reader.read(text, 'en')).toMatchObject({ control: 'backchannel', agrees });
   });
 
@@ -90,7 +90,7 @@ describe('control words', () => {
 
 describe('tone', () => {
   it.each(['great, my dog just died', 'not happy about this', 'was so excited but it fell through'])(
-    'W6 has sympathy, and no cheer, for %j',
+    'has sympathy, and no cheer, for %j',
     (text) => expect(tone(text)).toBe('bad_news'),
   );
 

@@ -60,21 +60,21 @@ describe('a long paragraph', () => {
     '价格是３．５元。',
     '```\nOne. Two.\nThree.\n```',
     '- One. Two.\n- Three.\nstill three.',
-  ])('D4 is never cut inside %j', (text) => {
+  ])('is never cut inside %j', (text) => {
     expect(cutBubbles(`Before.\n${text}\n\nAfter.`, TIGHT)).toEqual(['Before.', text, 'After.']);
   });
 
-  it('D4 keeps a number whole across chunks', () => {
+  it('keeps a number whole across chunks', () => {
     expect(stream(['It is $3.', '50 today.'], TIGHT).flat()).toEqual(['It is $3.50 today.']);
   });
 
-  it('D4 counts a family emoji at the limit as one character', () => {
+  it('counts a family emoji at the limit as one character', () => {
     const text = `Hi. Us ${FAMILY}${FAMILY}!`;
     expect(cutBubbles(text, { maxChars: 10 })).toEqual([text]);
     expect(cutBubbles(text, { maxChars: 9 })).toEqual(['Hi.', `Us ${FAMILY}${FAMILY}!`]);
   });
 
-  it('D5 is cut at Chinese sentence ends', () => {
+  it('is cut at Chinese sentence ends', () => {
     const sentence = '今天天气很好，我们去公园吧。';
     expect(cutBubbles(sentence.repeat(100), ROOMY)).toEqual([42, 42, 16].map((n) => sentence.repeat(n)));
     const parts = ['他说：“好！”', '看https://example.com/a。', '真的吗?', '是的。'];

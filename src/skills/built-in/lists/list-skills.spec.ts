@@ -80,13 +80,13 @@ describe('adding and reading', () => {
 });
 
 describe('reminders', () => {
-  it('R1 works out the time and echoes it', async () => {
+  it('works out the time and echoes it', async () => {
     expect(await say('add_item', { item: 'stretch', when: 'in 2 minutes' })).toBe(
       'Reminder set: "stretch" on Wednesday 3 February at 10:20.',
     );
   });
 
-  it('R2 confirms in local time and stores the instant', async () => {
+  it('confirms in local time and stores the instant', async () => {
     const args = { item: 'call Bo', when: '13:00 on 2027-02-04' };
     expect(await app.run('reminders.add_item', args, { timezone: 'Pacific/Auckland' })).toMatchObject({
       summary: expect.stringContaining('Thursday 4 February at 13:00'),
@@ -129,7 +129,7 @@ describe('reminders', () => {
 });
 
 describe('taking off', () => {
-  it('R6 asks which of two is meant, and removes nothing', async () => {
+  it('asks which of two is meant, and removes nothing', async () => {
     await fill('shopping', 'oat milk', 'milk chocolate');
     expect(await say('remove_item', { item: 'milk' })).toBe(
       `failed: I haven't changed anything. Which do you mean: "oat milk" or "milk chocolate"?`,

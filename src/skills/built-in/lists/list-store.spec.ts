@@ -57,7 +57,7 @@ it('leaves a reminder due when the transaction fails', async () => {
   expect(await firstReminder()).toEqual(due);
 });
 
-it('R3 keeps the wall time and zone, and skips what was missed', async () => {
+it('keeps the wall time and zone, and skips what was missed', async () => {
   await add({ item: 'stand up', when: 'weekdays at 16:30' }, { timezone: 'America/Los_Angeles' });
   const fireAt = async (time: string) => {
     const due = await firstReminder();

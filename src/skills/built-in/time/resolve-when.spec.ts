@@ -100,7 +100,7 @@ describe('one time', () => {
   });
 
   it.each(['2027-02-03T14:00Z', '2027-07-01T00:00Z'])(
-    'R4 takes the first of a time that happens twice, from %s',
+    'takes the first of a time that happens twice, from %s',
     (now) => {
       expect(resolve('02:30 on 2027-10-31', { timezone: 'Europe/Oslo', nowMs: Date.parse(now) })).toBe(
         '2027-10-31T00:30',
@@ -108,7 +108,7 @@ describe('one time', () => {
     },
   );
 
-  it('R4 says that a skipped time does not exist', () => {
+  it('says that a skipped time does not exist', () => {
     expect(resolve('02:30 on 2027-03-14', { timezone: 'America/New_York' })).toMatch(
       /^02:30 does not exist on Sunday 14 March 2027 in America\/New_York/,
     );
@@ -120,7 +120,7 @@ describe('one time', () => {
     ['en-US', '2027-03-04T09:00'],
     ['en-GB', '2027-04-03T09:00'],
     ['de', '2027-04-03T09:00'],
-  ])('R5 reads 03/04 in %s as %s', (language, reading) => {
+  ])('reads 03/04 in %s as %s', (language, reading) => {
     expect(resolve('03/04', { language })).toBe(reading);
   });
 });
