@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { BrokerModule } from './broker/broker.module';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
 import { RetentionModule } from './conversation/retention/retention.module';
@@ -18,6 +19,7 @@ import { ValawaiModule } from './valawai/valawai.module';
     McpModule,
     RemindersModule,
     RetentionModule,
+    BrokerModule,
     ValawaiModule,
   ],
 })

@@ -38,7 +38,7 @@ export interface Uptime {
 export class BrokerLink {
   private readonly subscriptions: Subscription[] = [];
   private readonly changes = new Changes();
-  private uptime: Uptime | undefined;
+  private latest: Uptime | undefined;
   /** What has been said about this outage. */
   private readonly logged = new Set<string>();
   private lastLoggedUp = false;
@@ -49,8 +49,13 @@ export class BrokerLink {
     private readonly log: Log,
   ) {}
 
+  /** Undefined while the broker is down. */
+  get uptime(): Uptime | undefined {
+    return this.latest?.session.signal.aborted === false ? this.latest : undefined;
+  }
+
   get state(): 'up' | 'down' {
-    return this.uptime?.session.signal.aborted === false ? 'up' : 'down';
+    return this.uptime ? 'up' : 'down';
   }
 
   /** To be called before the server listens. */
@@ -58,13 +63,12 @@ export class BrokerLink {
     this.subscriptions.push(subscription);
   }
 
-  /** Waits for the broker. Gives undefined once `signal` aborts. */
-  async up(signal: AbortSignal): Promise<Uptime | undefined> {
+  /** Resolves when the broker is up, or `signal` aborts. */
+  async up(signal: AbortSignal): Promise<void> {
     const wake = (): void => this.changes.notify();
     signal.addEventListener('abort', wake);
     await this.changes.until(() => signal.aborted || this.state === 'up');
     signal.removeEventListener('abort', wake);
-    return signal.aborted ? undefined : this.uptime;
   }
 
   async run(address: string, receive: Receiver, signal: AbortSignal): Promise<void> {
@@ -79,11 +83,11 @@ export class BrokerLink {
       await ended;
       signal.removeEventListener('abort', stop);
 
-      if (this.uptime && this.clock.now() - this.uptime.since >= STEADY_AFTER_MS) {
+      if (this.latest && this.clock.now() - this.latest.since >= STEADY_AFTER_MS) {
         this.logged.clear();
         attempt = 0;
       }
-      this.uptime = undefined;
+      this.latest = undefined;
       if (!stopped()) this.logFailure(session.signal.reason, log);
       await session.close();
       await sleep(this.clock, retryDelayMs(attempt, RECONNECT), signal);
@@ -104,7 +108,7 @@ export class BrokerLink {
       await session.consume(subscription.queue, (message) => receive(session, subscription, message));
     }
     session.signal.throwIfAborted();
-    this.uptime = { session, since };
+    this.latest = { session, since };
     this.changes.notify();
     if (!this.lastLoggedUp) log.info({}, 'Connected to the broker');
     this.lastLoggedUp = true;

@@ -1,22 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import { BrokerSettings } from '../../config/settings/broker';
 import type { LoggedEvent } from '../conversation/log/log-events';
-import { LogFeed } from '../conversation/log/log-feed';
+import type { Page } from '../conversation/log/log-feed';
+import { LogFollower } from '../conversation/log/log-follower';
+import { retryDelayMs } from '../runtime/back-off';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
-import { Bookmarks, type Channel } from '../store/bookmarks';
-import { BrokerLink } from './broker-link';
-import { keepRunning } from '../runtime/keep-running';
+import type { FeedName } from '../store/bookmarks';
+import { BrokerLink, type Uptime } from './broker-link';
 import type { Outgoing } from './messages';
 import { propertiesOf } from './properties';
+import type { Confirmation } from './session';
 
-const POLL_MS = 30_000;
-const RESEND_AFTER_MS = 500;
-/** One subscriber's full queue refuses a message that the others have taken. They must not get it for ever. */
+const RESEND = { firstMs: 250, longestMs: 1000 };
+/** One subscriber's full queue refuses a message that the others took. Resending for ever would flood those. */
 const MAX_REFUSED_SENDS = 3;
 
+/** A part of the log, and how it is published. */
 export interface Feed {
-  readonly channel: Channel;
+  readonly name: FeedName;
   /** Null for all conversations. */
   readonly conversationId: string | null;
   /** @param upSince when the broker was last reached: an earlier event has waited through an outage. */
@@ -29,45 +31,50 @@ export class LogPublisher {
   constructor(
     private readonly settings: BrokerSettings,
     private readonly link: BrokerLink,
-    private readonly feed: LogFeed,
-    private readonly bookmarks: Bookmarks,
+    private readonly follower: LogFollower,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
-  run({ channel, conversationId, render }: Feed, signal: AbortSignal): Promise<void> {
-    let cursor: number | undefined;
-    let refusals = 0;
-    return keepRunning(this.clock, this.log, signal, async () => {
-      cursor ??= await this.bookmarks.get(`${channel}.published`);
-      // A page is not kept through an outage, in which its conversation may be erased.
-      const uptime = await this.link.up(signal);
-      if (!uptime) return;
-      const page = await this.feed.next(conversationId, cursor, POLL_MS, signal);
-      if (page.events.length === 0 || uptime.session.signal.aborted || signal.aborted) return;
+  /** Publishes the feed until shutdown, on one instance at a time. A new feed starts at the end of the log. */
+  async start(feed: Feed): Promise<void> {
+    const { name, conversationId } = feed;
+    const bookmark = `${name}.published` as const;
+    await this.follower.createBookmarks([bookmark, `${name}.returned`]);
+    this.follower.lead(async (signal) => {
+      await this.link.up(signal);
+      await this.follower.follow({ conversationId, bookmark, take: this.sender(feed, signal) }, signal);
+    });
+  }
 
-      const outcomes = await Promise.all(
-        page.events.map(async (event) => {
-          const message = render(event, uptime.since);
-          if (!message) return 'confirmed';
-          const content = Buffer.from(JSON.stringify(message.body));
-          const properties = propertiesOf(event, this.settings.queuePrefix);
-          return uptime.session.publish(message.exchange, message.key, content, properties);
-        }),
-      );
+  private sender(feed: Feed, signal: AbortSignal): (page: Page) => Promise<number> {
+    let refusals = 0;
+    return async ({ events, cursor }) => {
+      const { uptime } = this.link;
+      const outcomes = uptime ? await Promise.all(events.map((each) => this.send(feed, each, uptime))) : [];
+      const unsent = events.find((_, index) => outcomes[index] !== 'confirmed');
       refusals = outcomes.includes('refused') && !outcomes.includes('lost') ? refusals + 1 : 0;
-      let unsent = page.events.find((_, index) => outcomes[index] !== 'confirmed');
+      if (!unsent) return cursor;
       if (refusals >= MAX_REFUSED_SENDS) {
-        const range = { from: unsent?.cursor, to: page.cursor };
+        refusals = 0;
         this.log.error(
-          { channel, ...range },
+          { channel: feed.name, from: unsent.cursor, to: cursor },
           "A subscriber's queue keeps refusing messages, and will miss these",
         );
-        [unsent, refusals] = [undefined, 0];
+        return cursor;
       }
-      cursor = unsent ? unsent.cursor - 1 : page.cursor;
-      await this.bookmarks.set(`${channel}.published`, cursor);
-      if (refusals > 0) await sleep(this.clock, RESEND_AFTER_MS, signal);
-    });
+      if (refusals > 0) await sleep(this.clock, retryDelayMs(refusals - 1, RESEND), signal);
+      // The page is read again after an outage, because its conversation may have been erased meanwhile.
+      else if (!uptime) await this.link.up(signal);
+      return unsent.cursor - 1;
+    };
+  }
+
+  private async send({ render }: Feed, event: LoggedEvent, uptime: Uptime): Promise<Confirmation> {
+    const message = render(event, uptime.since);
+    if (!message) return 'confirmed';
+    const content = Buffer.from(JSON.stringify(message.body));
+    const properties = propertiesOf(event, this.settings.queuePrefix);
+    return uptime.session.publish(message.exchange, message.key, content, properties);
   }
 }

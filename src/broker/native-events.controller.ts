@@ -7,10 +7,9 @@ import { Conversations } from '../conversation/conversations';
 import { isReserved } from '../edge/conversation-id';
 import { readEvent } from '../edge/event-body';
 import { Field, NAME, readFields } from '../edge/fields';
-import { Bookmarks } from '../store/bookmarks';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
-import type { Feed } from './log-publisher';
+import { type Feed, LogPublisher } from './log-publisher';
 import { Said } from './said';
 
 class Address {
@@ -18,9 +17,9 @@ class Address {
 }
 
 /** Every event of every conversation. */
-export function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
+function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
   return {
-    channel: 'events',
+    name: 'events',
     conversationId: null,
     render: (event) => ({ exchange, key: `out.${event.type}`, body: event }),
   };
@@ -34,14 +33,14 @@ export class NativeEventsController implements OnModuleInit {
     private readonly server: ServerSettings,
     private readonly conversations: Conversations,
     private readonly link: BrokerLink,
-    private readonly bookmarks: Bookmarks,
+    private readonly publisher: LogPublisher,
     private readonly said: Said,
   ) {}
 
   async onModuleInit(): Promise<void> {
     const { address, events, queuePrefix, eventsExchange: exchange } = this.settings;
     if (!address || !events) return;
-    await this.bookmarks.open('events');
+    await this.publisher.start(eventsFeed(this.settings));
     const routes = new Map([
       ['in', 'events.in'],
       ['out.bubble', 'events.returned'],

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LogTail, type Recent } from '../conversation/log/log-tail';
 import type { Seen } from '../conversation/inbound-event';
-import { Bookmarks, type Channel } from '../store/bookmarks';
+import { Bookmarks, type FeedName } from '../store/bookmarks';
 import { DONE, type Incoming, LATER, type Settlement } from './messages';
 
 const MAX_BUBBLES_RECALLED = 12;
@@ -24,7 +24,7 @@ export class Said {
     private readonly bookmarks: Bookmarks,
   ) {}
 
-  async cameBack(channel: Channel, { noticeCursor }: Incoming): Promise<Settlement> {
+  async cameBack(channel: FeedName, { noticeCursor }: Incoming): Promise<Settlement> {
     if (noticeCursor === undefined) return DONE;
     return this.bookmarks.set(`${channel}.returned`, noticeCursor).then(
       () => DONE,
@@ -33,7 +33,7 @@ export class Said {
   }
 
   /** Undefined if the database cannot be read. */
-  async recall(channel: Channel, id: string): Promise<Recollection | undefined> {
+  async recall(channel: FeedName, id: string): Promise<Recollection | undefined> {
     try {
       const bubbles = await this.tail.last(id, ['bubble'], MAX_BUBBLES_RECALLED);
       const notices = bubbles.filter(({ kind }) => kind === 'notice');

@@ -9,13 +9,24 @@ import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { Conversations } from './conversations';
 import { KeptStops } from './hosting/kept-stops';
 import { LogFeed } from './log/log-feed';
+import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
 import { ConversationHosts } from './hosting/conversation-hosts';
 import { Services } from './services';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
-  providers: [Arrivals, KeptStops, Conversations, LogFeed, LogTail, ConversationHosts, Services, ReplyShaper],
-  exports: [Conversations, LogFeed, LogTail, ReplyShaper],
+  providers: [
+    Arrivals,
+    KeptStops,
+    Conversations,
+    LogFeed,
+    LogFollower,
+    LogTail,
+    ConversationHosts,
+    Services,
+    ReplyShaper,
+  ],
+  exports: [Conversations, LogFeed, LogFollower, LogTail, ReplyShaper],
 })
 export class ConversationModule {}

@@ -1,26 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from './database';
 
-export type Channel = 'valawai' | 'events';
+/** The parts of the log that are published to the broker. */
+export type FeedName = 'valawai' | 'events';
 
 /**
- * How far a broker channel has published the log, the last of its notices to have come back from the broker, and
+ * How far a feed has been published, the last of its notices to have come back from the broker, and
  * how far the log has been searched for edge agents' bubbles.
  */
-export type Bookmark = `${Channel}.${'published' | 'returned'}` | 'edge.followed';
+export type Bookmark = `${FeedName}.${'published' | 'returned'}` | 'edge.followed';
 
 /** Places in the log that outlast a restart. */
 @Injectable()
 export class Bookmarks {
   constructor(private readonly db: Database) {}
 
-  /** A channel that is new starts at the end of the log. */
-  async open(channel: Channel): Promise<void> {
-    const last = this.db.selectFrom('events').select('cursor').orderBy('cursor', 'desc').limit(1);
-    const cursor = (await last.executeTakeFirst())?.cursor ?? 0;
+  /** Those that exist already keep their place. */
+  async create(names: readonly Bookmark[], cursor: number): Promise<void> {
     await this.db
       .insertInto('bookmarks')
-      .values([`${channel}.published`, `${channel}.returned`].map((name) => ({ name, cursor })))
+      .values(names.map((name) => ({ name, cursor })))
       .onConflict((conflict) => conflict.column('name').doNothing())
       .execute();
   }

@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Settings } from '../../config/settings';
-import { keepRunning } from '../runtime/keep-running';
 import { Conversations } from '../conversation/conversations';
 import type { LogEvent, LoggedEvent } from '../conversation/log/log-events';
-import { LogFeed } from '../conversation/log/log-feed';
+import { type Follower, LogFollower } from '../conversation/log/log-follower';
 import { LogTail } from '../conversation/log/log-tail';
 import { ChatModel } from '../llm/chat-model';
 import { Clock, sleep } from '../runtime/clock';
@@ -15,7 +14,6 @@ import { EVENTS_FOR_A_WINDOW, WINDOW_EVENTS, clip, reflectionPrompt } from './re
 import { KeyedQueue } from '../runtime/keyed-queue';
 import { DIALOGUE_ID } from './wire';
 
-const POLL_MS = 30_000;
 /** For the reflex to be sent, and the turn's own calls made, before any work goes into a reflection. */
 const TURN_HEAD_START_MS = 20;
 const MAX_REFLECTION_CHARS = 1000;
@@ -32,68 +30,68 @@ const endsTurn = (event: LogEvent): boolean =>
 
 /** Follows the log, and adds the model's reflections to it. No turn ever waits for one. */
 @Injectable()
-export class Reflections implements OnModuleInit {
+export class Reflections implements OnApplicationBootstrap {
   private readonly windowStarts = new RecentMap<string, number>(MAX_WINDOWS_REMEMBERED);
 
   constructor(
     private readonly settings: Settings,
     private readonly model: ChatModel,
     private readonly conversations: Conversations,
-    private readonly feed: LogFeed,
+    private readonly follower: LogFollower,
     private readonly tail: LogTail,
     private readonly readiness: Readiness,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
-  onModuleInit(): void {
+  onApplicationBootstrap(): void {
     const { broker, agent } = this.settings;
     if (!broker.address && !agent.values) return;
     this.readiness.report('reflections', () => (this.model.configured ? 'on' : 'no_model'));
-    if (!this.model.configured)
+    if (this.model.configured) this.follower.lead((signal) => this.run(signal));
+    else
       this.log.warn(
         {},
         'There will be no reflections without a model. Set OPENAI_API_KEY or OPENAI_BASE_URL',
       );
   }
 
-  async run(stop: AbortSignal): Promise<void> {
-    const { broker, agent } = this.settings;
-    if (!this.model.configured || (!broker.address && !agent.values)) return;
-    // Every resting conversation listens to it.
+  private async run(stop: AbortSignal): Promise<void> {
+    // A signal of our own, because each conversation that waits between reflections adds a listener to it.
     const signal = AbortSignal.any([stop]);
     setMaxListeners(0, signal);
-    const dialogue = this.rota(1, signal);
-    const others = this.rota(MAX_CALLS_FOR_OTHERS, signal);
+    const dialogue = this.queue(1, signal);
+    const others = this.queue(MAX_CALLS_FOR_OTHERS, signal);
     const notice = ({ conversation_id: id = DIALOGUE_ID, ...event }: LoggedEvent): void => {
       if (id !== DIALOGUE_ID && endsTurn(event)) others.add(id);
       if (id === DIALOGUE_ID && isLine(event)) dialogue.add(id);
     };
 
-    let cursor: number | undefined;
-    await keepRunning(this.clock, this.log, signal, async () => {
-      if (cursor === undefined) {
-        cursor = await this.tail.end();
+    const follower: Follower = {
+      conversationId: this.settings.agent.values ? null : DIALOGUE_ID,
+      onStart: async () => {
         if (await this.leftUnreflected()) dialogue.add(DIALOGUE_ID);
-      }
-      const page = await this.feed.next(agent.values ? null : DIALOGUE_ID, cursor, POLL_MS, signal);
-      page.events.forEach(notice);
-      cursor = page.cursor;
-    });
+      },
+      take: ({ events, cursor }) => {
+        events.forEach(notice);
+        return cursor;
+      },
+    };
+    await this.follower.follow(follower, signal);
     await Promise.all([dialogue.finished(), others.finished()]);
   }
 
-  private rota(atOnce: number, signal: AbortSignal): KeyedQueue {
+  private queue(atOnce: number, signal: AbortSignal): KeyedQueue {
     const restMs = this.settings.broker.reflectionIntervalMs;
     const limits = { atOnce, restMs, waiting: MAX_WAITING_CONVERSATIONS };
-    const rota: KeyedQueue = new KeyedQueue(limits, this.clock, signal, async (id) => {
+    const queue: KeyedQueue = new KeyedQueue(limits, this.clock, signal, async (id) => {
       try {
-        if ((await this.reflect(id, signal)) === 'interrupted') rota.add(id);
+        if ((await this.reflect(id, signal)) === 'interrupted') queue.add(id);
       } catch (error) {
         this.log.error({ conversation: id, cause: causeOf(error) }, 'A reflection was skipped');
       }
     });
-    return rota;
+    return queue;
   }
 
   /** Whether the last process stopped before it had reflected on a line that is still recent. */

@@ -9,7 +9,7 @@ const REFLEX_FRESH_MS = 5000;
 export function valawaiFeed(settings: BrokerSettings, clock: Clock): Feed {
   const { exchange, dialogueKey, reflectionsKey, speaker, answers } = settings;
   return {
-    channel: 'valawai',
+    name: 'valawai',
     conversationId: DIALOGUE_ID,
     render(event, upSince) {
       if (event.type === 'reflection' && event.source !== 'peer')

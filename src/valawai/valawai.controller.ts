@@ -4,12 +4,14 @@ import { StartError } from '../../config/settings';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
-import { Bookmarks } from '../store/bookmarks';
 import { BrokerLink } from '../broker/broker-link';
+import { LogPublisher } from '../broker/log-publisher';
 import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
 import { Said } from '../broker/said';
 import { Conversations } from '../conversation/conversations';
+import { Clock } from '../runtime/clock';
 import { Dialogue } from './dialogue';
+import { valawaiFeed } from './valawai-feed';
 import { DIALOGUE_ID, Line, Reflection, readBody } from './wire';
 
 /** The two VALAWAI keys, inbound. Both also bring back whatever we publish on them. */
@@ -21,8 +23,9 @@ export class ValawaiController implements OnModuleInit {
     private readonly conversations: Conversations,
     private readonly dialogue: Dialogue,
     private readonly link: BrokerLink,
-    private readonly bookmarks: Bookmarks,
+    private readonly publisher: LogPublisher,
     private readonly said: Said,
+    private readonly clock: Clock,
   ) {
     if (settings.dialogueKey === settings.reflectionsKey)
       throw new StartError(['TEXT_INTERFACE_KEY and REFLECTIONS_INTERFACE_KEY must differ']);
@@ -31,7 +34,7 @@ export class ValawaiController implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const { address, queuePrefix, exchange, dialogueKey, reflectionsKey } = this.settings;
     if (!address) return;
-    await this.bookmarks.open('valawai');
+    await this.publisher.start(valawaiFeed(this.settings, this.clock));
     const routes = new Map([
       [dialogueKey, 'valawai.line'],
       [reflectionsKey, 'valawai.reflection'],

@@ -16,6 +16,8 @@ export interface Page {
   readonly cursor: number;
 }
 
+type CommitListener = (conversationId: string | null) => void;
+
 interface Read {
   readonly page: Page;
   /** The page reached a bound, so there may be more. */
@@ -30,6 +32,7 @@ interface Read {
 @Injectable()
 export class LogFeed {
   private readonly shared: SharedReads<Read>;
+  private readonly listeners: CommitListener[] = [];
 
   constructor(
     private readonly store: ConversationStore,
@@ -66,13 +69,14 @@ export class LogFeed {
 
   /**
    * Gives `take` page after page until `signal` aborts, and an empty one whenever the log has long been quiet.
-   * If it returns a promise, the next read waits for that. @throws what a read or `take` throws.
+   * If it returns a promise, the next read waits for that, and starts after the cursor that it gives, if any.
+   * @throws what a read or `take` throws.
    */
   follow(
     id: string | null,
     after: number,
     signal: AbortSignal,
-    take: (page: Page) => Promise<unknown> | undefined,
+    take: (page: Page) => Promise<number> | Promise<void> | undefined,
   ): Promise<void> {
     // Callbacks, because with hundreds of readers a promise for each would cost more than the sockets do.
     return new Promise((resolve, reject) => {
@@ -93,7 +97,7 @@ export class LogFeed {
         fail,
         take: ({ page, full }: Read): void => {
           const taken = take(page);
-          if (taken) taken.then(() => wait(page.cursor, full), fail);
+          if (taken) taken.then((cursor) => wait(cursor ?? page.cursor, full), fail);
           else wait(page.cursor, full);
         },
       };
@@ -105,6 +109,12 @@ export class LogFeed {
   /** @param id null wakes every reader. */
   committed(id: string | null): void {
     this.shared.wake(id);
+    for (const listener of this.listeners) listener(id);
+  }
+
+  /** Calls `listener` after each commit on any instance. A null id means that any log may have grown. */
+  onCommit(listener: CommitListener): void {
+    this.listeners.push(listener);
   }
 
   private async read(id: string | null, after: number, bytes: number): Promise<Read> {
