@@ -9,6 +9,7 @@ import { type Expired, type Forgotten, forget } from './retention/forget';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
 export type Command =
+  // The key `posting` is stored in the cluster's inbox, where another release may read it.
   { readonly kind: 'post'; readonly posting: InboundEvent } | { readonly kind: 'erase' } | DirectCommand;
 
 /** A command that does not go through the reflex lane. */
@@ -42,10 +43,10 @@ export type ApprovalResult =
 
 export async function runDirectCommand(
   conversation: Conversation,
-  errand: DirectCommand,
+  command: DirectCommand,
   store: ConversationStore,
 ): Promise<ConversationView | ApprovalResult | Forgotten | undefined> {
-  switch (errand.kind) {
+  switch (command.kind) {
     case 'view':
       return view(conversation);
     case 'flush':
@@ -53,12 +54,12 @@ export async function runDirectCommand(
       return undefined;
     case 'approval':
       return (
-        answer(conversation, errand) ?? {
-          kind: (await store.hasApproval(conversation.id, errand.approvalId)) ? 'not_pending' : 'not_found',
+        answer(conversation, command) ?? {
+          kind: (await store.hasApproval(conversation.id, command.approvalId)) ? 'not_pending' : 'not_found',
         }
       );
     case 'reflection': {
-      const { text, about, source } = errand;
+      const { text, about, source } = command;
       const erased =
         about !== undefined &&
         (await store.rows(conversation.id, about - 1, { rows: 1, bytes: 1 })).rows[0]?.cursor !== about;
@@ -66,26 +67,26 @@ export async function runDirectCommand(
       return undefined;
     }
     case 'forget':
-      return (await store.hasRow(errand.expired.cursor)) ? forget(conversation, errand.expired) : undefined;
+      return (await store.hasRow(command.expired.cursor)) ? forget(conversation, command.expired) : undefined;
     case 'overhear':
       conversation.journal.append({
         type: 'message',
         id: randomUUID(),
-        speaker: errand.speaker,
-        text: errand.text,
+        speaker: command.speaker,
+        text: command.text,
       });
       return undefined;
   }
 }
 
 function view(conversation: Conversation): ConversationView {
-  const { id, turn, lane, memory } = conversation;
+  const { id, turn, lane, state } = conversation;
   const { handoff } = lane.controller;
   const pending = turn?.approvals.pending;
   return {
     id,
     state: turn?.state ?? 'idle',
-    group: memory.group ?? false,
+    group: state.group ?? false,
     ...conversation.locale(),
     handoff,
     pending_approval: pending && handoff ? approvalView(pending, handoff) : null,

@@ -5,6 +5,9 @@ import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { Arrivals } from './admission/arrivals';
+import { EventAdmissionFactory } from './admission/event-admission';
+import { EventReader } from './admission/event-reader';
+import { ConversationFactory } from './conversation-factory';
 import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { Conversations } from './conversations';
 import { KeptStops } from './hosting/kept-stops';
@@ -12,7 +15,9 @@ import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
 import { ConversationHosts } from './hosting/conversation-hosts';
-import { Services } from './services';
+import { ConversationHostFactory } from './hosting/conversation-host';
+import { StateRepair } from './state/repair';
+import { TurnFactory } from './turn/turn-factory';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
@@ -24,7 +29,12 @@ import { Services } from './services';
     LogFollower,
     LogTail,
     ConversationHosts,
-    Services,
+    ConversationHostFactory,
+    ConversationFactory,
+    TurnFactory,
+    EventAdmissionFactory,
+    EventReader,
+    StateRepair,
     ReplyShaper,
   ],
   exports: [Conversations, LogFeed, LogFollower, LogTail, ReplyShaper],

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
 import { Arrivals } from './admission/arrivals';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
 import { KeptStops } from './hosting/kept-stops';
 import { blankState } from './state/conversation-state';
 import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
-import { isStop, meaningOf, toReflexEvent } from './admission/read-event';
+import { EventReader, isStop, meaningOf } from './admission/event-reader';
 import { ConversationHosts } from './hosting/conversation-hosts';
 import type { Expired, Forgotten } from './retention/forget';
-import { Services } from './services';
 
 export type { ConversationView } from './commands';
 
@@ -22,27 +22,28 @@ const MAX_MAILBOX_EVENTS = 4096;
 @Injectable()
 export class Conversations {
   constructor(
-    private readonly residents: ConversationHosts,
+    private readonly hosts: ConversationHosts,
     private readonly arrivals: Arrivals,
     private readonly keptStops: KeptStops,
-    private readonly services: Services,
+    private readonly reader: EventReader,
+    private readonly clock: Clock,
   ) {}
 
   /** Resolves with the reflex lane's answer. */
-  async post(id: string, posting: InboundEvent): Promise<PostResult> {
-    const arrivedAt = this.services.clock.now();
-    const resident = this.residents.find(id);
+  async post(id: string, event: InboundEvent): Promise<PostResult> {
+    const arrivedAt = this.clock.now();
+    const host = this.hosts.find(id);
     const meaning = (): string =>
-      meaningOf(toReflexEvent(this.services, resident?.conversation?.memory ?? blankState(), posting));
-    if ((resident?.mailbox.size ?? 0) >= MAX_MAILBOX_EVENTS && meaning() === 'message')
+      meaningOf(this.reader.toReflexEvent(host?.conversation?.state ?? blankState(), event));
+    if ((host?.mailbox.size ?? 0) >= MAX_MAILBOX_EVENTS && meaning() === 'message')
       return { kind: 'unavailable', reason: 'backlog' };
 
-    const command = { kind: 'post', posting } as const;
-    const waits = this.arrivals.crowded && !resident?.conversation?.turn && meaning() === 'message';
+    const command = { kind: 'post', posting: event } as const;
+    const waits = this.arrivals.crowded && !host?.conversation?.turn && meaning() === 'message';
     const result = await (waits
       ? this.arrivals.wait(id, () => this.ask<PostResult>(id, command))
       : this.ask<PostResult>(id, command));
-    if (result.kind === 'unavailable' && isStop(meaning())) this.keptStops.keep(id, posting, arrivedAt);
+    if (result.kind === 'unavailable' && isStop(meaning())) this.keptStops.keep(id, event, arrivedAt);
     return result;
   }
 
@@ -95,15 +96,15 @@ export class Conversations {
    * passed on, so this is unavailable on all but the instance that owns the conversation.
    */
   notify(id: string, text: string, write?: Write): Promise<undefined | Unavailable> {
-    return this.residents.get(id).change((conversation) => {
+    return this.hosts.get(id).change((conversation) => {
       if (write) conversation.journal.include(write);
-      conversation.say('notice', text, null);
+      conversation.speech.say('notice', text, null);
       return undefined;
     });
   }
 
   private ask<Result>(id: string, command: Command): Promise<Result> {
     this.arrivals.release(id);
-    return this.residents.get(id).ask(command) as Promise<Result>;
+    return this.hosts.get(id).ask(command) as Promise<Result>;
   }
 }

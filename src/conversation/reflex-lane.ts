@@ -28,7 +28,7 @@ export class ReflexLane {
     this.unloggedLimits = limits;
   }
 
-  /** A turn reports its progress from the deliberative lane, whose standing must not come along. */
+  /** Turns call this too, so it drops their authority first: nothing in the reflex lane may run a skill. */
   step(input: ReflexInput): Decision {
     return withoutAuthority(() => {
       const now = this.clock.now();

@@ -1,3 +1,4 @@
+import { EventAdmissionFactory } from '../../src/conversation/admission/event-admission';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { eventually } from '../support/mcp';
 import { stall } from '../support/scripted-model';
@@ -15,7 +16,7 @@ async function working() {
   await eventually(() => Date.now() > keptSince);
   const arrive = (type: 'cancel' | 'pause') =>
     server.app.get(ConversationHosts).get(chat.id).ask({ kind: 'post', posting: { type, keptSince } });
-  return { chat, turn_id, arrive };
+  return { server, chat, turn_id, arrive };
 }
 
 it('a cancel that comes late stops the turns that were open when it was said, and no other', async () => {
@@ -36,4 +37,20 @@ it.each([
   await chat.send(meanwhile);
   await arrive('pause');
   expect(await chat.view()).toMatchObject({ state });
+});
+
+it('a cancel that could not be stored is applied after a reload only to the turns that were open', async () => {
+  const { server, chat, turn_id } = await working();
+  const admission = server.app
+    .get(EventAdmissionFactory)
+    .create({ overload: () => undefined, stored: () => undefined });
+  admission.missed({ type: 'cancel' });
+  const saidBy = Date.now();
+  await eventually(() => Date.now() > saidBy);
+  const later = await chat.say('tell me a story', { speaker: 'Bo' });
+  admission.repeatUnstoredStops(server.app.get(ConversationHosts).get(chat.id).conversation!);
+  expect([await chat.ended(turn_id), await chat.ended(later.turn_id)]).toMatchObject([
+    { state: 'cancelled' },
+    { state: 'completed' },
+  ]);
 });

@@ -2,7 +2,7 @@ import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import { TurnApprovals } from '../../src/authority/turn-approvals';
 import { Conversation } from '../../src/conversation/conversation';
 import { Conversations } from '../../src/conversation/conversations';
-import { Delivery } from '../../src/conversation/delivery/paced-reply';
+import { PacedReply } from '../../src/conversation/delivery/paced-reply';
 import { History } from '../../src/conversation/state/history';
 import { Journal } from '../../src/conversation/state/journal';
 import type { LoggedEvent } from '../../src/conversation/log/log-events';
@@ -13,6 +13,10 @@ import { ReflexLane } from '../../src/conversation/reflex-lane';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { Turn } from '../../src/conversation/turn/turn';
 import { TurnCalls } from '../../src/conversation/turn/turn-calls';
+import { Planner } from '../../src/conversation/turn/planner';
+import { TurnReporter } from '../../src/conversation/turn/turn-reporter';
+import { TurnScheduler } from '../../src/conversation/turn/turn-scheduler';
+import { Speech } from '../../src/conversation/delivery/speech';
 import type { ChatModel } from '../../src/llm/chat-model';
 import { ReflexController } from '../../src/reflex';
 import { type Clock, sleep } from '../../src/runtime/clock';
@@ -23,10 +27,14 @@ import { Random } from '../support/random';
 import { VirtualClock } from '../support/virtual-clock';
 
 const SITES: [{ prototype: object }, ...string[]][] = [
-  [Conversation, 'receive', 'say', 'resume', 'turnEnded', 'addReflection'],
-  [Turn, 'refresh', 'recover', 'stop', 'toJSON', 'hear', 'report', 'close', 'think'],
+  [Conversation, 'receive', 'resume', 'addReflection'],
+  [Speech, 'say'],
+  [TurnScheduler, 'ended'],
+  [Turn, 'refresh', 'recover', 'stop', 'toJSON', 'hear', 'close'],
+  [TurnReporter, 'reportStop'],
+  [Planner, 'think'],
   [TurnCalls, 'openRound', 'markStarted', 'finish', 'closeRound', 'lose'],
-  [Delivery, 'pump', 'end', 'withdraw'],
+  [PacedReply, 'pump', 'end', 'withdraw'],
   [TurnApprovals, 'expire', 'watchDeadline', 'clear'],
   [History, 'add', 'forTurn'],
   [Journal, 'append'],

@@ -1,6 +1,11 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../../config/settings';
 import type { ReflexEvent } from '../../reflex/inputs';
 import { taskOf } from '../../reflex/state';
+import { Clock } from '../../runtime/clock';
+import { Metrics } from '../../runtime/metrics';
 import { parseStored } from '../../runtime/stored-json';
+import { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
 import { blankState } from '../state/conversation-state';
 import { MessageRate } from './message-rate';
@@ -11,8 +16,7 @@ import {
   type InboundEvent,
   STORAGE_FAILED,
 } from '../inbound-event';
-import { isStop, meaningOf, toReflexEvent } from './read-event';
-import type { Services } from '../services';
+import { EventReader, isStop, meaningOf } from './event-reader';
 
 const MAX_UNSTORED_STOPS = 64;
 
@@ -21,45 +25,68 @@ export interface Underway<Result> {
   readonly result: Promise<Result>;
 }
 
+interface AdmissionHost {
+  overload(): Overload | undefined;
+  /** An event has been committed. */
+  stored(): void;
+}
+
+@Injectable()
+export class EventAdmissionFactory {
+  constructor(
+    private readonly settings: Settings,
+    private readonly reader: EventReader,
+    private readonly store: ConversationStore,
+    private readonly clock: Clock,
+    private readonly metrics: Metrics,
+  ) {}
+
+  create(host: AdmissionHost): EventAdmission {
+    const rate = new MessageRate(this.settings.server.maxMessagesPerMinute);
+    return new EventAdmission(this.reader, this.store, this.clock, this.metrics, rate, host);
+  }
+}
+
 /** What stands between a posted event and its conversation: repeats, limits, and the wait for the commit. */
 export class EventAdmission {
-  private readonly rate: MessageRate;
   /** Answers that are still being committed, by event id. */
   private readonly answering = new Map<string, Promise<PostResult>>();
-  /** What may be cancels and pauses, until they are stored. A reloaded turn must not run on past them. */
-  private readonly unstoredStops = new Set<InboundEvent>();
-  /** The last copy's, for reading words in the conversation's language while there is no copy. */
-  private memory = blankState();
-  /** When it last took something that ends a pause. */
+  /** Cancels and pauses that are not yet stored, and when each was said. They are applied again after a reload. */
+  private readonly unstoredStops = new Map<InboundEvent, number>();
+  /** The state last loaded. It gives the language to read events in while the conversation cannot be loaded. */
+  private state = blankState();
+  /** When the last event that ends a pause was taken. */
   private wentOnAt = 0;
 
   constructor(
-    private readonly services: Services,
-    private readonly host: { overload(): Overload | undefined; stored(): void },
-  ) {
-    this.rate = new MessageRate(services.settings.server.maxMessagesPerMinute);
-  }
+    private readonly reader: EventReader,
+    private readonly store: ConversationStore,
+    private readonly clock: Clock,
+    private readonly metrics: Metrics,
+    private readonly rate: MessageRate,
+    private readonly host: AdmissionHost,
+  ) {}
 
-  async take(conversation: Conversation, posting: InboundEvent): Promise<Underway<PostResult | undefined>> {
-    const earlier = posting.id === undefined ? undefined : await this.repeatOf(conversation, posting.id);
+  async take(conversation: Conversation, inbound: InboundEvent): Promise<Underway<PostResult | undefined>> {
+    const earlier = inbound.id === undefined ? undefined : await this.repeatOf(conversation, inbound.id);
     if (earlier) return earlier;
-    if (posting.keptSince === undefined) return { result: this.receive(conversation, posting) };
-    const [first, ...others] = this.stillToStop(conversation, posting, posting.keptSince);
+    if (inbound.keptSince === undefined) return { result: this.receive(conversation, inbound) };
+    const [first, ...others] = this.stillToStop(conversation, inbound, inbound.keptSince, this.wentOnAt);
     const result = first && this.receive(conversation, first);
     for (const other of others) void this.receive(conversation, other);
     return { result: result ?? Promise.resolve(undefined) };
   }
 
   /** For an event that came while the conversation could not be loaded again. */
-  missed(posting: InboundEvent): void {
-    this.noteIfStop(posting, toReflexEvent(this.services, this.memory, posting));
+  missed(inbound: InboundEvent): void {
+    this.noteIfStop(inbound, this.reader.toReflexEvent(this.state, inbound));
   }
 
-  /** Before a conversation is loaded. A commit can go through though its answer was lost, and a stop can be a repeat. */
+  /** Call before a load. A stop may be stored after all: it was a duplicate, or only its commit's reply was lost. */
   async forgetStoredStops(conversationId: string): Promise<void> {
-    for (const posting of this.unstoredStops) {
-      if (posting.id !== undefined && (await this.services.store.answerTo(conversationId, posting.id)))
-        this.unstoredStops.delete(posting);
+    for (const inbound of this.unstoredStops.keys()) {
+      if (inbound.id !== undefined && (await this.store.answerTo(conversationId, inbound.id)))
+        this.unstoredStops.delete(inbound);
     }
   }
 
@@ -67,11 +94,10 @@ export class EventAdmission {
   repeatUnstoredStops(conversation: Conversation): void {
     const stops = [...this.unstoredStops];
     this.forget();
-    this.memory = conversation.memory;
-    for (const posting of conversation.turn ? stops : []) {
-      const readAs = conversation.lane.controller.readAs(toReflexEvent(this.services, this.memory, posting));
-      if (isStop(readAs)) void this.receive(conversation, posting);
-    }
+    this.state = conversation.state;
+    for (const [inbound, saidAt] of stops)
+      for (const stop of this.stillToStop(conversation, inbound, saidAt))
+        void this.receive(conversation, stop);
   }
 
   forget(): void {
@@ -79,21 +105,26 @@ export class EventAdmission {
   }
 
   /** A stop that comes late must not hit a turn that began after it was said, or undo a later "go on". */
-  private stillToStop({ lane, memory }: Conversation, posting: InboundEvent, saidAt: number): InboundEvent[] {
-    const event = toReflexEvent(this.services, memory, posting);
+  private stillToStop(
+    { lane, state }: Conversation,
+    inbound: InboundEvent,
+    saidAt: number,
+    wentOnAt = 0,
+  ): InboundEvent[] {
+    const event = this.reader.toReflexEvent(state, inbound);
     const readAs = lane.controller.readAs(event);
-    const state = lane.controller.toJSON();
-    const task = taskOf(state, event.speaker);
+    const reflex = lane.controller.toJSON();
+    const task = taskOf(reflex, event.speaker);
     if (!task || task.since > saidAt) return [];
     if (readAs !== 'cancel')
-      return readAs === 'pause' && !task.holds.pause && saidAt >= this.wentOnAt ? [posting] : [];
-    const live = state.tasks.filter(({ stopped }) => !stopped);
+      return readAs === 'pause' && !task.holds.pause && saidAt >= wentOnAt ? [inbound] : [];
+    const live = reflex.tasks.filter(({ stopped }) => !stopped);
     const older = live.filter(({ since }) => since <= saidAt);
-    if (event.speaker !== undefined || older.length === live.length) return [posting];
+    if (event.speaker !== undefined || older.length === live.length) return [inbound];
     return older.map(({ speaker }, index) => ({
       type: 'cancel',
       speaker,
-      id: index === 0 ? posting.id : undefined,
+      id: index === 0 ? inbound.id : undefined,
     }));
   }
 
@@ -102,16 +133,17 @@ export class EventAdmission {
     const reason = turn ? undefined : this.host.overload();
     if (reason) return { kind: 'unavailable', reason };
     if (turn?.approvals.pending && lane.controller.handoff?.speaker === speaker) return undefined;
-    const { clock, settings } = this.services;
-    const retryAfterMs = this.rate.admit(clock.now());
+    const retryAfterMs = this.rate.admit(this.clock.now());
     if (retryAfterMs === 0) return undefined;
-    return { kind: 'rate_limited', perMinute: settings.server.maxMessagesPerMinute, retryAfterMs };
+    return { kind: 'rate_limited', perMinute: this.rate.perMinute, retryAfterMs };
   }
 
-  private noteIfStop(posting: InboundEvent, event: ReflexEvent): void {
+  private noteIfStop(inbound: InboundEvent, event: ReflexEvent): void {
     if (!isStop(meaningOf(event))) return;
-    const again = posting.id !== undefined && [...this.unstoredStops].some(({ id }) => id === posting.id);
-    if (!again && this.unstoredStops.size < MAX_UNSTORED_STOPS) this.unstoredStops.add(posting);
+    const again =
+      inbound.id !== undefined && [...this.unstoredStops.keys()].some(({ id }) => id === inbound.id);
+    if (!again && this.unstoredStops.size < MAX_UNSTORED_STOPS)
+      this.unstoredStops.set(inbound, inbound.keptSince ?? this.clock.now());
   }
 
   private async repeatOf(
@@ -125,7 +157,7 @@ export class EventAdmission {
       };
     }
     // If the database cannot be read, a stop must still take effect. A repeat would then fail at its commit.
-    const stored = await this.services.store.answerTo(conversation.id, eventId).catch(() => undefined);
+    const stored = await this.store.answerTo(conversation.id, eventId).catch(() => undefined);
     if (stored === undefined) return undefined;
     const acknowledgement = parseStored(stored) as Acknowledgement | undefined;
     return {
@@ -133,40 +165,39 @@ export class EventAdmission {
     };
   }
 
-  /** It throws at once, and not through its promise, so that the mailbox's job meets the exception. */
-  private receive(conversation: Conversation, posting: InboundEvent): Promise<PostResult> {
-    const { metrics } = this.services;
-    const stopTimer = metrics.reflexLatency.startTimer();
-    let event = toReflexEvent(this.services, conversation.memory, posting);
+  /** Not async: an exception must reach the mailbox's job, which does not await the result. */
+  private receive(conversation: Conversation, inbound: InboundEvent): Promise<PostResult> {
+    const stopTimer = this.metrics.reflexLatency.startTimer();
+    let event = this.reader.toReflexEvent(conversation.state, inbound);
     const refusal =
       conversation.lane.controller.readAs(event) === 'message'
         ? this.refusal(conversation, event)
         : undefined;
     if (refusal) {
       if (event.type !== 'message' || meaningOf(event) !== 'cancel') return Promise.resolve(refusal);
-      // With nothing to stop, the word would start a turn. Where there is no room for one, it is only a cancel.
+      // With nothing to stop, "stop" would start a turn. There is no room for one, so take it as a plain cancel.
       const { id, speaker, speakerName, text, seq } = event;
       conversation.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
       event = { type: 'cancel', speaker, seq };
     }
 
-    this.noteIfStop(posting, event);
-    const acknowledge = conversation.receive(posting, event);
+    this.noteIfStop(inbound, event);
+    const acknowledge = conversation.receive(inbound, event);
     // At once, so that the next message to any conversation finds this turn counted.
-    conversation.owner.activityChanged();
+    conversation.ownership.activityChanged();
     const { receipt } = acknowledge();
     if (receipt.read_as === 'resume' || receipt.actions.includes('forward_to_reasoner'))
-      this.wentOnAt = this.services.clock.now();
+      this.wentOnAt = this.clock.now();
     const result = conversation.journal.committed().then((stored): PostResult => {
       stopTimer();
       if (!stored) return STORAGE_FAILED;
-      this.unstoredStops.delete(posting);
+      this.unstoredStops.delete(inbound);
       this.host.stored();
       return { kind: 'received', acknowledgement: acknowledge() };
     });
 
     // A refused event keeps no claim on its id, so that it can be sent again.
-    const { id } = posting;
+    const { id } = inbound;
     if (id === undefined || receipt.disposition === 'stale' || receipt.disposition === 'overflow')
       return result;
     this.answering.set(id, result);

@@ -5,7 +5,7 @@ export class MessageRate {
   private tokens: number;
   private at = 0;
 
-  constructor(private readonly perMinute: number) {
+  constructor(readonly perMinute: number) {
     this.tokens = perMinute;
   }
 

@@ -1,19 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { Alarm } from '../../runtime/clock';
+import { Alarm, Clock } from '../../runtime/clock';
 import { isBug } from '../../runtime/fault-boundary';
-import { causeOf } from '../../runtime/log';
+import { Log, causeOf } from '../../runtime/log';
 import { parseStored } from '../../runtime/stored-json';
-import type { Fence, Lease } from '../../store/cluster/cluster';
+import { Cluster, type Fence, type Lease } from '../../store/cluster/cluster';
 import { SOLE_INSTANCE } from '../../store/cluster/sole-instance';
 import type { StoredState } from '../../store/state-codec';
 import { StorageError } from '../../store/storage-error';
 import { type Command, runDirectCommand } from '../commands';
-import { Conversation } from '../conversation';
-import { EventAdmission, type Underway } from '../admission/event-admission';
+import type { Conversation } from '../conversation';
+import { type EventAdmission, EventAdmissionFactory, type Underway } from '../admission/event-admission';
 import { Isolation } from './isolation';
 import { Mailbox } from './mailbox';
 import { FAULTED, type Overload, STORAGE_FAILED, type Unavailable } from '../inbound-event';
-import type { Services } from '../services';
+import { ConversationFactory } from '../conversation-factory';
+import { LogFeed } from '../log/log-feed';
+import { StateRepair } from '../state/repair';
+import { AuditChain } from '../../authority/audit-chain';
+import { ConversationStore } from '../../store/conversation-store';
+import { Injectable } from '@nestjs/common';
 
 const RELOAD_AFTER_MS = 2000;
 
@@ -24,7 +29,7 @@ export interface HostPool {
   stopping(): boolean;
   /** Undefined if there is room for another turn. */
   overload(): Overload | undefined;
-  changed(resident: ConversationHost): void;
+  changed(host: ConversationHost): void;
 }
 
 /**
@@ -35,7 +40,7 @@ export class ConversationHost {
   readonly mailbox = new Mailbox(() => this.mailboxEmptied());
   conversation: Conversation | undefined;
 
-  private readonly intake: EventAdmission;
+  private readonly admission: EventAdmission;
   private readonly isolation: Isolation;
   private readonly reload: Alarm;
   private lease: Lease | undefined;
@@ -50,19 +55,27 @@ export class ConversationHost {
 
   constructor(
     readonly id: string,
-    private readonly services: Services,
-    private readonly landlord: HostPool,
+    private readonly clock: Clock,
+    private readonly log: Log,
+    private readonly cluster: Cluster,
+    private readonly store: ConversationStore,
+    private readonly audit: AuditChain,
+    private readonly feed: LogFeed,
+    private readonly conversations: ConversationFactory,
+    admissions: EventAdmissionFactory,
+    repairs: StateRepair,
+    private readonly pool: HostPool,
   ) {
-    this.intake = new EventAdmission(services, {
-      overload: () => landlord.overload(),
+    this.admission = admissions.create({
+      overload: () => pool.overload(),
       stored: () => this.isolation.worked(),
     });
-    this.isolation = new Isolation(id, services, () => {
+    this.isolation = new Isolation(id, store, repairs, clock, log, () => {
       this.dropCopy();
       this.needsReload = true;
       this.scheduleReload(this.isolation.hopeful ? 0 : RELOAD_AFTER_MS);
     });
-    this.reload = new Alarm(services.clock, () => void this.attend());
+    this.reload = new Alarm(clock, () => void this.attend());
   }
 
   get idle(): boolean {
@@ -91,7 +104,7 @@ export class ConversationHost {
       this.behindLetters = false;
       // One that is replied to during the read would look untouched.
       const inHand = new Set(this.lettersInHand);
-      for (const { id, command } of conversation ? await this.services.cluster.letters(this.id) : []) {
+      for (const { id, command } of conversation ? await this.cluster.letters(this.id) : []) {
         if (!inHand.has(id)) void this.answerLetter(id, parseStored(command) as Command);
       }
       return undefined;
@@ -122,7 +135,7 @@ export class ConversationHost {
     command?: Command,
   ): Promise<T | Unavailable> {
     const underway = await this.mailbox.run(async () => {
-      if (this.landlord.stopping()) return SHUTTING_DOWN;
+      if (this.pool.stopping()) return SHUTTING_DOWN;
       // A process that wakes from a freeze can get here before its next heartbeat has told it.
       if (!this.lease?.valid()) this.abandon();
       try {
@@ -133,9 +146,9 @@ export class ConversationHost {
           this.isolation.fault(error);
           return FAULTED;
         }
-        this.services.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
+        this.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
         if (this.needsReload) this.scheduleReload();
-        if (this.needsReload && command?.kind === 'post') this.intake.missed(command.posting);
+        if (this.needsReload && command?.kind === 'post') this.admission.missed(command.posting);
         return STORAGE_FAILED;
       }
     });
@@ -143,8 +156,8 @@ export class ConversationHost {
   }
 
   private async execute(conversation: Conversation, command: Command): Promise<Underway<unknown>> {
-    const { store, audit, feed } = this.services;
-    if (command.kind === 'post') return this.intake.take(conversation, command.posting);
+    const { store, audit, feed } = this;
+    if (command.kind === 'post') return this.admission.take(conversation, command.posting);
     if (command.kind !== 'erase')
       return stored(conversation, await runDirectCommand(conversation, command, store));
     await this.unload();
@@ -152,7 +165,7 @@ export class ConversationHost {
     this.needsReload = true;
     await store.erase(
       this.id,
-      conversation.owner.fence,
+      conversation.ownership.fence,
       audit.append({ kind: 'erasure', conversation_id: this.id }),
     );
     this.needsReload = false;
@@ -168,7 +181,7 @@ export class ConversationHost {
       command.kind === 'post'
         ? { ...command, posting: { ...command.posting, id: command.posting.id ?? randomUUID() } }
         : command;
-    const { reply } = await this.services.cluster.send(this.id, JSON.stringify(letter));
+    const { reply } = await this.cluster.send(this.id, JSON.stringify(letter));
     return {
       result: reply.then((json) =>
         json === undefined ? ELSEWHERE : (JSON.parse(json) as Underway<unknown>).result,
@@ -181,22 +194,22 @@ export class ConversationHost {
     const result = await this.run((conversation) => conversation && this.execute(conversation, command));
     // Otherwise it waits for the next owner.
     if (result !== ELSEWHERE && result !== SHUTTING_DOWN) {
-      await this.services.cluster.reply(id, JSON.stringify({ result })).catch(() => undefined);
+      await this.cluster.reply(id, JSON.stringify({ result })).catch(() => undefined);
     }
     this.lettersInHand.delete(id);
   }
 
   /** Undefined while another instance owns the conversation. */
   private async load(): Promise<Conversation | undefined> {
-    const { cluster } = this.services;
+    const { cluster } = this;
     await this.lastWrite;
     const lease = (this.lease = (await cluster.acquire(this.id)) ?? undefined);
     if (!lease) {
       this.needsReload = this.writeFailed = false;
-      this.intake.forget();
+      this.admission.forget();
       return undefined;
     }
-    await this.intake.forgetStoredStops(this.id);
+    await this.admission.forgetStoredStops(this.id);
     const fence = lease.fence((letters) => {
       // So a skill's `started` commit ends with any waiting "stop" in the mailbox, which holds the skill back.
       if (letters.some((id) => !this.lettersInHand.has(id))) void this.attend();
@@ -217,15 +230,14 @@ export class ConversationHost {
 
   private open(lease: Lease, fence: Fence, saved: StoredState | undefined): Conversation {
     const boundary = this.isolation.open();
-    const conversation: Conversation = new Conversation(
+    const conversation: Conversation = this.conversations.create(
       this.id,
-      // eslint-disable-next-line @typescript-eslint/no-misused-spread -- it has no methods
-      { ...this.services, clock: boundary.clock },
+      boundary.clock,
       {
         fence,
-        tookOver: this.services.cluster !== SOLE_INSTANCE && !this.writeFailed,
-        unsettled: () => this.mailbox.size > 0 || this.landlord.stopping() || !lease.valid(),
-        activityChanged: () => this.landlord.changed(this),
+        tookOver: this.cluster !== SOLE_INSTANCE && !this.writeFailed,
+        unsettled: () => this.mailbox.size > 0 || this.pool.stopping() || !lease.valid(),
+        activityChanged: () => this.pool.changed(this),
         faulted: (error) => boundary.report(error),
         failed: () => {
           if (this.conversation !== conversation) return;
@@ -239,7 +251,7 @@ export class ConversationHost {
     this.writeFailed = false;
     boundary.run(() => {
       conversation.resume();
-      this.intake.repeatUnstoredStops(conversation);
+      this.admission.repeatUnstoredStops(conversation);
     });
     return conversation;
   }
@@ -256,19 +268,50 @@ export class ConversationHost {
     this.needsReload = false;
     this.reload.set(null);
     await this.lastWrite;
-    this.intake.forget();
+    this.admission.forget();
   }
 
   private scheduleReload(delayMs = RELOAD_AFTER_MS): void {
-    if (!this.landlord.stopping()) this.reload.set(this.services.clock.now() + delayMs);
+    if (!this.pool.stopping()) this.reload.set(this.clock.now() + delayMs);
   }
 
   private mailboxEmptied(): void {
     this.isolation.guard(() => this.conversation?.turn?.refresh());
-    this.landlord.changed(this);
+    this.pool.changed(this);
   }
 }
 
 function stored<T>({ journal }: Conversation, result: T): Underway<T | Unavailable> {
   return { result: journal.drained().then((ok) => (ok ? result : STORAGE_FAILED)) };
+}
+
+@Injectable()
+export class ConversationHostFactory {
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: Log,
+    private readonly cluster: Cluster,
+    private readonly store: ConversationStore,
+    private readonly audit: AuditChain,
+    private readonly feed: LogFeed,
+    private readonly conversations: ConversationFactory,
+    private readonly admissions: EventAdmissionFactory,
+    private readonly repairs: StateRepair,
+  ) {}
+
+  create(id: string, pool: HostPool): ConversationHost {
+    return new ConversationHost(
+      id,
+      this.clock,
+      this.log,
+      this.cluster,
+      this.store,
+      this.audit,
+      this.feed,
+      this.conversations,
+      this.admissions,
+      this.repairs,
+      pool,
+    );
+  }
 }

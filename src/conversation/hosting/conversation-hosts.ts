@@ -1,9 +1,13 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Settings } from '../../../config/settings';
 import { queued } from '../../reflex/state';
-import { Alarm, within } from '../../runtime/clock';
+import { Alarm, Clock, within } from '../../runtime/clock';
+import { Metrics } from '../../runtime/metrics';
+import { Cluster } from '../../store/cluster/cluster';
+import { ConversationStore } from '../../store/conversation-store';
 import type { Overload } from '../inbound-event';
-import { type HostPool, ConversationHost } from './conversation-host';
-import { Services } from '../services';
+import { type ConversationHost, ConversationHostFactory, type HostPool } from './conversation-host';
+import { LogFeed } from '../log/log-feed';
 
 const IDLE_STAY_MS = 60_000;
 const MAX_IDLE_CONVERSATIONS = 1000;
@@ -23,9 +27,16 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   private shutdown: Promise<void> | undefined;
   private closing = false;
 
-  constructor(private readonly services: Services) {
-    this.sweeper = new Alarm(services.clock, () => this.sweep());
-    const { metrics } = services;
+  constructor(
+    private readonly factory: ConversationHostFactory,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly cluster: Cluster,
+    private readonly store: ConversationStore,
+    private readonly feed: LogFeed,
+    metrics: Metrics,
+  ) {
+    this.sweeper = new Alarm(clock, () => this.sweep());
     metrics.gauge('active_turns', 'Turns that have begun and not ended.', () => this.busy.size);
     metrics.gauge('queue_depth', 'Messages that the reasoner has yet to take.', () => this.waiting());
     metrics.gauge('resident_conversations', 'Conversations in memory.', () => this.all.size);
@@ -42,10 +53,10 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
 
   /** The caller puts a job in its mailbox at once. */
   get(id: string): ConversationHost {
-    const resident = this.all.get(id) ?? new ConversationHost(id, this.services, this);
-    this.all.set(id, resident);
-    this.idleSince.delete(resident);
-    return resident;
+    const host = this.all.get(id) ?? this.factory.create(id, this);
+    this.all.set(id, host);
+    this.idleSince.delete(host);
+    return host;
   }
 
   stopping(): boolean {
@@ -53,7 +64,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   }
 
   overload(): Overload | undefined {
-    const { server, model } = this.services.settings;
+    const { server, model } = this.settings;
     if (this.busy.size >= server.maxActiveTurns) return 'too_many_turns';
     const room = TURNS_PER_MODEL_CALL * (model.maxConcurrency ?? Infinity);
     if (this.busy.size < room) return undefined;
@@ -62,28 +73,28 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     return working.length < room ? undefined : 'model_busy';
   }
 
-  changed(resident: ConversationHost): void {
-    if (resident.conversation?.turn) this.busy.add(resident);
-    else this.busy.delete(resident);
-    if (!resident.idle) return;
+  changed(host: ConversationHost): void {
+    if (host.conversation?.turn) this.busy.add(host);
+    else this.busy.delete(host);
+    if (!host.idle) return;
     // Only once its last write is over: loading it again before that would read an old state.
-    void (resident.conversation?.journal.drained() ?? Promise.resolve()).then(() => {
-      if (!resident.idle || this.closing || this.all.get(resident.id) !== resident) return;
-      if (!this.idleSince.has(resident)) this.idleSince.set(resident, this.services.clock.now());
+    void (host.conversation?.journal.drained() ?? Promise.resolve()).then(() => {
+      if (!host.idle || this.closing || this.all.get(host.id) !== host) return;
+      if (!this.idleSince.has(host)) this.idleSince.set(host, this.clock.now());
       this.sweep();
     });
   }
 
   /** Carries on the turns that the last process left unfinished, and from then on those of any instance that dies. */
   async onApplicationBootstrap(): Promise<void> {
-    const { cluster, feed } = this.services;
+    const { cluster, feed } = this;
     cluster.listen({
       committed: (id) => feed.committed(id),
       needsAttention: (id) => void this.get(id).attend(),
-      lapsed: () => this.all.forEach((resident) => resident.abandon()),
+      lapsed: () => this.all.forEach((host) => host.abandon()),
     });
     for (let after: string | undefined = ''; after !== undefined;) {
-      const page = await this.services.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
+      const page = await this.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
       await Promise.all(page.map(({ id }) => this.get(id).attend()));
       after = page.at(-1)?.id;
     }
@@ -93,7 +104,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   onModuleDestroy(): Promise<void> {
     this.closing = true;
     this.sweeper.set(null);
-    this.shutdown ??= Promise.all([...this.all.values()].map((resident) => this.wind(resident))).then(
+    this.shutdown ??= Promise.all([...this.all.values()].map((host) => this.wind(host))).then(
       () => undefined,
     );
     return this.shutdown;
@@ -106,26 +117,26 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     return total;
   }
 
-  private wind(resident: ConversationHost): Promise<void> {
-    return resident.mailbox.run(async () => {
-      const turn = resident.conversation?.turn;
-      if (turn?.calls.running.length) await within(this.services.clock, SHUTDOWN_GRACE_MS, turn.quiet());
-      resident.conversation?.turn?.recovery.park();
-      await (turn ? resident.conversation?.journal.committed() : resident.conversation?.journal.drained());
-      await resident.vacate();
+  private wind(host: ConversationHost): Promise<void> {
+    return host.mailbox.run(async () => {
+      const turn = host.conversation?.turn;
+      if (turn?.calls.running.length) await within(this.clock, SHUTDOWN_GRACE_MS, turn.quiet());
+      host.conversation?.turn?.recovery.park();
+      await (turn ? host.conversation?.journal.committed() : host.conversation?.journal.drained());
+      await host.vacate();
     });
   }
 
   private sweep(): void {
-    for (const [resident, since] of this.idleSince) {
+    for (const [host, since] of this.idleSince) {
       const leavesAt = since + IDLE_STAY_MS;
-      if (this.idleSince.size <= MAX_IDLE_CONVERSATIONS && leavesAt > this.services.clock.now()) {
+      if (this.idleSince.size <= MAX_IDLE_CONVERSATIONS && leavesAt > this.clock.now()) {
         return this.sweeper.set(leavesAt);
       }
-      this.idleSince.delete(resident);
-      if (!resident.idle) continue;
-      this.all.delete(resident.id);
-      void resident.vacate();
+      this.idleSince.delete(host);
+      if (!host.idle) continue;
+      this.all.delete(host.id);
+      void host.vacate();
     }
   }
 }

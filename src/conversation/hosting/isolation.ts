@@ -1,9 +1,10 @@
+import type { Clock } from '../../runtime/clock';
 import { FaultBoundary } from '../../runtime/fault-boundary';
 import type { Log } from '../../runtime/log';
 import type { Fence } from '../../store/cluster/cluster';
+import type { ConversationStore } from '../../store/conversation-store';
 import type { StoredState } from '../../store/state-codec';
-import { FAULTS_TO_DROP_HISTORY, repair } from '../state/repair';
-import type { Services } from '../services';
+import { FAULTS_TO_DROP_HISTORY, type StateRepair } from '../state/repair';
 
 /**
  * Keeps one conversation's faults to itself. Each copy in memory runs inside a boundary. An exception there drops
@@ -17,7 +18,10 @@ export class Isolation {
   /** @param dropCopy called at each fault. */
   constructor(
     private readonly id: string,
-    private readonly services: Services,
+    private readonly store: ConversationStore,
+    private readonly repairs: StateRepair,
+    private readonly clock: Clock,
+    private readonly log: Log,
     private readonly dropCopy: () => void,
   ) {}
 
@@ -27,24 +31,24 @@ export class Isolation {
   }
 
   async load(fence: Fence): Promise<StoredState | undefined> {
-    const { id, services } = this;
-    const stored = await services.store.load(id, fence);
+    const { id, store } = this;
+    const stored = await store.load(id, fence);
     if (!this.needsRepair) return stored;
-    if (stored) await repair(services, id, stored, fence, this.faults);
+    if (stored) await this.repairs.repair(id, stored, fence, this.faults);
     this.needsRepair = false;
-    return services.store.load(id, fence);
+    return store.load(id, fence);
   }
 
   /** For a new copy. */
   open(): FaultBoundary {
-    return (this.boundary = new FaultBoundary(this.services.clock, (error) => this.fault(error)));
+    return (this.boundary = new FaultBoundary(this.clock, (error) => this.fault(error)));
   }
 
   /** For a copy that is let go. What it throws from now on, in `last` too, is only logged. */
   close(last: () => void): void {
     const { boundary } = this;
     this.boundary = undefined;
-    boundary?.handOver(logger(this.services.log, this.id));
+    boundary?.handOver(logger(this.log, this.id));
     boundary?.guard(last);
   }
 
@@ -57,7 +61,7 @@ export class Isolation {
   }
 
   fault(error: unknown): void {
-    logger(this.services.log, this.id)(error);
+    logger(this.log, this.id)(error);
     this.faults += 1;
     this.needsRepair = true;
     this.dropCopy();

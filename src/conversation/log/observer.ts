@@ -1,8 +1,10 @@
 import type { Pace } from '../../reflex/inputs';
+import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
+import type { Metrics } from '../../runtime/metrics';
 import type { EventRow } from '../../store/conversation-store';
 import type { LogEvent } from './log-events';
-import type { Services } from '../services';
+import type { ReplyShaper } from '../delivery/bubbles/reply-shape';
 
 type Fields<Type> = Omit<Extract<LogEvent, { type: Type }>, 'type'>;
 
@@ -20,13 +22,15 @@ export class Observer {
   private readonly turns = new Map<string, Watched>();
 
   constructor(
-    private readonly services: Pick<Services, 'metrics' | 'shaper' | 'clock'>,
+    private readonly metrics: Metrics,
+    private readonly shaper: ReplyShaper,
+    private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   /** A message has started or joined the turn. */
   forwarded(turnId: string, pace: Pace | undefined): void {
-    const turn = this.turns.get(turnId) ?? { since: this.services.clock.now(), pace: 'timed', waited: false };
+    const turn = this.turns.get(turnId) ?? { since: this.clock.now(), pace: 'timed', waited: false };
     turn.pace = pace ?? turn.pace;
     this.turns.set(turnId, turn);
   }
@@ -40,7 +44,7 @@ export class Observer {
   }
 
   private receipt({ receipt: { disposition, cancelled_work_units } }: Fields<'receipt'>): void {
-    const { receipts, cancelledWork } = this.services.metrics;
+    const { receipts, cancelledWork } = this.metrics;
     receipts.inc({ disposition });
     if (cancelled_work_units > 0) cancelledWork.inc(cancelled_work_units);
   }
@@ -48,7 +52,7 @@ export class Observer {
   private bubble({ kind, turn_id, text }: Fields<'bubble'>, at: number): void {
     const turn = kind === 'reply' && turn_id !== null && this.turns.get(turn_id);
     if (!turn) return;
-    const { metrics, shaper } = this.services;
+    const { metrics, shaper } = this;
     const ms = Math.max(0, at - turn.since);
     if (!turn.reply && !turn.waited) metrics.firstBubble.observe(ms / 1000);
     turn.reply ??= {
@@ -69,7 +73,7 @@ export class Observer {
       return;
     }
     this.turns.delete(turn_id);
-    this.services.metrics.turns.inc({ state });
+    this.metrics.turns.inc({ state });
     if (turn && state === 'completed') this.answered(turn);
     const times = { ms: turn && at - turn.since, first_bubble_ms: turn?.reply?.firstMs };
     this.log.info({ turn: turn_id, state, ...times }, 'A turn ended');
@@ -77,7 +81,7 @@ export class Observer {
 
   private answered({ reply, waited, pace }: Watched): void {
     if (!reply) return;
-    const { lastBubble, replies } = this.services.metrics;
+    const { lastBubble, replies } = this.metrics;
     if (!waited) lastBubble.observe(reply.lastMs / 1000);
     const several = reply.opener ? 'burst' : 'together';
     if (pace === 'timed') replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several });

@@ -21,7 +21,7 @@ export const numberIn = (id: string): number => Number(id.slice(id.indexOf('_') 
 
 /** Takes out of the conversation's state what came from those rows. A turn goes whole, and an open one stays. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
-  const { memory, history, lane } = conversation;
+  const { state, history, lane } = conversation;
   const { tasks } = lane.controller.toJSON();
   const isOld = (entry: HistoryEntry): boolean => {
     const { turnId } = entry;
@@ -31,7 +31,8 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
     return entry.kind === 'message' && (entry.sequence ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
-  memory.reflections = memory.reflections.filter((text) => !expired.reflections.includes(text));
-  conversation.storeWhole();
+  state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
+  conversation.storage.writeWholeNext();
+  void conversation.journal.committed();
   return { openSince: tasks[0]?.since ?? null };
 }

@@ -1,17 +1,21 @@
+import { Injectable } from '@nestjs/common';
 import { fingerprint } from '../../authority/fingerprint';
 import type { Call, HistoryEntry } from '../../reasoner/deliberation';
 import { SORRY } from '../../reasoner/plain-answer';
 import { initialState } from '../../reflex/state';
 import type { Task } from '../../reflex/task';
+import { Clock } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
 import { type Shape, isRecord } from '../../runtime/shape';
 import { cutDeep } from '../../runtime/stored-json';
 import { type Edit, applyEdits } from '../../store/change-tracker';
 import type { Fence } from '../../store/cluster/cluster';
+import { ConversationStore } from '../../store/conversation-store';
 import { type StoredState, isUnbroken } from '../../store/state-codec';
 import type { FailureCause, LogEvent } from '../log/log-events';
-import type { LogTail } from '../log/log-tail';
+import { LogFeed } from '../log/log-feed';
+import { LogTail } from '../log/log-tail';
 import { type ConversationState, type SavedState, type SavedTurn, blankState } from './conversation-state';
-import type { Services } from '../services';
 import { CALL, HISTORY_ENTRY, MEMORY_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
 import { NO_USAGE } from '../turn/usage';
 
@@ -27,55 +31,65 @@ const fitting = <T>(list: unknown, shape: Shape): T[] =>
 /**
  * Rewrites a conversation's stored state after a fault, so that it can be loaded: its open turn fails, and all else
  * that is sound is kept. It works on plain data, so that it runs none of the code that failed. The log, the lists
- * and the reminders are not touched. @param faults how many there have been in a row.
+ * and the reminders are not touched.
  */
-export async function repair(
-  { store, tail, feed, clock, log }: Services,
-  id: string,
-  stored: StoredState,
-  fence: Fence,
-  faults: number,
-): Promise<void> {
-  const { value, stale } = readAnyhow(stored);
-  const cause: FailureCause = !stale && isSound(value) ? 'fault' : 'damaged_state';
-  const found = fieldsOf(cutDeep(value));
-  const old = fieldsOf(found.state);
-  const memory = soundFields(blankState(), old.memory, MEMORY_FIELDS);
-  const reflex = soundFields(initialState(), old.reflex, REFLEX_FIELDS);
-  const history = faults < FAULTS_TO_DROP_HISTORY ? fitting<HistoryEntry>(found.history, HISTORY_ENTRY) : [];
+@Injectable()
+export class StateRepair {
+  constructor(
+    private readonly store: ConversationStore,
+    private readonly tail: LogTail,
+    private readonly feed: LogFeed,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
 
-  // Ids are made from these two counts, and must not be used again.
-  const [bubble] = await tail.last(id, ['bubble'], 1);
-  const [receipt] = await tail.last(id, ['receipt'], 1);
-  memory.bubblesSent = Math.max(memory.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
-  reflex.sequence = Math.max(reflex.sequence, receipt?.receipt.sequence ?? 0);
+  /** @param faults how many there have been in a row. */
+  async repair(id: string, stored: StoredState, fence: Fence, faults: number): Promise<void> {
+    const { store, tail, feed, clock, log } = this;
+    const { value, stale } = readAnyhow(stored);
+    const cause: FailureCause = !stale && isSound(value) ? 'fault' : 'damaged_state';
+    const found = fieldsOf(cutDeep(value));
+    const old = fieldsOf(found.state);
+    const memory = soundFields(blankState(), old.memory, MEMORY_FIELDS);
+    const reflex = soundFields(initialState(), old.reflex, REFLEX_FIELDS);
+    const history =
+      faults < FAULTS_TO_DROP_HISTORY ? fitting<HistoryEntry>(found.history, HISTORY_ENTRY) : [];
 
-  let turn: SavedTurn | null = null;
-  const events: LogEvent[] = [];
-  if (!stale && faults < FAULTS_TO_DROP_TURNS && TURN(old.turn) && reflex.tasks.length > 0) {
-    turn = { ...(old.turn as SavedTurn), failure: cause };
-  } else {
-    const tasks = fitting<Task>(fieldsOf(old.reflex).tasks, TASK);
-    events.push(...(await closeTurns(tail, id, tasks, memory, cause)));
-    const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
-    memory.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
-    memory.reflexSaid = [];
-    reflex.tasks = [];
+    // Ids are made from these two counts, and must not be used again.
+    const [bubble] = await tail.last(id, ['bubble'], 1);
+    const [receipt] = await tail.last(id, ['receipt'], 1);
+    memory.bubblesSent = Math.max(memory.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
+    reflex.sequence = Math.max(reflex.sequence, receipt?.receipt.sequence ?? 0);
+
+    let turn: SavedTurn | null = null;
+    const events: LogEvent[] = [];
+    if (!stale && faults < FAULTS_TO_DROP_TURNS && TURN(old.turn) && reflex.tasks.length > 0) {
+      turn = { ...(old.turn as SavedTurn), failure: cause };
+    } else {
+      const tasks = fitting<Task>(fieldsOf(old.reflex).tasks, TASK);
+      events.push(...(await closeTurns(tail, id, tasks, memory, cause)));
+      const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
+      memory.inDoubt.push(
+        ...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint),
+      );
+      memory.reflexSaid = [];
+      reflex.tasks = [];
+    }
+
+    const state: SavedState = { memory, reflex, turn };
+    const update = {
+      at: stored.at,
+      busy: turn !== null,
+      state: JSON.stringify(state),
+      history: JSON.stringify(history),
+      dropBelow: (stored.parts.at(-1)?.number ?? 0) + 1,
+    };
+    const at = clock.now();
+    const rows = events.map(({ type, ...fields }) => ({ at, type, data: JSON.stringify(fields), cursor: 0 }));
+    await store.commit({ id, update, events: rows }, [], fence);
+    feed.committed(id);
+    log.warn({ conversation: id, cause, faults }, "A conversation's stored state was repaired");
   }
-
-  const state: SavedState = { memory, reflex, turn };
-  const update = {
-    at: stored.at,
-    busy: turn !== null,
-    state: JSON.stringify(state),
-    history: JSON.stringify(history),
-    dropBelow: (stored.parts.at(-1)?.number ?? 0) + 1,
-  };
-  const at = clock.now();
-  const rows = events.map(({ type, ...fields }) => ({ at, type, data: JSON.stringify(fields), cursor: 0 }));
-  await store.commit({ id, update, events: rows }, [], fence);
-  feed.committed(id);
-  log.warn({ conversation: id, cause, faults }, "A conversation's stored state was repaired");
 }
 
 /** `stale`: a patch could not be applied, so the state is older than the log, and its turn must not go on. */

@@ -4,17 +4,17 @@ import type { TurnContext } from './turn-context';
 
 type OwnTerms = Pick<Capability, 'turnId' | 'speaker' | 'approvals' | 'stopSignal' | 'plan'>;
 
-/** Completes a turn's standing with Authority from its conversation. `changes` tells when a hold may have lifted. */
-export function capabilityOf(stage: TurnContext, changes: Changes, turn: OwnTerms): Capability {
-  const held = (): boolean => stage.lane.controller.held || stage.unsettled();
+/** Builds what Authority needs to run a turn's calls. `changes` tells when a hold may have lifted. */
+export function capabilityOf(context: TurnContext, changes: Changes, turn: OwnTerms): Capability {
+  const held = (): boolean => context.lane.controller.held || context.ownership.unsettled();
   return {
     ...turn,
-    conversationId: stage.id,
+    conversationId: context.id,
     held,
-    locale: () => stage.locale(),
+    locale: () => context.locale(),
     released: (plan) => changes.until(() => plan.signal.aborted || !held()),
-    inDoubt: (fingerprint) => stage.memory.inDoubt.includes(fingerprint),
-    record: (write) => stage.journal.include(write),
-    committed: () => stage.journal.committed(),
+    inDoubt: (fingerprint) => context.state.inDoubt.includes(fingerprint),
+    record: (write) => context.journal.include(write),
+    committed: () => context.journal.committed(),
   };
 }

@@ -3,7 +3,7 @@ import type { TurnContext } from './turn-context';
 
 /** A turn that is itself the cause of a failed write or a crash must not be tried for ever. */
 const MAX_RECOVERIES = 5;
-/** A takeover is seldom the turn's doing. This is only so that one that does end its instances cannot go on. */
+/** Far higher, as a turn seldom causes a takeover. It stops a turn that crashes every instance that runs it. */
 const MAX_TAKEOVERS = 50;
 
 /** What a turn has to mind once it has been loaded again: after a restart, a takeover or a failed write. */
@@ -15,7 +15,7 @@ export class Recovery {
   private fresh = false;
 
   constructor(
-    private readonly stage: TurnContext,
+    private readonly context: TurnContext,
     turn: SavedTurn | null,
   ) {
     this.saved = { recoveries: turn?.recoveries ?? 0, takeovers: turn?.takeovers ?? 0 };
@@ -24,12 +24,12 @@ export class Recovery {
 
   /** A "stop" may have been waiting for this turn to be loaded. Bubbles wait until the mailbox has been read. */
   get holdsBubbles(): boolean {
-    return (this.fresh &&= this.stage.unsettled());
+    return (this.fresh &&= this.context.ownership.unsettled());
   }
 
   /** @returns whether the turn may go on. */
   begin(turnId: string, working: boolean, takenOver: boolean): boolean {
-    const own = this.stage.history.forTurn(turnId).filter((entry) => entry.turnId === turnId);
+    const own = this.context.history.forTurn(turnId).filter((entry) => entry.turnId === turnId);
     const sinceAsked = own.slice(own.findLastIndex(({ kind }) => kind === 'message'));
     this.sent = sinceAsked.flatMap((entry) => (entry.kind === 'bubble' ? entry.text : []));
     this.fresh = true;
@@ -37,7 +37,7 @@ export class Recovery {
     return takenOver ? ++this.saved.takeovers <= MAX_TAKEOVERS : ++this.saved.recoveries <= MAX_RECOVERIES;
   }
 
-  /** For a clean stop, which is not held against the turn. */
+  /** For a clean shutdown, which does not count as one of the turn's recoveries. */
   park(): void {
     this.saved.parked = true;
   }

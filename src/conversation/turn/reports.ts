@@ -14,7 +14,7 @@ export type StopFailure = Exclude<FailureCause, Shortfall>;
 export type StopCause = 'cancel' | 'pause_timeout' | 'closed' | StopFailure;
 
 const OPENINGS: Record<StopCause, string | null> = {
-  // The reflex lane has acknowledged it.
+  // The reflex lane has already acknowledged a cancel.
   cancel: null,
   pause_timeout: "That was on hold for a long time, so I've dropped it.",
   timeout: 'Sorry, that took too long, so I stopped.',
@@ -45,7 +45,7 @@ function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
   const lastPlan = own.at(-1)?.plan;
   return {
     done: own.filter(({ result }) => result?.status === 'success'),
-    // What an earlier plan left out was replaced by the plan after it.
+    // Only the last plan's: an earlier plan's unstarted calls were replaced, not prevented.
     prevented: own.filter(({ state, plan }) => state === 'prevented' && plan === lastPlan),
     unknown: own.filter(({ result }) => result?.status === 'unknown'),
   };

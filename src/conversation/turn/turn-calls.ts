@@ -30,7 +30,7 @@ export class TurnCalls implements CallLedger {
   private endWork: (() => void) | undefined;
 
   constructor(
-    private readonly stage: TurnContext,
+    private readonly context: TurnContext,
     private readonly skills: SkillsRegistry,
     private readonly host: CallsHost,
     readonly saved: SavedCalls,
@@ -50,7 +50,7 @@ export class TurnCalls implements CallLedger {
       this.saved.all.push({
         ...call,
         id,
-        conversationId: this.stage.id,
+        conversationId: this.context.id,
         plan: plan.number,
         state: 'planned',
       });
@@ -71,7 +71,7 @@ export class TurnCalls implements CallLedger {
     if (call.repeat) return;
     this.record(call, result, ran);
     if (result.status === 'unknown' && call.write && !this.host.stopped()) this.tellUnknown(call);
-    if (late) this.stage.stayFor(late.then((final) => final && this.settleLate(call, final)));
+    if (late) this.context.stayFor(late.then((final) => final && this.settleLate(call, final)));
   }
 
   /** For a call that was running when the server went down. */
@@ -83,7 +83,7 @@ export class TurnCalls implements CallLedger {
 
   /** Someone who is asked to approve a correction must know what was done before they made it. */
   tellEarlierWrites(plan: Plan): void {
-    const said = this.stage.history.saidIn(this.host.turnId);
+    const said = this.context.history.saidIn(this.host.turnId);
     const untold = this.all.filter(
       ({ write, result, repeat, told, plan: number }) =>
         write &&
@@ -94,7 +94,7 @@ export class TurnCalls implements CallLedger {
         !said.includes(result.summary),
     );
     const notice = doneNotice(untold, (call) => this.skills.describe(call));
-    if (notice) this.stage.say('notice', notice, this.host.turnId);
+    if (notice) this.context.speech.say('notice', notice, this.host.turnId);
     for (const call of untold) call.told = true;
   }
 
@@ -114,34 +114,35 @@ export class TurnCalls implements CallLedger {
       ...(repeat && { repeat }),
       ...((problem !== undefined || !result) && { unrun: true }),
     }));
-    this.stage.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
+    this.context.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
   }
 
   private record(call: Call, result: SkillResult, ran: boolean): void {
-    const { journal, memory } = this.stage;
+    const { journal, state } = this.context;
     const { status, summary, details } = result;
     const ids = { turn_id: this.host.turnId, call_id: call.id, skill_id: call.skillId };
     journal.append({ type: 'skill', ...ids, status, summary, details });
     if (!ran || !call.write) return;
-    // Another try that fails says nothing about the first. Only its own result, or a success, ends the doubt.
+    // A failed retry does not show whether the first try worked. Only that try's late result, or a success, does.
     const print = fingerprint(call);
-    const others = memory.inDoubt.filter((other) => other !== print);
-    if (status === 'unknown') memory.inDoubt = [...others, print].slice(-MAX_WRITES_IN_DOUBT);
-    else if (status === 'success' || call.result?.status === 'unknown') memory.inDoubt = others;
+    const others = state.inDoubt.filter((other) => other !== print);
+    if (status === 'unknown') state.inDoubt = [...others, print].slice(-MAX_WRITES_IN_DOUBT);
+    else if (status === 'success' || call.result?.status === 'unknown') state.inDoubt = others;
   }
 
   private tellUnknown(call: Call): void {
     call.told = true;
-    this.stage.say('notice', unknownNotice(this.skills.describe(call)), this.host.turnId);
+    this.context.speech.say('notice', unknownNotice(this.skills.describe(call)), this.host.turnId);
   }
 
   private settleLate(call: Call, result: SkillResult): void {
     if (result.status === 'unknown') return;
     this.record(call, result, true);
     call.result = result;
-    this.stage.history.replaceResult(call.id, result);
-    if (call.write) this.stage.say('notice', lateNotice(this.skills.describe(call), result.status), null);
-    // A later plan that is about to try again was made in doubt, and so is any approval that it gets.
+    this.context.history.replaceResult(call.id, result);
+    if (call.write)
+      this.context.speech.say('notice', lateNotice(this.skills.describe(call), result.status), null);
+    // The write did succeed, so a later plan that is about to retry it would do it twice, even if approved.
     const retries = (other: Call): boolean =>
       other.plan > call.plan &&
       (other.state === 'planned' || other.state === 'started') &&

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../config/settings';
+import { Phrasebook } from '../reflex/words/phrasebook';
+import type { Clock } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { Metrics } from '../runtime/metrics';
+import { ConversationStore } from '../store/conversation-store';
+import type { StoredState } from '../store/state-codec';
+import { EventReader } from './admission/event-reader';
+import { Conversation } from './conversation';
+import { ReplyShaper } from './delivery/bubbles/reply-shape';
+import { LogFeed } from './log/log-feed';
+import { Observer } from './log/observer';
+import type { Ownership } from './ownership';
+import { StateStorage } from './state/state-storage';
+import { TurnFactory } from './turn/turn-factory';
+
+@Injectable()
+export class ConversationFactory {
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: Log,
+    private readonly metrics: Metrics,
+    private readonly store: ConversationStore,
+    private readonly feed: LogFeed,
+    private readonly shaper: ReplyShaper,
+    private readonly reader: EventReader,
+    private readonly phrasebook: Phrasebook,
+    private readonly turns: TurnFactory,
+  ) {}
+
+  /** @param clock the conversation's own, whose timers run inside its fault boundary. */
+  create(id: string, clock: Clock, ownership: Ownership, stored: StoredState | undefined): Conversation {
+    const { settings, reader, phrasebook, turns } = this;
+    const log = this.log.child({ conversation: id });
+    const observer = new Observer(this.metrics, this.shaper, clock, log);
+    const storage = new StateStorage(id, this.store, ownership.fence, clock, (rows) => {
+      this.feed.committed(id);
+      observer.committed(rows);
+    });
+    const saved = stored && storage.decode(stored);
+    return new Conversation(
+      id,
+      clock,
+      log,
+      ownership,
+      storage,
+      observer,
+      reader,
+      phrasebook,
+      settings,
+      turns,
+      saved,
+    );
+  }
+}

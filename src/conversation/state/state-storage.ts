@@ -1,0 +1,46 @@
+import type { Clock } from '../../runtime/clock';
+import type { Fence } from '../../store/cluster/cluster';
+import type { EventRow } from '../../store/commit';
+import type { ConversationStore } from '../../store/conversation-store';
+import type { Write } from '../../store/database';
+import { StateCodec, type StoredState } from '../../store/state-codec';
+import { FIXED_MEMBERS, type Saved } from './conversation-state';
+import { isSound } from './stored-shapes';
+
+/** Decodes one conversation's stored state, and commits each later snapshot with the rows that led to it. */
+export class StateStorage {
+  /** The time of the last commit that was more than housekeeping. */
+  activeAt: number;
+  private readonly codec = new StateCodec<Saved>(FIXED_MEMBERS);
+
+  constructor(
+    private readonly id: string,
+    private readonly store: ConversationStore,
+    private readonly fence: Fence,
+    private readonly clock: Clock,
+    private readonly publish: (rows: readonly EventRow[]) => void,
+  ) {
+    this.activeAt = clock.now();
+  }
+
+  decode(stored: StoredState): Saved {
+    const saved = this.codec.decode(stored);
+    if (!isSound(saved)) throw new TypeError('The stored state is not of a known shape');
+    this.activeAt = stored.at;
+    return saved;
+  }
+
+  /** The next commit stores the whole state, so that no stored patch still holds what has been removed. */
+  writeWholeNext(): void {
+    this.codec.writeWholeNext();
+  }
+
+  async commit(snapshot: Saved, rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {
+    const busy = snapshot.state.turn !== null;
+    if (rows.length > 0 || busy) this.activeAt = this.clock.now();
+    const update = this.codec.encode(snapshot, busy, this.activeAt);
+    await this.store.commit({ id: this.id, update, events: rows }, writes, this.fence);
+    // Deferred, because on SQLite a reader's query would otherwise run before the acknowledgement is sent.
+    if (rows.length > 0) this.clock.after(0, () => this.publish(rows));
+  }
+}
