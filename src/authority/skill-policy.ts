@@ -42,7 +42,7 @@ export class SkillPolicy implements OnApplicationBootstrap {
 
   /** A mistyped pattern in `SKILLS_DENY` would otherwise deny nothing, silently. */
   onApplicationBootstrap(): void {
-    const { allow, confirm, review, deny, hidden, readOnly, guest, owners, mcpConfig } = this.settings;
+    const { allow, confirm, review, deny, hidden, readOnly, guest } = this.settings;
     const skills = this.registry.list().filter(({ source }) => source !== 'internal');
     const patterns = {
       SKILLS_ALLOW: allow,
@@ -63,7 +63,5 @@ export class SkillPolicy implements OnApplicationBootstrap {
       const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
       this.log.warn(counts, 'More skills are offered than some models take: trim them with SKILLS_DENY');
     }
-    if (mcpConfig && !owners)
-      this.log.warn({}, 'MCP tools are on and OWNERS is unset: every speaker may use them');
   }
 }

@@ -1,5 +1,5 @@
 import type { ModelSettings } from '../../config/settings/model';
-import type { Clock } from '../runtime/clock';
+import { type Clock, withDeadline } from '../runtime/clock';
 import { listOf, objectOf, textOf } from './json';
 import { leanFetch } from './lean-fetch';
 
@@ -19,20 +19,18 @@ export async function ollamaContext(
   clock: Clock,
 ): Promise<number | undefined> {
   const { baseUrl = '', apiKey } = settings;
-  const deadline = new AbortController();
-  const cancel = clock.after(TIMEOUT_MS, () => deadline.abort());
   try {
     const url = new URL(baseUrl);
     url.pathname = url.pathname.replace(/(?:\/v1)?\/*$/, '/api/ps');
     const headers = new Headers(apiKey === undefined ? {} : { authorization: `Bearer ${apiKey}` });
-    const response = await leanFetch(url, { method: 'GET', headers, signal: deadline.signal });
-    const loaded = listOf(objectOf(JSON.parse(await response.text())).models).map(objectOf);
+    const body = await withDeadline(clock, TIMEOUT_MS, async (signal) =>
+      (await leanFetch(url, { method: 'GET', headers, signal })).text(),
+    );
+    const loaded = listOf(objectOf(JSON.parse(body)).models).map(objectOf);
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
     const tokens = loaded.find(({ name }) => names.includes(textOf(name).toLowerCase()))?.context_length;
     return typeof tokens === 'number' && tokens > 0 ? tokens : undefined;
   } catch {
     return undefined;
-  } finally {
-    cancel();
   }
 }

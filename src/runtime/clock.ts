@@ -46,6 +46,16 @@ export function within<T>(clock: Clock, limitMs: number, work: Promise<T>): Prom
   });
 }
 
+/** Gives `work` a signal that aborts after `limitMs`. */
+export function withDeadline<T>(
+  clock: Clock,
+  limitMs: number,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const deadline = new AbortController();
+  return work(deadline.signal).finally(clock.after(limitMs, () => deadline.abort()));
+}
+
 /** A timer that holds one deadline at a time. */
 export class Alarm {
   private due: number | null = null;

@@ -235,6 +235,11 @@ describe('the list of tools', () => {
     ]);
   });
 
+  it('brings no warning about OWNERS when the file names no server', async () => {
+    const server = await start({});
+    expect(server.logs.filter(({ level }) => level >= 40)).toEqual([]);
+  });
+
   it('is read page by page, up to a bound', async () => {
     const bank = await standIn(Array.from({ length: 120 }, (_, index) => tool(`t${index}`)));
     bank.pageSize = 7;

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { sql } from 'kysely';
 import { Conversations } from '../../src/conversation/conversations';
+import { History } from '../../src/conversation/state/history';
 import { SystemClock } from '../../src/runtime/clock';
 import { Database } from '../../src/store/database';
 import { Expiry } from '../../src/store/expiry';
@@ -210,4 +211,23 @@ it('expires a conversation that has damaged rows', async () => {
   await skip(11);
   expect(await logOf(server, chat.id)).toEqual([]);
   expect((await sql`select 1 from answers`.execute(db)).rows).toEqual([]);
+});
+
+it('keeps recent group talk that was stored with no sequence number, as in format 1', async () => {
+  const { server, skip } = await start();
+  const chat = server.chat({ group: true, speaker: 'Cy' });
+  const { add } = History.prototype;
+  const formatOne = jest.spyOn(History.prototype, 'add').mockImplementation(function (this: History, entry) {
+    add.call(this, entry.kind === 'message' ? { ...entry, sequence: undefined } : entry);
+  });
+  await chat.say('Bo, have you any quinces?');
+  await skip(6);
+  await chat.say('Bo, have you any dates?');
+  formatOne.mockRestore();
+
+  await skip(6);
+  expect(await tablesThatMention(server, 'quinces')).toEqual([]);
+  expect(await tablesThatMention(server, 'dates')).toEqual(['conversations', 'events']);
+  await skip(6);
+  expect(await tablesThatMention(server, 'dates')).toEqual([]);
 });

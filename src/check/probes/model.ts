@@ -4,11 +4,10 @@ import { TurnSettings } from '../../../config/settings/turn';
 import type { ChatMessage, ChatRequest, ChatResult, ToolCall, Usage } from '../../llm/chat-model';
 import { OpenAiChatModel } from '../../llm/openai-chat-model';
 import { OPENAI_URL } from '../../llm/sdk-client';
-import { Clock } from '../../runtime/clock';
+import { Clock, withDeadline } from '../../runtime/clock';
 import { shorten } from '../../runtime/shorten';
 import { SkillsRegistry } from '../../skills/skills-registry';
 import { counted, figure, seconds } from '../printer';
-import { withDeadline } from './deadline';
 import { type Finding, fail, note, ok, skip } from './finding';
 import { plannerPrompt } from './planner-prompt';
 

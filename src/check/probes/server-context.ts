@@ -7,8 +7,7 @@ import type { Findings } from '../../llm/openai-chat-model';
 import { OptionalFields } from '../../llm/optional-fields';
 import { SdkClient } from '../../llm/sdk-client';
 import { StreamedReply } from '../../llm/streamed-reply';
-import { type Clock, sleep } from '../../runtime/clock';
-import { withDeadline } from './deadline';
+import { type Clock, sleep, withDeadline } from '../../runtime/clock';
 
 const LIST_TIMEOUT_MS = 5000;
 const TRIAL_TIMEOUT_MS = 60_000;

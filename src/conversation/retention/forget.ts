@@ -22,17 +22,30 @@ export const numberIn = (id: string): number => Number(id.slice(id.indexOf('_') 
 /** Takes out of the conversation's state what came from those rows. A turn goes whole, and an open one stays. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
   const { state, history, lane } = conversation;
-  const { tasks } = lane.controller.toJSON();
+  const { tasks, sequence } = lane.controller.toJSON();
+  const sequences = latestSequences(history.trimmed(), sequence);
   const isOld = (entry: HistoryEntry): boolean => {
     const { turnId } = entry;
     if (turnId !== null)
       return numberIn(turnId) <= expired.sequence && !tasks.some((task) => task.turnId === turnId);
     if (entry.kind === 'bubble') return numberIn(entry.id) <= expired.bubble;
-    return entry.kind === 'message' && (entry.sequence ?? 0) <= expired.sequence;
+    return entry.kind === 'message' && (sequences.get(entry) ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
   conversation.storage.writeWholeNext();
   void conversation.journal.committed();
   return { openSince: tasks[0]?.since ?? null };
+}
+
+/** Storage format 1 kept no sequence number with overheard talk. It gets the latest that its place allows. */
+function latestSequences(entries: readonly HistoryEntry[], last: number): Map<HistoryEntry, number> {
+  const sequences = new Map<HistoryEntry, number>();
+  let next = last + 1;
+  for (const entry of entries.toReversed()) {
+    if (entry.kind !== 'message') continue;
+    next = entry.turnId === null ? (entry.sequence ?? next - 1) : numberIn(entry.turnId);
+    sequences.set(entry, next);
+  }
+  return sequences;
 }

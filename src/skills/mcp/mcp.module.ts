@@ -28,10 +28,12 @@ export class McpModule implements OnModuleInit, BeforeApplicationShutdown {
   /** Before the bootstrap, so that policy warnings and resumed turns find the tools there. */
   async onModuleInit(): Promise<void> {
     const { registry, clock, log } = this;
-    const { mcpConfig, readOnly } = this.settings;
+    const { mcpConfig, readOnly, owners } = this.settings;
     if (!mcpConfig) return;
     const prefixes = registry.list().map(({ id }) => id.replace(/\..*/, ''));
     const entries = readMcpConfig(mcpConfig, prefixes, process.env);
+    if (entries.length > 0 && !owners)
+      log.warn({}, 'MCP tools are on and OWNERS is unset: every speaker may use them');
     const parts = { sdk: await loadSdk(), registry, readOnly, clock, log };
     this.servers = entries.map((entry) => new McpServer(entry, parts));
     this.readiness.report('mcp', () =>

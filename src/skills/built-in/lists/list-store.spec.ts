@@ -45,6 +45,30 @@ it.each([
   expect(await app.store.itemsOf('a')).toMatchObject(left);
 });
 
+it.each([{ item: '"tea' }, { item: '7' }, { list: '' }])(
+  'passes over a row damaged to %j',
+  async (damage) => {
+    await add({ item: 'tea', when: 'in 2 minutes' });
+    await app.db.updateTable('list_items').set(damage).execute();
+    await add({ item: 'toast', when: 'in 3 minutes' });
+    expect(await app.store.itemsOf('a')).toMatchObject([{ item: 'toast' }]);
+    expect(await app.store.nextDue('a', at('2027-02-03T10:30Z'))).toMatchObject({ item: 'toast' });
+    expect(await app.store.soonestDue(10, [])).toHaveLength(1);
+  },
+);
+
+it.each([
+  '{',
+  '{"every":0,"unit":"day","start":"2027-02-03T10:20:00","zone":"UTC"}',
+  '{"every":1,"unit":"day","start":"2027-02-03T10:20:00","zone":"Nowhere"}',
+  '{"every":1,"unit":"week","weekdays":[],"start":"2027-02-03T10:20:00","zone":"UTC"}',
+])('fires a reminder once if its recurrence is damaged to %s', async (recurrence) => {
+  await add({ item: 'tea', when: 'every 2 minutes' });
+  await app.db.updateTable('list_items').set({ recurrence }).execute();
+  expect(await fire(await firstReminder(), at('2027-02-03T10:20Z'))).toBe(true);
+  expect(await app.store.itemsOf('a')).toEqual([]);
+});
+
 it('leaves a reminder due when the transaction fails', async () => {
   await add({ item: 'tea', when: 'in 2 minutes' });
   const now = at('2027-02-03T10:20Z');

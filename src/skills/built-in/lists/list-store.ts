@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Kysely, Selectable } from 'kysely';
+import { parseStored } from '../../../runtime/stored-json';
 import { Database } from '../../../store/database';
 import type { Tables } from '../../../store/tables';
-import { type Recurrence, nextOccurrence } from '../time/recurrence';
+import { isRecurrence, nextOccurrence } from '../time/recurrence';
 import type { Due } from '../time/resolve-when';
 import { REMINDERS } from './list-name';
 
@@ -33,7 +34,7 @@ export class ListStore {
 
   /** In the order in which they were added. */
   async itemsOf(conversationId: string): Promise<ListItem[]> {
-    return (await rowsOf(this.db, conversationId)).map(toItem);
+    return (await rowsOf(this.db, conversationId)).flatMap((row) => toItem(row) ?? []);
   }
 
   /** A time given for an item that is already there without one is set on that item. */
@@ -44,11 +45,10 @@ export class ListStore {
     };
     const outcome = await this.db.transaction().execute(async (trx): Promise<Addition> => {
       const rows = await rowsOf(trx, conversationId);
-      const onList = rows.filter((row) => row.list === JSON.stringify(list));
+      const sound = rows.filter(toItem);
+      const onList = sound.filter((row) => row.list === JSON.stringify(list));
       const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
-      if (
-        same.some((row) => !due || (toItem(row).due?.at === due.at && row.recurrence === timing.recurrence))
-      ) {
+      if (same.some((row) => !due || (row.due_at === due.at && row.recurrence === timing.recurrence))) {
         return 'already_there';
       }
       const untimed = same.find((row) => row.due_at === null);
@@ -57,7 +57,7 @@ export class ListStore {
         return 'added';
       }
       if (onList.length >= MAX_ITEMS_PER_LIST) return 'list_full';
-      const lists = new Set(rows.map((row) => row.list));
+      const lists = new Set(sound.map((row) => row.list));
       if (onList.length === 0 && lists.size >= MAX_LISTS_PER_CONVERSATION) return 'too_many_lists';
       await trx
         .insertInto('list_items')
@@ -123,7 +123,12 @@ export class ListStore {
       .orderBy('position')
       .limit(1)
       .executeTakeFirst();
-    return row && (toItem(row) as Reminder);
+    if (!row) return undefined;
+    const reminder = toItem(row) as Reminder | undefined;
+    if (reminder) return reminder;
+    // A damaged row that stayed due would keep every later reminder waiting.
+    await this.db.updateTable('list_items').set({ due_at: null }).where('id', '=', row.id).execute();
+    return this.nextDue(conversationId, nowMs);
   }
 
   /**
@@ -157,13 +162,18 @@ function rowsOf(db: Kysely<Tables>, conversationId: string): Promise<Row[]> {
     .execute();
 }
 
-function toItem(row: Row): ListItem {
-  const recurrence = row.recurrence === null ? undefined : (JSON.parse(row.recurrence) as Recurrence);
+/** Undefined for a row that is damaged. If only its recurrence is, it comes due once. */
+function toItem(row: Row): ListItem | undefined {
+  const [list, item, recurrence] = [row.list, row.item, row.recurrence ?? 'null'].map(parseStored);
+  if (typeof list !== 'string' || typeof item !== 'string') return undefined;
   return {
     id: row.id,
     conversationId: row.conversation_id,
-    list: JSON.parse(row.list) as string,
-    item: JSON.parse(row.item) as string,
-    due: row.due_at === null ? undefined : { at: row.due_at, recurrence },
+    list,
+    item,
+    due:
+      row.due_at === null
+        ? undefined
+        : { at: row.due_at, recurrence: isRecurrence(recurrence) ? recurrence : undefined },
   };
 }

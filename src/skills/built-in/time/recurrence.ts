@@ -1,7 +1,9 @@
 import { DateTime, Info } from 'luxon';
+import { TEXT, among, listOf, optional, withFields } from '../../../runtime/shape';
 import { MONTH, WEEKDAY, weekdayNumber, without } from './normalise-time-words';
 
-type Unit = 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
+const UNITS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
+type Unit = (typeof UNITS)[number];
 
 export interface Repeat {
   readonly every: number;
@@ -15,6 +17,21 @@ export interface Recurrence extends Repeat {
   /** Such as `2027-02-05T16:30:00`. No occurrence comes before it. */
   readonly start: string;
   readonly zone: string;
+}
+
+const RECURRENCE = withFields({
+  every: (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= 999,
+  unit: among(...UNITS),
+  weekdays: optional(listOf(among(1, 2, 3, 4, 5, 6, 7))),
+  start: TEXT,
+  zone: TEXT,
+});
+
+/** Whether stored data is something that `nextOccurrence` can follow. */
+export function isRecurrence(value: unknown): value is Recurrence {
+  if (!RECURRENCE(value)) return false;
+  const { start, zone, weekdays } = value as Recurrence;
+  return weekdays?.length !== 0 && DateTime.fromISO(start, { zone }).isValid;
 }
 
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
