@@ -17,9 +17,11 @@ async function main() {
   console.log(`${kills} kills on ${engine}, seed ${seed}`);
 
   const onKill = (count: number) => count % KILLS_PER_PROGRESS_LINE === 0 && console.log(`  kill ${count}`);
-  const { evidence, freezes } = await soak({ engine, kills, seed, onKill });
+  const { evidence, freezes, warnings } = await soak({ engine, kills, seed, onKill });
   for (const [name, count] of Object.entries({ kills, freezes, ...tally(evidence) }))
     console.log(String(count).padStart(7), name);
+  console.log('The servers warned:');
+  for (const [warning, count] of countEach(warnings)) console.log(String(count).padStart(7), warning);
 
   const failures = failuresOf(evidence);
   for (const name of Object.keys(CHECKS)) {
@@ -40,9 +42,7 @@ function tally({ acknowledged, bankCalls, log, audit }: Evidence) {
     'turns completed': turns('completed'),
     'turns cancelled': turns('cancelled'),
     'turns failed': turns('failed'),
-    ...Object.fromEntries(
-      causes.map((cause) => [`  of them with ${cause}`, causes.filter((other) => other === cause).length]),
-    ),
+    ...Object.fromEntries(countEach(causes.map((cause) => `  of them with ${cause}`))),
     'skill runs seen by the MCP server': bankCalls.length,
     'calls cut off by a restart': eventsOf(log, 'skill').filter(({ summary }) =>
       summary.includes('a restart'),
@@ -53,6 +53,13 @@ function tally({ acknowledged, bankCalls, log, audit }: Evidence) {
     reminders: remindersIn(log).length,
     'audit entries': audit.entries,
   };
+}
+
+/** The commonest first. */
+function countEach(items: readonly string[]) {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a);
 }
 
 main().then(

@@ -24,6 +24,7 @@ const MAX_MODEL_DELAY_MS = 40;
 const MAX_BANK_DELAY_MS = 120;
 /** For turns to end and reminders to fire after the last kill. What is still open then fails its check. */
 const SETTLE_MS = 60_000;
+const WARN_LEVEL = 40;
 
 const SETTINGS = { MIN_BURST_DELAY_MS: '150', REFLEX_FILLER_AFTER_MS: '100', TURN_TIMEOUT_MS: '600000' };
 
@@ -40,7 +41,13 @@ export async function soak(options: SoakOptions) {
   const deployment = await Deployment.create(options.engine, SETTINGS);
   const run = new Run(deployment, options);
   try {
-    return { evidence: await run.play(), freezes: run.freezes };
+    const evidence = await run.play();
+    const warnings = deployment.processes.flatMap(({ logs }) =>
+      logs
+        .filter(({ level }) => level >= WARN_LEVEL)
+        .map(({ msg, cause }) => (typeof cause === 'string' ? `${msg}: ${cause}` : msg)),
+    );
+    return { evidence, freezes: run.freezes, warnings };
   } finally {
     run.over.abort();
     await deployment.close();
