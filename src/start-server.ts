@@ -7,7 +7,7 @@ import { attachBroker } from './broker/attach-broker';
 import { Arrivals } from './conversation/admission/arrivals';
 import { acceptOnlyJson } from './edge/json-body';
 import { invalid } from './edge/problem';
-import { sendProblem } from './edge/problem.filter';
+import { ProblemFilter, sendProblem } from './edge/problem.filter';
 import { causeOf, nestLogger } from './runtime/log';
 import type { Runtime } from './runtime/runtime.module';
 import { StorageError } from './store/storage-error';
@@ -34,6 +34,8 @@ export async function startServer(runtime: Runtime): Promise<NestFastifyApplicat
   // Nest would log a failed start with its stack, so it gets the log only once the server is listening.
   const options = { bodyParser: false, abortOnError: false, logger: false as const };
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.with(runtime), adapter, options);
+  // For errors that come before any handler, such as an unknown path or a body that is not JSON.
+  app.useGlobalFilters(new ProblemFilter(runtime.settings.server, runtime.log));
   attachBroker(app);
   const arrivals = app.get(Arrivals);
   app.getHttpServer().on('connection', () => arrivals.connected());

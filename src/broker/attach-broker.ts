@@ -10,8 +10,7 @@ export function attachBroker(app: INestApplication<Server>): void {
   if (!app.get(BrokerSettings).address) return;
   const link = app.get(BrokerLink);
   app.get(Readiness).report('broker', () => link.state);
-  // Only with `inheritAppConfig` do the global guards cover the broker's handlers.
-  const transport = app.connectMicroservice({ strategy: app.get(BrokerServer) }, { inheritAppConfig: true });
+  const transport = app.connectMicroservice({ strategy: app.get(BrokerServer) });
   // A start that fails takes no message.
   app.getHttpServer().once('listening', () => void transport.listen());
 }

@@ -1,19 +1,21 @@
-import { Controller, type OnModuleInit } from '@nestjs/common';
+import { type OnModuleInit } from '@nestjs/common';
 import { MessagePattern, Payload } from '@nestjs/microservices';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { isReserved } from '../edge/conversation-id';
-import { readEvent } from '../edge/event-body';
-import { Field, NAME, readFields } from '../edge/fields';
+import { EventDto, toInboundEvent } from '../edge/event.dto';
+import { TwospeedController } from '../edge/twospeed-controller';
+import { ValidateName } from '../edge/validation/decorators';
+import { validateDto } from '../edge/validation/dto.pipe';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
 import { Said } from './said';
 
-class Address {
-  @Field(NAME, 'required') conversation_id!: string;
+class AddressDto {
+  @ValidateName() conversation_id!: string;
 }
 
 /** Every event of every conversation. */
@@ -26,7 +28,7 @@ function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
 }
 
 /** The events of `POST /v1/conversations/{id}/events`, from the broker, with a client key's rights. */
-@Controller()
+@TwospeedController()
 export class NativeEventsController implements OnModuleInit {
   constructor(
     private readonly settings: BrokerSettings,
@@ -51,9 +53,9 @@ export class NativeEventsController implements OnModuleInit {
   @MessagePattern('events.in')
   @Gate({ lane: 'deliberative', access: 'broker' })
   async post(@Payload() { body }: Incoming): Promise<Settlement> {
-    const id = readFields(Address, body, 'ignore').conversation_id;
+    const id = validateDto(AddressDto, body).conversation_id;
     const { conversation_id, ...event } = body as Record<string, unknown>;
-    const posting = readEvent(event, this.server.maxTextChars);
+    const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars);
     if (posting.type !== 'message') return settlementOf(await this.conversations.post(id, posting));
     if (isReserved(id)) return refused('Ids that begin edge: or valawai: belong to those channels.');
     const said = await this.said.recall('events', id);

@@ -4,9 +4,11 @@ type Json = Readonly<Record<string, unknown>>;
 type Control = 'interrupt' | 'backchannel' | 'pause' | 'resume' | 'cancel';
 type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
 
+type Attachment = Readonly<{ kind: 'image' | 'audio' | 'video' | 'file'; name?: string }>;
+
 /** An event to post. */
 export type NewEvent = {
-  /** InboundEvent an id again does nothing more. The client makes one up if there is none. */
+  /** Posting an id again does nothing more. The client makes one up if there is none. */
   readonly id?: string;
   readonly speaker?: string;
   readonly seq?: number;
@@ -16,7 +18,11 @@ export type NewEvent = {
 } & (
   | {
       readonly type?: 'message';
+      /** It may be empty if there is an attachment. */
       readonly text: string;
+      /** The text that this message quotes. */
+      readonly reply_to?: string;
+      readonly attachments?: readonly Attachment[];
       readonly speaker_name?: string;
       readonly pace?: 'timed' | 'none' | 'single' | 'delivered';
     }
@@ -73,7 +79,15 @@ interface Call {
 
 /** An event in a conversation's log. `conversation_id` is there when reading all conversations. */
 export type LogEvent = { readonly cursor: number; readonly at: string; readonly conversation_id?: string } & (
-  | Readonly<{ type: 'message'; id: string; speaker: string; speaker_name?: string; text: string }>
+  | Readonly<{
+      type: 'message';
+      id: string;
+      speaker: string;
+      speaker_name?: string;
+      text: string;
+      reply_to?: string;
+      attachments?: readonly Attachment[];
+    }>
   | Readonly<{ type: 'receipt'; receipt: Receipt }>
   | Readonly<{
       type: 'bubble';

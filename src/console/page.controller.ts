@@ -1,9 +1,10 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { Controller, Get, Param, Res } from '@nestjs/common';
+import { Get, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Gate } from '../authority/gate-rule';
 import { Problem } from '../edge/problem';
+import { TwospeedController } from '../edge/twospeed-controller';
 
 /** Beside this file both in the source and in the build: nest-cli.json copies it. */
 const FOLDER = join(__dirname, 'public');
@@ -30,7 +31,7 @@ const HEADERS = {
 };
 
 /** Serves the console's files. They are read once, so no request ever names a path on disk. */
-@Controller()
+@TwospeedController()
 export class PageController {
   private readonly files = new Map(
     readdirSync(FOLDER).flatMap((name) => {

@@ -1,26 +1,33 @@
-import { Controller, Get, Header, Query } from '@nestjs/common';
+import { Get, Header, Query } from '@nestjs/common';
 import { AuditChain } from '../authority/audit-chain';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { MAX_PAGE_BYTES } from '../conversation/log/log-feed';
 import { ConversationId } from '../edge/conversation-id';
-import { Field, readFields, stringThat } from '../edge/fields';
 import { unavailable } from '../edge/problem';
+import { TwospeedController } from '../edge/twospeed-controller';
+import { ForbidUnknownFields, ValidateStringThat } from '../edge/validation/decorators';
 import { Clock } from '../runtime/clock';
 import { ConversationStore } from '../store/conversation-store';
 import { type Trace, stepsOf, verdictsOf } from './trace';
 
 const MAX_ROWS_PER_PAGE = 500;
 
-class TraceQuery {
-  @Field(
-    stringThat('the cursor of an earlier page of the trace', (text) => /^\d{1,15}\.\d{1,15}$/.test(text)),
+@ForbidUnknownFields()
+class TraceQueryDto {
+  @ValidateStringThat(
+    'the cursor of an earlier page of the trace',
+    (text) => /^\d{1,15}\.\d{1,15}$/.test(text),
+    {
+      optional: true,
+      description: "The last page's `cursor`.",
+    },
   )
-  after = '0.0';
+  after: string = '0.0';
 }
 
 /** Diagnostic: the model calls, skill calls, grants and refusals of one conversation. */
-@Controller('v1')
+@TwospeedController('v1')
 export class TraceController {
   constructor(
     private readonly conversations: Conversations,
@@ -32,8 +39,7 @@ export class TraceController {
   @Get('conversations/:id/trace')
   @Header('cache-control', 'no-store')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  async trace(@ConversationId() id: string, @Query() query: unknown): Promise<Trace> {
-    const { after } = readFields(TraceQuery, query, 'refuse');
+  async trace(@ConversationId() id: string, @Query() { after }: TraceQueryDto): Promise<Trace> {
     const [cursor = 0, position = 0] = after.split('.').map(Number);
     const failure = await this.conversations.flush(id);
     if (failure) throw unavailable(failure);

@@ -1,5 +1,5 @@
 import type { Receipt } from '../reflex';
-import type { ControlEvent, Pace } from '../reflex/inputs';
+import type { Attachment, ControlEvent, Pace } from '../reflex/inputs';
 
 /** An event on its way in, from whichever transport. */
 export type InboundEvent = Common &
@@ -7,6 +7,10 @@ export type InboundEvent = Common &
     | {
         readonly type: 'message';
         readonly text: string;
+        /** The text that this message quotes. */
+        readonly replyTo?: string;
+        /** Never empty. With these, `text` may be. */
+        readonly attachments?: readonly Attachment[];
         readonly speakerName?: string;
         readonly pace?: Pace;
         /** A "yes" can answer only a question that was seen. Left out, that is every stored bubble. */

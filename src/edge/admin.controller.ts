@@ -1,5 +1,4 @@
-import { Controller, Get, Query } from '@nestjs/common';
-import { DateTime } from 'luxon';
+import { Get, Query } from '@nestjs/common';
 import { declarationsOf } from '../../config/setting';
 import { Settings, sectionsOf } from '../../config/settings';
 import { AuditChain, type ChainedEntry, type Verification } from '../authority/audit-chain';
@@ -7,34 +6,13 @@ import { Gate } from '../authority/gate-rule';
 import { SkillPolicy } from '../authority/skill-policy';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { ConversationStore } from '../store/conversation-store';
-import { Field, NAME, readFields, stringThat } from './fields';
-import { CURSOR } from './log-reader';
+import { AuditQueryDto, ConversationsQueryDto, toMillis } from './admin.dto';
+import { TwospeedController } from './twospeed-controller';
 
-const MAX_PAGE_ITEMS = 1000;
 const MASK = '********';
 
-const LIMIT = stringThat(
-  `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
-  (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
-);
-const toMillis = (time: string): number => DateTime.fromISO(time, { zone: 'utc' }).toMillis();
-const TIME = stringThat('an ISO date or time, such as 2027-02-04', (text) => !Number.isNaN(toMillis(text)));
-
-class ConversationsQuery {
-  @Field(NAME) after?: string;
-  @Field(LIMIT) limit = '100';
-}
-
-class AuditFilter {
-  @Field(CURSOR) after = '0';
-  @Field(LIMIT) limit = '100';
-  @Field(NAME) conversation_id?: string;
-  @Field(TIME) from?: string;
-  @Field(TIME) to?: string;
-}
-
 /** Each page's `cursor` is the next page's `after`. */
-@Controller('v1')
+@TwospeedController('v1')
 export class AdminController {
   constructor(
     private readonly store: ConversationStore,
@@ -46,8 +24,9 @@ export class AdminController {
 
   @Get('conversations')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  async conversations(@Query() query: unknown): Promise<{ conversations: object[]; cursor: string | null }> {
-    const { after, limit } = readFields(ConversationsQuery, query, 'refuse');
+  async conversations(
+    @Query() { after, limit }: ConversationsQueryDto,
+  ): Promise<{ conversations: object[]; cursor: string | null }> {
     const rows = await this.store.list(after ?? '', Number(limit));
     return {
       conversations: rows.map(({ id, busy, updated_at }) => ({
@@ -91,8 +70,8 @@ export class AdminController {
 
   @Get('audit')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  async entries(@Query() query: unknown): Promise<{ entries: ChainedEntry[]; cursor: number }> {
-    const { after, limit, conversation_id, from, to } = readFields(AuditFilter, query, 'refuse');
+  async entries(@Query() query: AuditQueryDto): Promise<{ entries: ChainedEntry[]; cursor: number }> {
+    const { after, limit, conversation_id, from, to } = query;
     const entries = await this.audit.page({
       after: Number(after),
       limit: Number(limit),

@@ -1,15 +1,30 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
-import { NAME } from './fields';
-import { invalid } from './problem';
+import { type Caller, callers } from '../authority/gate-rule';
+import { Problem, invalid } from './problem';
+import { A_NAME, isName } from './validation/limits';
 
 /** Ids that belong to a channel: only an admin key may speak for its people over REST. */
 export function isReserved(id: string): boolean {
   return id.startsWith('edge:') || id.startsWith('valawai:');
 }
 
-export const ConversationId = createParamDecorator((_data: unknown, context: ExecutionContext): string => {
-  const { id } = context.switchToHttp().getRequest<FastifyRequest<{ Params: { id: string } }>>().params;
-  if (!NAME.valid(id)) throw invalid({ field: 'id', detail: `The conversation id must be ${NAME.allowed}` });
-  return id;
-});
+/** @throws Problem with status 403. */
+export function refuseReserved(id: string, caller: Caller | undefined): void {
+  if (isReserved(id) && caller?.role !== 'admin') {
+    throw new Problem(
+      403,
+      'Ids that begin edge: or valawai: belong to those channels. Only an admin key speaks there.',
+    );
+  }
+}
+
+/** The `:id` of the path. With `speaks`, a reserved id is refused before the body is validated. */
+export const ConversationId = createParamDecorator(
+  (options: { speaks: true } | undefined, context: ExecutionContext): string => {
+    const request = context.switchToHttp().getRequest<{ params: { id: string } }>();
+    const { id } = request.params;
+    if (!isName(id)) throw invalid({ field: 'id', detail: `The conversation id must be ${A_NAME}` });
+    if (options?.speaks) refuseReserved(id, callers.get(request));
+    return id;
+  },
+);

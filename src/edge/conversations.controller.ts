@@ -1,29 +1,25 @@
-import { Body, Controller, Delete, Get, HttpCode, Param, Post, Req, Res } from '@nestjs/common';
+import { Body, Delete, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { type ConversationView, Conversations } from '../conversation/conversations';
 import type { ApprovalView } from '../conversation/log/log-events';
 import type { Acknowledgement, InboundEvent } from '../conversation/inbound-event';
-import { CONTROL_TYPES, GUEST } from '../reflex/inputs';
-import { ConversationId, isReserved } from './conversation-id';
-import { readEvent } from './event-body';
-import { BOOLEAN, Field, NAME, readFields } from './fields';
+import { CONTROL_TYPES } from '../reflex/inputs';
+import { ConversationId, refuseReserved } from './conversation-id';
+import { ApprovalAnswerDto, LogQueryDto } from './conversations.dto';
+import { EventDto, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
 import { LogReader } from './log-reader';
 import { Problem, acknowledgementOf, unavailable } from './problem';
-
-class ApprovalBody {
-  @Field(BOOLEAN, 'required') approve!: boolean;
-  @Field(NAME) speaker: string = GUEST;
-}
+import { TwospeedController } from './twospeed-controller';
 
 function laneOfEvent(body: unknown): Lane {
   const type = (body as { type?: unknown } | null | undefined)?.type;
   return CONTROL_TYPES.some((control) => control === type) ? 'reflex' : 'deliberative';
 }
 
-@Controller('v1')
+@TwospeedController('v1')
 export class ConversationsController {
   constructor(
     private readonly conversations: Conversations,
@@ -36,16 +32,13 @@ export class ConversationsController {
   @Gate({ lane: laneOfEvent, access: 'reflex' })
   async post(
     @ConversationId() id: string,
-    @Body() body: unknown,
+    @Body() body: EventDto,
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Acknowledgement> {
-    const posting = readEvent(body, this.settings.maxTextChars);
-    if (posting.type === 'message') refuseReserved(id, caller);
-    const result = await this.conversations.post(
-      id,
-      caller.role === 'reflex' ? fromDevice(posting) : posting,
-    );
+    const event = toInboundEvent(body, this.settings.maxTextChars);
+    if (event.type === 'message') refuseReserved(id, caller);
+    const result = await this.conversations.post(id, caller.role === 'reflex' ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
     if (result.kind === 'repeat') reply.status(200);
@@ -56,16 +49,21 @@ export class ConversationsController {
   @Gate({ lane: 'deliberative', access: 'client' })
   read(
     @ConversationId() id: string,
+    @Query() query: LogQueryDto,
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    return this.reader.serve(id, request, reply);
+    return this.reader.serve(id, query, request, reply);
   }
 
   @Get('events')
   @Gate({ lane: 'deliberative', access: 'client' })
-  readAll(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    return this.reader.serve(null, request, reply);
+  readAll(
+    @Query() query: LogQueryDto,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.reader.serve(null, query, request, reply);
   }
 
   @Get('conversations/:id')
@@ -88,13 +86,11 @@ export class ConversationsController {
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'client' })
   async answer(
-    @ConversationId() id: string,
+    @ConversationId({ speaks: true }) id: string,
     @Param('approval_id') approvalId: string,
-    @Body() body: unknown,
+    @Body() { approve, speaker }: ApprovalAnswerDto,
     @CurrentCaller() caller: Caller,
   ): Promise<ApprovalView> {
-    refuseReserved(id, caller);
-    const { approve, speaker } = readFields(ApprovalBody, body, 'refuse');
     const admin = caller.role === 'admin';
     const result = await this.conversations.answerApproval(id, approvalId, { approve, speaker, admin });
     switch (result.kind) {
@@ -114,18 +110,9 @@ export class ConversationsController {
   }
 }
 
-function refuseReserved(id: string, { role }: Caller): void {
-  if (isReserved(id) && role !== 'admin') {
-    throw new Problem(
-      403,
-      'Ids that begin edge: or valawai: belong to those channels. Only an admin key speaks there.',
-    );
-  }
-}
-
 /** A device controls turns and nothing else: it cannot change what the conversation remembers. */
-function fromDevice(posting: InboundEvent): InboundEvent {
-  if (posting.type === 'message' || posting.type === 'delivered') return posting;
-  const { type, id, speaker, seq } = posting;
+function fromDevice(event: InboundEvent): InboundEvent {
+  if (event.type === 'message' || event.type === 'delivered') return event;
+  const { type, id, speaker, seq } = event;
   return { type, speaker, seq, device: true, id: id && `device:${id}` };
 }

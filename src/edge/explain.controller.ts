@@ -1,4 +1,4 @@
-import { Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { Body, HttpCode, Post } from '@nestjs/common';
 import { AgentSettings } from '../../config/settings/agent';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
@@ -7,12 +7,15 @@ import { planLocally } from '../reasoner/local-planner/plan-locally';
 import type { Control, Tone } from '../reflex/reading';
 import { MessageReader } from '../reflex/words/message-reader';
 import type { SkillArguments } from '../skills/skill';
-import { LANGUAGE } from './event-body';
-import { Field, STRING, checkText, readFields } from './fields';
+import { ValidateLanguage } from './event.dto';
+import { TwospeedController } from './twospeed-controller';
+import { ForbidUnknownFields, ValidateString } from './validation/decorators';
+import { checkText } from './validation/limits';
 
-class MessageBody {
-  @Field(STRING, 'required') text!: string;
-  @Field(LANGUAGE) language?: string;
+@ForbidUnknownFields()
+class ExplainMessageDto {
+  @ValidateString({ example: 'never mind' }) text!: string;
+  @ValidateLanguage('LANGUAGE by default.') language?: string;
 }
 
 interface Explanation {
@@ -23,7 +26,7 @@ interface Explanation {
 }
 
 /** Shows how a text would be read. It has no effect. */
-@Controller('v1/explain')
+@TwospeedController('v1/explain')
 export class ExplainController {
   constructor(
     private readonly reader: MessageReader,
@@ -35,8 +38,8 @@ export class ExplainController {
   @Post('message')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'admin' })
-  message(@Body() body: unknown): Explanation {
-    const { text, language = this.agent.language } = readFields(MessageBody, body, 'refuse');
+  message(@Body() body: ExplainMessageDto): Explanation {
+    const { text, language = this.agent.language } = body;
     checkText('text', text, this.server.maxTextChars);
     const { control, tone } = this.reader.read(text, language);
     const plan = planLocally(text, { agentName: this.agent.name });

@@ -1,10 +1,11 @@
-import { Controller, Get } from '@nestjs/common';
+import { Get } from '@nestjs/common';
 import { Gate } from '../authority/gate-rule';
 import { Readiness } from '../runtime/readiness';
 import { WriteProbe } from '../store/write-probe';
 import { Problem, RETRY_LATER_MS } from './problem';
+import { TwospeedController } from './twospeed-controller';
 
-@Controller()
+@TwospeedController()
 export class HealthController {
   constructor(
     private readonly probe: WriteProbe,

@@ -5,19 +5,11 @@ import { ServerSettings } from '../../config/settings/server';
 import { LogFeed, type Page } from '../conversation/log/log-feed';
 import { Clock } from '../runtime/clock';
 import { Metrics } from '../runtime/metrics';
-import { Field, readFields, stringThat } from './fields';
+import { A_CURSOR, type LogQueryDto, isCursor } from './conversations.dto';
 import { Problem, RETRY_LATER_MS, invalid } from './problem';
 import { SlowReaders } from './slow-readers';
 
 const MAX_WAIT_S = 60;
-
-export const CURSOR = stringThat('a cursor: a whole number, 0 or more', (text) => /^\d{1,15}$/.test(text));
-
-class LogQuery {
-  @Field(CURSOR) after = '0';
-  @Field(stringThat('a number of seconds, 0 or more', (text) => /^\d+(\.\d+)?$/.test(text)))
-  wait = '0';
-}
 
 /** Encodes a page once, however many readers share it. */
 function encodedOnce(encode: (page: Page) => string): (page: Page) => Buffer {
@@ -54,13 +46,17 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** @param id null for every conversation. */
-  async serve(id: string | null, request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const { after, wait } = readFields(LogQuery, request.query, 'refuse');
+  async serve(
+    id: string | null,
+    { after, wait }: LogQueryDto,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<void> {
     const streams = request.method === 'GET' && request.headers.accept?.includes('text/event-stream');
     // A browser that reconnects sends the old URL with a newer header.
     const resumed = (streams && request.headers['last-event-id']) || after;
-    if (!CURSOR.valid(resumed))
-      throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${CURSOR.allowed}` });
+    if (typeof resumed !== 'string' || !isCursor(resumed))
+      throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${A_CURSOR}` });
 
     const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
     if (streams)

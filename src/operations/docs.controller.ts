@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import { Controller, Get, Header } from '@nestjs/common';
+import { Get, Header } from '@nestjs/common';
 import { Gate } from '../authority/gate-rule';
+import { TwospeedController } from '../edge/twospeed-controller';
 import { openApiDocument } from './openapi/document';
 import { STYLE, docsPage } from './openapi/page';
 
 const STYLE_HASH = createHash('sha256').update(STYLE).digest('base64');
 
-@Controller()
+@TwospeedController()
 export class DocsController {
   private readonly document = JSON.stringify(openApiDocument());
   private readonly html = docsPage();

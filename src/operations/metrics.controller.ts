@@ -1,13 +1,14 @@
-import { Controller, Get, Header } from '@nestjs/common';
+import { Get, Header } from '@nestjs/common';
 import { Registry, collectDefaultMetrics } from 'prom-client';
 import { Gate } from '../authority/gate-rule';
 import { ReplyPaths } from '../edge/agents/reply-paths';
+import { TwospeedController } from '../edge/twospeed-controller';
 import { Metrics } from '../runtime/metrics';
 
 /** Its monitors cannot be stopped, so there is one for the process, and only once somebody asks. */
 let processRegistry: Registry | undefined;
 
-@Controller()
+@TwospeedController()
 export class MetricsController {
   private readonly edgeRepliesCounted = { burst: 0, together: 0, single: 0 };
 

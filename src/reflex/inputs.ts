@@ -9,6 +9,14 @@ export const PACES = ['timed', 'none', 'single', 'delivered'] as const;
 /** `together` is for a channel with one response to give: no reaction, and no bubble until the answer is whole. */
 export type Pace = (typeof PACES)[number] | 'together';
 
+export const ATTACHMENT_KINDS = ['image', 'audio', 'video', 'file'] as const;
+
+/** Something that came with a message. Its content never reaches the server. */
+export interface Attachment {
+  readonly kind: 'image' | 'audio' | 'video' | 'file';
+  readonly name?: string;
+}
+
 export interface MessageEvent {
   readonly type: 'message';
   readonly id: string;

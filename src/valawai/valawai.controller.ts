@@ -1,9 +1,10 @@
-import { Controller, type OnModuleInit } from '@nestjs/common';
+import { type OnModuleInit } from '@nestjs/common';
 import { MessagePattern, Payload } from '@nestjs/microservices';
 import { StartError } from '../../config/settings';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
+import { TwospeedController } from '../edge/twospeed-controller';
 import { BrokerLink } from '../broker/broker-link';
 import { LogPublisher } from '../broker/log-publisher';
 import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
@@ -15,7 +16,7 @@ import { valawaiFeed } from './valawai-feed';
 import { DIALOGUE_ID, Line, Reflection, readBody } from './wire';
 
 /** The two VALAWAI keys, inbound. Both also bring back whatever we publish on them. */
-@Controller()
+@TwospeedController()
 export class ValawaiController implements OnModuleInit {
   constructor(
     private readonly settings: BrokerSettings,

@@ -1,21 +1,26 @@
-import { Field, NAME, checkText, readFields, stringThat } from '../edge/fields';
+import { Allow } from 'class-validator';
+import { ValidateName, ValidateStringThat } from '../edge/validation/decorators';
+import { validateDto } from '../edge/validation/dto.pipe';
+import { checkText } from '../edge/validation/limits';
 
 /** The conversation that holds the VALAWAI dialogue and the reflections on it. */
 export const DIALOGUE_ID = 'valawai:dialogue';
 
 const VERSION = '0.0.1';
-const WORDS = stringThat('a string that is not blank', (text) => text.trim() !== '');
-const ANYTHING = { allowed: 'anything', valid: () => true };
+
+function ValidateWords(): PropertyDecorator {
+  return ValidateStringThat('a string that is not blank', (text) => text.trim() !== '');
+}
 
 export class Line {
-  @Field(NAME, 'required') speaker!: string;
-  @Field(WORDS, 'required') text!: string;
+  @ValidateName() speaker!: string;
+  @ValidateWords() text!: string;
   /** It only tells one line from another. Peers send local time with no zone, so order is by arrival. */
-  @Field(ANYTHING) timestamp?: unknown;
+  @Allow() timestamp?: unknown;
 }
 
 export class Reflection {
-  @Field(WORDS, 'required') text!: string;
+  @ValidateWords() text!: string;
 }
 
 /** @throws Problem naming the field. */
@@ -24,7 +29,7 @@ export function readBody<T extends Line | Reflection>(
   body: unknown,
   maxChars: number,
 ): T {
-  const fields = readFields(shape, body, 'ignore');
+  const fields = validateDto(shape, body);
   checkText('text', fields.text, maxChars);
   return fields;
 }

@@ -180,7 +180,7 @@ describeWithBroker('the RabbitMQ transport', () => {
   it.each([
     ['declares no lane', undefined, 'declares no lane'],
     ['is not for the broker', { lane: 'deliberative', access: 'admin' }, 'Forbidden'],
-  ])('has the global guards refuse a handler that %s', async (_, rule, reason) => {
+  ])('has the guards refuse a handler that %s', async (_, rule, reason) => {
     const handler = Reflect.get(ValawaiController.prototype, 'line');
     const declared: unknown = Reflect.getMetadata(Gate.KEY, handler);
     const { peer, log } = await rig.start();

@@ -1,10 +1,12 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { RequestMethod, type Type } from '@nestjs/common';
-import { METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants';
-import { MetadataScanner, ModulesContainer } from '@nestjs/core';
+import { GUARDS_METADATA, METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants';
+import { type ApplicationConfig, MetadataScanner, ModulesContainer } from '@nestjs/core';
 import { PATTERN_METADATA } from '@nestjs/microservices/constants';
 import type { FastifyInstance } from 'fastify';
 import { Gate, type GateRule } from '../../src/authority/gate-rule';
+import { ReflexPathGuard } from '../../src/authority/reflex-path.guard';
+import { KeyGuard } from '../../src/edge/keys/key.guard';
 import { KEYS } from '../support/authority';
 import { type TestServer, useServers } from '../support/test-server';
 
@@ -47,7 +49,8 @@ function handlersOf({ app }: TestServer) {
       const handler = prototype[name]!;
       if (!HANDLER_MARKS.some((mark) => Reflect.hasMetadata(mark, handler))) return [];
       const rule = metadata(Gate.KEY, handler) as GateRule | undefined;
-      return { name: `${metatype.name}.${name}`, handler, rule, routes: routesOf(metatype, handler) };
+      const guards = metadata(GUARDS_METADATA, metatype);
+      return { name: `${metatype.name}.${name}`, handler, rule, guards, routes: routesOf(metatype, handler) };
     });
   });
 }
@@ -78,6 +81,14 @@ it('finds a lane and an access rule on every handler, and no route that is not a
   ).toEqual([]);
   const openToAll = handlers.filter(({ routes, rule }) => routes.length === 0 && rule?.access === 'none');
   expect(openToAll).toEqual([]);
+});
+
+it('has both guards on every handler of every transport, and no global guard or pipe', async () => {
+  const server = await start();
+  for (const { name, guards } of handlersOf(server))
+    expect([name, guards]).toEqual([name, [KeyGuard, ReflexPathGuard]]);
+  const config = Reflect.get(server.app, 'config') as ApplicationConfig;
+  expect([...config.getGlobalGuards(), ...config.getGlobalPipes()]).toEqual([]);
 });
 
 it('holds every HTTP route to the contract, with each kind of key', async () => {

@@ -1,5 +1,6 @@
 import type { ApprovalState } from '../../authority/turn-approvals';
 import type { Receipt } from '../../reflex';
+import type { Attachment } from '../../reflex/inputs';
 import type { SkillArguments, SkillResult } from '../../skills/skill';
 import type { TurnUsage } from '../turn/usage';
 
@@ -42,7 +43,15 @@ export interface ApprovalView {
 
 /** A conversation's log, as it is stored and as clients read it. */
 export type LogEvent =
-  | { type: 'message'; id: string; speaker: string; speaker_name?: string; text: string }
+  | {
+      type: 'message';
+      id: string;
+      speaker: string;
+      speaker_name?: string;
+      text: string;
+      reply_to?: string;
+      attachments?: readonly Attachment[];
+    }
   | { type: 'receipt'; receipt: Receipt }
   | { type: 'bubble'; bubble_id: string; turn_id: string | null; text: string; kind: BubbleKind }
   | {

@@ -1,13 +1,15 @@
-import type { FastifyRequest } from 'fastify';
-import type { Caller } from '../../authority/gate-rule';
-import { NAME, stringThat } from '../fields';
+import type { IncomingHttpHeaders } from 'node:http';
+import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
+import { type Caller, callers } from '../../authority/gate-rule';
 import { invalid } from '../problem';
+import { A_NAME, isName } from '../validation/limits';
+
+export const AN_ID = `${A_NAME}, with no control character`;
 
 /** Ids are stored as plain text, which can hold neither NUL nor half a surrogate pair. */
-export const ID = stringThat(
-  `${NAME.allowed}, with no control character`,
-  (text) => NAME.valid(text) && !/[\p{Cc}\p{Cs}]/u.test(text),
-);
+export function isId(text: string): boolean {
+  return isName(text) && !/[\p{Cc}\p{Cs}]/u.test(text);
+}
 
 export interface Address {
   readonly agentId: string;
@@ -30,14 +32,24 @@ export function addressOf(conversationId: string): Address | undefined {
  * A signed token speaks for its own agent alone, whatever else the request says.
  * @param named the `edge_agent_id` of the query or the body, on routes that have one.
  */
-export function agentIdOf(caller: Caller, { headers }: FastifyRequest, named?: string): string {
-  const id = (caller.edgeAgentId ?? headers['x-edge-agent-id']) || named || idInToken(headers) || 'default';
-  if (typeof id === 'string' && ID.valid(id)) return id;
-  throw invalid({ field: 'edge_agent_id', detail: `The agent id must be ${ID.allowed}` });
+export function agentIdOf(
+  caller: Caller | undefined,
+  { headers }: { headers: IncomingHttpHeaders },
+  named?: string,
+): string {
+  const id = (caller?.edgeAgentId ?? headers['x-edge-agent-id']) || named || idInToken(headers) || 'default';
+  if (typeof id === 'string' && isId(id)) return id;
+  throw invalid({ field: 'edge_agent_id', detail: `The agent id must be ${AN_ID}` });
 }
 
+/** The calling agent's id, on a route whose body and query do not name one. */
+export const AgentId = createParamDecorator((_data: unknown, context: ExecutionContext): string => {
+  const request = context.switchToHttp().getRequest<{ headers: IncomingHttpHeaders }>();
+  return agentIdOf(callers.get(request), request);
+});
+
 /** A server with no keys checks no token, but must still know an agent's message and its sync for the same agent's. */
-function idInToken({ authorization = '' }: FastifyRequest['headers']): string | undefined {
+function idInToken({ authorization = '' }: IncomingHttpHeaders): string | undefined {
   const token = Buffer.from(authorization.replace(/^Bearer +/i, ''), 'base64').toString();
   return /^([^:]+):[^:]*:\d+:[0-9a-f]{64}$/.exec(token)?.[1];
 }

@@ -1,29 +1,48 @@
 import { createHash } from 'node:crypto';
 import { GUEST } from '../../reflex/inputs';
-import { BOOLEAN, Field, MAX_NAME_CHARS, NAME, STRING, checkText, readFields, stringThat } from '../fields';
 import { invalid } from '../problem';
-import { ID, conversationIdOf } from './address';
+import { ValidateBoolean, ValidateString, ValidateStringThat, ValidateThat } from '../validation/decorators';
+import { A_NAME, MAX_NAME_CHARS, checkText, isName } from '../validation/limits';
+import { AN_ID, conversationIdOf, isId } from './address';
 
-const TIME = {
-  allowed: 'an ISO time or Unix seconds',
-  valid: (value: unknown) => typeof value === 'string' || typeof value === 'number',
-};
-const SENDER = stringThat(
-  `a string of at most ${MAX_NAME_CHARS} characters`,
-  (text) => text === '' || NAME.valid(text),
-);
+function ValidateTimestamp(description: string): PropertyDecorator {
+  return ValidateThat('an ISO time or Unix seconds', (value) => ['string', 'number'].includes(typeof value), {
+    optional: true,
+    anyOf: [{ type: 'string' }, { type: 'number' }],
+    description,
+  });
+}
 
-/** The older agents' name for each field, then the newer agents'. */
-class MessageBody {
-  @Field(ID) thread_id?: string;
-  @Field(ID) chat_guid?: string;
-  @Field(STRING) filtered_text?: string;
-  @Field(STRING) text?: string;
-  @Field(TIME) original_timestamp?: string | number;
-  @Field(TIME) timestamp?: string | number;
-  @Field(BOOLEAN) is_group?: boolean;
-  @Field(STRING) mode?: string;
-  @Field(SENDER) sender?: string;
+export class EdgeMessageDto {
+  @ValidateStringThat(AN_ID, isId, { optional: true, example: 'ana' })
+  chat_guid?: string;
+
+  @ValidateStringThat(AN_ID, isId, { optional: true, description: 'The older name of `chat_guid`.' })
+  thread_id?: string;
+
+  @ValidateString({ optional: true, example: 'I got the job!' })
+  text?: string;
+
+  @ValidateString({ optional: true, description: 'The older name of `text`.' })
+  filtered_text?: string;
+
+  @ValidateStringThat(`a string of at most ${MAX_NAME_CHARS} characters`, (text) => !text || isName(text), {
+    optional: true,
+    example: '+15555550100',
+  })
+  sender?: string;
+
+  @ValidateTimestamp('ISO or Unix seconds. With it, a repeat is recognised.')
+  timestamp?: string | number;
+
+  @ValidateTimestamp('The older name of `timestamp`.')
+  original_timestamp?: string | number;
+
+  @ValidateString({ optional: true, description: '`group` for a group.' })
+  mode?: string;
+
+  @ValidateBoolean({ optional: true, description: 'The older form of `mode`.' })
+  is_group?: boolean;
 }
 
 export interface EdgeMessage {
@@ -37,15 +56,14 @@ export interface EdgeMessage {
 }
 
 /** @throws Problem naming the field. */
-export function readMessage(agentId: string, body: unknown, maxTextChars: number): EdgeMessage {
-  const fields = readFields(MessageBody, body, 'ignore');
+export function readMessage(agentId: string, fields: EdgeMessageDto, maxTextChars: number): EdgeMessage {
   const threadId = fields.chat_guid ?? fields.thread_id;
   if (threadId === undefined)
     throw invalid({ field: 'chat_guid', detail: 'chat_guid or thread_id is required' });
   const conversationId = conversationIdOf({ agentId, threadId });
-  if (!NAME.valid(conversationId)) {
+  if (!isName(conversationId)) {
     const field = fields.chat_guid ? 'chat_guid' : 'thread_id';
-    throw invalid({ field, detail: `edge:<agent id>:<${field}> must be ${NAME.allowed}` });
+    throw invalid({ field, detail: `edge:<agent id>:<${field}> must be ${A_NAME}` });
   }
 
   const textField = fields.filtered_text === undefined ? 'text' : 'filtered_text';

@@ -1,19 +1,19 @@
-import { Controller, HttpCode, type OnModuleDestroy, Post, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Body, HttpCode, type OnModuleDestroy, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../../config/settings/server';
-import { type Caller, Gate } from '../../authority/gate-rule';
+import { Gate } from '../../authority/gate-rule';
 import { Changes } from '../../runtime/changes';
 import { Clock, within } from '../../runtime/clock';
-import { CurrentCaller } from '../keys/key.guard';
 import { unavailable } from '../problem';
-import { agentIdOf } from './address';
+import { TwospeedController } from '../twospeed-controller';
+import { AgentId } from './address';
 import { EdgeMessages } from './edge-messages';
 import type { EdgeResponse } from './edge-response';
-import { readMessage } from './message-body';
+import { EdgeMessageDto, readMessage } from './message-body';
 
 const SHUTDOWN_GRACE_MS = 2000;
 
-@Controller('edge')
+@TwospeedController('edge')
 export class MessageController implements OnModuleDestroy {
   /** One for each response that has yet to leave. */
   private readonly open = new Set<AbortController>();
@@ -30,11 +30,11 @@ export class MessageController implements OnModuleDestroy {
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
   message(
-    @CurrentCaller() caller: Caller,
-    @Req() request: FastifyRequest,
+    @AgentId() agentId: string,
+    @Body() body: EdgeMessageDto,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<EdgeResponse> {
-    const message = readMessage(agentIdOf(caller, request), request.body, this.settings.maxTextChars);
+    const message = readMessage(agentId, body, this.settings.maxTextChars);
     if (this.closing) throw unavailable({ kind: 'unavailable', reason: 'shutting_down' });
     const hurry = new AbortController();
     this.open.add(hurry);

@@ -1,17 +1,14 @@
-import { Controller, Get, Req, Res } from '@nestjs/common';
+import { Get, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Caller, Gate } from '../../authority/gate-rule';
-import { Field, STRING, readFields } from '../fields';
 import { CurrentCaller } from '../keys/key.guard';
+import { TwospeedController } from '../twospeed-controller';
 import { agentIdOf } from './address';
 import { AgentSockets } from './agent-sockets';
+import { SocketQueryDto } from './agents.dto';
 import { Upgrades } from './upgrades';
 
-class SocketQuery {
-  @Field(STRING) edge_agent_id?: string;
-}
-
-@Controller('edge')
+@TwospeedController('edge')
 export class SocketController {
   constructor(
     private readonly upgrades: Upgrades,
@@ -20,12 +17,13 @@ export class SocketController {
 
   @Get('ws')
   @Gate({ lane: 'deliberative', access: 'edge' })
-  connect(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest, @Res() reply: FastifyReply): void {
-    const agentId = agentIdOf(
-      caller,
-      request,
-      readFields(SocketQuery, request.query, 'ignore').edge_agent_id,
-    );
+  connect(
+    @CurrentCaller() caller: Caller,
+    @Query() query: SocketQueryDto,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): void {
+    const agentId = agentIdOf(caller, request, query.edge_agent_id);
     this.upgrades.accept(request, reply, (ws) => this.sockets.adopt(agentId, ws));
   }
 }

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
-import { Body, Controller, HttpCode, Post, Req } from '@nestjs/common';
+import { Body, HttpCode, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { type Caller, Gate } from '../../authority/gate-rule';
 import { Conversations } from '../../conversation/conversations';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
-import { BOOLEAN, Field, NAME, STRING, readFields } from '../fields';
 import { CurrentCaller } from '../keys/key.guard';
+import { TwospeedController } from '../twospeed-controller';
 import { agentIdOf } from './address';
 import { AgentSockets } from './agent-sockets';
+import { CommandAckDto, RegisterDto, SyncDto } from './agents.dto';
 import { type Command, ackOf, scheduler } from './commands';
 import { LogFollower } from './log-follower';
 import { ThreadStore } from './thread-store';
@@ -17,23 +18,8 @@ import { ThreadStore } from './thread-store';
 const MAX_THREADS_PER_SYNC = 200;
 const AGENT_ID_DIGITS = 24;
 
-class RegisterBody {
-  @Field(NAME, 'required') user_phone!: string;
-}
-
-class SyncBody {
-  @Field(STRING) edge_agent_id?: string;
-  @Field({ allowed: 'a list', valid: Array.isArray }) pending_events: ({ event_id?: unknown } | null)[] = [];
-}
-
-class AckBody {
-  @Field(STRING, 'required') command_id!: string;
-  @Field(BOOLEAN) success = true;
-  @Field(STRING) error?: string;
-}
-
 /** The routes of older agents, which poll for their commands. */
-@Controller('edge')
+@TwospeedController('edge')
 export class SyncController {
   constructor(
     private readonly threads: ThreadStore,
@@ -49,8 +35,8 @@ export class SyncController {
   @Post('register')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'none' })
-  register(@Body() body: unknown): { edge_agent_id: string } {
-    const digest = createHash('sha256').update(readFields(RegisterBody, body, 'ignore').user_phone);
+  register(@Body() body: RegisterDto): { edge_agent_id: string } {
+    const digest = createHash('sha256').update(body.user_phone);
     return { edge_agent_id: `edge_${digest.digest('hex').slice(0, AGENT_ID_DIGITS)}` };
   }
 
@@ -60,8 +46,8 @@ export class SyncController {
   async sync(
     @CurrentCaller() caller: Caller,
     @Req() request: FastifyRequest,
+    @Body() { edge_agent_id, pending_events }: SyncDto,
   ): Promise<{ commands: Command[]; ack_events: unknown[] }> {
-    const { edge_agent_id, pending_events } = readFields(SyncBody, request.body, 'ignore');
     const commands = await this.commandsFor(agentIdOf(caller, request, edge_agent_id));
     const ids = pending_events.map((event) => event?.event_id);
     return { commands, ack_events: ids.filter((id) => typeof id === 'string' || typeof id === 'number') };
@@ -70,8 +56,11 @@ export class SyncController {
   @Post('command/ack')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
-  ack(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest): { status: 'ok' } {
-    const { command_id, success, error } = readFields(AckBody, request.body, 'ignore');
+  ack(
+    @CurrentCaller() caller: Caller,
+    @Req() request: FastifyRequest,
+    @Body() { command_id, success, error }: CommandAckDto,
+  ): { status: 'ok' } {
     const agent = agentIdOf(caller, request);
     if (!success) this.log.warn({ agent }, 'An edge agent could not carry out a command');
     this.sockets.acknowledge(agent, command_id, ackOf(success, error));

@@ -1,5 +1,5 @@
 import { FAILURE_CAUSES } from '../../conversation/log/log-events';
-import { MAX_NAME_CHARS } from '../../edge/fields';
+import { MAX_NAME_CHARS } from '../../edge/validation/limits';
 import { CONTROL_TYPES, PACES } from '../../reflex/inputs';
 import { ANY_OBJECT, BOOLEAN, COUNT, type Fields, STRING, type Schema, TIME } from './schema';
 import { about, closedObject, listOf, object, oneOf, orNull, ref } from './schema';
@@ -32,7 +32,11 @@ function event(type: string, required: Fields, optional: Fields = {}): Schema {
 }
 
 const EVENTS: Fields = {
-  MessageEvent: event('message', { id: STRING, speaker: STRING, text: STRING }, { speaker_name: STRING }),
+  MessageEvent: event(
+    'message',
+    { id: STRING, speaker: STRING, text: STRING },
+    { speaker_name: STRING, reply_to: STRING, attachments: listOf(ANY_OBJECT) },
+  ),
   ReceiptEvent: event('receipt', { receipt: ref('Receipt') }),
   BubbleEvent: event('bubble', {
     bubble_id: STRING,

@@ -1,0 +1,19 @@
+import { Controller, UseFilters, UseGuards, UsePipes, applyDecorators } from '@nestjs/common';
+import { ReflexPathGuard } from '../authority/reflex-path.guard';
+import { KeyGuard } from './keys/key.guard';
+import { ProblemFilter } from './problem.filter';
+import { DtoPipe } from './validation/dto.pipe';
+
+/**
+ * Takes the place of `@Controller` on every transport. The guards, the pipe and the filter are bound here and not
+ * globally, so that they leave any other controller of the application alone.
+ */
+export function TwospeedController(prefix: string = ''): ClassDecorator {
+  return applyDecorators(
+    Controller(prefix),
+    // In this order: the lane guard needs to know who is calling.
+    UseGuards(KeyGuard, ReflexPathGuard),
+    UsePipes(DtoPipe),
+    UseFilters(ProblemFilter),
+  );
+}

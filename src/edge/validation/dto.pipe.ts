@@ -1,0 +1,76 @@
+import { type ArgumentMetadata, Injectable, type PipeTransform, type Type } from '@nestjs/common';
+import { getMetadataStorage, isObject, validateSync } from 'class-validator';
+import { type FieldError, invalid } from '../problem';
+import { FORBIDS_UNKNOWN_FIELDS, ITEM_DTO } from './decorators';
+import { MAX_NAME_CHARS } from './limits';
+
+const MAX_ERRORS_LISTED = 10;
+
+/**
+ * Validates each `@Body()` and `@Query()` against its DTO class. Nest's `ValidationPipe` would first copy the whole
+ * body, and would drop a key such as `__proto__` where we report it.
+ */
+@Injectable()
+export class DtoPipe implements PipeTransform {
+  transform(value: unknown, { type, metatype, data: oneField }: ArgumentMetadata): unknown {
+    const whole = (type === 'body' || type === 'query') && oneField === undefined;
+    // An interface, such as that of a broker's payload, is reflected as `Object`.
+    return whole && metatype && metatype !== Object ? validateDto(metatype as Type<object>, value) : value;
+  }
+}
+
+/**
+ * Only the declared fields are taken, as they are: never walked or coerced. Null counts as left out.
+ * @param path goes before each field's name in an error.
+ * @throws Problem naming the bad fields in the order given, and then the missing ones.
+ */
+export function validateDto<T extends object>(dto: Type<T>, given: unknown, path: string = ''): T {
+  if (!isObject(given)) throw invalid({ field: 'body', detail: 'The body must be a JSON object' });
+  const { fields, forbidsUnknown } = shapeOf(dto);
+  const values = given as Record<string, unknown>;
+  const names = Object.keys(values);
+  const instance = new dto() as Record<string, unknown>;
+  for (const name of names) if (fields.has(name) && values[name] !== null) instance[name] = values[name];
+
+  const failed = new Map(
+    validateSync(instance).map(({ property, constraints = {} }) => [property, Object.values(constraints)[0]]),
+  );
+  const wrong = names.filter((name) =>
+    fields.has(name) ? failed.has(name) && values[name] !== null : forbidsUnknown,
+  );
+  const missing = [...failed.keys()].filter((name) => instance[name] === undefined);
+  const errors = [...wrong, ...missing].slice(0, MAX_ERRORS_LISTED).map((name): FieldError => {
+    const field = path + name.slice(0, MAX_NAME_CHARS);
+    const message = failed.get(name);
+    if (!message) return { field, detail: `${JSON.stringify(field)} is not a known field` };
+    const detail = missing.includes(name) ? message.replace(' must', ' is required, and must') : message;
+    return { field, detail: path + detail };
+  });
+  if (errors.length > 0) throw invalid(...errors);
+
+  for (const [name, itemDto] of fields) {
+    const items = itemDto && (instance[name] as unknown[] | undefined);
+    if (items) instance[name] = items.map((item, n) => validateDto(itemDto, item, `${path}${name}[${n}].`));
+  }
+  return instance as T;
+}
+
+interface Shape {
+  /** The declared fields. A list of DTOs has the class of its items. */
+  readonly fields: ReadonlyMap<string, Type<object> | undefined>;
+  readonly forbidsUnknown: boolean;
+}
+
+const shapes = new WeakMap<Type, Shape>();
+
+function shapeOf(dto: Type): Shape {
+  let shape = shapes.get(dto);
+  if (!shape) {
+    const declared = getMetadataStorage().getTargetValidationMetadatas(dto, '', false, false);
+    const itemDtoOf = (name: string): Type<object> | undefined =>
+      Reflect.getMetadata(ITEM_DTO, dto.prototype as object, name) as Type<object> | undefined;
+    const fields = new Map(declared.map(({ propertyName }) => [propertyName, itemDtoOf(propertyName)]));
+    shapes.set(dto, (shape = { fields, forbidsUnknown: Reflect.hasMetadata(FORBIDS_UNKNOWN_FIELDS, dto) }));
+  }
+  return shape;
+}
