@@ -34,6 +34,12 @@ channels:
       amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
     messages:
       event: { payload: { $ref: '#/components/schemas/PostedEvent' } }
+      packet: { payload: { $ref: '#/components/schemas/NestPacket' } }
+  reply:
+    address: null
+    description: The queue in the request's replyTo property. The reply has the request's correlationId.
+    messages:
+      reply: { payload: { $ref: '#/components/schemas/Reply' } }
   out:
     address: out.{type}
     parameters:
@@ -41,7 +47,7 @@ channels:
     bindings:
       amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
     messages:
-      event: { payload: { $ref: '#/components/schemas/LogEvent' } }
+      event: { payload: { $ref: '#/components/schemas/PublishedEvent' } }
   dead:
     address: twospeed.dead
     bindings:
@@ -74,7 +80,9 @@ operations:
     summary: Only with RMQ_EVENTS=true.
     action: receive
     channel: { $ref: '#/channels/in' }
-    messages: [{ $ref: '#/channels/in/messages/event' }]
+    messages: [{ $ref: '#/channels/in/messages/event' }, { $ref: '#/channels/in/messages/packet' }]
+    reply:
+      channel: { $ref: '#/channels/reply' }
   publishEvent:
     summary: Only with RMQ_EVENTS=true. In order and at least once; a repeat has the same cursor.
     action: send
@@ -151,6 +159,41 @@ components:
             properties: { type: { enum: [interrupt, backchannel, pause, resume, cancel] } },
           }
 
+    NestPacket:
+      description: What Nest's ClientProxy publishes for emit and send.
+      type: object
+      required: [pattern, data]
+      properties:
+        pattern: { const: in }
+        data: { $ref: '#/components/schemas/PostedEvent' }
+    Reply:
+      type: object
+      required: [isDisposed]
+      oneOf: [{ required: [response] }, { required: [err] }]
+      properties:
+        id: { type: string, description: The request's correlationId. }
+        isDisposed: { const: true }
+        response:
+          {
+            type: object,
+            required: [receipt],
+            description: 'The answer of POST /v1/conversations/{id}/events.',
+          }
+        err:
+          type: object
+          required: [status, message]
+          properties:
+            status: { const: error }
+            message: { type: string }
+            retry_after: { type: integer, description: It was over a limit. Seconds to wait. }
+
+    PublishedEvent:
+      description: The event's own fields and, for Nest's @EventPattern, the routing key and the event again.
+      allOf: [{ $ref: '#/components/schemas/LogEvent' }]
+      required: [pattern, data]
+      properties:
+        pattern: { type: string }
+        data: { $ref: '#/components/schemas/LogEvent' }
     LogEvent:
       description: An event of GET /v1/events.
       type: object

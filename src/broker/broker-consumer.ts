@@ -8,6 +8,7 @@ import { retryDelayMs } from '../runtime/back-off';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { type Incoming, type Refusal, type Settlement, refused } from './messages';
+import { reply, unwrapPacket } from './nest-packets';
 import { originOf } from './properties';
 import type { Session } from './session';
 import { type Subscription, deadLetterQueue } from './topology';
@@ -31,10 +32,13 @@ export class BrokerConsumer {
   ) {}
 
   take(session: Session, subscription: Subscription, message: ConsumeMessage, dispatch: Dispatch): void {
-    const { queue, exchange, routes } = subscription;
+    const { queue, exchange, routes, speaksNest } = subscription;
     const { fields } = message;
     const deadline = this.clock.now() + this.settings.maxAgeMs;
     const pattern = fields.exchange === exchange ? routes.get(fields.routingKey) : undefined;
+
+    const handler = (name: string, { body, ...rest }: Incoming): Promise<Settlement> =>
+      dispatch(name, { ...rest, body: speaksNest ? unwrapPacket(body, fields.routingKey) : body });
 
     const settle = async (): Promise<void> => {
       if (pattern === undefined) {
@@ -53,10 +57,13 @@ export class BrokerConsumer {
         const settlement =
           this.clock.now() > deadline
             ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
-            : await this.handle(message, redelivered, (incoming) => dispatch(pattern, incoming));
-        if (settlement.kind === 'done') session.ack(message);
-        if (settlement.kind === 'refused') await this.deadLetter(session, message, settlement);
-        if (settlement.kind !== 'later') return;
+            : await this.handle(message, redelivered, (incoming) => handler(pattern, incoming));
+        if (settlement.kind !== 'later') {
+          if (settlement.kind === 'done') session.ack(message);
+          else await this.deadLetter(session, message, settlement);
+          if (speaksNest) reply(session, message.properties, settlement);
+          return;
+        }
         await sleep(this.clock, retryDelayMs(attempt, RETRY), session.signal);
       }
     };
@@ -100,7 +107,7 @@ export class BrokerConsumer {
   private async deadLetter(
     session: Session,
     message: ConsumeMessage,
-    { reason, retryAfterMs }: Refusal,
+    { reason, retryAfterS }: Refusal,
   ): Promise<void> {
     const { exchange, routingKey: key } = message.fields;
     const queue = deadLetterQueue(this.settings);
@@ -108,7 +115,7 @@ export class BrokerConsumer {
       'x-reason': reason,
       'x-exchange': exchange,
       'x-routing-key': key,
-      ...(retryAfterMs && { 'x-retry-after': Math.ceil(retryAfterMs / 1000) }),
+      ...(retryAfterS && { 'x-retry-after': retryAfterS }),
     };
     if ((await session.publish('', queue, message.content, { headers, persistent: true })) !== 'confirmed') {
       session.end(new Error(`The queue ${queue} took no message`));

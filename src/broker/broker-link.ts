@@ -33,7 +33,13 @@ export interface Uptime {
   readonly since: number;
 }
 
-/** Keeps one session with the broker open, for as long as the server runs. */
+/**
+ * Keeps one session with the broker open, for as long as the server runs.
+ *
+ * amqplib's `recovery` option reconnects only once a connection has closed. We also reconnect when a channel fails,
+ * a queue is deleted or confirms stop, and a blocked broker never answers a close, so we destroy the socket. With
+ * `recovery` we could not: all its attempts share one abort signal, and it waits for a close with no timeout.
+ */
 @Injectable()
 export class BrokerLink {
   private readonly subscriptions: Subscription[] = [];

@@ -20,17 +20,19 @@ export interface Outgoing {
 
 /** What a handler answers. It may instead throw a `Problem`, which refuses the message. */
 export type Settlement =
-  | { readonly kind: 'done' }
+  | Settled
   /** Nothing was stored. The message is tried again, ahead of those behind it. */
-  | { readonly kind: 'later' }
-  | Refusal;
+  | { readonly kind: 'later' };
+
+/** `response` goes to a sender that waits for a reply. */
+export type Settled = { readonly kind: 'done'; readonly response?: object } | Refusal;
 
 export interface Refusal {
   readonly kind: 'refused';
   /** It is logged, so it never quotes what a person said. */
   readonly reason: string;
   /** Set if the message may be sent again. */
-  readonly retryAfterMs?: number;
+  readonly retryAfterS?: number;
 }
 
 export const DONE: Settlement = { kind: 'done' };
@@ -43,7 +45,7 @@ export function settlementOf(result: PostResult | undefined): Settlement {
   if (result === undefined) return DONE;
   if (result.kind === 'unavailable' && result.reason !== 'fault' && !isOverload(result)) return LATER;
   const answer = acknowledgementOf(result);
-  return answer instanceof Problem
-    ? { kind: 'refused', reason: answer.message, retryAfterMs: answer.retryAfterMs }
-    : DONE;
+  if (!(answer instanceof Problem)) return { kind: 'done', response: answer };
+  const { message: reason, retryAfterMs } = answer;
+  return { kind: 'refused', reason, retryAfterS: retryAfterMs && Math.ceil(retryAfterMs / 1000) };
 }

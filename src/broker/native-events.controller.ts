@@ -12,6 +12,7 @@ import { validateDto } from '../edge/validation/dto.pipe';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
+import { withPacket } from './nest-packets';
 import { Said } from './said';
 
 class AddressDto {
@@ -23,7 +24,7 @@ function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
   return {
     name: 'events',
     conversationId: null,
-    render: (event) => ({ exchange, key: `out.${event.type}`, body: event }),
+    render: (event) => withPacket({ exchange, key: `out.${event.type}`, body: event }),
   };
 }
 
@@ -47,7 +48,13 @@ export class NativeEventsController implements OnModuleInit {
       ['in', 'events.in'],
       ['out.bubble', 'events.returned'],
     ]);
-    this.link.subscribe({ queue: `${queuePrefix}.events`, exchange, ownsExchange: true, routes });
+    this.link.subscribe({
+      queue: `${queuePrefix}.events`,
+      exchange,
+      ownsExchange: true,
+      speaksNest: true,
+      routes,
+    });
   }
 
   @MessagePattern('events.in')

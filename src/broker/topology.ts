@@ -22,6 +22,8 @@ export interface Subscription {
   readonly exchange: string;
   /** Ours to create. Anyone else's must be there already. */
   readonly ownsExchange: boolean;
+  /** It also takes Nest's packets, and replies to a sender that asks. */
+  readonly speaksNest?: boolean;
   /** For each routing key, the pattern of its handler. */
   readonly routes: ReadonlyMap<string, string>;
 }

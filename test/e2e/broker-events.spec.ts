@@ -8,7 +8,7 @@ import { call, stall } from '../support/scripted-model';
 describeWithBroker('native events over the broker', () => {
   const rig = useBroker();
   const env = { RMQ_EVENTS: 'true' };
-  const published = () => rig.peer.events.map(({ body }) => body);
+  const published = () => rig.peer.events.map(({ body: { pattern, data, ...event } }) => event);
 
   it('publishes every event of the log in order, of every type that the AsyncAPI document has', async () => {
     const skill = new PuppetSkill('door.unlock', { policy: 'confirm' });
@@ -32,6 +32,9 @@ describeWithBroker('native events over the broker', () => {
     expect(published().filter(({ type }) => type === 'message')).toHaveLength(2);
     expect(published()).toEqual((await server.request('GET', '/v1/events')).body.events);
     expect(peer.events.map(({ key }) => key)).toEqual(published().map(({ type }) => `out.${type}`));
+    expect(peer.events.map(({ key, body }) => [key, body.data])).toEqual(
+      published().map((event, index) => [peer.events[index]!.body.pattern, event]),
+    );
     expect(new Set(published().map(({ type }) => type))).toEqual(
       new Set(asyncApi.channels.out!.parameters!.type.enum),
     );

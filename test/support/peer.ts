@@ -37,7 +37,7 @@ export class Peer {
   /** What twospeed has published. */
   readonly lines: Body[] = [];
   readonly reflections: Body[] = [];
-  readonly events: { key: string; body: LoggedEvent }[] = [];
+  readonly events: { key: string; body: LoggedEvent & { pattern?: string; data?: LoggedEvent } }[] = [];
   onLine: (line: Body) => void = () => undefined;
   /** Removed on closing. */
   readonly prefixes = [this.prefix];
