@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { StartError } from './settings';
+import { LINE_BREAK, readTextFile } from './text-file';
 
 const ASSIGNMENT = /^\s*(?:export\s+)?([A-Za-z_][\w.-]*)\s*=(.*)$/s;
 /** A blank line, a comment, or a bare name, which Docker takes to mean "pass it on". */
@@ -16,7 +17,7 @@ const CLOSING_QUOTES: Partial<Record<string, string>> = { '"': '"', "'": "'", '`
 export function readEnvFile(path: string): Record<string, string> {
   // A Python environment is often a folder of this name.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-  const lines = textOf(path).split(/\r\n|[\r\n]/);
+  const lines = textOf(path).split(LINE_BREAK);
   const variables = new Map<string, string>();
   const problems: string[] = [];
   for (let at = 0; at < lines.length; at++) {
@@ -70,19 +71,12 @@ function unescape(_escape: string, letter: string): string {
   return { n: '\n', r: '\r' }[letter] ?? letter;
 }
 
-/** Windows PowerShell's `>` writes UTF-16, and its `>>` adds that to a file that was UTF-8. */
 function textOf(path: string): string {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw new StartError([`${path} cannot be read (${String((error as NodeJS.ErrnoException).code)})`]);
-  }
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes);
-  const garbled = text
-    .split(/\r\n|[\r\n]/)
-    .findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
-  if (garbled >= 0) throw new StartError([`${path}, line ${garbled + 1}: save the file as UTF-8`]);
-  return text;
+  const file = readTextFile(path);
+  if (file.kind === 'text') return file.text;
+  throw new StartError([
+    file.kind === 'unreadable'
+      ? `${path} ${file.problem}`
+      : `${path}, line ${file.line}: save the file as UTF-8`,
+  ]);
 }

@@ -12,7 +12,10 @@ const file = join(directory, 'butler.json');
 afterAll(() => rmSync(directory, { recursive: true }));
 
 function load(content: unknown) {
-  writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
+  writeFileSync(
+    file,
+    typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+  );
   const packs = loadPacks(file);
   return {
     book: new Phrasebook(packs),
@@ -59,7 +62,8 @@ it("builds a region on its language, with the admin's changes to that", () => {
 });
 
 it.each([
-  ['{"en": ', 'the file cannot be read as JSON'],
+  ['{\n"en": ', 'the file cannot be read as JSON: it is not valid JSON at line 2'],
+  [Buffer.from('{"fr": {"phrases": {"filler": ["Voilà", "Bon"]}}}', 'latin1'), 'save it as UTF-8 (line 1)'],
   [[], 'the file must hold an object'],
   [{ en_US: {} }, '"en_US" is not a language tag'],
   [{ phrases: { filler: ['a', 'b'] } }, '"phrases" is not a language tag'],
@@ -82,6 +86,11 @@ it.each([
   expect(() => load(content)).toThrow(StartError);
   expect(() => load(content)).toThrow(`REFLEX_PACKS (${file})`);
   expect(() => load(content)).toThrow(problem);
+});
+
+it('reads UTF-16 and comments', () => {
+  load(Buffer.from('\uFEFF{"en": {"phrases": {"filler": ["Voilà", "Bon"]}}} // mine', 'utf16le'));
+  expect(loadPacks(file).get('en')?.phrases.filler).toEqual(['Voilà', 'Bon']);
 });
 
 it('refuses a file that is not there', () => {

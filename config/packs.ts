@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readJsonFile } from './json-file';
 import de from './languages/de.json';
 import en from './languages/en.json';
 import enTone from './languages/en.tone.json';
@@ -41,13 +41,12 @@ export function loadPacks(file?: string): Packs {
 }
 
 function readDrafts(file: string, complain: Complain): [tag: string, draft: Draft][] {
-  let content: unknown;
-  try {
-    content = JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
-  } catch (error) {
-    complain('the file', `cannot be read as JSON: ${(error as Error).message}`);
+  const read = readJsonFile(file);
+  if ('problem' in read) {
+    complain('the file', `cannot be read as JSON: it ${read.problem}`);
     return [];
   }
+  const content = read.json;
   if (!isObject(content)) {
     complain('the file', 'must hold an object of packs by language, such as {"en": {"phrases": {…}}}');
     return [];

@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import { decodeText } from '../../config/text-file';
 import { causeOf } from '../runtime/log';
 import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
 import { Problem, invalid } from './problem';
@@ -22,8 +23,7 @@ export function acceptOnlyJson(fastify: FastifyInstance): void {
 /** Takes a byte-order mark, and the UTF-16 that Windows tools write. Refuses bytes that it would have to guess at. */
 export function parseJson(bytes: Buffer): unknown {
   if (bytes.length === 0) return undefined;
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const body: unknown = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  const body: unknown = JSON.parse(decodeText(bytes, { fatal: true }));
   if (nestsTooDeep(body))
     throw invalid({ field: 'body', detail: `The body must nest at most ${MAX_NESTING_LEVELS} levels deep` });
   return body;

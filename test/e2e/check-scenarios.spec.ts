@@ -254,9 +254,12 @@ describe('a scenario file', () => {
     expect((await rig.playFile(rig.folder)).out).toContain('it must be a file');
   });
 
-  it('may have a byte order mark, CRLF and comments', async () => {
-    rig.model.onPlan(figs);
-    const text = `\ufeff# Mine\n${oneTurn(`${FIGS} # the usual`, ADDS_FIGS)}`.replaceAll('\n', '\r\n');
-    expect(await rig.play(text)).toMatchObject({ passed: true });
-  });
+  it.each(['utf8', 'utf16le'] as const)(
+    'may be %s with a byte order mark, CRLF and comments',
+    async (encoding) => {
+      rig.model.onPlan(figs);
+      const text = `\ufeff# Mine\n${oneTurn(`${FIGS} # the usual`, ADDS_FIGS)}`.replaceAll('\n', '\r\n');
+      expect(await rig.play(Buffer.from(text, encoding))).toMatchObject({ passed: true });
+    },
+  );
 });

@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { readTextFile } from '../../../config/text-file';
 import { join } from 'node:path';
 import { isLanguageTag } from '../../../config/locale';
 import { isObject, objectOf } from '../../llm/json';
@@ -46,17 +47,12 @@ export function readScenarios(path: string, builtIn: readonly SkillDefinition[])
 }
 
 function textOf(path: string): string {
-  let text: string | undefined;
-  try {
-    const stats = statSync(path);
-    if (stats.isFile() && stats.size <= MAX_FILE_BYTES) text = new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw new FileProblem(`it cannot be read (${(error as NodeJS.ErrnoException).code ?? causeOf(error)})`);
-  }
-  if (text === undefined) throw new FileProblem(`it must be a file of at most ${MAX_FILE_BYTES} bytes`);
-  const garbled = text.split('\n').findIndex((line) => line.includes('\0') || line.includes('\uFFFD'));
-  if (garbled >= 0) throw new FileProblem('save the file as UTF-8', garbled + 1);
-  return text;
+  if (existsSync(path) && !statSync(path).isFile())
+    throw new FileProblem(`it must be a file of at most ${MAX_FILE_BYTES} bytes`);
+  const file = readTextFile(path, MAX_FILE_BYTES);
+  if (file.kind === 'unreadable') throw new FileProblem(`it ${file.problem}`);
+  if (file.kind === 'wrong_encoding') throw new FileProblem('save the file as UTF-8', file.line);
+  return file.text;
 }
 
 function readSkill(id: string, value: YamlValue): SkillDefinition {

@@ -31,7 +31,6 @@ const plain = withEntry({ command: 'npx', args: ['café'] });
 it.each([
   ['a BOM and CRLF', `\ufeff${plain.replaceAll('\n', '\r\n')}`],
   ['UTF-16, as PowerShell writes it', Buffer.from(`\ufeff${plain}`, 'utf16le')],
-  ['UTF-16 with no BOM', Buffer.from(plain, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\ufeff${plain}`, 'utf16le').swap16()],
   ['comments', `// mine\n${plain.replace('"args"', '/* "cwd": "x", */ "args"')} // end`],
   ['trailing commas', plain.replace(/(["\]}])\n/g, '$1,\n')],
@@ -145,6 +144,7 @@ it.each([
   [' \n', 'is empty'],
   ['{"one": {"command": "swordfish"}}', 'must hold {"mcpServers"'],
   [Buffer.from(plain, 'latin1'), 'is not UTF-8'],
+  [Buffer.from(plain, 'utf16le'), 'save it as UTF-8 (line 1)'],
 ])('says what is wrong with broken file %#, without quoting it', (content, problem) => {
   expect(complaint(content)).toContain(`${path} ${problem}`);
   expect(complaint(content)).not.toContain('swordfish');

@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
+import { readJsonFile } from '../../../config/json-file';
 import { StartError } from '../../../config/settings';
 import { isObject, objectOf } from '../../llm/json';
-import { readJsonFile } from './config-file';
 import { Placeholders, type Variables, expandHome } from './placeholders';
 import { type Address, EntryReader } from './server-entry';
 
 /** With no dot in it, a prefix cannot reach into another server's ids. */
 const PREFIX = /^[\w-]{1,64}$/;
 const MAX_PREFIX_CHARS = 64;
+const MAX_FILE_BYTES = 1_048_576;
 
 export interface ServerEntry {
   readonly name: string;
@@ -33,7 +34,7 @@ export function readMcpConfig(
   if (given.startsWith('{')) throw new StartError(['MCP_CONFIG must be the path of a JSON file, not JSON']);
   const path = resolve(expandHome(given));
   const where = `MCP_CONFIG: ${path}`;
-  const file = readJsonFile(path);
+  const file = readJsonFile(path, MAX_FILE_BYTES);
   if ('problem' in file) throw new StartError([`${where} ${file.problem}`]);
   // VS Code's settings.json has it all under `mcp`.
   const root = objectOf(file.json);
