@@ -110,4 +110,10 @@ describe('the event stream', () => {
   ])('gives up on %s', async (_name, response) => {
     await expect(setUp([response]).events.next()).rejects.toThrow('not a stream of twospeed events');
   });
+
+  it('gives up on an event that never ends', async () => {
+    const endless = `data: ${'x'.repeat(32 * 2 ** 20)}`;
+    const response = () => new Response(endless, { headers: { 'content-type': 'text/event-stream' } });
+    await expect(setUp([response]).events.next()).rejects.toThrow('An event is longer than');
+  });
 });

@@ -1,6 +1,6 @@
+import { createParser } from 'eventsource-parser';
 import type { Endpoint } from './endpoint';
 import { TwospeedError, connectionFailure } from './error';
-import { SseParser } from './sse-parser';
 import { after, backoffMs, follow, sleep } from './waiting';
 import type { LogEvent } from './wire';
 
@@ -9,6 +9,8 @@ const MAX_SILENCE_MS = 40_000;
 /** A connection that lasted this long was a good one, even if it carried no event. */
 const STEADY_AFTER_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 60_000;
+/** Above the largest event that a server can be set to accept. */
+const MAX_EVENT_CHARS = 32 * 1024 * 1024;
 const EVENT_STREAM = 'text/event-stream';
 
 export interface StreamOptions {
@@ -83,9 +85,19 @@ async function* connect(
     if (!body || !headers.get('content-type')?.startsWith(EVENT_STREAM)) throw notOurs(status);
     onConnect?.();
     const reader = (body as ReadableStream<Uint8Array>).getReader();
-    const parser = new SseParser();
+    const decoder = new TextDecoder();
+    const parsed: string[] = [];
+    const parser = createParser({
+      maxBufferSize: MAX_EVENT_CHARS,
+      onEvent: ({ data }) => parsed.push(data),
+      onError: ({ type }) => {
+        if (type === 'max-buffer-size-exceeded')
+          throw new TwospeedError(`An event is longer than ${MAX_EVENT_CHARS} characters.`, { status });
+      },
+    });
     for (let chunk = await hear(reader.read()); !chunk.done; chunk = await hear(reader.read())) {
-      for (const data of parser.push(chunk.value)) yield toEvent(data);
+      parser.feed(decoder.decode(chunk.value, { stream: true }));
+      for (const data of parsed.splice(0)) yield toEvent(data);
     }
   } finally {
     unfollow();

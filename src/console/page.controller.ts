@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { Get, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Gate } from '../authority/gate-rule';
@@ -8,6 +8,8 @@ import { TwospeedController } from '../edge/twospeed-controller';
 
 /** Beside this file both in the source and in the build: nest-cli.json copies it. */
 const FOLDER = join(__dirname, 'public');
+/** The library's ES module build, which is beside the one that Node loads. */
+const SSE_PARSER = join(dirname(require.resolve('eventsource-parser')), 'index.js');
 
 const MEDIA_TYPES: Partial<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
@@ -34,9 +36,10 @@ const HEADERS = {
 @TwospeedController()
 export class PageController {
   private readonly files = new Map(
-    readdirSync(FOLDER).flatMap((name) => {
+    [...readdirSync(FOLDER), 'eventsource-parser.js'].flatMap((name) => {
+      const path = name === 'eventsource-parser.js' ? SSE_PARSER : join(FOLDER, name);
       const type = MEDIA_TYPES[extname(name)];
-      return type ? [[name, { type, body: readFileSync(join(FOLDER, name)) }] as const] : [];
+      return type ? [[name, { type, body: readFileSync(path) }] as const] : [];
     }),
   );
 

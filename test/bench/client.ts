@@ -1,5 +1,6 @@
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { createParser } from 'eventsource-parser';
 import type { LoggedEvent } from '../../src/conversation/log/log-events';
 import type { Page } from '../../src/conversation/log/log-feed';
 import type { Acknowledgement } from '../../src/conversation/inbound-event';
@@ -44,13 +45,8 @@ export class Client {
       accept: 'text/event-stream',
     });
     if (response.statusCode !== 200) throw new Error(`An event stream got ${String(response.statusCode)}`);
-    let rest = '';
-    response.on('data', (chunk: string) => {
-      const lines = (rest + chunk).split('\n');
-      rest = lines.pop()!;
-      for (const line of lines)
-        if (line.startsWith('data: ')) onEvent(JSON.parse(line.slice(6)) as LoggedEvent);
-    });
+    const parser = createParser({ onEvent: ({ data }) => onEvent(JSON.parse(data) as LoggedEvent) });
+    response.on('data', (chunk: string) => parser.feed(chunk));
     return response;
   }
 

@@ -63,12 +63,13 @@ describe('the client', () => {
   );
 
   it(
-    'needs nothing but its own folder and what a browser has',
+    'needs nothing but its own folder, the event stream parser and what a browser has',
     () => {
       const folder = join(ROOT, 'src/client');
       const program = compile(join(folder, 'index.ts'), { lib: ['es2023', 'dom'], types: [] });
       const files = program.getSourceFiles().filter((file) => !program.isSourceFileDefaultLibrary(file));
-      expect(new Set(files.map(({ fileName }) => resolve(dirname(fileName))))).toEqual(new Set([folder]));
+      const folders = new Set(files.map(({ fileName }) => resolve(dirname(fileName))));
+      expect(folders).toEqual(new Set([folder, dirname(require.resolve('eventsource-parser'))]));
       expect(files.flatMap((file) => errorsOf(program, file))).toEqual([]);
     },
     COMPILER_TIMEOUT_MS,

@@ -1,6 +1,7 @@
 /** @import { LoggedEvent } from '../../conversation/log-events' */
 /** @import { Trace } from '../trace' */
 import { conversationPath, isFinal, json, reasonOf, request } from './api.js';
+import { createParser } from './eventsource-parser.js';
 
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 5000;
@@ -42,18 +43,18 @@ export async function followLog(id, signal, onEvents, onTrouble) {
   }
 }
 
-/** The server puts each event on one `data:` line. @param {Response} response @returns {AsyncGenerator<LoggedEvent[]>} */
+/** @param {Response} response @returns {AsyncGenerator<LoggedEvent[]>} */
 async function* batchesOf({ body }) {
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let partial = '';
+  /** @type {LoggedEvent[]} */
+  const events = [];
+  const parser = createParser({ onEvent: ({ data }) => events.push(JSON.parse(data)) });
   while (reader) {
     const watchdog = setTimeout(() => void reader.cancel(), MAX_SILENCE_MS);
     const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
     if (done) return;
-    const lines = (partial + value).split('\n');
-    partial = lines.pop() ?? '';
-    const data = lines.filter((line) => line.startsWith('data:'));
-    if (data.length > 0) yield data.map((line) => JSON.parse(line.slice('data:'.length)));
+    parser.feed(value);
+    if (events.length > 0) yield events.splice(0);
   }
 }
 
