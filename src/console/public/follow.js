@@ -1,4 +1,4 @@
-/** @import { LoggedEvent } from '../../conversation/log-events' */
+/** @import { LoggedEvent } from '../../conversation/log/log-events' */
 /** @import { Trace } from '../trace' */
 import { conversationPath, isFinal, json, reasonOf, request } from './api.js';
 import { createParser } from './eventsource-parser.js';

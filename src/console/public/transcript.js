@@ -1,4 +1,4 @@
-/** @import { ApprovalView, LoggedEvent, Outcome } from '../../conversation/log-events' */
+/** @import { ApprovalView, LoggedEvent, Outcome } from '../../conversation/log/log-events' */
 import { asText, badge, byId, el, facts } from './dom.js';
 
 const MAX_ITEMS_SHOWN = 500;

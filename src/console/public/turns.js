@@ -1,4 +1,4 @@
-/** @import { LoggedEvent } from '../../conversation/log-events' */
+/** @import { LoggedEvent } from '../../conversation/log/log-events' */
 /** @import { Step } from '../trace' */
 
 /** @typedef {LoggedEvent | Step} Entry */

@@ -1,4 +1,4 @@
-/** @import { LoggedEvent } from '../../conversation/log-events' */
+/** @import { LoggedEvent } from '../../conversation/log/log-events' */
 /** @import { Acknowledgement } from '../../conversation/posting' */
 /** @import { Trace, Verdict } from '../trace' */
 /** @import { Entry, Turn } from './turns.js' */
