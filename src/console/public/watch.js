@@ -1,5 +1,5 @@
 /** @import { LoggedEvent } from '../../conversation/log/log-events' */
-/** @import { Acknowledgement } from '../../conversation/posting' */
+/** @import { Acknowledgement } from '../../conversation/inbound-event' */
 /** @import { Trace, Verdict } from '../trace' */
 /** @import { Entry, Turn } from './turns.js' */
 import { conversationPath, json } from './api.js';

@@ -144,7 +144,7 @@ it.each([
   [' \n', 'is empty'],
   ['{"one": {"command": "swordfish"}}', 'must hold {"mcpServers"'],
   [Buffer.from(plain, 'latin1'), 'is not UTF-8'],
-  [Buffer.from(plain, 'utf16le'), 'save it as UTF-8 (line 1)'],
+  [Buffer.from(plain, 'utf16le'), 'is not UTF-8 or UTF-16 text: save it as UTF-8 (line 1)'],
 ])('says what is wrong with broken file %#, without quoting it', (content, problem) => {
   expect(complaint(content)).toContain(`${path} ${problem}`);
   expect(complaint(content)).not.toContain('swordfish');
