@@ -8,8 +8,10 @@ import { TwospeedController } from '../edge/twospeed-controller';
 
 /** Beside this file both in the source and in the build: nest-cli.json copies it. */
 const FOLDER = join(__dirname, 'public');
-/** The library's ES module build, which is beside the one that Node loads. */
-const SSE_PARSER = join(dirname(require.resolve('eventsource-parser')), 'index.js');
+/** Served as if they were in that folder. A library's ES module build is beside the one that Node loads. */
+const LIBRARIES: Partial<Record<string, string>> = {
+  'eventsource-parser.js': join(dirname(require.resolve('eventsource-parser')), 'index.js'),
+};
 
 const MEDIA_TYPES: Partial<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
@@ -36,8 +38,8 @@ const HEADERS = {
 @TwospeedController()
 export class PageController {
   private readonly files = new Map(
-    [...readdirSync(FOLDER), 'eventsource-parser.js'].flatMap((name) => {
-      const path = name === 'eventsource-parser.js' ? SSE_PARSER : join(FOLDER, name);
+    [...readdirSync(FOLDER), ...Object.keys(LIBRARIES)].flatMap((name) => {
+      const path = LIBRARIES[name] ?? join(FOLDER, name);
       const type = MEDIA_TYPES[extname(name)];
       return type ? [[name, { type, body: readFileSync(path) }] as const] : [];
     }),
