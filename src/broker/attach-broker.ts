@@ -11,6 +11,6 @@ export function attachBroker(app: INestApplication<Server>): void {
   const link = app.get(BrokerLink);
   app.get(Readiness).report('broker', () => link.state);
   const transport = app.connectMicroservice({ strategy: app.get(BrokerServer) });
-  // A start that fails takes no message.
+  // Consume only once HTTP is listening, so that a failed start takes no message from the queue.
   app.getHttpServer().once('listening', () => void transport.listen());
 }

@@ -18,7 +18,7 @@ const SAME_REASON_QUIET_MS = 10_000;
 
 export type Dispatch = (pattern: string, incoming: Incoming) => Promise<Settlement>;
 
-/** Settles every message, a queue's one at a time: acknowledged once it is stored, or else dead-lettered. */
+/** Handles each queue's messages one at a time. A message is acknowledged once it is stored, or else dead-lettered. */
 @Injectable()
 export class BrokerConsumer {
   private readonly lastOfQueue = new Map<string, Promise<void>>();
@@ -47,7 +47,7 @@ export class BrokerConsumer {
           message,
           refused('Its exchange and routing key are not in the settings.'),
         );
-        // A binding from earlier settings would go on feeding the queue.
+        // Remove the binding that earlier settings left, or more such messages would arrive.
         if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
         return;
       }
@@ -82,7 +82,7 @@ export class BrokerConsumer {
   ): Promise<Settlement> {
     const { maxBodyBytes } = this.server;
     const origin = originOf(properties, this.settings.queuePrefix);
-    // Our own messages matter only for their place in the queue.
+    // The body of our own message is not read: only its position in the queue matters.
     const own = origin.sender === 'self';
     if (!own && content.length > maxBodyBytes)
       return refused(`The body is larger than ${maxBodyBytes} bytes (MAX_BODY_BYTES).`);
@@ -90,7 +90,7 @@ export class BrokerConsumer {
     try {
       if (!own) body = parseJson(content);
     } catch (error) {
-      // The parser's own message quotes the body.
+      // The JSON parser's message is not used, because it quotes the body and reasons are logged.
       return refused(error instanceof HttpException ? error.message : 'The body is not valid JSON.');
     }
     try {
@@ -103,7 +103,7 @@ export class BrokerConsumer {
     }
   }
 
-  /** A rejection could carry no reason, so a copy is published instead. */
+  /** AMQP cannot attach a reason to a rejection, so a copy with the reason is published instead. */
   private async deadLetter(
     session: Session,
     message: ConsumeMessage,

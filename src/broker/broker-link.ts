@@ -45,7 +45,7 @@ export class BrokerLink {
   private readonly subscriptions: Subscription[] = [];
   private readonly changes = new Changes();
   private latest: Uptime | undefined;
-  /** What has been said about this outage. */
+  /** The diagnoses already logged during this outage. */
   private readonly logged = new Set<string>();
   private lastLoggedUp = false;
 
@@ -104,7 +104,7 @@ export class BrokerLink {
     const connection = await session.open(address);
     await declareTopology(
       connection,
-      (job) => session.aside(address, job),
+      (job) => session.onSecondConnection(address, job),
       this.subscriptions,
       this.settings,
       log,

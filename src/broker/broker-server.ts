@@ -18,7 +18,7 @@ export class BrokerServer extends Server implements CustomTransportStrategy {
   constructor(
     private readonly settings: BrokerSettings,
     private readonly link: BrokerLink,
-    private readonly intake: BrokerConsumer,
+    private readonly consumer: BrokerConsumer,
   ) {
     super();
   }
@@ -26,7 +26,7 @@ export class BrokerServer extends Server implements CustomTransportStrategy {
   /** Reports ready at once, whether or not the broker is there. */
   listen(ready: () => void): void {
     const { address } = this.settings;
-    const receive: Receiver = (...delivery) => this.intake.take(...delivery, this.dispatch);
+    const receive: Receiver = (...delivery) => this.consumer.take(...delivery, this.dispatch);
     if (address) this.running = this.link.run(address, receive, this.closing.signal);
     ready();
   }
@@ -34,7 +34,7 @@ export class BrokerServer extends Server implements CustomTransportStrategy {
   async close(): Promise<void> {
     this.closing.abort();
     await this.running;
-    await this.intake.drained();
+    await this.consumer.drained();
   }
 
   on(): never {

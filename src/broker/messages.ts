@@ -8,7 +8,7 @@ export interface Incoming {
   readonly redelivered: boolean;
   /** `self` is any instance of this deployment; `twospeed`, another deployment. */
   readonly sender: 'self' | 'twospeed' | 'other';
-  /** Set on one of our own notices as it comes back: its place in the log. */
+  /** The cursor in the log, if this is one of our own notices delivered back to us. */
   readonly noticeCursor?: number;
 }
 
@@ -40,7 +40,7 @@ export const LATER: Settlement = { kind: 'later' };
 
 export const refused = (reason: string): Refusal => ({ kind: 'refused', reason });
 
-/** A message over a limit, or one that hit a fault, is refused and not kept waiting, because a "stop" may be behind it. */
+/** A message that is over a limit or hit a fault is refused, not retried: retrying would block a "stop" behind it. */
 export function settlementOf(result: PostResult | undefined): Settlement {
   if (result === undefined) return DONE;
   if (result.kind === 'unavailable' && result.reason !== 'fault' && !isOverload(result)) return LATER;

@@ -2,7 +2,7 @@ import type { MessageProperties, Options } from 'amqplib';
 import type { LoggedEvent } from '../conversation/log/log-events';
 import type { Incoming } from './messages';
 
-// Bodies are the peers' contract, so what only twospeed needs to know travels in a message's properties.
+// Peers define the bodies, so twospeed's own metadata goes in the AMQP properties.
 
 const APP = 'twospeed:';
 

@@ -4,13 +4,13 @@ import { type Clock, within } from '../runtime/clock';
 const CONNECT_TIMEOUT_MS = 10_000;
 const CONFIRM_TIMEOUT_MS = 60_000;
 const CLOSE_TIMEOUT_MS = 1000;
-/** A connection that has gone silent is noticed after two of these. A URL may give its own. */
+/** A dead connection is detected after two missed heartbeats. RMQ_URL may set another interval. */
 const HEARTBEAT_S = 10;
 const MAX_UNSETTLED_MESSAGES = 16;
 
 export type Confirmation = 'confirmed' | 'refused' | 'lost';
 
-/** One connection, from opening to loss. Any failure ends all of it, so there is one way to recover. */
+/** One connection and its channel. Any failure ends the session, so reconnecting is the only recovery needed. */
 export class Session {
   private readonly ending = new AbortController();
   /** Aborts when the session is over, with the cause as its reason. */
@@ -36,7 +36,10 @@ export class Session {
   }
 
   /** Runs a job on a second connection, whose loss does not end this one. */
-  async aside(address: string, job: (connection: ChannelModel) => Promise<unknown>): Promise<void> {
+  async onSecondConnection(
+    address: string,
+    job: (connection: ChannelModel) => Promise<unknown>,
+  ): Promise<void> {
     const other = new Session(this.clock);
     const abort = (): void => other.socket.abort();
     this.signal.addEventListener('abort', abort);
@@ -55,7 +58,7 @@ export class Session {
     });
   }
 
-  /** What is not acknowledged before the session ends is delivered again in the next. */
+  /** The broker redelivers any message that is unacknowledged when the session ends. */
   ack(message: ConsumeMessage): void {
     void this.attempt((channel) => channel.ack(message));
   }
@@ -88,12 +91,12 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    // The channel goes first, or the connection's goodbye could overtake its last acknowledgements.
-    const goodbye = async (): Promise<void> => {
+    // Close the channel first, or the connection could close before the last acknowledgements are sent.
+    const closeInOrder = async (): Promise<void> => {
       await this.channel?.close().catch(() => undefined);
       await this.connection?.close().catch(() => undefined);
     };
-    await within(this.clock, CLOSE_TIMEOUT_MS, goodbye());
+    await within(this.clock, CLOSE_TIMEOUT_MS, closeInOrder());
     this.socket.abort();
   }
 

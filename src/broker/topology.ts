@@ -7,8 +7,8 @@ const MAX_QUEUED_BYTES = 256 * 1024 * 1024;
 const PRECONDITION_FAILED = 406;
 
 /**
- * New queues are classic, whatever the broker's default. One that was declared with no type has none, or the default
- * at that time.
+ * Tried in order. A new queue is classic. One from an earlier release was declared with no type, so it has none, or
+ * whichever was the broker's default then.
  */
 const QUEUE_TYPES = [{ 'x-queue-type': 'classic' }, {}, { 'x-queue-type': 'quorum' }];
 
@@ -20,7 +20,7 @@ const BOUNDED = { 'x-max-length': MAX_QUEUED_MESSAGES, 'x-max-length-bytes': MAX
 export interface Subscription {
   readonly queue: string;
   readonly exchange: string;
-  /** Ours to create. Anyone else's must be there already. */
+  /** Whether twospeed creates the exchange. If not, it must already exist. */
   readonly ownsExchange: boolean;
   /** It also takes Nest's packets, and replies to a sender that asks. */
   readonly speaksNest?: boolean;
@@ -31,19 +31,19 @@ export interface Subscription {
 export const deadLetterQueue = ({ queuePrefix }: BrokerSettings): string => `${queuePrefix}.dead`;
 
 /** Runs a job on a connection of its own. */
-export type Aside = (job: (connection: ChannelModel) => Promise<unknown>) => Promise<void>;
+export type OnSecondConnection = (job: (connection: ChannelModel) => Promise<unknown>) => Promise<void>;
 
 export async function declareTopology(
   connection: ChannelModel,
-  aside: Aside,
+  onSecondConnection: OnSecondConnection,
   subscriptions: readonly Subscription[],
   settings: BrokerSettings,
   log: Log,
 ): Promise<void> {
   const dead = deadLetterQueue(settings);
-  // If it is there with other arguments, it still takes dead letters.
+  // The result is ignored: an existing queue with other arguments still takes dead letters.
   await openQueue(connection, dead, { arguments: BOUNDED });
-  // The broker ages messages, because the peers' timestamps have no zone.
+  // The broker's TTL expires old messages, because the peers' timestamps have no time zone.
   const options: QueueOptions = {
     messageTtl: settings.maxAgeMs,
     deadLetterExchange: '',
@@ -53,7 +53,7 @@ export async function declareTopology(
   for (const { queue, exchange, ownsExchange, routes } of subscriptions) {
     await onChannel(connection, async (channel) => {
       await (ownsExchange ? channel.assertExchange(exchange, 'topic') : channel.checkExchange(exchange));
-      if (!(await declareQueue(connection, aside, queue, options))) {
+      if (!(await declareQueue(connection, onSecondConnection, queue, options))) {
         log.warn(
           { queue },
           'This queue keeps its earlier RMQ_MAX_AGE_MS until a start finds it empty and unused. A quorum queue must be deleted by hand',
@@ -64,16 +64,19 @@ export async function declareTopology(
   }
 }
 
-/** A queue's arguments cannot change, so it is made anew where nothing would be lost. @returns whether it has them. */
+/**
+ * A queue's arguments cannot change, so one that is empty and unused is deleted and declared again. @returns whether
+ * the queue now has these arguments.
+ */
 async function declareQueue(
   connection: ChannelModel,
-  aside: Aside,
+  onSecondConnection: OnSecondConnection,
   queue: string,
   options: QueueOptions,
 ): Promise<boolean> {
   if (await openQueue(connection, queue, options)) return true;
   // A quorum queue has no conditional delete, and the broker refuses one by closing the whole connection.
-  const removed = await aside((other) =>
+  const removed = await onSecondConnection((other) =>
     onChannel(other, (channel) => channel.deleteQueue(queue, { ifEmpty: true, ifUnused: true })),
   ).then(
     () => true,
@@ -82,7 +85,7 @@ async function declareQueue(
   return removed && openQueue(connection, queue, options);
 }
 
-/** @returns false if the queue is there with other arguments than these, its type aside. */
+/** @returns false if the queue exists and differs in an argument other than its type. */
 async function openQueue(connection: ChannelModel, queue: string, options: QueueOptions): Promise<boolean> {
   for (const type of QUEUE_TYPES) {
     const typed = { ...options, arguments: { ...options.arguments, ...type } };
@@ -96,7 +99,7 @@ async function openQueue(connection: ChannelModel, queue: string, options: Queue
   return false;
 }
 
-/** The broker closes a channel when it turns a request down, and the request rejects with the same error. */
+/** Uses a temporary channel, because the broker closes a channel when it refuses a request on it. */
 async function onChannel(
   connection: ChannelModel,
   job: (channel: Channel) => Promise<unknown>,

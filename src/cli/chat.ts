@@ -7,7 +7,7 @@ import { Session } from './session';
 /** Runs `twospeed chat` until its input ends or `end` is aborted. @returns the exit code. */
 export async function chat(options: ChatOptions, stdio: Stdio, end: AbortController): Promise<number> {
   const screen = new Screen(stdio);
-  // As when piped into `head`: nobody is reading any more.
+  // The reader has closed the pipe, as `head` does.
   for (const output of [stdio.stdout, stdio.stderr]) output.on('error', () => end.abort());
 
   let local: LocalServer | undefined;

@@ -21,7 +21,7 @@ export interface Line {
 /** Controls that a terminal would obey, and those that reorder the text around them. */
 const UNSAFE = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** The only way to the screen. Later lines are indented past the mark, so a text cannot pose as another kind. */
+/** All output goes through here. Continuation lines are indented, so that text cannot imitate another kind of line. */
 export function render({ kind, text }: Line, colour: boolean): string {
   const { mark, sgr } = LOOKS[kind];
   const safe = text

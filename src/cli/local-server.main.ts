@@ -15,10 +15,10 @@ const PROBE_TIMEOUT_MS = 2000;
 const NO_MODEL =
   'No model is set (OPENAI_API_KEY or OPENAI_BASE_URL). Try: remind me to stretch in 10 seconds';
 
-/** The child process behind `LocalServer`. It lives as long as its channel to the chat. */
+/** The child process of `LocalServer`. It exits when its IPC channel to the chat closes. */
 async function main(): Promise<void> {
   const chatEnded = process.connected ? once(process, 'disconnect') : Promise.resolve();
-  // Nobody reads this once the chat has been killed, and that must not cut the shutdown short.
+  // Once the chat is killed, writes to this pipe fail, and that must not interrupt the shutdown.
   process.stderr.on('error', () => undefined);
   let app: INestApplication | undefined;
   try {
@@ -42,7 +42,7 @@ async function main(): Promise<void> {
 
 async function start(settings: Settings, port: number): Promise<INestApplication> {
   Object.assign(settings.server, { host: LOOPBACK, port });
-  // Keys for others close the server to a chat that has none.
+  // A server with keys would refuse a chat that has none.
   if (!keyOf(settings) && (settings.keys.edgeSecret ?? settings.keys.reflex)) {
     Object.assign(settings.keys, { client: [randomUUID()] });
   }
@@ -76,7 +76,7 @@ async function isTaken(host: string, port: number): Promise<boolean> {
   }
 }
 
-/** Asked with no key, since the port may belong to another program. */
+/** Sends no key, because another program may be listening on the port. */
 async function isTwospeed(url: string): Promise<boolean> {
   const client = new TwospeedClient({ url, timeoutMs: PROBE_TIMEOUT_MS });
   const answer = await client.request('GET', '/ready').catch(() => null);

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
-/** Longer than the server gives its running skills. */
+/** Longer than the time that the server allows running skills at shutdown. */
 const STOP_TIMEOUT_MS = 15_000;
 
 /** What the child process reports, once. */
@@ -11,8 +11,8 @@ export type Report =
   | { readonly kind: 'failed'; readonly cause: string };
 
 /**
- * The server that this folder's settings describe: the one that is running, or else one of the chat's own. That
- * one is a child process, so that its work does not delay the screen, and it stops however the chat ends.
+ * The server for this folder's settings: the running one, or else one that the chat starts. That is a child process,
+ * so that its work does not delay the screen, and it stops however the chat ends.
  */
 export class LocalServer {
   // Detached, so that Ctrl-C reaches the chat alone.

@@ -31,14 +31,14 @@ async function main(): Promise<void> {
     case 'check': {
       // eslint-disable-next-line @typescript-eslint/no-require-imports -- as slow to load as the server
       const { check } = require('../check/check') as typeof import('../check/check');
-      // Whoever was reading, such as `head`, has gone.
+      // The reader has closed the pipe, as `head` does.
       process.stdout.on('error', () => process.exit(1));
       process.exitCode = (await check(command.options, process)) ? 0 : 1;
     }
   }
 }
 
-/** A signal ends the chat in good order, its own server included. The same signal again ends the process. */
+/** A signal shuts down the chat and any server it started. The same signal again ends the process. */
 async function runChat(options: ChatOptions): Promise<void> {
   const end = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -10,7 +10,7 @@ const HELP = [
   'Ctrl-C cancels a turn. Ctrl-D or /quit leaves.',
 ];
 
-/** One sitting at a conversation: sends what is typed, while the transcript shows what comes of it. */
+/** One run of the chat: it sends what is typed, while the transcript prints the events that follow. */
 export class Session {
   private readonly transcript: Transcript;
   private cancelling = false;

@@ -9,7 +9,7 @@ const MAX_UNSEEN_LINES = 100;
 const MAX_UNATTENDED_RECONNECTS = 5;
 const MAX_REMEMBERED_IDS = 100;
 
-/** Reads one conversation's log onto the screen, and knows from it where the conversation stands. */
+/** Prints one conversation's log, and tracks its turns and its pending approval. */
 export class Transcript {
   /** The approval that has been shown and not yet answered. */
   approval: Approval | undefined;
@@ -33,7 +33,7 @@ export class Transcript {
     return this.connected && [...this.turns.values()].some((state) => state !== 'over');
   }
 
-  /** Reads what came before. A person is shown its end; a script only the reminders that came as it started. */
+  /** Reads the existing log. @returns its last lines or, for a script, only the reminders that fired at its start. */
   async catchUp(signal: AbortSignal): Promise<Line[]> {
     let recap: Line[] = [];
     for (let more = true; more;) {
@@ -44,7 +44,7 @@ export class Transcript {
           event.type === 'bubble' && !event.turn_id && Date.parse(event.at) >= performance.timeOrigin;
         const said = event.type === 'message' || (event.type === 'bubble' && event.kind !== 'reflex');
         const line = said && (fresh || this.screen.attended) && lineFor(event, this.who.speaker);
-        // Reminders that came since anyone last wrote have perhaps not been seen, so only a message trims.
+        // Trim only at a message: reminders after the last message may not have been seen yet.
         if (event.type === 'message') recap = recap.slice(-MAX_RECAP_LINES);
         if (line) recap.push(line);
       }
@@ -54,7 +54,7 @@ export class Transcript {
     return this.approval ? [...recap, approvalLine(this.approval, this.who.speaker)] : recap;
   }
 
-  /** Shows events until `signal` aborts. @throws TwospeedError if the server refuses, or is lost to a script. */
+  /** Prints events until `signal` aborts. @throws TwospeedError if the server refuses or, for a script, stays down. */
   async follow(signal: AbortSignal): Promise<void> {
     let failures = 0;
     const events = this.client.events(this.who.conversation, {
@@ -83,7 +83,7 @@ export class Transcript {
     }
   }
 
-  /** Starts the clock for a message's reflex. */
+  /** Records when a message was sent, to show its reflex's latency. */
   sending(messageId: string): void {
     remember(this.sentAt, messageId, performance.now());
   }
@@ -95,9 +95,10 @@ export class Transcript {
     receipt?: Acknowledgement['receipt'],
   ): Promise<void> {
     const stored = await this.client.read(this.who.conversation, { after: this.cursor, signal });
-    const restsAt = receipt?.actions.includes('request_cancel') ? ['over'] : ['over', 'waiting'];
-    const atRest = (): boolean => turnId === null || restsAt.includes(this.turns.get(turnId) ?? 'working');
-    await this.changes.until(() => this.ended || (this.cursor >= stored.cursor && atRest()));
+    const settledStates = receipt?.actions.includes('request_cancel') ? ['over'] : ['over', 'waiting'];
+    const isSettled = (): boolean =>
+      turnId === null || settledStates.includes(this.turns.get(turnId) ?? 'working');
+    await this.changes.until(() => this.ended || (this.cursor >= stored.cursor && isSettled()));
   }
 
   private track(event: LogEvent): void {

@@ -1,4 +1,4 @@
-/** A few of the texts that the server reads as a cancel. A test holds them to that. */
+/** Some of the texts that the server reads as a cancel. A test checks that the server agrees. */
 export const CANCEL_WORDS = [
   'stop',
   'stop it',

@@ -126,7 +126,7 @@ function logPath(conversation: string | null): string {
   return conversation === null ? '/v1/events' : `${conversationPath(conversation)}/events`;
 }
 
-/** A URL resolves dots however they are encoded, so the log of ".." would be that of every conversation. */
+/** URLs normalise "." and ".." even when encoded, so the id ".." would read the log of all conversations. */
 function segment(id: string): string {
   if (!id || id === '.' || id === '..') throw new TypeError('An id cannot be empty, "." or "..".');
   return encodeURIComponent(id);

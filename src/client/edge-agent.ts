@@ -47,7 +47,7 @@ interface Exchange {
   /** The answer to a cancel reports what was already done, so no later cancel may drop it. */
   readonly isCancel: boolean;
   /** Ends the wait before its burst. */
-  readonly hurry: AbortController;
+  readonly skipDelay: AbortController;
   answered: boolean;
   cancelled: boolean;
 }
@@ -57,7 +57,7 @@ interface Thread {
   lastReply: Promise<void>;
 }
 
-/** Sits beside a messenger: posts what people write, and shows the replies at a human pace, in order. */
+/** Runs beside a messenger: it posts what people write, and shows the replies in order, at a human pace. */
 export class EdgeAgent {
   private readonly endpoint: Endpoint;
   private readonly options: Omit<EdgeAgentOptions, 'url' | 'key'>;
@@ -111,7 +111,7 @@ export class EdgeAgent {
     for (const exchange of this.threads.get(thread)?.open ?? []) {
       if (exchange.isCancel || (sender !== undefined && sender !== (exchange.sender ?? sender))) continue;
       exchange.cancelled = true;
-      exchange.hurry.abort();
+      exchange.skipDelay.abort();
     }
   }
 
@@ -121,12 +121,12 @@ export class EdgeAgent {
     ask: () => Promise<EdgeResponse>,
   ): Promise<void> {
     const thread = this.threads.get(id) ?? { open: new Set(), lastReply: Promise.resolve() };
-    // Cancels have room of their own, so that a full thread can still be stopped.
+    // Cancels have a limit of their own, so that a full thread can still be stopped.
     const alike = [...thread.open].filter(({ isCancel }) => isCancel === message.isCancel);
     if (alike.length >= MAX_OPEN_MESSAGES_PER_THREAD) {
       throw new RangeError(`${MAX_OPEN_MESSAGES_PER_THREAD} messages of this thread are already waiting.`);
     }
-    const exchange = { ...message, hurry: new AbortController(), answered: false, cancelled: false };
+    const exchange = { ...message, skipDelay: new AbortController(), answered: false, cancelled: false };
     this.threads.set(id, thread);
     thread.open.add(exchange);
     try {
@@ -135,8 +135,8 @@ export class EdgeAgent {
         this.log({ thread: id, event: 'silent' });
         return;
       }
-      // A new reply neither overtakes an earlier burst nor sits through its delay.
-      for (const earlier of thread.open) if (earlier.answered) earlier.hurry.abort();
+      // Send earlier bursts now, so that the new reply stays in order without waiting for their delays.
+      for (const earlier of thread.open) if (earlier.answered) earlier.skipDelay.abort();
       exchange.answered = true;
       thread.lastReply = thread.lastReply.then(() => this.play(id, reply, exchange));
       await thread.lastReply;
@@ -152,7 +152,7 @@ export class EdgeAgent {
     for (const text of atOnce) await this.show(thread, phase, text);
     if (burst.length === 0) return;
     this.log({ thread, event: 'burst_waiting', bubbles: burst.length, delayMs });
-    await sleep(delayMs, exchange.hurry.signal);
+    await sleep(delayMs, exchange.skipDelay.signal);
     for (const [index, text] of burst.entries()) {
       if (exchange.cancelled) {
         this.log({ thread, event: 'burst_dropped', bubbles: burst.length - index });

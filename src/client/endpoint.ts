@@ -17,7 +17,7 @@ interface Outgoing {
 export interface Call extends Outgoing {
   /** For all attempts together. */
   readonly timeoutMs: number;
-  /** Sending it twice does no more than sending it once. */
+  /** The request is idempotent, so it may be retried. */
   readonly repeatable: boolean;
   readonly signal?: AbortSignal;
 }
@@ -79,7 +79,7 @@ export class Endpoint {
     const response = await fetch(url, {
       method,
       signal,
-      // A redirect would turn a post into a read, and pass for its success.
+      // Following a redirect would turn a POST into a GET, whose success would be taken for the POST's.
       redirect: 'manual',
       headers: { ...this.#authorization, ...(hasBody && { 'content-type': 'application/json' }), ...headers },
       body: hasBody ? JSON.stringify(body) : undefined,

@@ -3,7 +3,7 @@ const MAX_BACKOFF_MS = 15_000;
 /** Past this, `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** @returns how to call it off. */
+/** @returns a function that cancels the timer. */
 export function after(delayMs: number, run: () => void): () => void {
   const timer = setTimeout(run, Math.min(delayMs, MAX_TIMER_MS));
   return () => clearTimeout(timer);
@@ -29,7 +29,9 @@ export function backoffMs(earlierFailures: number): number {
   return Math.round(ceiling * (0.5 + Math.random() / 2));
 }
 
-/** Aborts `controller` when `signal` does. Unlike `AbortSignal.any`, it can be undone, so nothing piles up. */
+/**
+ * Aborts `controller` when `signal` does. Unlike `AbortSignal.any`, its listener can be removed, so it does not leak.
+ */
 export function follow(signal: AbortSignal | undefined, controller: AbortController): () => void {
   const abort = (): void => controller.abort(signal?.reason);
   if (signal?.aborted) abort();

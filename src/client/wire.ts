@@ -33,7 +33,7 @@ export type NewEvent = {
 export interface Receipt {
   readonly sequence: number;
   readonly event: 'message' | Control | 'delivered' | 'timer';
-  /** What the event was taken for, in the conversation's state. */
+  /** How the event was interpreted, given the conversation's state. */
   readonly read_as: 'message' | Control | 'delivered' | 'filler';
   readonly disposition: 'accepted' | 'coalesced' | 'stale' | 'overflow';
   readonly actions: readonly (

@@ -1,7 +1,10 @@
-/** For aborts that a reflex waits for. With no reason given, each one builds an error and captures a stack. */
+/** A shared reason for aborts on the reflex path. `abort()` with no reason builds an error and its stack each time. */
 export const ABORT_REASON: unknown = AbortSignal.abort().reason;
 
-/** @returns what undoes it. `AbortSignal.any` leaves a trace of every call on a signal that outlives them all. */
+/**
+ * Aborts `controller` when `signal` does. `AbortSignal.any` would leak memory on a long-lived signal. @returns a
+ * function that removes the link.
+ */
 export function abortWith(controller: AbortController, signal: AbortSignal): () => void {
   const abort = (): void => controller.abort(ABORT_REASON);
   if (signal.aborted) abort();

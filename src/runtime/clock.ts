@@ -73,7 +73,7 @@ export class Alarm {
     if (at === null) return;
     this.cancel = this.clock.after(at - this.clock.now(), () => {
       this.due = null;
-      // Timers run on another clock than `now()`, and can fire a little early by it.
+      // Timers use the monotonic clock, so one can fire slightly before `now()` reaches its time.
       if (this.clock.now() < at) this.set(at);
       else this.ring();
     });

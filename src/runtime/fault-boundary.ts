@@ -3,7 +3,7 @@ import type { Clock } from './clock';
 
 const current = new AsyncLocalStorage<FaultBoundary>();
 
-/** Gives the exceptions that nobody catches in one piece of work, such as a conversation, to that work's owner. */
+/** Routes the uncaught exceptions of one piece of work, such as a conversation, to that work's handler. */
 export class FaultBoundary {
   /** Its timers run inside the boundary. */
   readonly clock: Clock;
@@ -18,14 +18,14 @@ export class FaultBoundary {
     };
   }
 
-  /** For the process's own handlers. @returns whether the exception was thrown inside a boundary, which now has it. */
+  /** Called by the process's handlers for uncaught errors. @returns whether a boundary took the exception. */
   static contain(error: unknown): boolean {
     const boundary = current.getStore();
     boundary?.report(error);
     return boundary !== undefined;
   }
 
-  /** Whatever `work` starts is inside the boundary: promises, timers and listeners. What it throws is the caller's. */
+  /** Promises, timers and listeners that `work` starts are inside the boundary. A direct throw goes to the caller. */
   run<T>(work: () => T): T {
     return current.run(this, work);
   }

@@ -3,7 +3,7 @@ import { type Clock, sleep } from './clock';
 export interface KeyedQueueLimits {
   readonly atOnce: number;
   readonly waiting: number;
-  /** The rest that a conversation gets after each of its jobs. */
+  /** The pause after each job, before the same conversation gets another. */
   readonly restMs: number;
 }
 
@@ -22,7 +22,7 @@ export class KeyedQueue {
     private readonly job: (id: string) => Promise<void>,
   ) {}
 
-  /** Any number of calls before its job starts come to one job. With no room, the longest waiting loses its place. */
+  /** Calls made before the job starts are merged into one. If the queue is full, its oldest entry is dropped. */
   add(id: string): void {
     this.due.add(id);
     const [oldest = id] = this.due;

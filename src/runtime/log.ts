@@ -23,13 +23,13 @@ interface TurnIds {
 
 const turnScope = new AsyncLocalStorage<{ ids: TurnIds | null }>();
 
-/** Puts the ids on every line that `work` causes, until it ends: a connection that it opens outlives it. */
+/** Adds the ids to every line logged during `work`, and not after: a connection that it opens can outlive it. */
 export function logAs<T>(ids: TurnIds, work: () => Promise<T>): Promise<T> {
   const scope: { ids: TurnIds | null } = { ids };
   return turnScope.run(scope, work).finally(() => (scope.ids = null));
 }
 
-/** A line that names another conversation is left alone, and one that names this one does not get it twice. */
+/** Adds no ids to a line about another conversation, and does not repeat an id that the line already has. */
 function turnIds(fields: { conversation?: unknown }, _level: number, logger: Logger): object {
   const ids = turnScope.getStore()?.ids;
   if (!ids) return {};

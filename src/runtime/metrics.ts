@@ -62,7 +62,7 @@ export class Metrics {
     ['to'],
   );
 
-  /** A level that costs nothing until it is scraped. */
+  /** A gauge whose value is computed only when it is scraped. */
   gauge(name: string, help: string, read: () => number): void {
     const gauge: Gauge = new Gauge({ ...this.named(name, help), collect: () => gauge.set(read()) });
   }

@@ -1,4 +1,4 @@
-/** Far more than honest data needs, and far less than a recursive walk such as `JSON.stringify` can take. */
+/** Far deeper than real data, and far below where a recursive walk such as `JSON.stringify` overflows the stack. */
 export const MAX_NESTING_LEVELS = 32;
 
 /** Whether arrays and objects nest deeper than `maxLevels`. It does not recurse, so it is safe on any parsed JSON. */

@@ -9,7 +9,7 @@ export interface Proxy {
   readonly address: string;
 }
 
-/** A proxy's loopback is not ours, so a model on this machine is always called directly. */
+/** Loopback addresses bypass the proxy, which would take them to mean its own machine. */
 const LOOPBACK = 'localhost,127.0.0.0/8,::1,0.0.0.0';
 const NO_PROXY_ENTRY = /^(?:\[(?<v6>.+)\]|\*?\.?(?<name>[^:]+?)\.?)(?::(?<port>\d+))?$/;
 

@@ -1,6 +1,6 @@
 import { nestsTooDeep } from './nesting';
 
-/** Earlier releases stored any depth. Every recursive walk can take this much. */
+/** Earlier releases stored JSON of any depth. This depth is safe for every recursive walk. */
 export const MAX_STORED_LEVELS = 200;
 
 /** Parses what the database holds into something that is safe to walk. Undefined if it is not JSON. */

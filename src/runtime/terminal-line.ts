@@ -10,7 +10,7 @@ export function terminalLine({ level, time, msg, err, ...fields }: Record<string
   return [printable(msg), ...pairs, ...trace].join(short ? '  ' : '\n    ');
 }
 
-/** A conversation's id is anyone's text, and must not move the cursor or begin a line of its own. */
+/** A conversation id is untrusted text, so it must not move the terminal's cursor or start a new line. */
 export function printable(value: unknown): string {
   return (typeof value === 'string' ? value : JSON.stringify(value)).replace(
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,

@@ -1,10 +1,10 @@
 type Key = string | number;
 type Container = Record<Key, unknown>;
 
-/** With a value it sets that path. Without one it deletes the member, or takes the item out of its list. */
+/** An edit with a value sets that path. One without deletes the property or the list item. */
 export type Edit = readonly [path: readonly Key[], value?: unknown];
 
-/** One level of an object or a list as it was last seen. Each object in it is a `Seen` too, unless it is fixed. */
+/** A snapshot of one level of an object or a list. Nested objects are snapshots too, except the `fixed` ones. */
 class Seen {
   constructor(
     public source: object,
@@ -13,8 +13,8 @@ class Seen {
 }
 
 /**
- * Follows plain data that is changed in place, and says what has changed. It keeps references and copies no text, so
- * a look costs a comparison for each member, whatever their size.
+ * Finds what has changed in plain data that is mutated in place. It keeps references and copies no text, so the cost
+ * is one comparison for each property, whatever its size.
  */
 export class ChangeTracker {
   private readonly root: Seen;
@@ -29,7 +29,7 @@ export class ChangeTracker {
     this.root = this.see(value, '') as Seen;
   }
 
-  /** Since the last call. The edits share their values with `value`, so encode them at once. */
+  /** The edits since the last call. They share their values with `value`, so encode them at once. */
   changes(value: object): Edit[] {
     this.compare(this.root, value, '');
     const { edits } = this;
@@ -78,7 +78,7 @@ export class ChangeTracker {
   private compareItems(seen: unknown[], now: readonly unknown[]): void {
     for (let index = 0; index < now.length; index += 1) {
       const item = now[index] ?? null;
-      // An item that has moved up, because some before it were dropped, is not written again.
+      // An item that only moved, because earlier ones were removed, is not written again.
       if (index < seen.length && sourceOf(seen[index]) !== item) {
         const from = seen.findIndex((other, at) => at > index && sourceOf(other) === item);
         this.drop(seen, index, from - index);
@@ -106,7 +106,7 @@ export function applyEdits(root: object, edits: readonly Edit[]): void {
   }
 }
 
-/** Assigning to that one name would set the prototype. */
+/** A plain assignment to `__proto__` would set the prototype. */
 function put(container: Container, key: Key, value: unknown): void {
   if (key !== '__proto__') container[key] = value;
   else Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });

@@ -11,7 +11,10 @@ export interface EventRow {
   answer?: KeptAnswer;
 }
 
-/** The first answer to an event id, for repeats. It is stored as `opening`, the cursor just before its row's, and `}`. */
+/**
+ * The first answer to an event id, kept for idempotent retries. The stored JSON is `opening`, then the cursor just
+ * before its row's, then `}`.
+ */
 export interface KeptAnswer {
   readonly key: string;
   readonly opening: string;

@@ -66,7 +66,7 @@ export class ConversationStore {
     };
   }
 
-  /** It reads none of the log. An erasure that was cut short is finished first. */
+  /** Loads the state without reading the log. An interrupted erasure is finished first. */
   async load(id: string, fence: Fence): Promise<StoredState | undefined> {
     const [row] = (await this.db.executeQuery(this.loading({ id }))).rows;
     if (!row) return undefined;
@@ -95,7 +95,7 @@ export class ConversationStore {
     });
   }
 
-  /** @param id null for every conversation's events. No later read finds one before the last that this gives. */
+  /** Never skips an event that commits later with a lower cursor. @param id null for all conversations. */
   async events(id: string | null, after: number, size: PageSize): Promise<StoredPage> {
     // One conversation has one writer at a time, so its own log commits in order.
     const query =
@@ -111,7 +111,7 @@ export class ConversationStore {
     return pageOf(await pageQuery(this.db, rows.where(NOT_ERASED), size).execute(), size);
   }
 
-  /** Cursors are not used again, so a new conversation under the same id cannot hide an erasure. */
+  /** Checks by cursor. Cursors are never reused, so an erasure shows even if the conversation id is in use again. */
   async hasRow(cursor: number): Promise<boolean> {
     const row = this.db.selectFrom('events').select('cursor').where('cursor', '=', cursor);
     return (await row.executeTakeFirst()) !== undefined;
@@ -135,7 +135,7 @@ export class ConversationStore {
     return rows[0]?.answer;
   }
 
-  /** In order of id. One that is being erased is left out, except among the busy. */
+  /** In order of id. Conversations that are being erased are left out, except when listing the busy ones. */
   list(after: string, limit: number, only?: 'busy'): Promise<Listing[]> {
     const all = this.db
       .selectFrom('conversations')

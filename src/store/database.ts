@@ -68,7 +68,7 @@ async function migrate(database: Database): Promise<void> {
     db,
     provider,
     migrationTableSchema: postgres?.schema,
-    // Otherwise their order is judged by the times at which they ran, and a clock can be set back.
+    // Otherwise Kysely checks the order of migrations by when they ran, and a clock can be set back.
     allowUnorderedMigrations: true,
   }).migrateToLatest();
   if (postgres) await db.destroy();

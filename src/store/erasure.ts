@@ -3,18 +3,18 @@ import type { Database } from './database';
 import { MAX_ROWS_PER_SLICE, deleteLogSlice } from './slices';
 import type { Tables, Write } from './tables';
 
-/** For every query that can read a conversation's rows from outside its mailbox. */
+/** A filter that hides erased conversations. Every query made outside the conversation's mailbox needs it. */
 export const NOT_ERASED = sql<SqlBool>`conversation_id not in (select conversation_id from erasures)`;
 
 /**
- * One transaction hides the conversation and takes all that is small. Later ones delete the rest, in slices.
- * `record` runs in the first, and only if there was a conversation.
+ * The first transaction hides the conversation, deletes its small rows and, if the conversation existed, runs
+ * `record`. Later transactions delete the rest in slices.
  */
 export async function erase(db: Database, id: string, fence: Write, record: Write): Promise<void> {
   const left = { more: false };
   await db.commit(async (tx) => {
     await fence(tx);
-    // As a busy conversation it is loaded after a crash, and loading it finishes the erasure.
+    // Marking it busy gets it loaded after a crash, and loading finishes the erasure.
     const blanked = tx
       .updateTable('conversations')
       .set({ busy: 1, state: '', history: '' })

@@ -50,7 +50,7 @@ export class Expiry {
       .orderBy('event_id')
       .limit(MAX_ROWS_PER_SLICE)
       .execute();
-    // One that is damaged is of no use, and goes too.
+    // A damaged answer cannot be used, so it is deleted too.
     const keys = answers.flatMap(({ event_id, answer }) => {
       const stored = parseStored(answer);
       return isRecord(stored) && Number(stored.cursor) >= through ? [] : event_id;

@@ -12,8 +12,8 @@ interface Waiting {
 }
 
 /**
- * Stores the writes that arrive in one turn of the event loop in one transaction. A SQLite file has one writer,
- * and most of a small commit's cost is the commit. One that fails takes no other with it.
+ * Batches the writes of one turn of the event loop into one transaction, because committing is most of the cost of a
+ * small write on SQLite. A write that fails does not fail the others.
  */
 export class GroupCommit {
   private readonly waiting: Waiting[] = [];
@@ -51,7 +51,7 @@ export class GroupCommit {
   }
 }
 
-/** Another process is writing. That is no fault of one write, and every further try would stall the whole server. */
+/** Another process holds the lock. Retrying each write alone would not help, and each try blocks the server. */
 function isLocked(error: unknown): boolean {
   return error instanceof StorageError && (error.cause as { code?: unknown }).code === 'SQLITE_BUSY';
 }

@@ -5,7 +5,9 @@ import { withLibpqTls, withoutOptionalTls } from './postgres-url';
 /** Longer than for later connections: the process is busy starting, and a failure here ends it. */
 const PROBE_TIMEOUT_MS = 10_000;
 
-/** One deployment's place in PostgreSQL. Locks and channels span a database, so each schema has its own. */
+/**
+ * One deployment's schema. Advisory locks and NOTIFY channels are shared by the database, so each schema gets its own.
+ */
 export interface PostgresTarget {
   readonly url: string;
   readonly schema: string;
@@ -38,7 +40,7 @@ async function probe(url: string): Promise<PostgresTarget> {
   try {
     await one.connect();
     await other.connect();
-    // A pooler that shares sessions either lends the first client's to the second, or gives the first a new one.
+    // A pooler in transaction mode gives the second client the first one's session, or the first a new one.
     const { pid, schema } = await sessionOf(one);
     await other.query('begin');
     const shared = (await sessionOf(other)).pid === pid || (await sessionOf(one)).pid !== pid;

@@ -9,7 +9,7 @@ export function withLibpqTls(url: string): string {
       parameters.delete('sslrootcert');
       parameters.set('sslmode', 'verify-full');
     } else if (mode === 'verify-ca' && !parameters.has('sslrootcert')) {
-      // Any public authority would do, so only the host name can tell this server from another.
+      // Any public certificate authority would be trusted, so the host name must be verified too.
       parameters.set('sslmode', 'verify-full');
     } else if (mode === 'allow' || mode === 'prefer' || mode === 'require' || mode === 'verify-ca') {
       parameters.set('sslmode', mode === 'allow' ? 'prefer' : mode);

@@ -14,7 +14,7 @@ import { StorageError } from './storage-error';
 const MAX_CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3000;
 const STATEMENT_TIMEOUT_MS = 5000;
-/** Every connection can be waiting out a frozen instance's lock. A query that is queued behind them outlasts that. */
+/** Long enough for a queued query to survive while every connection waits for a frozen instance's lock. */
 const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
@@ -60,23 +60,23 @@ export async function setTimeouts(client: ClientBase): Promise<void> {
 /** One connection with no timeouts: a migration takes as long as its tables are big, and others wait for it. */
 export function migrationDialect(url: string): Dialect {
   const pool = new Pool({ ...connectionTo(url), query_timeout: undefined, max: 1 });
-  return new PostgresDialect({ pool: quietened(pool) });
+  return new PostgresDialect({ pool: ignoringErrorEvents(pool) });
 }
 
-/** A lost connection fails its query, which is where it is reported. Unheard, it would end the process. */
-function quietened(pool: Pool): Pool {
+/** A lost connection is reported by its query. With no listener, its `error` event would also end the process. */
+function ignoringErrorEvents(pool: Pool): Pool {
   const ignore = (): void => undefined;
   return pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 }
 
 export function postgresDialect(url: string): Dialect {
-  // The pool has one setting for both waits, so its connections get their own.
+  // The pool uses one timeout for both queueing and connecting, so each client is given its own for connecting.
   class Connection extends Client {
     constructor() {
       super(connectionTo(url));
     }
   }
-  const pool = quietened(
+  const pool = ignoringErrorEvents(
     new Pool({
       Client: Connection,
       max: MAX_CONNECTIONS,

@@ -11,7 +11,7 @@ const BUSY_TIMEOUT_MS = 250;
 const MAX_IDLE_WAL_BYTES = 8 * 2 ** 20;
 
 export function sqliteDialect(path: string): Dialect {
-  const lock = path === ':memory:' ? undefined : lockOut(path);
+  const lock = path === ':memory:' ? undefined : lockFile(path);
   const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
   sqlite.pragma('journal_mode = WAL');
   // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
@@ -64,7 +64,7 @@ function attempt<T>(run: () => T): T {
  * Keeps a second server off the file. The lock is on a file beside it, so that backups can still read the
  * database, and it is the operating system's, so that it goes with the process however that ends.
  */
-function lockOut(path: string): Sqlite.Database {
+function lockFile(path: string): Sqlite.Database {
   mkdirSync(dirname(path), { recursive: true });
   const lock = new Sqlite(`${existsSync(path) ? realpathSync(path) : path}.lock`, { timeout: 0 });
   try {

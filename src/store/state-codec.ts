@@ -1,6 +1,6 @@
 import { ChangeTracker, type Edit, applyEdits } from './change-tracker';
 
-/** Up to here the row is about one page, so a patch would save nothing. */
+/** A state up to this size fits in about one database page, so a patch would save nothing. */
 const MAX_INLINE_CHARS = 4000;
 /** A patch counts as at least this, which bounds the number of rows that a load reads. */
 const MIN_PATCH_CHARS = 256;
@@ -36,7 +36,7 @@ export interface StateUpdate extends StateRow {
  * follow what changed, and a load reads a small multiple of the state.
  */
 export class StateCodec<Value extends { state: object; history: object }> {
-  /** There while the state is in parts. */
+  /** Set only while the state is stored in parts. */
   private tracker: ChangeTracker | undefined;
   private nextPart = 0;
   private storedChars = 0;
@@ -67,7 +67,7 @@ export class StateCodec<Value extends { state: object; history: object }> {
 
   /** Each update builds on the last, so after one has failed the state has to be loaded again. */
   encode(value: Value, busy: boolean, at: number): StateUpdate {
-    // A turn's end takes much of the state with it.
+    // Much of the state is dropped when a turn ends, so it is written whole then.
     const whole = this.wholeNext || (this.busy && !busy);
     this.wholeNext = false;
     this.busy = busy;
@@ -80,7 +80,7 @@ export class StateCodec<Value extends { state: object; history: object }> {
     };
   }
 
-  /** So that text which has been taken out of the state is in no stored part either. */
+  /** Makes the next update write the whole state, so that removed text does not remain in an old part. */
   writeWholeNext(): void {
     this.wholeNext = true;
   }

@@ -11,7 +11,7 @@ import { Database, openDatabase } from './database';
 import { Expiry } from './expiry';
 
 /** A database that has stopped answering must not keep the process from ending. */
-const GOODBYE_MS = 3000;
+const CLOSE_TIMEOUT_MS = 3000;
 
 @Module({
   providers: [
@@ -40,7 +40,7 @@ export class StoreModule implements OnApplicationShutdown {
   ) {}
 
   async onApplicationShutdown(): Promise<void> {
-    await within(this.clock, GOODBYE_MS, this.cluster.leave());
-    await within(this.clock, GOODBYE_MS, this.database.destroy());
+    await within(this.clock, CLOSE_TIMEOUT_MS, this.cluster.leave());
+    await within(this.clock, CLOSE_TIMEOUT_MS, this.database.destroy());
   }
 }

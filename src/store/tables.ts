@@ -1,6 +1,6 @@
 import type { Generated, Transaction } from 'kysely';
 
-/** A write that joins someone else's transaction, and so stands or falls with it. */
+/** A write that runs in the caller's transaction, and commits or rolls back with it. */
 export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
 
 export type Engine = 'sqlite' | 'postgres';
@@ -21,7 +21,7 @@ export interface Tables {
   /** Conversations that count as gone, while their rows are deleted. */
   erasures: { conversation_id: string };
   events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
-  /** The first answer to each event id, for repeats. */
+  /** The first answer to each event id, kept for idempotent retries. */
   answers: { conversation_id: string; event_id: string; answer: string };
   /** A list exists while it has an item. An item with a `due_at` is a reminder. */
   list_items: {
@@ -34,6 +34,6 @@ export interface Tables {
     recurrence: string | null;
   };
   bookmarks: { name: string; cursor: number };
-  /** Outlives its conversations. */
+  /** Its rows are kept when their conversation is erased. */
   audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };
 }

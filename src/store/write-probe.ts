@@ -6,9 +6,9 @@ import { Database } from './database';
 /** `/ready` needs no key, so its callers must not be able to keep the database busy. */
 const MIN_PROBE_INTERVAL_MS = 100;
 /** Several pages of text that does not compress, because a full disk still takes what fits in the pages it has. */
-const BALLAST = JSON.stringify({ ballast: randomBytes(12_000).toString('hex') });
+const PADDING = JSON.stringify({ padding: randomBytes(12_000).toString('hex') });
 
-/** Finds out whether the database takes writes, by one that is like a message's and leaves nothing behind. */
+/** Checks that the database takes writes, with one that resembles a message's and is then removed. */
 @Injectable()
 export class WriteProbe {
   private rested: Promise<unknown> = Promise.resolve();
@@ -32,8 +32,8 @@ export class WriteProbe {
 
   private write(): Promise<void> {
     const [id, at] = [`probe ${randomUUID()}`, this.clock.now()];
-    // A cursor of its own uses up none of the log's.
-    const event = { cursor: -randomInt(1, 2 ** 40), conversation_id: id, at, type: 'probe', data: BALLAST };
+    // A negative cursor, so that the probe does not advance the log's sequence.
+    const event = { cursor: -randomInt(1, 2 ** 40), conversation_id: id, at, type: 'probe', data: PADDING };
     return this.db.transaction().execute(async (tx) => {
       await tx.insertInto('conversations').values({ id, busy: 0, updated_at: at, state: '{}' }).execute();
       await tx.insertInto('events').values(event).execute();

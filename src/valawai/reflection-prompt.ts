@@ -9,7 +9,7 @@ const MAX_WINDOW_LINES = 40;
 const MAX_WINDOW_CHARS = 12_000;
 const MAX_LINE_CHARS = 2000;
 
-/** Reflex bubbles are among the events read, and there is at most about one for each line. */
+/** Allows for reflex bubbles, which are read and then skipped: about one for each line. */
 export const EVENTS_FOR_A_WINDOW = 2 * MAX_WINDOW_LINES + 2;
 export const WINDOW_EVENTS = ['message', 'bubble', 'skill'] as const;
 

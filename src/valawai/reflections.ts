@@ -14,10 +14,10 @@ import { EVENTS_FOR_A_WINDOW, WINDOW_EVENTS, clip, reflectionPrompt } from './re
 import { KeyedQueue } from '../runtime/keyed-queue';
 import { DIALOGUE_ID } from './wire';
 
-/** For the reflex to be sent, and the turn's own calls made, before any work goes into a reflection. */
+/** A reflection waits this long, so that the reflex and the turn's own model calls go first. */
 const TURN_HEAD_START_MS = 20;
 const MAX_REFLECTION_CHARS = 1000;
-/** Beside the VALAWAI dialogue's one, which never waits for them. */
+/** Concurrent reflections on other conversations. The VALAWAI dialogue has a slot of its own. */
 const MAX_CALLS_FOR_OTHERS = 4;
 const MAX_WAITING_CONVERSATIONS = 1000;
 const MAX_WINDOWS_REMEMBERED = 10_000;
@@ -105,7 +105,7 @@ export class Reflections implements OnApplicationBootstrap {
     return last !== undefined && isLine(last) && this.clock.now() - last.at <= this.settings.broker.maxAgeMs;
   }
 
-  /** The model client logs a failure. The lines that it missed are in the next window. */
+  /** A failed call is not retried: the model client logs it, and the next reflection covers its lines. */
   private async reflect(id: string, signal: AbortSignal): Promise<'over' | 'interrupted'> {
     await sleep(this.clock, TURN_HEAD_START_MS, signal);
     const events = await this.tail.last(id, WINDOW_EVENTS, EVENTS_FOR_A_WINDOW);

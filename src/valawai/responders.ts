@@ -1,6 +1,6 @@
-/** A line this soon after a bubble of ours is an answer to it. After a longer silence, all is forgotten. */
+/** A line this soon after our bubble counts as an answer to it. A longer silence resets the counts. */
 const ANSWER_WITHIN_MS = 15_000;
-/** Too soon for a person to have taken the bubble in and replied. */
+/** Faster than a person can read a bubble and reply. */
 const INSTANT_WITHIN_MS = 2000;
 const INSTANT_ANSWER_WEIGHT = 3;
 const MAX_ANSWERS_RUNNING = 12;
@@ -8,7 +8,7 @@ const MAX_SPEAKERS_WATCHED = 100;
 
 export type Verdict = 'person' | 'found_responder' | 'responder';
 
-/** Tells another responder from a person by its never failing to answer, and soon. */
+/** Detects another bot: a speaker who answers every one of our bubbles, and quickly. */
 export class Responders {
   private readonly runs = new Map<string, { answers: number; bubble: number }>();
 

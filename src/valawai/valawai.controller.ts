@@ -15,7 +15,7 @@ import { Dialogue } from './dialogue';
 import { valawaiFeed } from './valawai-feed';
 import { DIALOGUE_ID, Line, Reflection, readBody } from './wire';
 
-/** The two VALAWAI keys, inbound. Both also bring back whatever we publish on them. */
+/** Handles the two VALAWAI routing keys. Our own messages are delivered back to us on both. */
 @TwospeedController()
 export class ValawaiController implements OnModuleInit {
   constructor(

@@ -15,7 +15,7 @@ function ValidateWords(): PropertyDecorator {
 export class Line {
   @ValidateName() speaker!: string;
   @ValidateWords() text!: string;
-  /** It only tells one line from another. Peers send local time with no zone, so order is by arrival. */
+  /** Used only to detect redeliveries. Peers send local time with no zone, so order is by arrival. */
   @Allow() timestamp?: unknown;
 }
 

@@ -19,14 +19,14 @@ export class FencedStatements {
   private readonly checking: string;
   private readonly committing: string;
 
-  /** @param markWriter is selected before any cursor is taken. */
+  /** @param markWriter SQL that each statement selects before it takes a cursor. See `Horizon`. */
   constructor(markWriter: string) {
     const lease = `
       select ${markWriter}, pg_notify($3, $4),
         (select json_agg(id) from inbox where conversation_id = $1 and result is null) as letters
       from leases where conversation_id = $1 and number = $2 for share`;
     this.checking = PREPARED + lease;
-    // Everything is selected from the lease, so with none nothing is written.
+    // Every write selects from the lease row, so nothing is written once the lease is lost.
     this.committing = `${PREPARED}
       with lease as (${lease}),
       saved as (

@@ -3,14 +3,15 @@ import type { Database } from '../database';
 import { PREPARED } from '../postgres';
 
 /**
- * Cursors are taken in one order and committed in another, so a reader of all conversations has to wait for the
- * writers that began before it. Those that begin later lock a later key, so no writer waits for a slow one.
+ * Finds the cursor up to which every event is committed. Transactions can commit out of cursor order, so a reader of
+ * all conversations waits for the writers that began before it. Later writers lock a higher key, so a slow writer
+ * never blocks another.
  */
 export class Horizon {
   private underway: Promise<unknown> = Promise.resolve();
   private next: Promise<number> | undefined;
 
-  /** For a transaction to select before it takes a cursor: a shared lock, whose key is the last cursor taken so far. */
+  /** SQL that a writer selects before it takes a cursor. It takes a shared lock, keyed by the last cursor issued. */
   readonly markWriter: string;
 
   constructor(
@@ -20,7 +21,7 @@ export class Horizon {
     this.markWriter = `pg_advisory_xact_lock_shared(${firstKey} + (select last_value from events_cursor_seq))`;
   }
 
-  /** Callers share the next search, so that however many wait, they hold one connection. */
+  /** Concurrent callers share the next query, so they use one connection between them. */
   find(): Promise<number> {
     if (this.next) return this.next;
     const next = (this.next = this.underway.then(() => {

@@ -5,9 +5,9 @@ import { connectionTo, setTimeouts } from '../postgres';
 import type { PostgresTarget } from '../postgres-target';
 
 const HEARTBEAT_MS = 1000;
-/** An instance that has been silent for this long has lost its conversations. */
+/** An instance that sends no heartbeat for this long loses its leases. */
 const LIFETIME_MS = 6000;
-/** By its own clock it gives them up this much sooner. */
+/** An instance treats its leases as lost this much earlier than the others do. */
 const MARGIN_MS = 1000;
 
 /** Long enough for all instances to come back from an outage, and each to load its own conversations again. */
@@ -28,7 +28,7 @@ export interface MembershipListener {
  */
 export class Membership {
   private id: number | undefined;
-  /** The row that it has given up, and has yet to delete. */
+  /** The id of its expired row, which is deleted when it registers again. */
   private formerId: number | undefined;
   private settledAt = 0;
   private oldest = false;
@@ -36,7 +36,7 @@ export class Membership {
   private client: Client | undefined;
   private down = false;
   private leaving = false;
-  private nap = new AbortController();
+  private pause = new AbortController();
   private beating: Promise<void> | undefined;
 
   constructor(
@@ -56,7 +56,7 @@ export class Membership {
     return this.oldest && this.current !== undefined;
   }
 
-  /** It has just come back from being out of touch, as the others may have. */
+  /** True just after an outage, while other instances may also be reconnecting. */
   get settling(): boolean {
     return this.clock.now() < this.settledAt;
   }
@@ -67,26 +67,26 @@ export class Membership {
   }
 
   /** Brings the next heartbeat forward. */
-  hurry(): void {
-    this.nap.abort();
+  beatNow(): void {
+    this.pause.abort();
   }
 
-  /** Its leases go with its row, so that others can take over at once. */
+  /** Deleting the instance's row deletes its leases, so that others can take over at once. */
   async leave(): Promise<void> {
     this.leaving = true;
-    this.nap.abort();
+    this.pause.abort();
     await this.beating;
     this.validUntil = 0;
-    const goodbye = `delete from instances where id = $1 returning pg_notify('${this.target.channel}', '{"kind":"left"}')`;
-    await this.client?.query(goodbye, [this.id]).catch(() => undefined);
+    const deregister = `delete from instances where id = $1 returning pg_notify('${this.target.channel}', '{"kind":"left"}')`;
+    await this.client?.query(deregister, [this.id]).catch(() => undefined);
     await this.client?.end();
   }
 
   private async keepBeating(): Promise<void> {
     for (;;) {
-      await sleep(this.clock, HEARTBEAT_MS, this.nap.signal);
+      await sleep(this.clock, HEARTBEAT_MS, this.pause.signal);
       if (this.leaving) return;
-      this.nap = new AbortController();
+      this.pause = new AbortController();
       if (this.current === undefined) this.lapse();
       await this.beat().catch((error: unknown) => {
         if (!this.down) this.log.error({ cause: causeOf(error) }, 'The database cannot be reached');
@@ -103,8 +103,8 @@ export class Membership {
     const sentAt = this.clock.now();
     const renewal = `update instances set expires_at = ${EXPIRY} where id = $1 and expires_at > now()`;
     const renewed = (await client.query(renewal, [this.id])).rowCount === 1;
-    // A renewal that comes too late does not count: a lease that has once been invalid stays so.
-    if (!renewed || this.current === undefined) await this.enrol(client);
+    // After a late renewal it registers again, because a lease that was once invalid must stay invalid.
+    if (!renewed || this.current === undefined) await this.register(client);
     this.validUntil = sentAt + LIFETIME_MS - MARGIN_MS;
     const { rows } = await client.query<{ id: number }>(
       'select min(id) as id from instances where expires_at > now()',
@@ -115,7 +115,7 @@ export class Membership {
     this.listener.beat(reconnected);
   }
 
-  private async enrol(client: Client): Promise<void> {
+  private async register(client: Client): Promise<void> {
     this.lapse();
     const { rows } = await client.query<{ id: number }>(
       `with former as (delete from instances where id = $1)

@@ -187,7 +187,7 @@ export class PostgresCluster implements Cluster {
   private notified(payload: string): void {
     const notice = parseNotice(payload);
     if (notice?.kind === 'reply') this.replied(notice.letter);
-    else if (notice?.kind === 'left') this.membership.hurry();
+    else if (notice?.kind === 'left') this.membership.beatNow();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
       this.attend(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)

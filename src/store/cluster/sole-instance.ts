@@ -1,6 +1,6 @@
 import type { Cluster, Lease } from './cluster';
 
-const FOR_EVER: Lease = {
+const PERMANENT_LEASE: Lease = {
   valid: () => true,
   fence: () => ({ check: () => Promise.resolve() }),
   release: () => Promise.resolve(),
@@ -8,7 +8,7 @@ const FOR_EVER: Lease = {
 
 /** A SQLite file has one process, which owns every conversation and commits in order. */
 export const SOLE_INSTANCE: Cluster = {
-  acquire: () => Promise.resolve(FOR_EVER),
+  acquire: () => Promise.resolve(PERMANENT_LEASE),
   send: () => Promise.reject(new Error('There is no other instance')),
   letters: () => Promise.resolve([]),
   reply: () => Promise.resolve(),

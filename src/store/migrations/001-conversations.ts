@@ -18,7 +18,7 @@ export async function up({ schema }: Kysely<unknown>, engine: Engine): Promise<v
 
   await schema
     .createTable('events')
-    // Neither kind uses a cursor again after an erasure.
+    // On both databases, a cursor is never reused after an erasure.
     .addColumn('cursor', engine === 'sqlite' ? 'integer' : 'bigserial', (column) =>
       engine === 'sqlite' ? column.primaryKey().autoIncrement() : column.primaryKey(),
     )

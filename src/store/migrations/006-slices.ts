@@ -4,7 +4,7 @@ const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => c
 const owner = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
   column.notNull().references('conversations.id').onDelete('cascade');
 
-/** What lets big things be written, read and deleted a piece at a time. */
+/** Tables and indexes for writing, reading and deleting large data in slices. */
 export async function up({ schema }: Kysely<unknown>): Promise<void> {
   await schema
     .createTable('state_parts')
