@@ -51,7 +51,7 @@ function link(previous: string, { position, at, conversation_id, entry }: Row): 
   return sha256(JSON.stringify([previous, position, at, conversation_id, entry]));
 }
 
-/** A damaged entry must not hide its neighbours from whoever is looking into the damage. */
+/** Does not throw on a damaged entry, so that an admin can still read the entries around it. */
 function present({ position, at, conversation_id, entry, hash }: Row & { hash: string }): ChainedEntry {
   try {
     const fields = { conversation_id, ...JSON.parse(entry) } as AuditEntry;
@@ -70,7 +70,7 @@ export class AuditChain {
 
   /** The write that appends the entry, for the transaction that it must be part of. */
   append({ conversation_id, ...fields }: AuditEntry): Write {
-    // The database would change half a surrogate pair, and the entry would look edited ever after.
+    // The database would replace a lone surrogate, and the entry's hash would then never match.
     const id = conversation_id.toWellFormed();
     const columns = { at: this.clock.now(), conversation_id: id, entry: JSON.stringify(fields) };
     return async (tx) => {

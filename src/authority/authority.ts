@@ -74,7 +74,7 @@ export class Authority {
       if (fingerprint(approval) !== fingerprint(call))
         return this.refuse(capability, call, 'altered', policy);
     } else {
-      // One can be left over from before a restart that changed the policy.
+      // An approval can be left over from before a restart that changed the policy.
       approvals.clear();
       if (policy === 'deny') return this.refuse(capability, call, 'policy', policy);
     }
@@ -138,7 +138,7 @@ export class Authority {
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
     return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (controls) =>
-      // A grant is for one call: the skill cannot use its turn's standing to get another.
+      // A grant is for one call: the skill cannot use its turn's capability to get another.
       withoutAuthority(() =>
         this.#run(call, { conversationId, speaker, ...controls, ...capability.locale() }),
       ),
@@ -167,7 +167,7 @@ export class Authority {
     return { kind: 'refused', reason };
   }
 
-  /** With its conversation's next commit if it can; alone if that conversation is gone. */
+  /** Stores an audit entry with its conversation's next commit, or by itself if the conversation has closed. */
   private async put(capability: Capability | undefined, entry: AuditEntry): Promise<void> {
     capability?.record(this.audit.append(entry));
     if (await capability?.committed()) return;

@@ -7,7 +7,7 @@ export interface Plan {
   readonly signal: AbortSignal;
 }
 
-/** A turn's standing with Authority: whose rights it has, and what Authority needs from its conversation. */
+/** What lets a turn ask for grants: whose rights it has, and what Authority needs from its conversation. */
 export interface Capability {
   readonly conversationId: string;
   readonly turnId: string;

@@ -15,7 +15,7 @@ export interface GatedCall extends SkillRequest {
 
 declare const brand: unique symbol;
 
-/** An empty token. Its terms are kept here, under its identity, so it can be neither copied nor altered. */
+/** An empty token. Its terms are looked up by object identity, so a copied or edited grant is worthless. */
 export interface Grant {
   readonly [brand]: true;
 }

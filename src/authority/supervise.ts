@@ -45,7 +45,7 @@ export async function supervise(
 
   const attempt = async (): Promise<SkillResult> =>
     boundedResult(skillId, await run({ signal: controller.signal, progress }));
-  // Giving up on an abort says nothing about what had happened by then.
+  // A skill that throws because it was aborted may already have had its effect.
   const running = attempt().catch((error: unknown) =>
     controller.signal.aborted ? null : resultOfThrow(skillId, write, error),
   );

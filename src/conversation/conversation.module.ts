@@ -15,7 +15,7 @@ import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
 import { ConversationHosts } from './hosting/conversation-hosts';
-import { ConversationHostFactory } from './hosting/conversation-host';
+import { ConversationHostFactory } from './hosting/conversation-host-factory';
 import { StateRepair } from './state/repair';
 import { TurnFactory } from './turn/turn-factory';
 

@@ -5,10 +5,16 @@ export const MAX_STORED_LEVELS = 200;
 
 /** Parses what the database holds into something that is safe to walk. Undefined if it is not JSON. */
 export function parseStored(json: string): unknown {
+  const value = parseJson(json);
+  return json.length > 2 * MAX_STORED_LEVELS && nestsTooDeep(value, MAX_STORED_LEVELS)
+    ? cutDeep(value)
+    : value;
+}
+
+/** Undefined if it is not JSON. The value may nest to any depth. */
+export function parseJson(json: string): unknown {
   try {
-    const value: unknown = JSON.parse(json);
-    const tooDeep = json.length > 2 * MAX_STORED_LEVELS && nestsTooDeep(value, MAX_STORED_LEVELS);
-    return tooDeep ? cutDeep(value) : value;
+    return JSON.parse(json);
   } catch {
     return undefined;
   }

@@ -36,17 +36,17 @@ export class People {
       group: this.group,
     };
     const say = (text: string) => ({ ...common, type: 'message', text, pace: this.pace }) as const;
-    let posting: InboundEvent = say(`${random.chance(0.8) ? 'twospeed ' : ''}task ${number}.`);
+    let event: InboundEvent = say(`${random.chance(0.8) ? 'twospeed ' : ''}task ${number}.`);
     if (asked && random.chance(0.6)) {
-      posting = { ...say(random.pick(['yes', 'yes', 'yes', 'no', 'mm-hm'])), speaker: asked };
+      event = { ...say(random.pick(['yes', 'yes', 'yes', 'no', 'mm-hm'])), speaker: asked };
     } else if (this.pace === 'delivered' && lastBubbleId && random.chance(0.4)) {
-      posting = { ...common, type: 'delivered', bubbleId: lastBubbleId };
+      event = { ...common, type: 'delivered', bubbleId: lastBubbleId };
     } else if (random.chance(this.restlessness)) {
       const speaker = random.chance(0.6) ? undefined : common.speaker;
       const typed = { ...common, speaker, type: random.pick(CONTROL_TYPES), device: random.chance(0.3) };
-      posting = random.chance(0.6) ? say(random.pick(WORDS)) : typed;
+      event = random.chance(0.6) ? say(random.pick(WORDS)) : typed;
     }
-    this.sent.push(posting);
-    return posting;
+    this.sent.push(event);
+    return event;
   }
 }

@@ -141,8 +141,8 @@ async function converse(
       };
       void conversations.answerApproval(id, pending.approval_id, answer);
     } else {
-      const posting = people.next({ lastBubbleId, asked: pending?.speaker });
-      void conversations.post(id, posting).then(witness.posted(posting));
+      const inbound = people.next({ lastBubbleId, asked: pending?.speaker });
+      void conversations.post(id, inbound).then(witness.posted(inbound));
     }
   }
 }

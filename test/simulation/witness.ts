@@ -11,7 +11,7 @@ import type { Answer } from './erratic-model';
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
 
 interface Post {
-  readonly posting: InboundEvent;
+  readonly inbound: InboundEvent;
   /** The turn that the log showed as open when it was sent. */
   readonly during: string | undefined;
   result?: PostResult;
@@ -51,8 +51,8 @@ export class Witness {
     private readonly answers: readonly Answer[],
   ) {}
 
-  posted(posting: InboundEvent) {
-    const post: Post = { posting, during: this.open?.turn_id };
+  posted(inbound: InboundEvent) {
+    const post: Post = { inbound, during: this.open?.turn_id };
     this.posts.push(post);
     return (result: PostResult) => (post.result = result);
   }
@@ -114,7 +114,7 @@ export class Witness {
         actions.lastIndexOf('pause_output') <= actions.lastIndexOf('resume_output') || liftedUnstored(posts),
         `${call.id} started on hold`,
       );
-      const unstoredStop = ({ posting: { type, speaker, seq }, during, result }: Post) =>
+      const unstoredStop = ({ inbound: { type, speaker, seq }, during, result }: Post) =>
         type === 'cancel' && !speaker && !seq && during === turnId && result?.kind === 'unavailable';
       assert(!posts.some(unstoredStop), `${call.id} started after a cancel that could not be stored`);
       return false;
@@ -126,10 +126,10 @@ export class Witness {
     assert.equal(this.open, undefined, 'a turn never ended');
     assert.equal(this.pending, undefined, 'an approval was never settled');
     for (const { call } of this.starts) assert(this.statuses.has(call.id), `${call.id} has no result`);
-    for (const { posting, result } of this.posts) {
+    for (const { inbound, result } of this.posts) {
       assert(result, 'an event was never answered');
-      if (posting.type === 'message' && result.kind === 'received')
-        this.checkMessage(posting.text, result.acknowledgement);
+      if (inbound.type === 'message' && result.kind === 'received')
+        this.checkMessage(inbound.text, result.acknowledgement);
     }
   }
 
@@ -253,7 +253,7 @@ function liftedUnstored(posts: readonly Post[]) {
   return posts
     .slice(lastHold + 1)
     .some(
-      ({ posting, result }) =>
-        result?.kind === 'unavailable' && ['message', 'resume', 'backchannel'].includes(posting.type),
+      ({ inbound, result }) =>
+        result?.kind === 'unavailable' && ['message', 'resume', 'backchannel'].includes(inbound.type),
     );
 }

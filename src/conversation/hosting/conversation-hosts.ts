@@ -6,13 +6,14 @@ import { Metrics } from '../../runtime/metrics';
 import { Cluster } from '../../store/cluster/cluster';
 import { ConversationStore } from '../../store/conversation-store';
 import type { Overload } from '../inbound-event';
-import { type ConversationHost, ConversationHostFactory, type HostPool } from './conversation-host';
+import type { ConversationHost, HostPool } from './conversation-host';
+import { ConversationHostFactory } from './conversation-host-factory';
 import { LogFeed } from '../log/log-feed';
 
 const IDLE_STAY_MS = 60_000;
 const MAX_IDLE_CONVERSATIONS = 1000;
 const CONVERSATIONS_PER_RECOVERY_STEP = 100;
-/** For each of MODEL_MAX_CONCURRENCY. This is what bounds the model's queue, which fails no turn's call. */
+/** Working turns allowed per MODEL_MAX_CONCURRENCY. The model's queue refuses no turn's call, so this is its bound. */
 const TURNS_PER_MODEL_CALL = 32;
 const SHUTDOWN_GRACE_MS = 5000;
 
@@ -51,7 +52,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     return this.all.get(id);
   }
 
-  /** The caller puts a job in its mailbox at once. */
+  /** The caller must queue a job at once: a host is counted as idle, and let go, only when its mailbox empties. */
   get(id: string): ConversationHost {
     const host = this.all.get(id) ?? this.factory.create(id, this);
     this.all.set(id, host);
@@ -77,7 +78,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     if (host.conversation?.turn) this.busy.add(host);
     else this.busy.delete(host);
     if (!host.idle) return;
-    // Only once its last write is over: loading it again before that would read an old state.
+    // Wait for the last write: a conversation that was let go and loaded again before it would read an old state.
     void (host.conversation?.journal.drained() ?? Promise.resolve()).then(() => {
       if (!host.idle || this.closing || this.all.get(host.id) !== host) return;
       if (!this.idleSince.has(host)) this.idleSince.set(host, this.clock.now());
@@ -90,12 +91,12 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     const { cluster, feed } = this;
     cluster.listen({
       committed: (id) => feed.committed(id),
-      needsAttention: (id) => void this.get(id).attend(),
-      lapsed: () => this.all.forEach((host) => host.abandon()),
+      needsResuming: (id) => void this.get(id).resume(),
+      lapsed: () => this.all.forEach((host) => host.loader.abandon()),
     });
     for (let after: string | undefined = ''; after !== undefined;) {
       const page = await this.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
-      await Promise.all(page.map(({ id }) => this.get(id).attend()));
+      await Promise.all(page.map(({ id }) => this.get(id).resume()));
       after = page.at(-1)?.id;
     }
   }
@@ -104,7 +105,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   onModuleDestroy(): Promise<void> {
     this.closing = true;
     this.sweeper.set(null);
-    this.shutdown ??= Promise.all([...this.all.values()].map((host) => this.wind(host))).then(
+    this.shutdown ??= Promise.all([...this.all.values()].map((host) => this.drain(host))).then(
       () => undefined,
     );
     return this.shutdown;
@@ -117,13 +118,14 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     return total;
   }
 
-  private wind(host: ConversationHost): Promise<void> {
+  private drain(host: ConversationHost): Promise<void> {
     return host.mailbox.run(async () => {
       const turn = host.conversation?.turn;
       if (turn?.calls.running.length) await within(this.clock, SHUTDOWN_GRACE_MS, turn.quiet());
-      host.conversation?.turn?.recovery.park();
-      await (turn ? host.conversation?.journal.committed() : host.conversation?.journal.drained());
-      await host.vacate();
+      const { conversation } = host;
+      conversation?.turn?.recovery.park();
+      await (turn ? conversation?.journal.committed() : conversation?.journal.drained());
+      await host.loader.release();
     });
   }
 
@@ -136,7 +138,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
       this.idleSince.delete(host);
       if (!host.idle) continue;
       this.all.delete(host.id);
-      void host.vacate();
+      void host.loader.release();
     }
   }
 }

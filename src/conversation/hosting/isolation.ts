@@ -15,18 +15,18 @@ export class Isolation {
   private faults = 0;
   private needsRepair = false;
 
-  /** @param dropCopy called at each fault. */
+  /** @param onFault drops the copy in memory. */
   constructor(
     private readonly id: string,
     private readonly store: ConversationStore,
     private readonly repairs: StateRepair,
     private readonly clock: Clock,
     private readonly log: Log,
-    private readonly dropCopy: () => void,
+    private readonly onFault: () => void,
   ) {}
 
   /** A deeper repair is still to be tried, so there is no reason to wait before loading again. */
-  get hopeful(): boolean {
+  get canRepairFurther(): boolean {
     return this.faults <= FAULTS_TO_DROP_HISTORY;
   }
 
@@ -39,12 +39,12 @@ export class Isolation {
     return store.load(id, fence);
   }
 
-  /** For a new copy. */
+  /** Makes the boundary for a newly loaded copy. */
   open(): FaultBoundary {
     return (this.boundary = new FaultBoundary(this.clock, (error) => this.fault(error)));
   }
 
-  /** For a copy that is let go. What it throws from now on, in `last` too, is only logged. */
+  /** Ends a dropped copy's boundary. What the copy throws from now on, in `last` too, is only logged. */
   close(last: () => void): void {
     const { boundary } = this;
     this.boundary = undefined;
@@ -64,7 +64,7 @@ export class Isolation {
     logger(this.log, this.id)(error);
     this.faults += 1;
     this.needsRepair = true;
-    this.dropCopy();
+    this.onFault();
   }
 
   /** An event has been taken and stored, so the next fault is the first in its row. */

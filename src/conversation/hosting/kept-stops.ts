@@ -8,12 +8,12 @@ import type { PostResult, InboundEvent } from '../inbound-event';
 
 const MAX_KEPT_STOPS = 10_000;
 const MAX_KEPT_MS = 3_600_000;
-/** Well within the time that an owner takes to load its conversation again after an outage. */
+/** Far shorter than an owner's wait before a reload, so that the stop is in the inbox before its turn carries on. */
 const RETRY_AFTER_MS = 200;
 
 interface Kept {
   readonly conversationId: string;
-  readonly posting: InboundEvent & { readonly keptSince: number };
+  readonly event: InboundEvent & { readonly keptSince: number };
 }
 
 /**
@@ -32,10 +32,10 @@ export class KeptStops implements OnModuleDestroy {
   ) {}
 
   /** @param keptSince when it arrived. */
-  keep(conversationId: string, posting: InboundEvent, keptSince: number): void {
+  keep(conversationId: string, event: InboundEvent, keptSince: number): void {
     if (this.cluster === SOLE_INSTANCE || this.unsent.size + this.unanswered >= MAX_KEPT_STOPS) return;
     // With an id it is taken once, however often it is sent.
-    this.enqueue({ conversationId, posting: { ...posting, id: posting.id ?? randomUUID(), keptSince } });
+    this.enqueue({ conversationId, event: { ...event, id: event.id ?? randomUUID(), keptSince } });
   }
 
   onModuleDestroy(): void {
@@ -55,12 +55,12 @@ export class KeptStops implements OnModuleDestroy {
     }
   }
 
-  private wanted({ posting }: Kept): boolean {
-    return !this.closing.signal.aborted && this.clock.now() - posting.keptSince < MAX_KEPT_MS;
+  private wanted({ event }: Kept): boolean {
+    return !this.closing.signal.aborted && this.clock.now() - event.keptSince < MAX_KEPT_MS;
   }
 
   private async send(kept: Kept): Promise<boolean> {
-    const command: Command = { kind: 'post', posting: kept.posting };
+    const command: Command = { kind: 'post', posting: kept.event };
     const sent = await this.cluster.send(kept.conversationId, JSON.stringify(command)).catch(() => undefined);
     if (sent) void this.awaitAnswer(kept, sent.reply);
     else await sleep(this.clock, RETRY_AFTER_MS, this.closing.signal);

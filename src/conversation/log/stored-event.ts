@@ -11,7 +11,7 @@ const NEEDED = new Map<string, Shape>([
   ['reflection', withFields({ text: TEXT })],
 ]);
 
-/** Undefined for a row that is damaged. Readers pass over it, or it would stop them all for good. */
+/** Undefined for a row that is damaged. Readers skip it: if it threw, no reader could ever get past it. */
 export function eventIn({
   type,
   data,

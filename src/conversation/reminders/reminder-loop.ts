@@ -36,7 +36,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
     void this.run().finally(stopListening);
   }
 
-  /** A notice that is on its way is finished by its conversation. The rest wait for the next start. */
+  /** A reminder already handed to its conversation is still stored. The others are sent after the next start. */
   onModuleDestroy(): void {
     this.stop.abort();
     this.nap.abort();
@@ -55,7 +55,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  /** Takes in hand the conversations that have a reminder due. @returns when to look again. */
+  /** Starts sending to each conversation that has a reminder due. @returns when to look again. */
   private async look(): Promise<number> {
     const soonest = await this.lists.soonestDue(MAX_REMINDERS_PER_LOOK, [...this.inHand]);
     for (const { conversation_id, due_at } of soonest) {

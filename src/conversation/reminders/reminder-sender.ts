@@ -17,8 +17,8 @@ export class ReminderSender {
   ) {}
 
   /**
-   * Sends the one that is longest overdue, if any. The list is read just before, because a claim that is lost
-   * inside the transaction takes the conversation's whole commit with it.
+   * Sends the one that is longest overdue, if any. The list is read just before, because marking a reminder
+   * that has meanwhile gone would fail the conversation's whole commit.
    */
   async sendNext(conversationId: string): Promise<Unavailable | 'sent' | 'none_due'> {
     // This waits its turn in the mailbox, so an erasure that came first is over before the list is read.

@@ -3,11 +3,11 @@ import type { Conversation } from '../conversation';
 
 /** The start of a conversation's log that is past its retention, in the terms that the conversation's state uses. */
 export interface Expired {
-  /** Of its last row. */
+  /** The cursor of the last expired row. */
   readonly cursor: number;
-  /** Of its last receipt. A turn's id has the sequence number of its first message. */
+  /** The sequence number of the last expired receipt. A turn's id has the sequence number of its first message. */
   readonly sequence: number;
-  /** The number of its last bubble. */
+  /** The number of the last expired bubble. */
   readonly bubble: number;
   readonly reflections: readonly string[];
 }
@@ -19,7 +19,7 @@ export interface Forgotten {
 
 export const numberIn = (id: string): number => Number(id.slice(id.indexOf('_') + 1));
 
-/** Takes out of the conversation's state what came from those rows. A turn goes whole, and an open one stays. */
+/** Takes out of the conversation's state what came from those rows. A turn is removed whole, unless it is open. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
   const { state, history, lane } = conversation;
   const { tasks, sequence } = lane.controller.toJSON();

@@ -14,10 +14,10 @@ const MAX_SWEEP_INTERVAL_MS = 3_600_000;
 const MIN_SWEEP_INTERVAL_MS = 1000;
 const SWEEPS_PER_RETENTION = 24;
 const MAX_DAMAGED_ROWS_PASSED = 8;
-/** More than a conversation remembers. */
+/** More reflections than a conversation's state keeps, so that every expired one there is found. */
 const MAX_REFLECTIONS_NAMED = 8;
 
-/** Deletes what it has copied from a conversation's log, up to that cursor. The log still has those rows. */
+/** Deletes a module's copies of a conversation's log rows, up to that cursor. Called before the rows are deleted. */
 export type CopyKeeper = (conversationId: string, through: number) => Promise<unknown>;
 
 /**
@@ -66,7 +66,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async sweep(before: number, signal: AbortSignal): Promise<void> {
     let conversations = 0;
-    /** Those that keep old rows for now, and would otherwise be tried again for each page. */
+    /** Conversations whose old rows cannot go yet. Without this they would be tried again for each page. */
     const left = new Set<string>();
     for await (const rows of this.oldRows(null, before, signal)) {
       for (const id of new Set(rows.map((row) => row.conversation_id))) {

@@ -45,6 +45,7 @@ export function blankState(): ConversationState {
 }
 
 export interface SavedTurn {
+  /** The state last logged, so that a reload does not log it again. `approval` says whether one is pending. */
   readonly state: OpenTurnState | null;
   readonly plan: number;
   /** How often it has been cut off by a crash or a failed write, and how often by a takeover. */
@@ -52,7 +53,7 @@ export interface SavedTurn {
   readonly takeovers?: number;
   /** The server stopped cleanly, and left it for the next. */
   readonly parked?: boolean;
-  /** It has been stopped for this, and has yet to report. */
+  /** Why the turn was stopped, if it has yet to report that. */
   readonly failure?: StopFailure;
   readonly workedMs: number;
   readonly calls: SavedCalls;

@@ -39,7 +39,7 @@ export class Journal {
     return this.add(type, fields, this.clock.now());
   }
 
-  /** Nobody waits for this, so it starts no commit of its own. */
+  /** Adds a replay record to the next commit. It starts no commit, as nobody waits for it. */
   note(record: ReplayRecord, at: number): void {
     this.add(INPUT_ROW, record, at);
   }
@@ -51,7 +51,7 @@ export class Journal {
 
   /** Commits everything so far. @returns whether it was stored. */
   committed(): Promise<boolean> {
-    // Whoever then awaits `drained` must not take an earlier commit's success for this one's.
+    // `last` becomes false too, or `drained` would report an earlier commit's success for changes that were dropped.
     if (this.closed) return (this.last = this.last.then(() => false));
     const { batch } = this;
     if (!batch.scheduled) {

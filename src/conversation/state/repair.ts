@@ -7,7 +7,7 @@ import type { Task } from '../../reflex/task';
 import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
 import { type Shape, isRecord } from '../../runtime/shape';
-import { cutDeep } from '../../runtime/stored-json';
+import { cutDeep, parseJson } from '../../runtime/stored-json';
 import { type Edit, applyEdits } from '../../store/change-tracker';
 import type { Fence } from '../../store/cluster/cluster';
 import { ConversationStore } from '../../store/conversation-store';
@@ -16,7 +16,7 @@ import type { FailureCause, LogEvent } from '../log/log-events';
 import { LogFeed } from '../log/log-feed';
 import { LogTail } from '../log/log-tail';
 import { type ConversationState, type SavedState, type SavedTurn, blankState } from './conversation-state';
-import { CALL, HISTORY_ENTRY, MEMORY_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
+import { CALL, HISTORY_ENTRY, STATE_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
 import { NO_USAGE } from '../turn/usage';
 
 /** At the first fault the turn ends by itself, with its report. At this many in a row it is closed from outside. */
@@ -46,19 +46,19 @@ export class StateRepair {
   /** @param faults how many there have been in a row. */
   async repair(id: string, stored: StoredState, fence: Fence, faults: number): Promise<void> {
     const { store, tail, feed, clock, log } = this;
-    const { value, stale } = readAnyhow(stored);
+    const { value, stale } = salvage(stored);
     const cause: FailureCause = !stale && isSound(value) ? 'fault' : 'damaged_state';
     const found = fieldsOf(cutDeep(value));
     const old = fieldsOf(found.state);
-    const memory = soundFields(blankState(), old.memory, MEMORY_FIELDS);
+    const kept = soundFields(blankState(), old.memory, STATE_FIELDS);
     const reflex = soundFields(initialState(), old.reflex, REFLEX_FIELDS);
     const history =
       faults < FAULTS_TO_DROP_HISTORY ? fitting<HistoryEntry>(found.history, HISTORY_ENTRY) : [];
 
-    // Ids are made from these two counts, and must not be used again.
+    // Bubble and turn ids are made from these two counts. Raise them to the log's, so that no id is used twice.
     const [bubble] = await tail.last(id, ['bubble'], 1);
     const [receipt] = await tail.last(id, ['receipt'], 1);
-    memory.bubblesSent = Math.max(memory.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
+    kept.bubblesSent = Math.max(kept.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
     reflex.sequence = Math.max(reflex.sequence, receipt?.receipt.sequence ?? 0);
 
     let turn: SavedTurn | null = null;
@@ -67,16 +67,14 @@ export class StateRepair {
       turn = { ...(old.turn as SavedTurn), failure: cause };
     } else {
       const tasks = fitting<Task>(fieldsOf(old.reflex).tasks, TASK);
-      events.push(...(await closeTurns(tail, id, tasks, memory, cause)));
+      events.push(...(await closeTurns(tail, id, tasks, kept, cause)));
       const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
-      memory.inDoubt.push(
-        ...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint),
-      );
-      memory.reflexSaid = [];
+      kept.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
+      kept.reflexSaid = [];
       reflex.tasks = [];
     }
 
-    const state: SavedState = { memory, reflex, turn };
+    const state: SavedState = { memory: kept, reflex, turn };
     const update = {
       at: stored.at,
       busy: turn !== null,
@@ -92,18 +90,14 @@ export class StateRepair {
   }
 }
 
-/** `stale`: a patch could not be applied, so the state is older than the log, and its turn must not go on. */
-function readAnyhow({ state, history, parts }: StoredState): { value: unknown; stale: boolean } {
-  const parse = (json: string): unknown => {
-    try {
-      return JSON.parse(json);
-    } catch {
-      return undefined;
-    }
-  };
+/**
+ * Not `parseStored`, which would cut a state that nests too deep and so hide that it is damaged.
+ * `stale`: a patch could not be applied, so the state is older than the log, and its turn must not go on.
+ */
+function salvage({ state, history, parts }: StoredState): { value: unknown; stale: boolean } {
   const [whole, ...patches] = parts;
-  if (!whole) return { value: { state: parse(state), history: parse(history) }, stale: false };
-  const value = fieldsOf(parse(whole.data));
+  if (!whole) return { value: { state: parseJson(state), history: parseJson(history) }, stale: false };
+  const value = fieldsOf(parseJson(whole.data));
   try {
     for (const { data } of patches) applyEdits(value, JSON.parse(data) as Edit[]);
     return { value, stale: !isUnbroken(parts) };
@@ -125,7 +119,7 @@ async function closeTurns(
   tail: LogTail,
   id: string,
   tasks: readonly Task[],
-  memory: ConversationState,
+  kept: ConversationState,
   cause: FailureCause,
 ): Promise<LogEvent[]> {
   const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
@@ -139,7 +133,7 @@ async function closeTurns(
     approval.state === 'pending' ? { ...approval, state: 'void' as const } : [],
   );
   const endings = [...open].flatMap(([turn_id, message_ids]): LogEvent[] => [
-    { type: 'bubble', bubble_id: `b_${++memory.bubblesSent}`, turn_id, text: SORRY, kind: 'notice' },
+    { type: 'bubble', bubble_id: `b_${++kept.bubblesSent}`, turn_id, text: SORRY, kind: 'notice' },
     { type: 'turn', turn_id, message_ids, state: 'failed', cause, usage: NO_USAGE },
   ]);
   return [...approvals, ...endings];

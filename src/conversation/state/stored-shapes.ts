@@ -16,13 +16,13 @@ import { MAX_STORED_LEVELS } from '../../runtime/stored-json';
 import { FAILURE_CAUSES } from '../log/log-events';
 import type { Saved } from './conversation-state';
 
-// What a load requires of the types in memory.ts. A field that a later release adds must be optional here.
+// What a load requires of the types in conversation-state.ts. A field that a later release adds must be optional here.
 
 const RESULT = withFields({ status: among('success', 'failed', 'unknown'), summary: TEXT });
 const WIRE = withFields({ id: TEXT, toolId: TEXT, arguments: TEXT });
 const HOLD = nullable(withFields({ since: AMOUNT, renewedAt: AMOUNT }));
 
-export const MEMORY_FIELDS = {
+export const STATE_FIELDS = {
   group: optional(FLAG),
   timezone: optional(TEXT),
   language: optional(TEXT),
@@ -98,7 +98,7 @@ export const HISTORY_ENTRY: Shape = (value) =>
 
 const SAVED = withFields({
   state: withFields({
-    memory: withFields(MEMORY_FIELDS),
+    memory: withFields(STATE_FIELDS),
     reflex: withFields(REFLEX_FIELDS),
     turn: nullable(TURN),
   }),

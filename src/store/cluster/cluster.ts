@@ -13,14 +13,14 @@ export interface Lease {
   /** False from before another instance could take it over. Known with no I/O, so it can be asked just before a skill. */
   valid(): boolean;
 
-  /** @param onLetters is told, by each check, which letters are waiting for the conversation. */
-  fence(onLetters: (ids: readonly number[]) => void): Fence;
+  /** @param onForwarded is told, by each check, which forwarded commands are waiting for the conversation. */
+  fence(onForwarded: (ids: readonly number[]) => void): Fence;
 
   release(): Promise<void>;
 }
 
 /** A command for a conversation, left by an instance that does not own it. */
-export interface Letter {
+export interface ForwardedCommand {
   readonly id: number;
   readonly command: string;
 }
@@ -28,8 +28,8 @@ export interface Letter {
 export interface ClusterListener {
   /** Another instance has added to this conversation's log. Null: to any, for all that is known. */
   committed(conversationId: string | null): void;
-  /** This conversation has letters waiting, or a turn that no instance is running. */
-  needsAttention(conversationId: string): void;
+  /** This conversation has forwarded commands waiting, or a turn that no instance is running. */
+  needsResuming(conversationId: string): void;
   /** Every lease of this instance has run out. */
   lapsed(): void;
 }
@@ -40,15 +40,15 @@ export abstract class Cluster {
   abstract acquire(conversationId: string): Promise<Lease | null>;
 
   /**
-   * Leaves a letter for a conversation's owner. It resolves once the letter is stored, with the owner's reply to
+   * Forwards a command to a conversation's owner. It resolves once the command is stored, with the owner's reply to
    * come: undefined if there is none in time.
    */
   abstract send(conversationId: string, command: string): Promise<{ reply: Promise<string | undefined> }>;
 
-  /** Oldest first. */
-  abstract letters(conversationId: string): Promise<Letter[]>;
+  /** The commands that have no reply yet, oldest first. */
+  abstract forwarded(conversationId: string): Promise<ForwardedCommand[]>;
 
-  abstract reply(letterId: number, result: string): Promise<void>;
+  abstract reply(commandId: number, result: string): Promise<void>;
 
   /** No event at or below this cursor is still to be committed. */
   abstract horizon(): Promise<number>;

@@ -7,12 +7,12 @@ import type { Tables } from '../tables';
 export type Claim = readonly [conversationId: string, leaseNumber: number, channel: string, notice: string];
 
 interface Checked {
-  readonly letters: number[] | null;
+  readonly forwarded: number[] | null;
   readonly cursors?: number[] | null;
 }
 
 /**
- * The statements that check a lease. Each gives the letters that wait for the conversation, and throws if the lease
+ * The statements that check a lease. Each gives the forwarded commands that wait for the conversation, and throws if the lease
  * has been lost. The row lock keeps a takeover waiting until the transaction has ended.
  */
 export class FencedStatements {
@@ -23,7 +23,7 @@ export class FencedStatements {
   constructor(markWriter: string) {
     const lease = `
       select ${markWriter}, pg_notify($3, $4),
-        (select json_agg(id) from inbox where conversation_id = $1 and result is null) as letters
+        (select json_agg(id) from inbox where conversation_id = $1 and result is null) as forwarded
       from leases where conversation_id = $1 and number = $2 for share`;
     this.checking = PREPARED + lease;
     // Every write selects from the lease row, so nothing is written once the lease is lost.
@@ -45,17 +45,17 @@ export class FencedStatements {
       answered as (
         insert into answers (conversation_id, event_id, answer)
         select $1, key, opening || (cursor - 1) || '}' from added where key is not null)
-      select letters, (select json_agg(cursor order by place) from added) as cursors from lease`;
+      select forwarded, (select json_agg(cursor order by place) from added) as cursors from lease`;
   }
 
   async check(db: Kysely<Tables>, claim: Claim): Promise<number[]> {
-    return (await run(db, this.checking, [...claim])).letters ?? [];
+    return (await run(db, this.checking, [...claim])).forwarded ?? [];
   }
 
   /** The check and the whole commit in one round trip, which needs no transaction around it. */
   async commit(db: Kysely<Tables>, claim: Claim, { update, events }: Commit): Promise<number[]> {
     const { busy, at, state, history, part } = update;
-    const { letters, cursors } = await run(db, this.committing, [
+    const { forwarded, cursors } = await run(db, this.committing, [
       ...claim,
       ...[Number(busy), at, state, history, part?.number, part?.data],
       events.map((row) => row.at),
@@ -65,7 +65,7 @@ export class FencedStatements {
       events.map((row) => row.answer?.opening),
     ]);
     events.forEach((row, index) => (row.cursor = cursors?.[index] ?? 0));
-    return letters ?? [];
+    return forwarded ?? [];
   }
 }
 

@@ -7,25 +7,26 @@ import type { Database } from '../database';
 import { PREPARED } from '../postgres';
 import type { PostgresTarget } from '../postgres-target';
 import { StorageError } from '../storage-error';
-import type { Cluster, ClusterListener, Lease, Letter } from './cluster';
+import type { Cluster, ClusterListener, ForwardedCommand, Lease } from './cluster';
 import { type Claim, FencedStatements } from './fenced-statements';
 import { Horizon } from './horizon';
 import { Membership } from './membership';
 
-/** Long enough for a dead owner's lease to run out, and another instance to take its letters. */
+/** Long enough for a dead owner's lease to run out, and another instance to take its commands. */
 const REPLY_WAIT_MS = 10_000;
 const REPLY_POLL_MS = 1000;
-const MAX_LETTERS_PER_READ = 256;
+const MAX_COMMANDS_PER_READ = 256;
 const MAX_EARLY_REPLIES = 1024;
 const MAX_TAKEOVERS_PER_BEAT = 2000;
 
+/** `letter` means a forwarded command. Instances of other releases read these words, so they cannot change. */
 type Notice = { readonly from: string } & (
   | { readonly kind: 'committed' | 'letter'; readonly conversation: string }
   | { readonly kind: 'reply'; readonly letter: number }
   | { readonly kind: 'left' }
 );
 
-/** Instances agree through PostgreSQL alone: rows for leases and letters, its locks, and LISTEN/NOTIFY. */
+/** Instances agree through PostgreSQL alone: rows for leases and forwarded commands, its locks, and LISTEN/NOTIFY. */
 export class PostgresCluster implements Cluster {
   private readonly name = randomUUID();
   private readonly membership: Membership;
@@ -35,7 +36,7 @@ export class PostgresCluster implements Cluster {
   /** By conversation: the number of the lease that this instance holds. */
   private readonly held = new Map<string, number>();
   private readonly awaited = new Map<number, () => void>();
-  /** Letters whose reply was announced while nobody here waited for it, perhaps just before the wait began. */
+  /** Commands whose reply was announced while nobody here waited for it, perhaps just before the wait began. */
   private readonly repliedEarly = new Set<number>();
   private listener: ClusterListener | undefined;
   private patrolling = false;
@@ -93,9 +94,9 @@ export class PostgresCluster implements Cluster {
     const claim: Claim = [id, row.number, this.target.channel, notice];
     return {
       valid: () => this.membership.current === instance,
-      fence: (onLetters) => ({
-        check: (transaction) => this.fenced.check(transaction, claim).then(onLetters),
-        commit: (db, commit) => this.fenced.commit(db, claim, commit).then(onLetters),
+      fence: (onForwarded) => ({
+        check: (transaction) => this.fenced.check(transaction, claim).then(onForwarded),
+        commit: (db, commit) => this.fenced.commit(db, claim, commit).then(onForwarded),
       }),
       release: async () => {
         if (this.held.get(id) === row.number) this.held.delete(id);
@@ -105,22 +106,22 @@ export class PostgresCluster implements Cluster {
   }
 
   async send(id: string, command: string): Promise<{ reply: Promise<string | undefined> }> {
-    const [letter] = await this.rows<{ id: number }>(sql`
+    const [row] = await this.rows<{ id: number }>(sql`
       insert into inbox (conversation_id, command) values (${id}, ${command})
       returning id, ${this.notify({ kind: 'letter', conversation: id })}`);
-    return { reply: this.awaitReply(letter?.id ?? 0).catch(() => undefined) };
+    return { reply: this.awaitReply(row?.id ?? 0).catch(() => undefined) };
   }
 
-  letters(id: string): Promise<Letter[]> {
+  forwarded(id: string): Promise<ForwardedCommand[]> {
     return this.rows(sql`
       select id, command from inbox where conversation_id = ${id} and result is null
-      order by id limit ${MAX_LETTERS_PER_READ}`);
+      order by id limit ${MAX_COMMANDS_PER_READ}`);
   }
 
-  async reply(letter: number, result: string): Promise<void> {
+  async reply(commandId: number, result: string): Promise<void> {
     await this.rows(sql`
-      update inbox set result = ${result}, command = '' where id = ${letter}
-      returning ${this.notify({ kind: 'reply', letter })}`);
+      update inbox set result = ${result}, command = '' where id = ${commandId}
+      returning ${this.notify({ kind: 'reply', letter: commandId })}`);
   }
 
   horizon(): Promise<number> {
@@ -138,25 +139,25 @@ export class PostgresCluster implements Cluster {
     }
   }
 
-  private async awaitReply(letter: number): Promise<string | undefined> {
+  private async awaitReply(commandId: number): Promise<string | undefined> {
     const deadline = this.clock.now() + REPLY_WAIT_MS;
-    const listen = (): Promise<void> => new Promise((resolve) => this.awaited.set(letter, resolve));
+    const listen = (): Promise<void> => new Promise((resolve) => this.awaited.set(commandId, resolve));
     try {
-      for (let replied = this.repliedEarly.has(letter) ? Promise.resolve() : listen(); ;) {
+      for (let replied = this.repliedEarly.has(commandId) ? Promise.resolve() : listen(); ;) {
         await within(this.clock, REPLY_POLL_MS, replied);
         replied = listen();
         // Past the deadline it is withdrawn, so that what was not acknowledged does not happen much later.
         const late = this.clock.now() >= deadline;
         const [row] = await this.rows<{ result: string | null }>(sql`
-          delete from inbox where id = ${letter} and (result is not null or ${late}) returning result`);
+          delete from inbox where id = ${commandId} and (result is not null or ${late}) returning result`);
         if (row || late) return row?.result ?? undefined;
       }
     } finally {
-      this.awaited.delete(letter);
+      this.awaited.delete(commandId);
     }
   }
 
-  /** Clears the dead away, and picks up what they left and what a lost notification would have told. */
+  /** Deletes dead instances, and resumes conversations that they left or whose notification was lost. */
   private async patrol(): Promise<void> {
     if (this.patrolling || !this.listener) return;
     this.patrolling = true;
@@ -172,7 +173,7 @@ export class PostgresCluster implements Cluster {
         select conversation_id from inbox left join leases using (conversation_id)
         where result is null and (instance is null or instance = ${this.membership.current ?? 0})
         limit ${MAX_TAKEOVERS_PER_BEAT}`);
-      for (const { id } of neglected) this.attend(id);
+      for (const { id } of neglected) this.resume(id);
     } catch (error) {
       this.log.debug({ cause: causeOf(error) }, 'Looking for abandoned conversations failed');
     } finally {
@@ -180,8 +181,8 @@ export class PostgresCluster implements Cluster {
     }
   }
 
-  private attend(id: string): void {
-    this.listener?.needsAttention(id);
+  private resume(id: string): void {
+    this.listener?.needsResuming(id);
   }
 
   private notified(payload: string): void {
@@ -189,16 +190,16 @@ export class PostgresCluster implements Cluster {
     if (notice?.kind === 'reply') this.replied(notice.letter);
     else if (notice?.kind === 'left') this.membership.beatNow();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
-      this.attend(notice.conversation);
+      this.resume(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)
       this.listener?.committed(notice.conversation);
   }
 
-  private replied(letter: number): void {
-    const wake = this.awaited.get(letter);
+  private replied(commandId: number): void {
+    const wake = this.awaited.get(commandId);
     if (wake) return wake();
     if (this.repliedEarly.size >= MAX_EARLY_REPLIES) this.repliedEarly.clear();
-    this.repliedEarly.add(letter);
+    this.repliedEarly.add(commandId);
   }
 
   private notify(notice: {

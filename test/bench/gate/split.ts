@@ -14,7 +14,7 @@ const TASKS_PER_PROBED_TASK = 20;
 export const conversationOf = ({ number }: Pick<Task, 'number'>) => `job-${number}`;
 
 /** Words or a type, and never what the person meant by the words. */
-export function postingOf({ id, seq, text, meaning }: TraceEvent): InboundEvent {
+export function inboundEventOf({ id, seq, text, meaning }: TraceEvent): InboundEvent {
   return text === undefined ? { type: meaning as Control, id, seq } : { type: 'message', text, id, seq };
 }
 
@@ -40,7 +40,7 @@ export async function startSplit({ clock, model, skills }: World): Promise<Desig
     probes,
     async post(task, event) {
       probed = task.number % TASKS_PER_PROBED_TASK === 0 ? conversationOf(task) : null;
-      const result = await conversations.post(conversationOf(task), postingOf(event));
+      const result = await conversations.post(conversationOf(task), inboundEventOf(event));
       if (!('acknowledgement' in result))
         throw new Error(`Task ${task.number}: event ${event.id} got ${JSON.stringify(result)}`);
       const { receipt, reflex } = result.acknowledgement;

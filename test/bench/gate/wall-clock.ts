@@ -8,7 +8,7 @@ import { TestServer } from '../../support/test-server';
 import { startBaseline } from './baseline';
 import type { DesignName } from './design';
 import { percentiles } from './measure';
-import { conversationOf, postingOf } from './split';
+import { conversationOf, inboundEventOf } from './split';
 import { type Task, type TraceEvent, isInterruption } from './traces';
 import { World } from './world';
 
@@ -65,7 +65,7 @@ async function serveSplit({ model, skills }: World): Promise<Endpoint> {
   return {
     request: (task, event) => ({
       url: `${server.url}/v1/conversations/${conversationOf(task)}/events`,
-      body: postingOf(event),
+      body: inboundEventOf(event),
     }),
     close: () => server.close(),
   };
