@@ -1,7 +1,11 @@
 import { describeWithBroker, useBroker } from '../support/broker';
 import { until } from '../support/peer';
 
-jest.mock('../../src/valawai/valawai.module', () => ({ ValawaiModule: class {} }));
+jest.mock('../../src/valawai/valawai.module', () => ({
+  ValawaiModule: class ValawaiModule {
+    readonly empty = true;
+  },
+}));
 
 describeWithBroker('the broker without the Valawai module', () => {
   const rig = useBroker();

@@ -19,7 +19,7 @@ describeWithBroker('two instances on one broker', () => {
     const { server: first, peer } = await rig.start({ env });
     const { server: second, log } = await rig.start({ env });
     const asked = [first, second].map((server) => scriptReflections(server));
-    const published = () => peer.events.map(({ body }) => body);
+    const published = () => peer.events.map(({ body }) => body.data!);
     const reflected = (id: string) =>
       published().filter((event) => event.type === 'reflection' && event.conversation_id === id);
     const caughtUp = (server: TestServer) =>

@@ -4,13 +4,13 @@ import type { Write } from '../tables';
 /** Each of a conversation's transactions begins with one of these. They throw if the lease has been lost. */
 export interface Fence {
   readonly check: Write;
-  /** Where round trips count: the check and a commit in one statement. */
+  /** The check and a commit in one statement, which saves round trips on PostgreSQL. */
   readonly commit?: CommitWriter;
 }
 
 /** The right to change one conversation. One instance at a time holds it. */
 export interface Lease {
-  /** False from before another instance could take it over. Known with no I/O, so it can be asked just before a skill. */
+  /** Turns false before another instance can take over. It does no I/O, so it can be checked just before a skill. */
   valid(): boolean;
 
   /** @param onForwarded is told, by each check, which forwarded commands are waiting for the conversation. */
@@ -26,7 +26,7 @@ export interface ForwardedCommand {
 }
 
 export interface ClusterListener {
-  /** Another instance has added to this conversation's log. Null: to any, for all that is known. */
+  /** Another instance has added to this conversation's log. Null means that any log may have grown. */
   committed(conversationId: string | null): void;
   /** This conversation has forwarded commands waiting, or a turn that no instance is running. */
   needsResuming(conversationId: string): void;
@@ -50,7 +50,7 @@ export abstract class Cluster {
 
   abstract reply(commandId: number, result: string): Promise<void>;
 
-  /** No event at or below this cursor is still to be committed. */
+  /** Every event up to this cursor has been committed or rolled back. */
   abstract horizon(): Promise<number>;
 
   /** Runs the job on one instance at a time. Its signal aborts when this one stops leading, or `stop` does. */

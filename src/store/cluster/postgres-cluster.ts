@@ -39,7 +39,7 @@ export class PostgresCluster implements Cluster {
   /** Commands whose reply was announced while nobody here waited for it, perhaps just before the wait began. */
   private readonly repliedEarly = new Set<number>();
   private listener: ClusterListener | undefined;
-  private patrolling = false;
+  private sweeping = false;
 
   constructor(
     private readonly target: PostgresTarget,
@@ -54,7 +54,7 @@ export class PostgresCluster implements Cluster {
       beat: (reconnected) => {
         if (reconnected) this.listener?.committed(null);
         this.changes.notify();
-        void this.patrol();
+        void this.sweep();
       },
       lapsed: () => {
         this.held.clear();
@@ -81,8 +81,8 @@ export class PostgresCluster implements Cluster {
   async acquire(id: string): Promise<Lease | null> {
     const instance = this.membership.current;
     if (instance === undefined) throw new StorageError('This instance is out of touch with the database');
-    // A dead instance's leases go with its row, which `patrol` deletes.
-    // It looks first, because a conflict would lock the row, and so wait for the owner's transaction.
+    // A dead instance's leases go with its row, which `sweep` deletes.
+    // Check before inserting: a conflict would lock the row, and so wait for the owner's transaction.
     const [row] = await this.rows<{ number: number }>(sql`
       insert into leases (conversation_id, instance) select ${id}::text, ${instance}::bigint
       where not exists (select from leases where conversation_id = ${id} and instance <> ${instance})
@@ -158,26 +158,26 @@ export class PostgresCluster implements Cluster {
   }
 
   /** Deletes dead instances, and resumes conversations that they left or whose notification was lost. */
-  private async patrol(): Promise<void> {
-    if (this.patrolling || !this.listener) return;
-    this.patrolling = true;
+  private async sweep(): Promise<void> {
+    if (this.sweeping || !this.listener) return;
+    this.sweeping = true;
     try {
       await this.rows(sql`
         with abandoned as (delete from inbox where sent_at < now() - ${3 * REPLY_WAIT_MS} * interval '1 millisecond')
         delete from instances where id in (select id from instances where expires_at < now() for update skip locked)`);
       // After an outage a turn's last owner gets it back first: only that one knows of a "stop" that was not stored.
-      const neglected = await this.rows<{ id: string }>(sql`
+      const unattended = await this.rows<{ id: string }>(sql`
         select id from conversations where busy = 1 and not ${this.membership.settling}
           and not exists (select from leases where conversation_id = id)
         union
         select conversation_id from inbox left join leases using (conversation_id)
         where result is null and (instance is null or instance = ${this.membership.current ?? 0})
         limit ${MAX_TAKEOVERS_PER_BEAT}`);
-      for (const { id } of neglected) this.resume(id);
+      for (const { id } of unattended) this.resume(id);
     } catch (error) {
       this.log.debug({ cause: causeOf(error) }, 'Looking for abandoned conversations failed');
     } finally {
-      this.patrolling = false;
+      this.sweeping = false;
     }
   }
 
