@@ -24,7 +24,7 @@ import { ValawaiModule } from './valawai/valawai.module';
   ],
 })
 export class AppModule {
-  static with(runtime: Runtime): DynamicModule {
+  static with(runtime: Partial<Runtime>): DynamicModule {
     return { module: AppModule, imports: [RuntimeModule.with(runtime)] };
   }
 }

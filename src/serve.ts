@@ -1,10 +1,8 @@
-import { readSettings } from '../config/read-settings';
 import { StartError } from '../config/settings';
 import { startSummary } from './operations/start-summary';
-import { SystemClock } from './runtime/clock';
 import { FaultBoundary } from './runtime/fault-boundary';
-import { type Log, createLog } from './runtime/log';
-import { startServer } from './start-server';
+import { Log } from './runtime/log';
+import { createServer, listen } from './start-server';
 
 /** Makes this process the server, until SIGTERM or SIGINT. If it cannot start, it says why and exits with 1. */
 export async function serve(): Promise<void> {
@@ -17,10 +15,10 @@ export async function serve(): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const settings = await readSettings();
-  const log = createLog(settings.server.logLevel);
+  const app = await createServer();
+  const log = app.get(Log);
   containFaults(log);
-  const app = await startServer({ settings, log, clock: new SystemClock() });
+  await listen(app);
   app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
   log.info(await startSummary(app), 'twospeed is listening');
 }

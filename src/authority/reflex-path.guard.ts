@@ -2,7 +2,7 @@ import { type CanActivate, type ExecutionContext, ForbiddenException, Injectable
 import { Reflector } from '@nestjs/core';
 import { Gate, type GateRule, callers } from './gate-rule';
 
-/** Keeps a reflex-only key off the deliberative lane, and everyone off a handler that has not said its lane. */
+/** Refuses a reflex key on the deliberative lane, and any caller of a handler that has no `@Gate`. */
 @Injectable()
 export class ReflexPathGuard implements CanActivate {
   constructor(private readonly reflector: Reflector) {}

@@ -22,7 +22,7 @@ async function main(): Promise<void> {
   process.stderr.on('error', () => undefined);
   let app: INestApplication | undefined;
   try {
-    const settings = await readSettings();
+    const settings = readSettings();
     const { host, port } = settings.server;
     const taken = await isTaken(host, port);
     const url = urlOf(host, port);

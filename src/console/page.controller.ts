@@ -1,8 +1,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { Get, Param, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { Get, Header, Param, StreamableFile, applyDecorators } from '@nestjs/common';
+import { ApiNotFoundResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
 import { Gate } from '../authority/gate-rule';
+import { ApiTextResponse } from '../edge/api-responses';
 import { Problem } from '../edge/problem';
 import { TwospeedController } from '../edge/twospeed-controller';
 
@@ -34,7 +35,12 @@ const HEADERS = {
   'cache-control': 'no-cache',
 };
 
+function PageHeaders(): MethodDecorator {
+  return applyDecorators(...Object.entries(HEADERS).map(([name, value]) => Header(name, value)));
+}
+
 /** Serves the console's files. They are read once, so no request ever names a path on disk. */
+@ApiTags('Service')
 @TwospeedController()
 export class PageController {
   private readonly files = new Map(
@@ -47,15 +53,23 @@ export class PageController {
 
   @Get()
   @Gate({ lane: 'deliberative', access: 'none' })
-  page(@Res() reply: FastifyReply): void {
-    this.file('index.html', reply);
+  @PageHeaders()
+  @ApiOperation({ operationId: 'console', summary: 'The console' })
+  @ApiTextResponse('A page with no outside assets. Its data needs a key.', 'text/html')
+  page(): StreamableFile {
+    return this.file('index.html');
   }
 
   @Get('console/:file')
   @Gate({ lane: 'deliberative', access: 'none' })
-  file(@Param('file') name: string, @Res() reply: FastifyReply): void {
+  @PageHeaders()
+  @ApiOperation({ operationId: 'consoleFile', summary: "The console's files" })
+  @ApiParam({ name: 'file', example: 'main.js' })
+  @ApiTextResponse('The file.', 'text/javascript', 'text/css', 'image/svg+xml')
+  @ApiNotFoundResponse({ description: 'There is no such file.' })
+  file(@Param('file') name: string): StreamableFile {
     const file = this.files.get(name);
     if (!file) throw new Problem(404, 'The console has no such file.');
-    void reply.headers(HEADERS).type(file.type).send(file.body);
+    return new StreamableFile(file.body, { type: file.type });
   }
 }

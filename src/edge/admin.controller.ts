@@ -1,17 +1,28 @@
 import { Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { declarationsOf } from '../../config/setting';
 import { Settings, sectionsOf } from '../../config/settings';
-import { AuditChain, type ChainedEntry, type Verification } from '../authority/audit-chain';
+import { AuditChain } from '../authority/audit-chain';
 import { Gate } from '../authority/gate-rule';
 import { SkillPolicy } from '../authority/skill-policy';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { ConversationStore } from '../store/conversation-store';
-import { AuditQueryDto, ConversationsQueryDto, toMillis } from './admin.dto';
+import {
+  AuditPageDto,
+  AuditQueryDto,
+  AuditVerdictDto,
+  ConversationPageDto,
+  ConversationsQueryDto,
+  SkillListDto,
+  toMillis,
+} from './admin.dto';
+import { ApiObjectResponse, DIAGNOSTIC } from './api-responses';
 import { TwospeedController } from './twospeed-controller';
 
 const MASK = '********';
 
 /** Each page's `cursor` is the next page's `after`. */
+@ApiTags('Admin')
 @TwospeedController('v1')
 export class AdminController {
   constructor(
@@ -24,9 +35,9 @@ export class AdminController {
 
   @Get('conversations')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  async conversations(
-    @Query() { after, limit }: ConversationsQueryDto,
-  ): Promise<{ conversations: object[]; cursor: string | null }> {
+  @ApiOperation({ operationId: 'listConversations', summary: 'List conversations, by id' })
+  @ApiOkResponse({ type: ConversationPageDto, description: 'A page. An empty one is the last.' })
+  async conversations(@Query() { after, limit }: ConversationsQueryDto): Promise<ConversationPageDto> {
     const rows = await this.store.list(after ?? '', Number(limit));
     return {
       conversations: rows.map(({ id, busy, updated_at }) => ({
@@ -40,7 +51,9 @@ export class AdminController {
 
   @Get('skills')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  skills(): { skills: object[] } {
+  @ApiOperation({ operationId: 'listSkills', summary: 'List skills, with their policy' })
+  @ApiOkResponse({ type: SkillListDto, description: 'Built-in skills and MCP tools.' })
+  skills(): SkillListDto {
     const skills = this.registry.list().filter(({ source }) => source !== 'internal');
     return {
       skills: skills.map((skill) => ({
@@ -58,6 +71,8 @@ export class AdminController {
 
   @Get('config')
   @Gate({ lane: 'deliberative', access: 'admin' })
+  @ApiOperation({ operationId: 'readConfig', summary: 'See the settings in force', description: DIAGNOSTIC })
+  @ApiObjectResponse('Every setting by name. Secrets are masked, and what is unset is null.')
   config(): Record<string, unknown> {
     const entries = sectionsOf(this.settings).flatMap(([, section]) =>
       declarationsOf(section).map(({ names: [name], property, kind }) => {
@@ -70,7 +85,9 @@ export class AdminController {
 
   @Get('audit')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  async entries(@Query() query: AuditQueryDto): Promise<{ entries: ChainedEntry[]; cursor: number }> {
+  @ApiOperation({ operationId: 'readAudit', summary: 'Read the audit chain' })
+  @ApiOkResponse({ type: AuditPageDto, description: 'A page, oldest first.' })
+  async entries(@Query() query: AuditQueryDto): Promise<AuditPageDto> {
     const { after, limit, conversation_id, from, to } = query;
     const entries = await this.audit.page({
       after: Number(after),
@@ -84,7 +101,12 @@ export class AdminController {
 
   @Get('audit/verify')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  verify(): Promise<Verification> {
+  @ApiOperation({ operationId: 'verifyAudit', summary: 'Verify the audit chain' })
+  @ApiOkResponse({
+    type: AuditVerdictDto,
+    description: 'Its head if it is whole, and else the first bad entry.',
+  })
+  verify(): Promise<AuditVerdictDto> {
     return this.audit.verify();
   }
 }

@@ -1,8 +1,14 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { DateTime } from 'luxon';
+import type { ChainedEntry } from '../authority/audit-chain';
+import type { Policy, SkillDefinition, SkillResult } from '../skills/skill';
+import { ApiAnyObject, ApiCount, ApiTime } from './api-properties';
 import { ValidateCursor } from './conversations.dto';
+import { SKILL_STATUSES } from './log-events.dto';
 import { ForbidUnknownFields, ValidateName, ValidateStringThat } from './validation/decorators';
 
 const MAX_PAGE_ITEMS = 1000;
+const POLICIES: Policy[] = ['allow', 'confirm', 'review', 'deny'];
 
 export function toMillis(time: string): number {
   return DateTime.fromISO(time, { zone: 'utc' }).toMillis();
@@ -40,4 +46,64 @@ export class AuditQueryDto {
   @ValidateName({ optional: true }) conversation_id?: string;
   @ValidateTime() from?: string;
   @ValidateTime() to?: string;
+}
+
+class ConversationSummaryDto {
+  @ApiProperty({ example: 'ana' }) id!: string;
+  @ApiProperty() busy!: boolean;
+  @ApiTime() updated_at!: string;
+}
+
+export class ConversationPageDto {
+  @ApiProperty({ type: [ConversationSummaryDto] }) conversations!: ConversationSummaryDto[];
+  @ApiProperty({ type: String, nullable: true }) cursor!: string | null;
+}
+
+class SkillDto {
+  @ApiProperty({ example: 'clock.now' }) id!: string;
+  @ApiProperty() description!: string;
+  @ApiProperty({ enum: ['built_in', 'mcp'] }) source!: string;
+  @ApiProperty({ enum: ['read', 'write'] }) effect!: SkillDefinition['effect'];
+  @ApiProperty({ enum: POLICIES }) policy!: Policy;
+  @ApiProperty() open_to_guests!: boolean;
+  @ApiProperty() includes_in_response_agent!: boolean;
+  @ApiAnyObject({ description: 'JSON Schema.' }) parameters!: SkillDefinition['parameters'];
+}
+
+export class SkillListDto {
+  @ApiProperty({ type: [SkillDto] }) skills!: SkillDto[];
+}
+
+export class AuditEntryDto {
+  @ApiCount() position!: number;
+  @ApiProperty({ enum: ['grant', 'refusal', 'outcome', 'erasure', 'unreadable'] })
+  kind!: ChainedEntry['kind'];
+  @ApiProperty() hash!: string;
+  @ApiTime({ required: false }) at?: string;
+  @ApiPropertyOptional() conversation_id?: string;
+  @ApiPropertyOptional({ type: String, nullable: true }) turn_id?: string | null;
+  @ApiPropertyOptional({ type: String, nullable: true }) speaker?: string | null;
+  @ApiPropertyOptional() call_id?: string;
+  @ApiPropertyOptional() skill_id?: string;
+  @ApiPropertyOptional({ description: 'The arguments themselves are erased with their conversation.' })
+  arguments_hash?: string;
+  @ApiPropertyOptional({ enum: POLICIES }) policy?: Policy;
+  @ApiPropertyOptional() approval_id?: string;
+  @ApiPropertyOptional() approved_by?: string;
+  @ApiPropertyOptional({ description: 'Of a refusal.' }) reason?: string;
+  @ApiPropertyOptional({ enum: SKILL_STATUSES, description: 'Of an outcome.' })
+  status?: SkillResult['status'];
+}
+
+export class AuditPageDto {
+  @ApiProperty({ type: [AuditEntryDto] }) entries!: AuditEntryDto[];
+  @ApiCount() cursor!: number;
+}
+
+export class AuditVerdictDto {
+  @ApiProperty() valid!: boolean;
+  @ApiCount() entries!: number;
+  @ApiPropertyOptional({ description: 'The last hash of a valid chain.' }) head?: string;
+  @ApiCount({ required: false }) first_bad_entry?: number;
+  @ApiPropertyOptional() reason?: string;
 }

@@ -1,7 +1,8 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
+import { ApiParam } from '@nestjs/swagger';
 import { type Caller, callers } from '../authority/gate-rule';
 import { Problem, invalid } from './problem';
-import { A_NAME, isName } from './validation/limits';
+import { A_NAME, MAX_NAME_CHARS, isName } from './validation/limits';
 
 /** Ids that belong to a channel: only an admin key may speak for its people over REST. */
 export function isReserved(id: string): boolean {
@@ -28,3 +29,11 @@ export const ConversationId = createParamDecorator(
     return id;
   },
 );
+
+export function ApiConversationId(): MethodDecorator {
+  return ApiParam({
+    name: 'id',
+    description: 'Any text, URL-encoded. A conversation is created by its first event.',
+    schema: { type: 'string', minLength: 1, maxLength: MAX_NAME_CHARS, example: 'ana' },
+  });
+}

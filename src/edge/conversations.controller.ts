@@ -1,16 +1,33 @@
-import { Body, Delete, Get, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Body, Delete, Get, HttpCode, Param, Post, Query, Res, applyDecorators } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import {
+  ApiAcceptedResponse,
+  ApiConflictResponse,
+  ApiExtraModels,
+  ApiForbiddenResponse,
+  ApiHeader,
+  ApiNoContentResponse,
+  ApiNotFoundResponse,
+  ApiOkResponse,
+  ApiOperation,
+  ApiParam,
+  ApiTags,
+  ApiTooManyRequestsResponse,
+  getSchemaPath,
+} from '@nestjs/swagger';
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
-import { type ConversationView, Conversations } from '../conversation/conversations';
-import type { ApprovalView } from '../conversation/log/log-events';
-import type { Acknowledgement, InboundEvent } from '../conversation/inbound-event';
+import { Conversations } from '../conversation/conversations';
+import type { InboundEvent } from '../conversation/inbound-event';
 import { CONTROL_TYPES } from '../reflex/inputs';
-import { ConversationId, refuseReserved } from './conversation-id';
-import { ApprovalAnswerDto, LogQueryDto } from './conversations.dto';
+import { ApiUnavailableResponse } from './api-responses';
+import { ApiConversationId, ConversationId, refuseReserved } from './conversation-id';
+import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
 import { EventDto, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
+import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
+import { type PlatformResponse, nodeResponse } from './node-http';
 import { Problem, acknowledgementOf, unavailable } from './problem';
 import { TwospeedController } from './twospeed-controller';
 
@@ -19,56 +36,91 @@ function laneOfEvent(body: unknown): Lane {
   return CONTROL_TYPES.some((control) => control === type) ? 'reflex' : 'deliberative';
 }
 
+function ApiReadsLog(): MethodDecorator {
+  return applyDecorators(
+    ApiExtraModels(EventPageDto),
+    ApiHeader({ name: 'Last-Event-ID', description: 'Where a stream resumes. It wins over `after`.' }),
+    ApiOkResponse({
+      description: 'A page or, with `Accept: text/event-stream`, a stream whose ids are cursors.',
+      content: {
+        'application/json': { schema: { $ref: getSchemaPath(EventPageDto) } },
+        'text/event-stream': { schema: { type: 'string' } },
+      },
+    }),
+    ApiUnavailableResponse(),
+  );
+}
+
+@ApiTags('Conversations')
 @TwospeedController('v1')
 export class ConversationsController {
   constructor(
     private readonly conversations: Conversations,
     private readonly reader: LogReader,
     private readonly settings: ServerSettings,
+    private readonly http: HttpAdapterHost,
   ) {}
 
   @Post('conversations/:id/events')
   @HttpCode(202)
   @Gate({ lane: laneOfEvent, access: 'reflex' })
+  @ApiOperation({
+    operationId: 'postEvent',
+    summary: 'Say something, or interrupt, pause, resume or cancel',
+    description: 'The reflex lane answers as soon as the event is stored. The reply follows in the log.',
+  })
+  @ApiConversationId()
+  @ApiAcceptedResponse({ type: AcknowledgementDto, description: 'Taken.' })
+  @ApiOkResponse({
+    type: AcknowledgementDto,
+    description: 'Its `id` had been seen. This is the first answer again.',
+  })
+  @ApiConflictResponse({ description: 'Stale, by its `seq`.' })
+  @ApiTooManyRequestsResponse({ description: 'Over REFLEX_QUEUE_DEPTH or MAX_MESSAGES_PER_MINUTE.' })
+  @ApiUnavailableResponse()
   async post(
     @ConversationId() id: string,
     @Body() body: EventDto,
     @CurrentCaller() caller: Caller,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Acknowledgement> {
+    @Res({ passthrough: true }) response: PlatformResponse,
+  ): Promise<AcknowledgementDto> {
     const event = toInboundEvent(body, this.settings.maxTextChars);
     if (event.type === 'message') refuseReserved(id, caller);
     const result = await this.conversations.post(id, caller.role === 'reflex' ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
-    if (result.kind === 'repeat') reply.status(200);
+    if (result.kind === 'repeat') this.http.httpAdapter.status(response, 200);
     return acknowledgement;
   }
 
   @Get('conversations/:id/events')
   @Gate({ lane: 'deliberative', access: 'client' })
+  @ApiOperation({ operationId: 'readEvents', summary: "Read a conversation's log" })
+  @ApiConversationId()
+  @ApiReadsLog()
   read(
     @ConversationId() id: string,
     @Query() query: LogQueryDto,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
+    @Res() response: PlatformResponse,
   ): Promise<void> {
-    return this.reader.serve(id, query, request, reply);
+    return this.reader.serve(id, query, nodeResponse(response));
   }
 
   @Get('events')
   @Gate({ lane: 'deliberative', access: 'client' })
-  readAll(
-    @Query() query: LogQueryDto,
-    @Req() request: FastifyRequest,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    return this.reader.serve(null, query, request, reply);
+  @ApiOperation({ operationId: 'readAllEvents', summary: "Read every conversation's log, on one connection" })
+  @ApiReadsLog()
+  readAll(@Query() query: LogQueryDto, @Res() response: PlatformResponse): Promise<void> {
+    return this.reader.serve(null, query, nodeResponse(response));
   }
 
   @Get('conversations/:id')
   @Gate({ lane: 'deliberative', access: 'client' })
-  async view(@ConversationId() id: string): Promise<ConversationView> {
+  @ApiOperation({ operationId: 'viewConversation', summary: "See a conversation's state" })
+  @ApiConversationId()
+  @ApiOkResponse({ type: ConversationDto, description: 'One that has no events is idle.' })
+  @ApiUnavailableResponse()
+  async view(@ConversationId() id: string): Promise<ConversationDto> {
     const view = await this.conversations.view(id);
     if ('kind' in view) throw unavailable(view);
     return view;
@@ -77,6 +129,13 @@ export class ConversationsController {
   @Delete('conversations/:id')
   @HttpCode(204)
   @Gate({ lane: 'deliberative', access: 'client' })
+  @ApiOperation({
+    operationId: 'eraseConversation',
+    summary: 'Cancel its turn, and erase its log, lists and reminders',
+  })
+  @ApiConversationId()
+  @ApiNoContentResponse({ description: 'Erased, or there was nothing.' })
+  @ApiUnavailableResponse()
   async erase(@ConversationId() id: string): Promise<void> {
     const failure = await this.conversations.erase(id);
     if (failure) throw unavailable(failure);
@@ -85,12 +144,20 @@ export class ConversationsController {
   @Post('conversations/:id/approvals/:approval_id')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'client' })
+  @ApiOperation({ operationId: 'answerApproval', summary: 'Approve or deny a skill call' })
+  @ApiConversationId()
+  @ApiParam({ name: 'approval_id', description: 'From the `approval` event.', example: 'paste-it-here' })
+  @ApiOkResponse({ type: ApprovalDto, description: 'Answered.' })
+  @ApiForbiddenResponse({ description: 'It is for another speaker, or for an admin key.' })
+  @ApiNotFoundResponse({ description: 'There is no such approval.' })
+  @ApiConflictResponse({ description: 'It is no longer pending.' })
+  @ApiUnavailableResponse()
   async answer(
     @ConversationId({ speaks: true }) id: string,
     @Param('approval_id') approvalId: string,
     @Body() { approve, speaker }: ApprovalAnswerDto,
     @CurrentCaller() caller: Caller,
-  ): Promise<ApprovalView> {
+  ): Promise<ApprovalDto> {
     const admin = caller.role === 'admin';
     const result = await this.conversations.answerApproval(id, approvalId, { approve, speaker, admin });
     switch (result.kind) {
@@ -110,7 +177,7 @@ export class ConversationsController {
   }
 }
 
-/** A device controls turns and nothing else: it cannot change what the conversation remembers. */
+/** A reflex key only controls turns, so `group`, `timezone` and `language` are dropped from its events. */
 function fromDevice(event: InboundEvent): InboundEvent {
   if (event.type === 'message' || event.type === 'delivered') return event;
   const { type, id, speaker, seq } = event;

@@ -1,4 +1,9 @@
+import { ApiProperty } from '@nestjs/swagger';
+import type { ConversationView } from '../conversation/conversations';
+import type { Acknowledgement } from '../conversation/inbound-event';
 import { GUEST } from '../reflex/inputs';
+import { ApiAnyObject, ApiCount } from './api-properties';
+import { ApprovalDto, OPEN_TURN_STATES, ReceiptDto } from './log-events.dto';
 import {
   ForbidUnknownFields,
   ValidateBoolean,
@@ -34,4 +39,40 @@ export class LogQueryDto {
 export class ApprovalAnswerDto {
   @ValidateBoolean({ example: true }) approve!: boolean;
   @ValidateName({ optional: true, example: 'Ana' }) speaker: string = GUEST;
+}
+
+class ReactionDto {
+  @ApiProperty({ example: 'b_1' }) bubble_id!: string;
+  @ApiProperty({ example: 'one sec' }) text!: string;
+}
+
+export class AcknowledgementDto implements Acknowledgement {
+  @ApiProperty() receipt!: ReceiptDto;
+  @ApiProperty({
+    type: ReactionDto,
+    nullable: true,
+    description: 'What to show at once. It is in the log too.',
+  })
+  reflex!: ReactionDto | null;
+  @ApiCount({ description: 'Read `after` this to see the event and all that follows.' }) cursor!: number;
+  @ApiProperty({
+    type: String,
+    nullable: true,
+    description: 'The turn that it started, joined or controlled.',
+  })
+  turn_id!: string | null;
+}
+
+export class ConversationDto implements ConversationView {
+  @ApiProperty({ example: 'ana' }) id!: string;
+  @ApiProperty({ enum: ['idle', ...OPEN_TURN_STATES] }) state!: ConversationView['state'];
+  @ApiProperty() group!: boolean;
+  @ApiProperty({ example: 'Europe/Oslo' }) timezone!: string;
+  @ApiProperty({ example: 'en' }) language!: string;
+  @ApiAnyObject({
+    nullable: true,
+    description: 'What the reflex lane has passed on. Diagnostic: it may change.',
+  })
+  handoff!: ConversationView['handoff'];
+  @ApiProperty({ type: ApprovalDto, nullable: true }) pending_approval!: ApprovalDto | null;
 }

@@ -42,6 +42,7 @@ export class EventDto {
   @ValidateString({
     optional: true,
     description: 'At most MAX_TEXT_CHARS. A message with no attachment needs one that is not blank.',
+    example: 'add figs to my shopping list',
   })
   text?: string;
 
@@ -51,7 +52,11 @@ export class EventDto {
   @ValidateListOf(AttachmentDto, MAX_ATTACHMENTS, { optional: true, description: 'What came with it.' })
   attachments?: AttachmentDto[];
 
-  @ValidateName({ optional: true, description: 'Who it is, for rights. `guest` for a message with none.' })
+  @ValidateName({
+    optional: true,
+    description: 'Who it is, for rights. `guest` for a message with none.',
+    example: 'Ana',
+  })
   speaker?: string;
 
   @ValidateName({ optional: true, description: 'What to call them.' })

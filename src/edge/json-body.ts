@@ -7,17 +7,23 @@ import { Problem, invalid } from './problem';
 /**
  * JSON is the only body taken. That also keeps out the form posts that any web page may send with no preflight.
  */
-export function acceptOnlyJson(fastify: FastifyInstance): void {
+export function acceptOnlyJson(fastify: FastifyInstance, bodyLimit: number): void {
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body: Buffer, done) => {
-    try {
-      done(null, parseJson(body));
-    } catch (error) {
-      done(
-        error instanceof Problem ? error : new Problem(400, `The body is not valid JSON: ${causeOf(error)}.`),
-      );
-    }
-  });
+  fastify.addContentTypeParser(
+    'application/json',
+    { parseAs: 'buffer', bodyLimit },
+    (_request, body: Buffer, done) => {
+      try {
+        done(null, parseJson(body));
+      } catch (error) {
+        done(
+          error instanceof Problem
+            ? error
+            : new Problem(400, `The body is not valid JSON: ${causeOf(error)}.`),
+        );
+      }
+    },
+  );
 }
 
 /** Takes a byte-order mark, and the UTF-16 that Windows tools write. Refuses bytes that it would have to guess at. */

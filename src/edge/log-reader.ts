@@ -1,6 +1,5 @@
 import type { ServerResponse } from 'node:http';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { LogFeed, type Page } from '../conversation/log/log-feed';
 import { Clock } from '../runtime/clock';
@@ -46,12 +45,8 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** @param id null for every conversation. */
-  async serve(
-    id: string | null,
-    { after, wait }: LogQueryDto,
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ): Promise<void> {
+  async serve(id: string | null, { after, wait }: LogQueryDto, response: ServerResponse): Promise<void> {
+    const { req: request } = response;
     const streams = request.method === 'GET' && request.headers.accept?.includes('text/event-stream');
     // A browser that reconnects sends the old URL with a newer header.
     const resumed = (streams && request.headers['last-event-id']) || after;
@@ -60,13 +55,13 @@ export class LogReader implements OnModuleDestroy {
 
     const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
     if (streams)
-      await this.asReader(reply, (signal) => this.stream(id, Number(resumed), reply.hijack().raw, signal));
+      await this.asReader(response, (signal) => this.stream(id, Number(resumed), response, signal));
     else if (waitMs > 0)
       this.send(
-        await this.asReader(reply, (signal) => this.feed.next(id, Number(after), waitMs, signal)),
-        reply,
+        await this.asReader(response, (signal) => this.feed.next(id, Number(after), waitMs, signal)),
+        response,
       );
-    else this.send(await this.feed.page(id, Number(after)), reply);
+    else this.send(await this.feed.page(id, Number(after)), response);
   }
 
   onModuleDestroy(): void {
@@ -74,10 +69,7 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves or the server stops. */
-  private async asReader<T>(
-    { raw, request }: FastifyReply,
-    read: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
+  private async asReader<T>(response: ServerResponse, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const { maxReaders } = this.settings;
     if (this.open.size >= maxReaders) {
       const detail = `The server already has ${maxReaders} event streams and long polls (MAX_READERS).`;
@@ -85,11 +77,11 @@ export class LogReader implements OnModuleDestroy {
     }
     const reader = new AbortController();
     this.open.add(reader);
-    // The socket's end and not the response's: one that is pipelined behind another is never told.
-    const { socket } = request.raw;
+    // Listen on the socket: a response that is pipelined behind another gets no `close` event.
+    const { socket } = response.req;
     const leave = (): void => reader.abort();
     socket.setMaxListeners(0).once('close', leave);
-    if (raw.destroyed || socket.destroyed) leave();
+    if (response.destroyed || socket.destroyed) leave();
     try {
       return await read(reader.signal);
     } finally {
@@ -98,10 +90,15 @@ export class LogReader implements OnModuleDestroy {
     }
   }
 
-  private send(page: Page, reply: FastifyReply): void {
+  private send(page: Page, response: ServerResponse): void {
     const body = asJson(page);
-    void reply.header('cache-control', 'no-store').type('application/json; charset=utf-8').send(body);
-    void this.slow.watch(reply.raw, body);
+    response.writeHead(200, {
+      'content-type': 'application/json; charset=utf-8',
+      'content-length': body.length,
+      'cache-control': 'no-store',
+    });
+    response.end(body);
+    void this.slow.watch(response, body);
   }
 
   /** Nest's `@Sse()` would make up ids for heartbeats, and buffer without bound. This holds one page at most. */

@@ -1,10 +1,11 @@
 import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { type AbstractHttpAdapter, HttpAdapterHost } from '@nestjs/core';
 import { ServerSettings } from '../../config/settings/server';
 import { STORAGE_FAILED } from '../conversation/inbound-event';
 import { Log } from '../runtime/log';
 import { StorageError } from '../store/storage-error';
+import { type PlatformResponse, nodeResponse } from './node-http';
 import { Problem, unavailable } from './problem';
 
 /** Every HTTP error leaves as problem+json. A fault's stack goes to the log, never to the caller. */
@@ -13,11 +14,16 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(
     private readonly settings: ServerSettings,
     private readonly log: Log,
+    private readonly http: HttpAdapterHost,
   ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
     if (host.getType() !== 'http') throw error;
-    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.toProblem(error));
+    sendProblem(
+      this.http.httpAdapter,
+      host.switchToHttp().getResponse<PlatformResponse>(),
+      this.toProblem(error),
+    );
   }
 
   private toProblem(error: unknown): Problem {
@@ -41,14 +47,13 @@ export class ProblemFilter implements ExceptionFilter {
   }
 }
 
-export function sendProblem(reply: FastifyReply, problem: Problem): void {
-  if (reply.raw.headersSent) return void reply.raw.destroy();
+export function sendProblem(http: AbstractHttpAdapter, response: PlatformResponse, problem: Problem): void {
+  if (nodeResponse(response).headersSent) return void nodeResponse(response).destroy();
   const status = problem.getStatus();
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
-  if (problem.retryAfterMs) reply.header('retry-after', Math.ceil(problem.retryAfterMs / 1000));
+  if (status === 401) http.setHeader(response, 'www-authenticate', 'Bearer');
+  if (problem.retryAfterMs)
+    http.setHeader(response, 'retry-after', `${Math.ceil(problem.retryAfterMs / 1000)}`);
+  http.setHeader(response, 'content-type', 'application/problem+json');
   const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail: problem.message };
-  void reply
-    .status(status)
-    .type('application/problem+json')
-    .send({ ...body, ...problem.members });
+  http.reply(response, { ...body, ...problem.members }, status);
 }

@@ -1,4 +1,7 @@
 import { Controller, UseFilters, UseGuards, UsePipes, applyDecorators } from '@nestjs/common';
+import { MetadataScanner } from '@nestjs/core';
+import { ApiExtension } from '@nestjs/swagger';
+import { Gate, type GateRule } from '../authority/gate-rule';
 import { ReflexPathGuard } from '../authority/reflex-path.guard';
 import { KeyGuard } from './keys/key.guard';
 import { ProblemFilter } from './problem.filter';
@@ -15,5 +18,16 @@ export function TwospeedController(prefix: string = ''): ClassDecorator {
     UseGuards(KeyGuard, ReflexPathGuard),
     UsePipes(DtoPipe),
     UseFilters(ProblemFilter),
+    documentAccess,
   );
 }
+
+/** Copies each handler's access from its `@Gate` to its OpenAPI operation. */
+const documentAccess: ClassDecorator = (controller) => {
+  const prototype = controller.prototype as Record<string, object>;
+  for (const name of new MetadataScanner().getAllMethodNames(prototype)) {
+    const handler = prototype[name] as object;
+    const rule = Reflect.getMetadata(Gate.KEY, handler) as GateRule | undefined;
+    if (rule) ApiExtension('x-access', rule.access)(prototype, name, { value: handler });
+  }
+};

@@ -1,13 +1,16 @@
 import { Get, Header } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Registry, collectDefaultMetrics } from 'prom-client';
 import { Gate } from '../authority/gate-rule';
 import { ReplyPaths } from '../edge/agents/reply-paths';
+import { ApiTextResponse } from '../edge/api-responses';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { Metrics } from '../runtime/metrics';
 
-/** Its monitors cannot be stopped, so there is one for the process, and only once somebody asks. */
+/** prom-client's default metrics cannot be stopped, so they start once for the process, at the first scrape. */
 let processRegistry: Registry | undefined;
 
+@ApiTags('Service')
 @TwospeedController()
 export class MetricsController {
   private readonly edgeRepliesCounted = { burst: 0, together: 0, single: 0 };
@@ -20,6 +23,8 @@ export class MetricsController {
   @Get('metrics')
   @Gate({ lane: 'reflex', access: 'admin' })
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @ApiOperation({ operationId: 'metrics', summary: 'Scrape metrics' })
+  @ApiTextResponse("In Prometheus's text format, for this instance.", 'text/plain')
   scrape(): Promise<string> {
     this.countEdgeReplies();
     if (!processRegistry) collectDefaultMetrics({ register: (processRegistry = new Registry()) });

@@ -1,28 +1,44 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, Module, type Provider } from '@nestjs/common';
+import { ConfigModule, registerAs } from '@nestjs/config';
+import { readSettings } from '../../config/read-settings';
 import { Settings, sectionsOf } from '../../config/settings';
-import { Clock } from './clock';
-import { Log } from './log';
+import { Clock, SystemClock } from './clock';
+import { Log, createLog } from './log';
 import { Metrics } from './metrics';
 import { Readiness } from './readiness';
 
-/** What the process hands to the application. */
+/** What a caller may supply in place of the environment's settings, the system clock and the log on stdout. */
 export interface Runtime {
   readonly settings: Settings;
   readonly clock: Clock;
   readonly log: Log;
 }
 
+/**
+ * The settings are the `twospeed` namespace of the application's `ConfigModule`. Each section can also be injected by
+ * its class. `forFeature` leaves a `ConfigModule.forRoot` elsewhere in the application as it is.
+ */
 @Module({})
 export class RuntimeModule {
-  static with({ settings, clock, log }: Runtime): DynamicModule {
-    const providers = [
-      { provide: Clock, useValue: clock },
-      { provide: Log, useValue: log },
-      { provide: Metrics, useValue: new Metrics() },
-      { provide: Readiness, useValue: new Readiness() },
-      { provide: Settings, useValue: settings },
-      ...sectionsOf(settings).map(([, section]) => ({ provide: section.constructor, useValue: section })),
+  static with({ settings, clock, log }: Partial<Runtime>): DynamicModule {
+    const config = registerAs('twospeed', () => settings ?? readSettings());
+    const providers: Provider[] = [
+      { provide: Settings, useExisting: config.KEY },
+      ...sectionsOf(new Settings()).map(([name, section]) => ({
+        provide: section.constructor,
+        inject: [Settings],
+        useFactory: (all: Settings) => all[name as keyof Settings],
+      })),
+      { provide: Clock, useValue: clock ?? new SystemClock() },
+      {
+        provide: Log,
+        inject: [Settings],
+        useFactory: ({ server }: Settings) => log ?? createLog(server.logLevel),
+      },
+      Metrics,
+      Readiness,
     ];
-    return { module: RuntimeModule, global: true, providers, exports: providers };
+    const imports = [ConfigModule.forFeature(config)];
+    return { module: RuntimeModule, global: true, imports, providers, exports: providers };
   }
 }

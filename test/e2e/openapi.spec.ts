@@ -3,14 +3,15 @@ import Ajv from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
 import type { FastifyInstance } from 'fastify';
 import { Conversations } from '../../src/conversation/conversations';
-import { SECTIONS } from '../../src/operations/openapi/document';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, say } from '../support/scripted-model';
 import { TestServer } from '../support/test-server';
 
 type Content = Record<string, { schema: object; example?: unknown } | undefined>;
 interface Operation {
-  parameters: { name: string; in: string; example?: string }[];
+  'x-access': string;
+  security: object[];
+  parameters: { name: string; in: string; schema: { example?: string } }[];
   requestBody?: { content: Content };
   responses: Record<string, { content?: Content } | undefined>;
 }
@@ -20,10 +21,10 @@ const EVENTS = 'POST /v1/conversations/{id}/events';
 const APPROVAL = 'POST /v1/conversations/{id}/approvals/{approval_id}';
 
 let server: TestServer;
-let components: object;
+let components: { schemas: Record<string, { properties?: Record<string, object> }> };
 const operations = new Map<string, Operation>();
 const served = new Set<string>();
-const ajv = addFormats(new Ajv({ strict: true, allErrors: true })).addKeyword('components');
+const ajv = addFormats(new Ajv({ strict: true, allErrors: true })).addVocabulary(['components', 'example']);
 
 beforeAll(async () => {
   const listen = (message: unknown) =>
@@ -43,7 +44,7 @@ beforeAll(async () => {
     Array.isArray(value?.required) ? { additionalProperties: false, ...value } : value;
   const document = JSON.parse((await server.request('GET', '/openapi.json')).text, closed) as {
     paths: Record<string, Record<string, Operation>>;
-    components: object;
+    components: typeof components;
   };
   components = document.components;
   for (const [path, methods] of Object.entries(document.paths))
@@ -65,7 +66,7 @@ async function checked(
   const [method, template] = route.split(' ') as [string, string];
   const path = template.replace(/\{(\w+)\}/g, (_, name: string) =>
     encodeURIComponent(
-      given.path?.[name] ?? parameters.find((parameter) => parameter.name === name)!.example!,
+      given.path?.[name] ?? parameters.find((parameter) => parameter.name === name)!.schema.example!,
     ),
   );
   const body = given.body ?? requestBody?.content['application/json']?.example;
@@ -88,12 +89,25 @@ describe('the OpenAPI document', () => {
     expect([...operations.keys()].sort()).toEqual([...served].sort());
   });
 
-  it('has an example of each JSON body, which fits its schema', () => {
-    const bodies = [...operations.values()].flatMap(({ requestBody, responses }) =>
-      [requestBody, ...Object.values(responses)].flatMap((part) => part?.content?.['application/json'] ?? []),
+  it('has an example of each request body, and every example fits its schema', () => {
+    const bodies = [...operations.values()].flatMap(
+      ({ requestBody }) => requestBody?.content['application/json'] ?? [],
     );
-    expect(bodies.length).toBeGreaterThan(operations.size);
-    expect(bodies.flatMap(({ schema, example }) => faultsOf(schema, example))).toEqual([]);
+    const fields = Object.values(components.schemas)
+      .flatMap(({ properties = {} }) => Object.values(properties))
+      .flatMap((schema) => ('example' in schema ? { schema, example: schema.example } : []));
+    expect(Math.min(bodies.length, fields.length)).toBeGreaterThan(5);
+    expect([...bodies, ...fields].flatMap(({ schema, example }) => faultsOf(schema, example))).toEqual([]);
+  });
+
+  it('leaves every object with no declared fields open, so that a generated client can read it', () => {
+    const shut: unknown[] = [];
+    JSON.stringify([components, [...operations.values()]], (key, value: Record<string, unknown> | null) => {
+      if (value?.type === 'object' && !value.properties && !value.additionalProperties && !value.allOf)
+        shut.push(key);
+      return value;
+    });
+    expect(shut).toEqual([]);
   });
 
   it('describes every kind of event and entry that real turns leave, and the answers on the way', async () => {
@@ -143,10 +157,10 @@ describe('the OpenAPI document', () => {
   });
 
   it('says which key each route needs', async () => {
-    for (const { method, path, access } of Object.values(SECTIONS).flat()) {
-      const statusWith = async (key: string) => (await checked(`${method} ${path}`, { key })).status;
+    for (const [route, { 'x-access': access, security }] of operations) {
+      const statusWith = async (key: string) => (await checked(route, { key })).status;
       const shut = [(await statusWith('wrong')) === 401, (await statusWith('client')) === 403];
-      expect([path, shut]).toEqual([path, [access !== 'none', access === 'admin']]);
+      expect([route, shut]).toEqual([route, [security.length > 0, access === 'admin']]);
     }
   });
 
@@ -154,12 +168,4 @@ describe('the OpenAPI document', () => {
     expect((await checked(EVENTS, { body: { txet: 'hi' } })).status).toBe(400);
     expect((await checked(EVENTS, { body: { text: 'x'.repeat(2000) } })).status).toBe(413);
   });
-});
-
-it('has a page with every route, whose links all lead somewhere on this server', async () => {
-  const { text, headers } = await server.request('GET', '/docs');
-  for (const route of operations.keys()) expect(text).toContain(`<h3><code>${route}</code>`);
-  const links = [...text.matchAll(/(?:href|src)="([^"]*)"/g)].map(([, link]) => link!);
-  expect(links.filter((link) => !text.includes(`id="${link.slice(1)}"`))).toEqual(['openapi.json', './']);
-  expect(headers.get('content-security-policy')).toContain("default-src 'none'");
 });

@@ -45,11 +45,7 @@ async function main(args: string[]): Promise<number> {
     return refuse(`${directory} is not a directory.\n${USAGE}`);
   }
 
-  const { scores, utterances, reader } = evaluate(
-    directory,
-    await readSettings(),
-    args.includes('--held-out'),
-  );
+  const { scores, utterances, reader } = evaluate(directory, readSettings(), args.includes('--held-out'));
   scores.forEach(print);
   const measures = scores.flatMap((score) => score.measures);
   if (measures.length === 0) return refuse(`${directory} has no rows to score.\n${USAGE}`);

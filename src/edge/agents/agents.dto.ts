@@ -1,3 +1,5 @@
+import { ApiHeader, ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiAnyObject, ApiCount } from '../api-properties';
 import {
   ForbidUnknownFields,
   ValidateBoolean,
@@ -5,6 +7,8 @@ import {
   ValidateString,
   ValidateThat,
 } from '../validation/decorators';
+import type { Command } from './commands';
+import type { EdgeResponse } from './edge-response';
 
 export class SocketQueryDto {
   @ValidateString({ optional: true }) edge_agent_id?: string;
@@ -42,4 +46,49 @@ export class ExplainReplyDto {
   bubbles?: string[];
 
   @ValidateString({ optional: true, example: 'Figs are on the list.' }) text?: string;
+}
+
+export class EdgeResponseDto implements EdgeResponse {
+  @ApiProperty() should_respond!: boolean;
+  @ApiPropertyOptional({ description: 'The opener: show it at once.' }) reflex_message?: string;
+  @ApiPropertyOptional({ type: [String], description: 'Show these after `burst_delay_ms`.' })
+  burst_messages?: readonly string[];
+  @ApiCount({ required: false, nullable: true }) burst_delay_ms?: number | null;
+  @ApiPropertyOptional({
+    type: [String],
+    description: 'Every bubble. Ignore it if you have shown the opener.',
+  })
+  reply_bubbles?: readonly string[];
+  @ApiPropertyOptional({ description: 'A reply of one bubble.' }) reply_text?: string;
+}
+
+export class ExplainedReplyDto extends EdgeResponseDto {
+  @ApiProperty({ example: 'there is one bubble' }) reason!: string;
+}
+
+export class RegistrationDto {
+  @ApiProperty({ example: 'edge_7c41e0b95a2d36f8c10e4b7a' }) edge_agent_id!: string;
+}
+
+class CommandDto implements Command {
+  @ApiProperty() command_id!: string;
+  @ApiProperty({ enum: ['schedule_message'] }) command_type!: Command['command_type'];
+  @ApiProperty({ enum: ['immediate'] }) priority!: 'immediate';
+  @ApiAnyObject({
+    example: { thread_id: 'ana', is_group: false, message_text: 'Hi', send_at: '2027-02-04T09:40:00Z' },
+  })
+  payload!: object;
+}
+
+export class SyncResultDto {
+  @ApiProperty({ type: [CommandDto] }) commands!: CommandDto[];
+  @ApiProperty({ type: 'array', items: { anyOf: [{ type: 'string' }, { type: 'number' }] } })
+  ack_events!: unknown[];
+}
+
+export function ApiAgentIdHeader(): MethodDecorator {
+  return ApiHeader({
+    name: 'X-Edge-Agent-Id',
+    description: 'Which agent is calling, unless a signed token says so.',
+  });
 }

@@ -1,16 +1,19 @@
 import { Body, HttpCode, Post } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { ReplySettings } from '../../../config/settings/reply';
 import { ServerSettings } from '../../../config/settings/server';
 import { Gate } from '../../authority/gate-rule';
 import { BubbleCutter } from '../../conversation/delivery/bubbles/bubble-cutter';
 import { ReplyShaper } from '../../conversation/delivery/bubbles/reply-shape';
+import { DIAGNOSTIC } from '../api-responses';
 import { invalid } from '../problem';
 import { TwospeedController } from '../twospeed-controller';
 import { checkText } from '../validation/limits';
-import { ExplainReplyDto } from './agents.dto';
-import { type EdgeResponse, responseOf } from './edge-response';
+import { ExplainReplyDto, ExplainedReplyDto } from './agents.dto';
+import { responseOf } from './edge-response';
 
 /** Shows how a reply would go to an edge agent. It has no effect. */
+@ApiTags('Admin')
 @TwospeedController('v1/explain')
 export class ExplainReplyController {
   constructor(
@@ -22,7 +25,13 @@ export class ExplainReplyController {
   @Post('reply')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'admin' })
-  reply(@Body() body: ExplainReplyDto): EdgeResponse & { reason: string } {
+  @ApiOperation({
+    operationId: 'explainReply',
+    summary: 'See how `bubbles` or a `text` would be split',
+    description: DIAGNOSTIC,
+  })
+  @ApiOkResponse({ type: ExplainedReplyDto, description: 'What /edge/message would answer, and why.' })
+  reply(@Body() body: ExplainReplyDto): ExplainedReplyDto {
     const shape = this.shaper.shape(this.bubblesOf(body));
     return { ...responseOf(shape), reason: shape.reason };
   }

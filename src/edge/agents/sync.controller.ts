@@ -1,16 +1,25 @@
 import { createHash } from 'node:crypto';
 import { Body, HttpCode, Post, Req } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { type Caller, Gate } from '../../authority/gate-rule';
 import { Conversations } from '../../conversation/conversations';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
+import { OkDto } from '../health.dto';
 import { CurrentCaller } from '../keys/key.guard';
 import { TwospeedController } from '../twospeed-controller';
 import { agentIdOf } from './address';
 import { AgentSockets } from './agent-sockets';
-import { CommandAckDto, RegisterDto, SyncDto } from './agents.dto';
+import {
+  ApiAgentIdHeader,
+  CommandAckDto,
+  RegisterDto,
+  RegistrationDto,
+  SyncDto,
+  SyncResultDto,
+} from './agents.dto';
 import { type Command, ackOf, scheduler } from './commands';
 import { LogFollower } from './log-follower';
 import { ThreadStore } from './thread-store';
@@ -19,6 +28,7 @@ const MAX_THREADS_PER_SYNC = 200;
 const AGENT_ID_DIGITS = 24;
 
 /** The routes of older agents, which poll for their commands. */
+@ApiTags('Edge agents')
 @TwospeedController('edge')
 export class SyncController {
   constructor(
@@ -35,7 +45,9 @@ export class SyncController {
   @Post('register')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'none' })
-  register(@Body() body: RegisterDto): { edge_agent_id: string } {
+  @ApiOperation({ operationId: 'edgeRegister', summary: 'Get an agent id for a phone number' })
+  @ApiOkResponse({ type: RegistrationDto, description: 'It stores and grants nothing.' })
+  register(@Body() body: RegisterDto): RegistrationDto {
     const digest = createHash('sha256').update(body.user_phone);
     return { edge_agent_id: `edge_${digest.digest('hex').slice(0, AGENT_ID_DIGITS)}` };
   }
@@ -43,11 +55,14 @@ export class SyncController {
   @Post('sync')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
+  @ApiOperation({ operationId: 'edgeSync', summary: 'Poll for late bubbles and reminders' })
+  @ApiAgentIdHeader()
+  @ApiOkResponse({ type: SyncResultDto, description: 'Each command is given once.' })
   async sync(
     @CurrentCaller() caller: Caller,
     @Req() request: FastifyRequest,
     @Body() { edge_agent_id, pending_events }: SyncDto,
-  ): Promise<{ commands: Command[]; ack_events: unknown[] }> {
+  ): Promise<SyncResultDto> {
     const commands = await this.commandsFor(agentIdOf(caller, request, edge_agent_id));
     const ids = pending_events.map((event) => event?.event_id);
     return { commands, ack_events: ids.filter((id) => typeof id === 'string' || typeof id === 'number') };
@@ -56,11 +71,14 @@ export class SyncController {
   @Post('command/ack')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
+  @ApiOperation({ operationId: 'edgeAck', summary: 'Say how a command went' })
+  @ApiAgentIdHeader()
+  @ApiOkResponse({ type: OkDto, description: 'Noted.' })
   ack(
     @CurrentCaller() caller: Caller,
     @Req() request: FastifyRequest,
     @Body() { command_id, success, error }: CommandAckDto,
-  ): { status: 'ok' } {
+  ): OkDto {
     const agent = agentIdOf(caller, request);
     if (!success) this.log.warn({ agent }, 'An edge agent could not carry out a command');
     this.sockets.acknowledge(agent, command_id, ackOf(success, error));

@@ -1,0 +1,159 @@
+import {
+  ApiExtraModels,
+  ApiProperty,
+  ApiPropertyOptional,
+  IntersectionType,
+  getSchemaPath,
+} from '@nestjs/swagger';
+import {
+  type ApprovalView,
+  type CallReference,
+  FAILURE_CAUSES,
+  type LoggedEvent,
+  type Outcome,
+} from '../conversation/log/log-events';
+import type { TurnUsage } from '../conversation/turn/usage';
+import type { Receipt } from '../reflex';
+import type { SkillArguments, SkillResult } from '../skills/skill';
+import { ApiAnyObject, ApiCount, ApiTime } from './api-properties';
+import { AttachmentDto, EVENT_TYPES } from './event.dto';
+
+type Logged<Type> = Extract<LoggedEvent, { type: Type }>;
+
+export const OPEN_TURN_STATES = ['working', 'paused', 'awaiting_approval'];
+export const SKILL_STATUSES = ['success', 'failed', 'unknown'];
+const ACTIONS = [
+  'acknowledge',
+  'backchannel',
+  'pause_output',
+  'resume_output',
+  'request_cancel',
+  'forward_to_reasoner',
+];
+
+export class ReceiptDto implements Receipt {
+  @ApiCount({ example: 1 }) sequence!: number;
+  @ApiProperty({ enum: [...EVENT_TYPES, 'timer'] }) event!: Receipt['event'];
+  @ApiProperty({ enum: [...EVENT_TYPES, 'filler'], description: 'What the event was taken for.' })
+  read_as!: Receipt['read_as'];
+  @ApiProperty({ enum: ['accepted', 'coalesced', 'stale', 'overflow'] }) disposition!: Receipt['disposition'];
+  @ApiProperty({ enum: ACTIONS, isArray: true }) actions!: Receipt['actions'];
+  @ApiCount({ description: 'Messages that the reasoner has yet to take.' }) queued!: number;
+  @ApiCount({ description: 'Model and skill calls that this event cut off.' }) cancelled_work_units!: number;
+  @ApiProperty({ enum: ['none'], description: 'The reflex lane can never use a tool.' }) authority!: 'none';
+}
+
+export class ApprovalDto implements ApprovalView {
+  @ApiProperty() approval_id!: string;
+  @ApiProperty() turn_id!: string;
+  @ApiProperty({ description: 'Who asked, and so who may confirm.' }) speaker!: string;
+  @ApiProperty({ example: 'reminders.clear_list' }) skill_id!: string;
+  @ApiAnyObject({ description: 'Exactly what would run.', example: { list: 'shopping' } })
+  arguments!: SkillArguments;
+  @ApiProperty({ enum: ['confirm', 'review'], description: 'Only an admin key answers a `review`.' })
+  policy!: ApprovalView['policy'];
+  @ApiTime() expires_at!: string;
+  @ApiProperty({ enum: ['pending', 'granted', 'denied', 'expired', 'void'] }) state!: ApprovalView['state'];
+}
+
+class CallDto implements CallReference {
+  @ApiProperty() call_id!: string;
+  @ApiProperty() skill_id!: string;
+  @ApiAnyObject() arguments!: SkillArguments;
+}
+
+class OutcomeDto implements Outcome {
+  @ApiProperty({ type: [CallDto] }) done!: CallDto[];
+  @ApiProperty({ type: [CallDto] }) prevented!: CallDto[];
+  @ApiProperty({ type: [CallDto] }) unknown!: CallDto[];
+}
+
+class UsageDto implements TurnUsage {
+  @ApiCount() model_calls!: number;
+  @ApiCount({ required: false }) input_tokens?: number;
+  @ApiCount({ required: false }) cached_input_tokens?: number;
+  @ApiCount({ required: false }) output_tokens?: number;
+}
+
+class LogPositionDto {
+  @ApiCount() cursor!: number;
+  @ApiTime() at!: string;
+  @ApiPropertyOptional({ description: 'On /v1/events only.' }) conversation_id?: string;
+}
+
+class MessageEventDto extends LogPositionDto implements Logged<'message'> {
+  @ApiProperty({ enum: ['message'] }) type!: 'message';
+  @ApiProperty() id!: string;
+  @ApiProperty() speaker!: string;
+  @ApiPropertyOptional() speaker_name?: string;
+  @ApiProperty() text!: string;
+  @ApiPropertyOptional({ description: 'The text that it quotes.' }) reply_to?: string;
+  @ApiPropertyOptional({ type: [AttachmentDto] }) attachments?: AttachmentDto[];
+}
+
+class ReceiptEventDto extends LogPositionDto implements Logged<'receipt'> {
+  @ApiProperty({ enum: ['receipt'] }) type!: 'receipt';
+  @ApiProperty() receipt!: ReceiptDto;
+}
+
+class BubbleEventDto extends LogPositionDto implements Logged<'bubble'> {
+  @ApiProperty({ enum: ['bubble'] }) type!: 'bubble';
+  @ApiProperty() bubble_id!: string;
+  @ApiProperty({ type: String, nullable: true }) turn_id!: string | null;
+  @ApiProperty({ description: 'To be shown now.' }) text!: string;
+  @ApiProperty({
+    enum: ['reflex', 'reply', 'notice'],
+    description: 'A reaction, part of the answer, or a question, report or reminder.',
+  })
+  kind!: Logged<'bubble'>['kind'];
+}
+
+class TurnEventDto extends LogPositionDto implements Logged<'turn'> {
+  @ApiProperty({ enum: ['turn'] }) type!: 'turn';
+  @ApiProperty() turn_id!: string;
+  @ApiProperty({ type: [String] }) message_ids!: string[];
+  @ApiProperty({ enum: [...OPEN_TURN_STATES, 'completed', 'cancelled', 'failed'] })
+  state!: Logged<'turn'>['state'];
+  @ApiPropertyOptional({ enum: FAILURE_CAUSES, description: 'Of a turn that failed.' })
+  cause?: Logged<'turn'>['cause'];
+  @ApiPropertyOptional({ description: 'Of a turn that was stopped.' }) outcome?: OutcomeDto;
+  @ApiPropertyOptional({ description: 'Of a turn that has ended, as far as the model server reports it.' })
+  usage?: UsageDto;
+}
+
+class SkillEventDto extends LogPositionDto implements Logged<'skill'> {
+  @ApiProperty({ enum: ['skill'] }) type!: 'skill';
+  @ApiProperty() turn_id!: string;
+  @ApiProperty() call_id!: string;
+  @ApiProperty() skill_id!: string;
+  @ApiProperty({ enum: SKILL_STATUSES }) status!: SkillResult['status'];
+  @ApiProperty() summary!: string;
+  @ApiAnyObject({ required: false }) details?: SkillResult['details'];
+}
+
+class ApprovalEventDto extends IntersectionType(LogPositionDto, ApprovalDto) implements Logged<'approval'> {
+  @ApiProperty({ enum: ['approval'] }) type!: 'approval';
+}
+
+class ReflectionEventDto extends LogPositionDto implements Logged<'reflection'> {
+  @ApiProperty({ enum: ['reflection'] }) type!: 'reflection';
+  @ApiProperty() text!: string;
+  @ApiPropertyOptional({ enum: ['peer'] }) source?: 'peer';
+}
+
+/** The members of the `LogEvent` schema. */
+export const LOG_EVENT_DTOS = [
+  MessageEventDto,
+  ReceiptEventDto,
+  BubbleEventDto,
+  TurnEventDto,
+  SkillEventDto,
+  ApprovalEventDto,
+  ReflectionEventDto,
+];
+
+@ApiExtraModels(...LOG_EVENT_DTOS)
+export class EventPageDto {
+  @ApiProperty({ type: 'array', items: { $ref: getSchemaPath('LogEvent') } }) events!: LoggedEvent[];
+  @ApiCount({ description: 'The next `after`.' }) cursor!: number;
+}
