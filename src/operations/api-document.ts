@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { type INestApplication, Injectable } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule, refs } from '@nestjs/swagger';
 import type { GateRule } from '../authority/gate-rule';
@@ -75,9 +76,14 @@ function addAccessAndErrors(operation: Operation): void {
     ...(requestBody && { 413: 'The body is over MAX_BODY_BYTES.', 415: 'The body is not application/json.' }),
   };
   for (const [status, meaning] of Object.entries(implied)) responses[status] ??= { description: meaning };
-  const content = { 'application/problem+json': { schema: refs(ProblemDto)[0] } };
-  for (const [status, response] of Object.entries(responses))
-    if (response && Number(status) >= 400) Object.assign(response, { content });
+  for (const [code, response] of Object.entries(responses)) {
+    const status = Number(code);
+    if (!response || status < 400) continue;
+    const example = { type: 'about:blank', title: STATUS_CODES[status], status, detail: '…' };
+    Object.assign(response, {
+      content: { 'application/problem+json': { schema: refs(ProblemDto)[0], example } },
+    });
+  }
 }
 
 /** Only the fields that have an example. Swagger UI would fill in all the others with values that are refused. */

@@ -24,7 +24,6 @@ describeInBrowser('the page at /docs', (open) => {
     await post.getByRole('button', { name: 'Try it out' }).click();
     await post.getByRole('button', { name: 'Execute' }).click();
     expect(await post.locator('.live-responses-table tbody .response-col_status').innerText()).toBe('202');
-    await page.screenshot({ path: '/tmp/nest-docs.png', fullPage: true });
 
     const command = await post.locator('.curl-command pre').innerText();
     expect(command).toContain(`'${server.url}/v1/conversations/ana/events'`);

@@ -1,12 +1,22 @@
 import { type Type, applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions, ApiSchema } from '@nestjs/swagger';
-import { IsBoolean, IsIn, IsOptional, IsString, ValidateBy, isObject } from 'class-validator';
+import {
+  IsBoolean,
+  IsIn,
+  IsOptional,
+  IsString,
+  ValidateBy,
+  type ValidationOptions,
+  isObject,
+} from 'class-validator';
 import { A_NAME, MAX_NAME_CHARS, isName } from './limits';
 
 // Each decorator here gives a DTO's property both its class-validator constraint and its OpenAPI schema.
 
 /** An optional property may be left out or null. The other options go to `@ApiProperty`. */
 type Options = ApiPropertyOptions & { readonly optional?: boolean };
+
+type Constraint = (group: ValidationOptions) => PropertyDecorator;
 
 export const FORBIDS_UNKNOWN_FIELDS = Symbol('forbids unknown fields');
 export const ITEM_DTO = Symbol('item DTO');
@@ -21,16 +31,24 @@ export function ForbidUnknownFields(schemaName?: string): ClassDecorator {
 }
 
 export function ValidateString(options?: Options): PropertyDecorator {
-  return documented(IsString(), { type: 'string' }, options);
+  return documented(IsString, { type: 'string' }, options);
 }
 
 export function ValidateBoolean(options?: Options): PropertyDecorator {
-  return documented(IsBoolean({ message: mustBe('true or false') }), { type: 'boolean' }, options);
+  return documented(
+    (group) => IsBoolean({ ...group, message: mustBe('true or false') }),
+    { type: 'boolean' },
+    options,
+  );
 }
 
 export function ValidateEnum(choices: readonly string[], options?: Options): PropertyDecorator {
   const message = mustBe(`one of ${choices.join(', ')}`);
-  return documented(IsIn(choices, { message }), { type: 'string', enum: [...choices] }, options);
+  return documented(
+    (group) => IsIn(choices, { ...group, message }),
+    { type: 'string', enum: [...choices] },
+    options,
+  );
 }
 
 /** For an id, a speaker and the like. */
@@ -70,16 +88,22 @@ export function ValidateListOf(item: Type, maxItems: number, options?: Options):
 }
 
 function documented(
-  constraint: PropertyDecorator,
+  constraint: Constraint,
   schema: ApiPropertyOptions,
   { optional = false, ...docs }: Options = {},
 ): PropertyDecorator {
   const property = ApiProperty({ ...schema, ...docs, required: !optional } as ApiPropertyOptions);
-  return applyDecorators(property, constraint, ...(optional ? [IsOptional()] : []));
+  if (!optional) return applyDecorators(property, constraint({}));
+  // In a group of its own name, so that `validateDto` spends no time on it when it is left out.
+  return (target, name) => {
+    const group = { groups: [String(name)] };
+    applyDecorators(property, constraint(group), IsOptional(group))(target, name);
+  };
 }
 
-function satisfies(allowed: string, validate: (value: unknown) => boolean): PropertyDecorator {
-  return ValidateBy({ name: 'satisfies', validator: { validate } }, { message: mustBe(allowed) });
+function satisfies(allowed: string, validate: (value: unknown) => boolean): Constraint {
+  return (group) =>
+    ValidateBy({ name: 'satisfies', validator: { validate } }, { ...group, message: mustBe(allowed) });
 }
 
 function mustBe(allowed: string): string {

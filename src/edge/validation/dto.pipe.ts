@@ -30,10 +30,14 @@ export function validateDto<T extends object>(dto: Type<T>, given: unknown, path
   const values = given as Record<string, unknown>;
   const names = Object.keys(values);
   const instance = new dto() as Record<string, unknown>;
-  for (const name of names) if (fields.has(name) && values[name] !== null) instance[name] = values[name];
+  const taken = names.filter((name) => fields.has(name) && values[name] !== null);
+  for (const name of taken) instance[name] = values[name];
 
   const failed = new Map(
-    validateSync(instance).map(({ property, constraints = {} }) => [property, Object.values(constraints)[0]]),
+    validateSync(instance, { groups: taken, always: true }).map(({ property, constraints = {} }) => [
+      property,
+      Object.values(constraints)[0],
+    ]),
   );
   const wrong = names.filter((name) =>
     fields.has(name) ? failed.has(name) && values[name] !== null : forbidsUnknown,
