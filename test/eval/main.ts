@@ -36,7 +36,7 @@ function refuse(reason: string): number {
   return EXIT.badInput;
 }
 
-async function main(args: string[]): Promise<number> {
+function main(args: string[]): number {
   const [given, ...extra] = args.filter((arg) => arg !== '--held-out');
   if (given === undefined || given.startsWith('-') || extra.length > 0) return refuse(USAGE);
   // npm runs a script from the project's root, wherever the command was typed.
@@ -58,10 +58,9 @@ async function main(args: string[]): Promise<number> {
   return measures.every(meetsGoal) ? EXIT.met : EXIT.missed;
 }
 
-main(process.argv.slice(2)).then(
-  (code) => (process.exitCode = code),
-  (error: unknown) => {
-    console.error(error instanceof StartError ? error.problems.join('\n') : error);
-    process.exitCode = EXIT.badInput;
-  },
-);
+try {
+  process.exitCode = main(process.argv.slice(2));
+} catch (error) {
+  console.error(error instanceof StartError ? error.problems.join('\n') : error);
+  process.exitCode = EXIT.badInput;
+}
