@@ -14,6 +14,13 @@ export class EdgeSettings {
   readonly scheduleGapMs: number = 1500;
 
   @Setting(
+    'EDGE_SCHEDULE_TICK_MS',
+    DELAY_MS,
+    'The longest that an agent takes to show a `schedule_message`. Only then does the bubble count as seen.',
+  )
+  readonly scheduleTickMs: number = 30_000;
+
+  @Setting(
     'EDGE_HEARTBEAT_MS',
     integer(10, 3_600_000),
     'How often a socket is pinged. One that is silent for three beats is closed.',

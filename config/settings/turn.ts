@@ -35,6 +35,10 @@ export class TurnSettings {
   @Setting('CANCEL_GRACE_MS', DELAY_MS, "Wait for an aborted skill's result before calling it unknown.")
   readonly cancelGraceMs: number = 1000;
 
-  @Setting('DELIVERY_TIMEOUT_MS', TIMEOUT_MS, 'With `pace: delivered`, the wait for each confirmation.')
+  @Setting(
+    'DELIVERY_TIMEOUT_MS',
+    TIMEOUT_MS,
+    "A turn's wait for each bubble to be shown, with `pace: delivered` or on a channel (for text, 15 s at most).",
+  )
   readonly deliveryTimeoutMs: number = 60_000;
 }

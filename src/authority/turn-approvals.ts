@@ -41,8 +41,8 @@ export interface ApprovalHost {
 
 export interface SpokenAnswer {
   readonly meaning: 'yes' | 'no' | 'noise' | 'other';
-  /** Whether a bubble had been handed to the person's transport when they wrote this. */
-  readonly hadSeen: (bubbleId: string) => boolean;
+  /** A yes counts only from someone who had seen the question when they wrote it. */
+  readonly sawQuestion: boolean;
 }
 
 /** One turn's approvals: asked one at a time, answered once, used once. */
@@ -76,14 +76,14 @@ export class TurnApprovals {
   }
 
   /** A text from the person who was asked. @returns false if it is no answer, and so voids the approval. */
-  hear({ meaning, hadSeen }: SpokenAnswer): boolean {
+  hear({ meaning, sawQuestion }: SpokenAnswer): boolean {
     const { pending } = this;
     if (!pending || meaning === 'other') return false;
     if (meaning === 'no') {
       this.settle('denied', this.host.speaker);
     } else if (meaning === 'noise' || pending.policy === 'review') {
       this.nudge();
-    } else if (hadSeen(pending.bubbleId) && this.clock.now() - this.lastYesAt >= DOUBLE_YES_MS) {
+    } else if (sawQuestion && this.clock.now() - this.lastYesAt >= DOUBLE_YES_MS) {
       this.settle('granted', this.host.speaker);
     }
     return true;

@@ -43,6 +43,7 @@ export interface Uptime {
 @Injectable()
 export class BrokerLink {
   private readonly subscriptions: Subscription[] = [];
+  private readonly upListeners: (() => void)[] = [];
   private readonly changes = new Changes();
   private latest: Uptime | undefined;
   /** The diagnoses already logged during this outage. */
@@ -62,6 +63,10 @@ export class BrokerLink {
 
   get state(): 'up' | 'down' {
     return this.uptime ? 'up' : 'down';
+  }
+
+  onUp(listener: () => void): void {
+    this.upListeners.push(listener);
   }
 
   /** To be called before the server listens. */
@@ -116,6 +121,7 @@ export class BrokerLink {
     session.signal.throwIfAborted();
     this.latest = { session, since };
     this.changes.notify();
+    for (const listener of this.upListeners) listener();
     if (!this.lastLoggedUp) log.info({}, 'Connected to the broker');
     this.lastLoggedUp = true;
   }

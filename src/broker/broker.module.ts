@@ -6,12 +6,12 @@ import { BrokerServer } from './broker-server';
 import { BrokerConsumer } from './broker-consumer';
 import { NativeEventsController } from './native-events.controller';
 import { LogPublisher } from './log-publisher';
-import { Said } from './said';
+import { ReturnedNotices } from './returned-notices';
 
 @Module({
   imports: [ConversationModule, StoreModule],
   controllers: [NativeEventsController],
-  providers: [BrokerLink, BrokerServer, BrokerConsumer, LogPublisher, Said],
-  exports: [BrokerLink, LogPublisher, Said],
+  providers: [BrokerLink, BrokerServer, BrokerConsumer, LogPublisher, ReturnedNotices],
+  exports: [BrokerLink, LogPublisher],
 })
 export class BrokerModule {}

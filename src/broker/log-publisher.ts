@@ -21,8 +21,7 @@ export interface Feed {
   readonly name: FeedName;
   /** Null for all conversations. */
   readonly conversationId: string | null;
-  /** @param upSince when the broker was last reached: an earlier event has waited through an outage. */
-  readonly render: (event: LoggedEvent, upSince: number) => Outgoing | undefined;
+  readonly render: (event: LoggedEvent) => Outgoing | undefined;
 }
 
 /** Publishes from the stored log, in order and at least once. The log is the only buffer. */
@@ -40,7 +39,7 @@ export class LogPublisher {
   async start(feed: Feed): Promise<void> {
     const { name, conversationId } = feed;
     const bookmark = `${name}.published` as const;
-    await this.follower.createBookmarks([bookmark, `${name}.returned`]);
+    await this.follower.createBookmarks([bookmark]);
     this.follower.lead(async (signal) => {
       await this.link.up(signal);
       await this.follower.follow({ conversationId, bookmark, take: this.sender(feed, signal) }, signal);
@@ -71,7 +70,7 @@ export class LogPublisher {
   }
 
   private async send({ render }: Feed, event: LoggedEvent, uptime: Uptime): Promise<Confirmation> {
-    const message = render(event, uptime.since);
+    const message = render(event);
     if (!message) return 'confirmed';
     const content = Buffer.from(JSON.stringify(message.body));
     const properties = propertiesOf(event, this.settings.queuePrefix);

@@ -8,8 +8,8 @@ export interface Incoming {
   readonly redelivered: boolean;
   /** `self` is any instance of this deployment; `twospeed`, another deployment. */
   readonly sender: 'self' | 'twospeed' | 'other';
-  /** The cursor in the log, if this is one of our own notices delivered back to us. */
-  readonly noticeCursor?: number;
+  /** Set on one of our own notices as it comes back. */
+  readonly notice?: { readonly cursor: number; readonly bubbleId?: string };
 }
 
 export interface Outgoing {

@@ -5,7 +5,7 @@ import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { isReserved } from '../edge/conversation-id';
-import { EventDto, toInboundEvent } from '../edge/event.dto';
+import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { ValidateName } from '../edge/validation/decorators';
 import { validateDto } from '../edge/validation/dto.pipe';
@@ -13,7 +13,7 @@ import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
 import { withPacket } from './nest-packets';
-import { Said } from './said';
+import { ReturnedNotices } from './returned-notices';
 
 class AddressDto {
   @ValidateName() conversation_id!: string;
@@ -37,7 +37,7 @@ export class NativeEventsController implements OnModuleInit {
     private readonly conversations: Conversations,
     private readonly link: BrokerLink,
     private readonly publisher: LogPublisher,
-    private readonly said: Said,
+    private readonly returnedNotices: ReturnedNotices,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -63,16 +63,17 @@ export class NativeEventsController implements OnModuleInit {
     const id = validateDto(AddressDto, body).conversation_id;
     const { conversation_id, ...event } = body as Record<string, unknown>;
     const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars);
-    if (posting.type !== 'message') return settlementOf(await this.conversations.post(id, posting));
+    if (posting.type !== 'message')
+      return settlementOf(await this.conversations.post(id, isReserved(id) ? fromDevice(posting) : posting));
     if (isReserved(id)) return refused('Ids that begin edge: or valawai: belong to those channels.');
-    const said = await this.said.recall('events', id);
-    if (!said) return LATER;
-    return settlementOf(await this.conversations.post(id, { ...posting, seen: said.seen }));
+    const readThrough = await this.returnedNotices.readThrough(id).catch(() => undefined);
+    if (readThrough === undefined) return LATER;
+    return settlementOf(await this.conversations.post(id, { ...posting, readThrough }));
   }
 
   @MessagePattern('events.returned')
   @Gate({ lane: 'deliberative', access: 'broker' })
   returned(@Payload() incoming: Incoming): Promise<Settlement> {
-    return this.said.cameBack('events', incoming);
+    return this.returnedNotices.cameBack(incoming);
   }
 }

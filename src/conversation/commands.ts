@@ -5,7 +5,9 @@ import { approvalView } from './turn/approval-view';
 import type { Conversation } from './conversation';
 import type { ApprovalView, OpenTurnState } from './log/log-events';
 import type { InboundEvent } from './inbound-event';
-import { type Expired, type Forgotten, forget } from './retention/forget';
+import { type Expired, forget } from './retention/forget';
+import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
+import type { Control } from '../reflex/reading';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
 export type Command =
@@ -18,6 +20,8 @@ export type DirectCommand =
   | ({ readonly kind: 'approval'; readonly approvalId: string } & ApprovalAnswer)
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
   | { readonly kind: 'forget'; readonly expired: Expired }
+  | ({ readonly kind: 'outbox' } & OutboxCommand)
+  | { readonly kind: 'echo'; readonly text: string; readonly control: Control }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
 export interface ConversationView {
@@ -45,7 +49,7 @@ export async function runDirectCommand(
   conversation: Conversation,
   command: DirectCommand,
   store: ConversationStore,
-): Promise<ConversationView | ApprovalResult | Forgotten | undefined> {
+): Promise<unknown> {
   switch (command.kind) {
     case 'view':
       return view(conversation);
@@ -68,6 +72,10 @@ export async function runDirectCommand(
     }
     case 'forget':
       return (await store.hasRow(command.expired.cursor)) ? forget(conversation, command.expired) : undefined;
+    case 'outbox':
+      return runOutboxCommand(conversation, command, store);
+    case 'echo':
+      return conversation.speech.echoes.judge(command.text, command.control, conversation.clock.now(), true);
     case 'overhear':
       conversation.journal.append({
         type: 'message',

@@ -5,13 +5,17 @@ import type { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { Metrics } from '../runtime/metrics';
 import { ConversationStore } from '../store/conversation-store';
+import { OutboxStore } from '../store/outbox-store';
 import type { StoredState } from '../store/state-codec';
 import { EventReader } from './admission/event-reader';
 import { Conversation } from './conversation';
 import { ReplyShaper } from './delivery/bubbles/reply-shape';
+import { ChannelDirectory } from './delivery/channel-directory';
+import { PendingBubbles } from './delivery/pending-bubbles';
 import { LogFeed } from './log/log-feed';
 import { Observer } from './log/observer';
 import type { Ownership } from './ownership';
+import type { Journal } from './state/journal';
 import { StateStorage } from './state/state-storage';
 import { TurnFactory } from './turn/turn-factory';
 
@@ -22,6 +26,8 @@ export class ConversationFactory {
     private readonly log: Log,
     private readonly metrics: Metrics,
     private readonly store: ConversationStore,
+    private readonly outbox: OutboxStore,
+    private readonly channels: ChannelDirectory,
     private readonly feed: LogFeed,
     private readonly shaper: ReplyShaper,
     private readonly reader: EventReader,
@@ -38,6 +44,8 @@ export class ConversationFactory {
       this.feed.committed(id);
       observer.committed(rows);
     });
+    const pendingFor = (journal: Journal): PendingBubbles =>
+      new PendingBubbles(id, this.outbox, journal, log, stored?.outbox ?? []);
     const saved = stored && storage.decode(stored);
     return new Conversation(
       id,
@@ -51,6 +59,8 @@ export class ConversationFactory {
       settings,
       turns,
       saved,
+      pendingFor,
+      this.channels.traitsOf(id),
     );
   }
 }

@@ -18,6 +18,8 @@ import { ConversationHosts } from './hosting/conversation-hosts';
 import { ConversationHostFactory } from './hosting/conversation-host-factory';
 import { StateRepair } from './state/repair';
 import { TurnFactory } from './turn/turn-factory';
+import { Tapbacks } from './admission/tapbacks';
+import { ChannelDirectory } from './delivery/channel-directory';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
@@ -34,9 +36,11 @@ import { TurnFactory } from './turn/turn-factory';
     TurnFactory,
     EventAdmissionFactory,
     EventReader,
+    Tapbacks,
+    ChannelDirectory,
     StateRepair,
     ReplyShaper,
   ],
-  exports: [Conversations, LogFeed, LogFollower, LogTail, ReplyShaper],
+  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ReplyShaper],
 })
 export class ConversationModule {}

@@ -9,8 +9,10 @@ import { type Log, causeOf } from '../runtime/log';
 import { type EventRow, keptAnswer } from '../store/commit';
 import type { Write } from '../store/database';
 import type { EventReader } from './admission/event-reader';
+import type { ChannelTraits } from './delivery/outgoing';
+import type { PendingBubbles } from './delivery/pending-bubbles';
 import { Speech } from './delivery/speech';
-import type { Acknowledgement, InboundEvent } from './inbound-event';
+import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
 import type { Observer } from './log/observer';
 import type { Ownership } from './ownership';
 import { ReflexLane } from './reflex-lane';
@@ -51,12 +53,22 @@ export class Conversation implements TurnContext {
     private readonly settings: Settings,
     turnFactory: TurnFactory,
     saved: Saved | undefined,
+    pendingFor: (journal: Journal) => PendingBubbles,
+    traits: ChannelTraits | undefined,
   ) {
     this.state = saved?.state.memory ?? blankState();
     this.history = new History(saved?.history ?? []);
     this.journal = new Journal(clock, this.commit.bind(this), this.fail.bind(this));
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.state.reflex, this.onTimer.bind(this));
-    this.speech = new Speech(this.state, this.journal, this.history, this.lane);
+    this.speech = new Speech(
+      this.state,
+      this.journal,
+      this.history,
+      this.lane,
+      clock,
+      pendingFor(this.journal),
+      traits,
+    );
     this.turns = new TurnScheduler(this, turnFactory, this.closing.signal, saved?.state.turn ?? null);
   }
 
@@ -75,26 +87,20 @@ export class Conversation implements TurnContext {
   }
 
   /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
-  receive(inbound: InboundEvent, event: ReflexEvent): () => Acknowledgement {
+  receive(inbound: InboundEvent, event: ReflexEvent, message?: MessageEvent): () => Acknowledgement {
     return withoutAuthority(() => {
       const decision = this.lane.step(event);
       const { receipt, turnId } = decision;
       if (!receipt) throw new Error('Every event gets a receipt');
       const taken = receipt.disposition === 'accepted' || receipt.disposition === 'coalesced';
       if (taken) this.remember(inbound);
-      const messageRow = taken && event.type === 'message' ? this.logMessage(event, decision) : undefined;
+      const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
+      const reports = taken ? this.speech.obey(receipt, event, this.settings.turn.pauseTimeoutMs) : [];
       const reflex = this.react(decision);
-
-      const forwarded = receipt.actions.includes('forward_to_reasoner') && turnId !== null;
-      if (forwarded && event.type === 'message' && inbound.type === 'message') {
-        this.observer.forwarded(turnId, event.pace);
-        const seen = (id: string): boolean => this.speech.wasSeen(id, inbound.seen);
-        if (turnId === this.turn?.id)
-          this.turn.hear(() => this.reader.toSpokenAnswer(event, this.locale().language, seen));
-      }
-      if (event.type === 'message' && receipt.read_as === 'resume' && turnId === this.turn?.id)
-        this.turn.approvals.nudge();
+      for (const report of reports) this.speech.say('notice', report, null);
+      if (message && messageRow && inbound.type === 'message')
+        this.hear(inbound, message, decision, messageRow);
       this.turns.carryOut(decision);
       const [row, answer] = [messageRow ?? receiptRow, { receipt, reflex, turn_id: turnId }];
       if (taken && inbound.id !== undefined) row.answer = keptAnswer(inbound.id, answer);
@@ -131,6 +137,25 @@ export class Conversation implements TurnContext {
     });
   }
 
+  /** What a message means for the open turn: it steers it, or answers its question. */
+  private hear(
+    inbound: InboundMessage,
+    message: MessageEvent,
+    { receipt, turnId }: Decision,
+    row: EventRow,
+  ): void {
+    if (inbound.unreadable) return this.speech.decline(message, inbound.unreadable);
+    const turn = turnId === this.turn?.id ? this.turn : null;
+    if (receipt?.read_as === 'resume') turn?.approvals.nudge();
+    if (turnId === null || !receipt?.actions.includes('forward_to_reasoner')) return;
+    this.observer.forwarded(turnId, message.pace);
+    const pending = turn?.approvals.pending;
+    if (!pending) return turn?.hear();
+    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.locale().language);
+    turn.hear({ meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) });
+    if (turn.approvals.pending) this.speech.askAgain(pending, meaning === 'yes', row);
+  }
+
   private onTimer(decision: Decision): void {
     if (decision.receipt) this.journal.append({ type: 'receipt', receipt: decision.receipt });
     this.react(decision);
@@ -155,14 +180,31 @@ export class Conversation implements TurnContext {
     this.turn?.confirm(inbound.bubbleId);
   }
 
-  private logMessage(
-    { id, speaker, speakerName, text }: MessageEvent,
-    { receipt, turnId }: Decision,
-  ): EventRow {
-    const overheard = receipt?.read_as === 'message' && turnId === null;
-    const name = speakerName ?? speaker;
-    if (overheard) this.history.add({ kind: 'message', turnId, name, text, sequence: receipt.sequence });
-    return this.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
+  private logMessage(message: MessageEvent, { receipt, turnId }: Decision): EventRow {
+    const { id, speaker, speakerName, text, replyTo, attachments } = message;
+    // What no turn will take into the history: talk within a group, or a photo with no words.
+    const aside = receipt?.read_as === 'message' ? turnId === null : attachments !== undefined;
+    if (aside) {
+      const name = speakerName ?? speaker;
+      this.history.add({
+        kind: 'message',
+        turnId: null,
+        name,
+        text,
+        replyTo,
+        attachments,
+        sequence: receipt?.sequence,
+      });
+    }
+    return this.journal.append({
+      type: 'message',
+      id,
+      speaker,
+      speaker_name: speakerName,
+      text,
+      reply_to: replyTo,
+      attachments,
+    });
   }
 
   private async commit(rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {

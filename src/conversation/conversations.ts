@@ -9,6 +9,9 @@ import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
 import { EventReader, isStop, meaningOf } from './admission/event-reader';
 import { ConversationHosts } from './hosting/conversation-hosts';
 import type { Expired, Forgotten } from './retention/forget';
+import type { Verdict } from './delivery/echoes';
+import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
+import type { Control } from '../reflex/reading';
 
 export type { ConversationView } from './commands';
 
@@ -16,7 +19,7 @@ export type { ConversationView } from './commands';
 const MAX_MAILBOX_EVENTS = 4096;
 
 /**
- * The one way into a conversation, for every transport and on any instance. `LogFeed` is the one way out.
+ * The one way into a conversation, for every transport and on any instance. `LogFeed` and the outbox are the ways out.
  * Each method resolves once what it changed is committed.
  */
 @Injectable()
@@ -79,6 +82,22 @@ export class Conversations {
   /** Logs a line that is not for the agent to answer. It gets no receipt and starts no turn. */
   overhear(id: string, speaker: string, text: string): Promise<undefined | Unavailable> {
     return this.ask(id, { kind: 'overhear', speaker, text });
+  }
+
+  /** For a transport that has to know an echo before it posts. Others set `mayBeEcho`. */
+  judgeEcho(id: string, text: string, control: Control): Promise<Verdict | Unavailable> {
+    return this.ask(id, { kind: 'echo', text, control });
+  }
+
+  /** For channels. */
+  outbox<C extends OutboxCommand>(id: string, command: C): Promise<OutboxResults[C['op']] | Unavailable> {
+    return this.ask(id, { kind: 'outbox', ...command });
+  }
+
+  /** Whether a turn on this instance waits for its channel, and has not been told that the channel is offline. */
+  awaitsChannel(id: string): boolean {
+    const { turn, speech } = this.hosts.find(id)?.conversation ?? {};
+    return Boolean(turn && speech?.pending.all.length && speech.outbox?.offlineSince === undefined);
   }
 
   /** Takes what has expired out of the history. Undefined if the conversation has been erased since it was found. */

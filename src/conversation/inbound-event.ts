@@ -2,29 +2,28 @@ import type { Receipt } from '../reflex';
 import type { Attachment, ControlEvent, Pace } from '../reflex/inputs';
 
 /** An event on its way in, from whichever transport. */
-export type InboundEvent = Common &
-  (
-    | {
-        readonly type: 'message';
-        readonly text: string;
-        /** The text that this message quotes. */
-        readonly replyTo?: string;
-        /** Never empty. With these, `text` may be. */
-        readonly attachments?: readonly Attachment[];
-        readonly speakerName?: string;
-        readonly pace?: Pace;
-        /** A "yes" can answer only a question that was seen. Left out, that is every stored bubble. */
-        readonly seen?: Seen;
-      }
-    | { readonly type: 'delivered'; readonly bubbleId: string }
-    | { readonly type: Exclude<ControlEvent['type'], 'delivered'>; readonly device?: boolean }
-  );
+export type InboundEvent =
+  | InboundMessage
+  | (Common & { readonly type: 'delivered'; readonly bubbleId: string })
+  | (Common & { readonly type: Exclude<ControlEvent['type'], 'delivered'>; readonly device?: boolean });
 
-/** The bubbles that a transport had handed to the person when it took their message. */
-export interface Seen {
-  /** The id of the last that it knew of. Another may have been logged since. */
-  readonly through: string | null;
-  readonly except: readonly string[];
+export interface InboundMessage extends Common {
+  readonly type: 'message';
+  readonly text: string;
+  readonly speakerName?: string;
+  readonly pace?: Pace;
+  /** The text that this message quotes. */
+  readonly replyTo?: string;
+  /** Never empty. With these, `text` may be. */
+  readonly attachments?: readonly Attachment[];
+  /** The number of the last bubble that its writer can have read, where the transport knows better than the log. */
+  readonly readThrough?: number;
+  /** It came by a line that can bring our own bubbles back. */
+  readonly mayBeEcho?: boolean;
+  /** It is logged and taken as a nod, and gets this in answer. With `once`, a run of such messages gets one. */
+  readonly unreadable?: { readonly notice: string; readonly once: boolean };
+  /** Set by admission, for a reaction to one of our bubbles. */
+  readonly tapback?: 'nod' | 'yes';
 }
 
 interface Common {

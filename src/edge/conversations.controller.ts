@@ -18,12 +18,11 @@ import {
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
-import type { InboundEvent } from '../conversation/inbound-event';
 import { CONTROL_TYPES } from '../reflex/inputs';
 import { ApiUnavailableResponse } from './api-responses';
-import { ApiConversationId, ConversationId, refuseReserved } from './conversation-id';
+import { ApiConversationId, ConversationId, isReserved, refuseReserved } from './conversation-id';
 import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
-import { EventDto, toInboundEvent } from './event.dto';
+import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
 import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
@@ -86,7 +85,8 @@ export class ConversationsController {
   ): Promise<AcknowledgementDto> {
     const event = toInboundEvent(body, this.settings.maxTextChars);
     if (event.type === 'message') refuseReserved(id, caller);
-    const result = await this.conversations.post(id, caller.role === 'reflex' ? fromDevice(event) : event);
+    const outsider = caller.role === 'reflex' || (isReserved(id) && caller.role !== 'admin');
+    const result = await this.conversations.post(id, outsider ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
     if (result.kind === 'repeat') this.http.httpAdapter.status(response, 200);
@@ -175,11 +175,4 @@ export class ConversationsController {
         throw unavailable(result);
     }
   }
-}
-
-/** A reflex key only controls turns, so `group`, `timezone` and `language` are dropped from its events. */
-function fromDevice(event: InboundEvent): InboundEvent {
-  if (event.type === 'message' || event.type === 'delivered') return event;
-  const { type, id, speaker, seq } = event;
-  return { type, speaker, seq, device: true, id: id && `device:${id}` };
 }

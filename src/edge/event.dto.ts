@@ -15,7 +15,7 @@ import {
 import { checkText } from './validation/limits';
 
 const MAX_LOCALE_CHARS = 64;
-const MAX_ATTACHMENTS = 32;
+export const MAX_ATTACHMENTS = 32;
 
 export const EVENT_TYPES = ['message', ...CONTROL_TYPES, 'delivered'] as const;
 
@@ -124,4 +124,17 @@ export function toInboundEvent(dto: EventDto, maxTextChars: number): InboundEven
       // A control event ignores `text`, so that a stop is never refused for its length.
       return { ...common, type };
   }
+}
+
+/**
+ * A device can stop and hold a turn, and no more: it cannot change what the conversation remembers, lift a person's
+ * hold or say that a bubble was seen. In a channel's conversation, a client key counts as one.
+ */
+export function fromDevice(event: InboundEvent): InboundEvent {
+  if (event.type === 'message') return event;
+  const { type, speaker, seq } = event;
+  const id = event.id && `device:${event.id}`;
+  return type === 'delivered'
+    ? { type, speaker, id, bubbleId: '' }
+    : { type, speaker, seq, id, device: true };
 }

@@ -1,3 +1,4 @@
+import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { decodeText } from '../../config/text-file';
 import { causeOf } from '../runtime/log';
@@ -5,10 +6,14 @@ import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
 import { Problem, invalid } from './problem';
 
 /**
- * JSON is the only body taken. That also keeps out the form posts that any web page may send with no preflight.
+ * JSON is the only body that is read. That also keeps out the form posts that any web page may send with no preflight.
  */
 export function acceptOnlyJson(fastify: FastifyInstance, bodyLimit: number): void {
   fastify.removeAllContentTypeParsers();
+  // Left unread for its handler, which runs only once the caller is known.
+  fastify.addContentTypeParser('multipart/form-data', ({ routeOptions }, _body, done) => {
+    done(routeOptions.url === '/photo/upload' ? null : new UnsupportedMediaTypeException());
+  });
   fastify.addContentTypeParser(
     'application/json',
     { parseAs: 'buffer', bodyLimit },

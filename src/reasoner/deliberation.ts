@@ -5,6 +5,7 @@ import type { ChatRequest, ToolCall } from '../llm/chat-model';
 import type { Situation } from '../skills/response-agent/briefing';
 import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { SkillRequest, SkillResult } from '../skills/skill';
+import type { Attachment } from '../reflex/inputs';
 
 export interface PlannedCall extends SkillRequest {
   /** As the planner wrote it, to be shown to it again. `source` is where in the turn the local planner found it. */
@@ -53,13 +54,22 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       readonly kind: 'message';
       readonly name: string;
       readonly text: string;
+      readonly replyTo?: string;
+      readonly attachments?: readonly Attachment[];
       cancelled?: boolean;
       /** Of its receipt, if it has no turn to tell its age by. */
       readonly sequence?: number;
       /** On a turn's last message, once the turn has ended: what the reflex lane said. */
       reactions?: readonly string[];
     }
-  | { readonly kind: 'bubble'; readonly id: string; readonly text: string; heard: boolean }
+  | {
+      readonly kind: 'bubble';
+      readonly id: string;
+      readonly text: string;
+      heard: boolean;
+      /** A peer has stored it, and will have shown it by then. Null: its channel will say when. */
+      showsAt?: number | null;
+    }
   | { readonly kind: 'calls'; readonly calls: HistoryCall[] }
 );
 

@@ -75,10 +75,15 @@ function spoken(
   reflexSaid: readonly string[] | undefined,
 ): ChatMessage[] {
   if (entry.kind === 'bubble') return [{ role: 'assistant', text: entry.text }];
-  const { name, text, cancelled, reactions = reflexSaid ?? [] } = entry;
+  const { name, text, replyTo, attachments = [], cancelled, reactions = reflexSaid ?? [] } = entry;
   return [
     { role: 'user', text: group ? `${name}: ${text}` : text },
-    // As a note, or the model would learn to open its own answers with "one sec".
-    ...note([...quoted('The agent said at once:', reactions), ...(cancelled ? [CANCELLED] : [])]),
+    ...note([
+      ...quoted('That message is a reply to:', replyTo ? [replyTo] : []),
+      ...quoted('It came with these attachments, which the agent cannot open:', attachments),
+      // As a note, or the model would learn to open its own answers with "one sec".
+      ...quoted('The agent said at once:', reactions),
+      ...(cancelled ? [CANCELLED] : []),
+    ]),
   ];
 }

@@ -8,6 +8,8 @@ import { replaces } from './local-planner/follow-up';
 
 export const SORRY = "Sorry, something went wrong on my side and I couldn't finish that.";
 
+export const CANNOT_OPEN = "I can't see photos or open other attachments. Could you tell me in words?";
+
 const ENDINGS = {
   success: "worked, but I can't put its result into words right now",
   failed: "didn't work",

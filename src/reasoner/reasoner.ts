@@ -11,7 +11,7 @@ import { writerDialogue } from './dialogue';
 import { Draft } from './draft';
 import { FallbackPlanner } from './fallback-planner';
 import { ModelPlanner } from './model-planner';
-import { PlainAnswer, SORRY, reportable } from './plain-answer';
+import { CANNOT_OPEN, PlainAnswer, SORRY, reportable } from './plain-answer';
 import { fruitless } from './repeats';
 
 /** The first try, and two more with the error or the repeat in hand. */
@@ -71,10 +71,10 @@ export class Reasoner {
 
   private async withoutModel(turn: Deliberation): Promise<Conclusion> {
     const { understood, remarks } = await this.fallback.run(turn);
-    return this.plain.give(
-      turn,
-      understood ? remarks : [...remarks, `${NO_MODEL} ${this.fallback.offer(turn)}`],
-    );
+    if (understood) return this.plain.give(turn, remarks);
+    const latest = turn.brief().history.findLast((entry) => entry.kind === 'message');
+    const excuse = latest?.attachments ? CANNOT_OPEN : `${NO_MODEL} ${this.fallback.offer(turn)}`;
+    return this.plain.give(turn, [...remarks, excuse]);
   }
 
   private async withoutTools(turn: Deliberation, draft: Draft | undefined): Promise<Conclusion> {

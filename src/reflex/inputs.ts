@@ -13,7 +13,7 @@ export const ATTACHMENT_KINDS = ['image', 'audio', 'video', 'file'] as const;
 
 /** Something that came with a message. Its content never reaches the server. */
 export interface Attachment {
-  readonly kind: 'image' | 'audio' | 'video' | 'file';
+  readonly kind: (typeof ATTACHMENT_KINDS)[number];
   readonly name?: string;
 }
 
@@ -26,9 +26,13 @@ export interface MessageEvent {
   readonly seq?: number;
   /** Said in a group, where a message is not for the agent unless something shows that it is. */
   readonly needsMention?: boolean;
+  /** An ended turn's answer to this speaker is still to be shown, so there is something to stop or hold. */
+  readonly untold?: boolean;
   /** Carried to the other lane. */
   readonly speakerName?: string;
   readonly pace?: Pace;
+  readonly replyTo?: string;
+  readonly attachments?: readonly Attachment[];
 }
 
 export interface ControlEvent {
@@ -38,6 +42,7 @@ export interface ControlEvent {
   readonly seq?: number;
   /** From a device such as a voice detector, which may lift only a hold that a device placed. */
   readonly device?: boolean;
+  readonly untold?: boolean;
 }
 
 /** Something that a person or their client did. Each gets a receipt. */

@@ -16,10 +16,12 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
       return control;
     case 'cancel':
       // With nothing of theirs to stop, "never mind" may be declining an offer.
-      return state.tasks.some(({ speaker }) => speaker === event.speaker) ? 'cancel' : 'message';
+      return event.untold || state.tasks.some(({ speaker }) => speaker === event.speaker)
+        ? 'cancel'
+        : 'message';
     case 'resume':
       // After "hold on", "go on" takes that back. It is no answer to a question, and approves nothing.
-      if (task?.holds.pause) return 'resume';
+      if (task?.holds.pause || (event.untold && !task)) return 'resume';
       return !task || task.awaitingApproval || answering ? 'message' : 'resume';
     case 'backchannel':
       if (state.tasks.length === 0 || task?.awaitingApproval) return 'message';

@@ -1,4 +1,4 @@
-import type { Pace, ReflexEvent } from './inputs';
+import type { Attachment, Pace, ReflexEvent } from './inputs';
 import type { Reaction } from './reading';
 
 /** All that the reflex lane can do. There is no room here for a tool, a URL or a path. */
@@ -25,6 +25,8 @@ export interface HandoffMessage {
   readonly speaker: string;
   readonly speaker_name: string;
   readonly text: string;
+  readonly reply_to?: string;
+  readonly attachments?: readonly Attachment[];
 }
 
 export interface Interruption {

@@ -122,8 +122,8 @@ export class ReflexController {
     const device = !inWords && event.device === true;
     const speaks = inWords || this.limits.reactions !== 'off';
 
-    if (readAs === 'cancel') return this.cancel(event.speaker, speaks, inWords);
-    if (readAs === 'pause' && (!inWords || isForAgent(this.state, event, now))) {
+    if (readAs === 'cancel') return this.cancel(event, speaks, inWords);
+    if (readAs === 'pause' && (!inWords || event.untold || isForAgent(this.state, event, now))) {
       const repeated = Boolean(task?.holds.pause);
       const reaction = inWords || (speaks && !repeated) ? 'pause' : undefined;
       if (!task) return { actions: ['acknowledge'], reaction };
@@ -196,10 +196,10 @@ export class ReflexController {
     return { task, actions: ['pause_output'], disposition: repeated ? 'coalesced' : 'accepted' };
   }
 
-  private cancel(speaker: string | undefined, speaks: boolean, inWords: boolean): Effect {
+  private cancel({ speaker, untold }: ReflexEvent, speaks: boolean, inWords: boolean): Effect {
     const own = this.state.tasks.filter((task) => speaker === undefined || task.speaker === speaker);
     const live = own.filter((task) => !task.stopped);
-    if (live.length > 0) {
+    if (live.length > 0 || untold) {
       const actions = ['acknowledge', 'request_cancel'] as const;
       return { ...this.stop(live, 'cancel'), actions, reaction: speaks ? 'cancel' : undefined };
     }

@@ -50,9 +50,17 @@ export function openTask(speaker: string, sequence: number, now: number): Task {
 }
 
 export function addMessage(task: Task, event: MessageEvent, sequence: number): void {
-  const { id, speaker, speakerName = speaker, text, pace = task.pace } = event;
+  const { id, speaker, speakerName = speaker, text, pace = task.pace, replyTo, attachments } = event;
   if (task.messages.length > 0) noteInterruption(task, sequence, 'message');
-  task.messages.push({ id, sequence, speaker, speaker_name: speakerName, text });
+  task.messages.push({
+    id,
+    sequence,
+    speaker,
+    speaker_name: speakerName,
+    text,
+    ...(replyTo && { reply_to: replyTo }),
+    ...(attachments && { attachments }),
+  });
   task.pace = pace;
 }
 

@@ -4,11 +4,8 @@ import { Database } from './database';
 /** The parts of the log that are published to the broker. */
 export type FeedName = 'valawai' | 'events';
 
-/**
- * How far a feed has been published, the last of its notices to have come back from the broker, and
- * how far the log has been searched for edge agents' bubbles.
- */
-export type Bookmark = `${FeedName}.${'published' | 'returned'}` | 'edge.followed';
+/** How far a feed has been published, and the last notice among the native events to have come back from the broker. */
+export type Bookmark = `${FeedName}.published` | 'events.returned';
 
 /** Places in the log that outlast a restart. */
 @Injectable()

@@ -73,10 +73,15 @@ export class ConversationStore {
     const { busy, updated_at: at, state, history } = row;
     const parts = state === '' ? (await this.db.executeQuery(this.loadingParts({ id }))).rows : [];
     // A state that is blank with no record of an erasure is damaged, and is repaired like any other.
-    if (state !== '' || parts.length > 0 || !(await isBeingErased(this.db, id)))
-      return { busy: busy === 1, at, state, history, parts };
-    await finishErasure(this.db, id, fence.check);
-    return undefined;
+    if (state === '' && parts.length === 0 && (await isBeingErased(this.db, id))) {
+      await finishErasure(this.db, id, fence.check);
+      return undefined;
+    }
+    // Only an id with a channel's prefix can have an outbox.
+    const outbox = id.includes(':')
+      ? await this.db.selectFrom('outbox').selectAll().where('conversation_id', '=', id).execute()
+      : [];
+    return { busy: busy === 1, at, state, history, parts, outbox };
   }
 
   /** Stores all of it or none of it. */

@@ -21,7 +21,7 @@ export async function erase(db: Database, id: string, fence: Write, record: Writ
       .where('id', '=', id);
     if ((await blanked.executeTakeFirst()).numUpdatedRows === 0n) return;
     await tx.insertInto('erasures').values({ conversation_id: id }).execute();
-    for (const table of ['state_parts', 'list_items', 'edge_threads'])
+    for (const table of ['state_parts', 'list_items', 'outbox'])
       await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
     left.more = await deleteSlice(tx, id);
     await record(tx);
@@ -49,7 +49,7 @@ async function deleteSlice(tx: Kysely<Tables>, id: string): Promise<boolean> {
   const more =
     (await deleteLogSlice(tx, id)) ||
     (await deleteKeyed(tx, 'answers', 'event_id', id)) ||
-    (await deleteKeyed(tx, 'edge_responses', 'message_id', id));
+    (await deleteKeyed(tx, 'collected', 'message_id', id));
   if (!more) await tx.deleteFrom('conversations').where('id', '=', id).execute();
   return more;
 }

@@ -38,7 +38,7 @@ export class Expiry {
   }
 
   /**
-   * Deletes the answers to events up to the cursor `through`, and the responses that edge agents got to them.
+   * Deletes the answers to events up to the cursor `through`, and the bubbles that were collected in answer to them.
    * @returns the key to go on after, or undefined at the end.
    */
   async deleteAnswers(id: string, through: number, after: string): Promise<string | undefined> {
@@ -56,16 +56,18 @@ export class Expiry {
       return isRecord(stored) && Number(stored.cursor) >= through ? [] : event_id;
     });
     if (keys.length > 0) {
-      const messageIds = sql.join(keys.map((key) => String(parseStored(key))));
+      const messageIds = keys.map((key) => String(parseStored(key)));
       await this.db.commit(async (tx) => {
         await tx
           .deleteFrom('answers')
           .where('conversation_id', '=', id)
           .where('event_id', 'in', keys)
           .execute();
-        await sql`delete from edge_responses where conversation_id = ${id} and message_id in (${messageIds})`.execute(
-          tx,
-        );
+        await tx
+          .deleteFrom('collected')
+          .where('conversation_id', '=', id)
+          .where('message_id', 'in', messageIds)
+          .execute();
       });
     }
     return answers.length < MAX_ROWS_PER_SLICE ? undefined : answers.at(-1)?.event_id;

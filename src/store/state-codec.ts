@@ -1,3 +1,4 @@
+import type { Tables } from './tables';
 import { ChangeTracker, type Edit, applyEdits } from './change-tracker';
 
 /** A state up to this size fits in about one database page, so a patch would save nothing. */
@@ -19,6 +20,7 @@ interface StateRow {
 }
 
 export interface StoredState extends StateRow {
+  readonly outbox?: readonly Tables['outbox'][];
   /** In order: the whole, then each patch. */
   readonly parts: readonly StatePart[];
 }

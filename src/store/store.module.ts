@@ -9,6 +9,7 @@ import { SOLE_INSTANCE } from './cluster/sole-instance';
 import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
 import { Expiry } from './expiry';
+import { OutboxStore } from './outbox-store';
 
 /** A database that has stopped answering must not keep the process from ending. */
 const CLOSE_TIMEOUT_MS = 3000;
@@ -29,8 +30,9 @@ const CLOSE_TIMEOUT_MS = 3000;
     Bookmarks,
     ConversationStore,
     Expiry,
+    OutboxStore,
   ],
-  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry],
+  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry, OutboxStore],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

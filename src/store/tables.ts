@@ -23,6 +23,10 @@ export interface Tables {
   events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
   /** The first answer to each event id, kept for idempotent retries. */
   answers: { conversation_id: string; event_id: string; answer: string };
+  /** Bubbles that a channel has yet to take. */
+  outbox: { conversation_id: string; bubble_id: string; data: string };
+  /** The bubbles that went in the response to a message, for repeats. */
+  collected: { conversation_id: string; message_id: string; texts: string };
   /** A list exists while it has an item. An item with a `due_at` is a reminder. */
   list_items: {
     id: string;

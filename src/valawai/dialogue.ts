@@ -3,13 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { AgentSettings } from '../../config/settings/agent';
 import { BrokerSettings } from '../../config/settings/broker';
 import { DONE, type Incoming, LATER, type Settlement, settlementOf } from '../broker/messages';
-import { Said } from '../broker/said';
 import { Conversations } from '../conversation/conversations';
-import type { Seen } from '../conversation/inbound-event';
+import { LogTail } from '../conversation/log/log-tail';
 import { MessageReader } from '../reflex/words/message-reader';
 import { Clock } from '../runtime/clock';
 import { Log } from '../runtime/log';
-import { isEcho } from './echo';
 import { Responders } from './responders';
 import { DIALOGUE_ID, type Line } from './wire';
 
@@ -22,7 +20,7 @@ export class Dialogue {
     private readonly settings: BrokerSettings,
     private readonly agent: AgentSettings,
     private readonly conversations: Conversations,
-    private readonly said: Said,
+    private readonly tail: LogTail,
     private readonly reader: MessageReader,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -32,15 +30,19 @@ export class Dialogue {
 
   async hear(line: Line, { sender, redelivered }: Incoming): Promise<Settlement> {
     if (!this.settings.answers) return this.overhear(line);
-    const said = await this.said.recall('valawai', DIALOGUE_ID);
-    if (!said) return LATER;
     const { speaker, text } = line;
-    const now = this.clock.now();
-    if (isEcho(text, said.bubbles, now)) return DONE;
+    const { control } = this.reader.read(text, this.agent.language);
+    const bubbles = await this.tail.last(DIALOGUE_ID, ['bubble'], 1).catch(() => undefined);
+    if (!bubbles) return LATER;
+    const echo = await this.conversations.judgeEcho(DIALOGUE_ID, text, control);
+    if (typeof echo !== 'string') return settlementOf(echo);
+    if (echo === 'echo') return DONE;
+    if (echo === 'echo_of_pause')
+      return settlementOf(await this.conversations.post(DIALOGUE_ID, { type: 'resume', speaker }));
     if (speaker === this.settings.speaker || sender === 'twospeed') return this.overhear(line);
 
-    const verdict = this.responders.judge(speaker, said.bubbles[0], now);
-    if (verdict === 'person') return this.answer(line, said.seen, redelivered);
+    const verdict = this.responders.judge(speaker, bubbles[0], this.clock.now());
+    if (verdict === 'person') return this.answer(line, redelivered);
     if (verdict === 'found_responder') {
       this.log.warn(
         { speaker },
@@ -48,13 +50,13 @@ export class Dialogue {
       );
     }
     // The verdict may be wrong, and stop means stop.
-    if (this.reader.read(text, this.agent.language).control === 'cancel')
+    if (control === 'cancel')
       return settlementOf(await this.conversations.post(DIALOGUE_ID, { type: 'cancel', speaker }));
     return this.overhear(line);
   }
 
-  private async answer(line: Line, seen: Seen, redelivered: boolean): Promise<Settlement> {
-    const posting = { type: 'message', speaker: line.speaker, text: line.text, seen } as const;
+  private async answer(line: Line, redelivered: boolean): Promise<Settlement> {
+    const posting = { type: 'message', speaker: line.speaker, text: line.text } as const;
     const result = await this.conversations.post(DIALOGUE_ID, { ...posting, id: idOf(line) });
     // The same words with the same timestamp are a new line, unless the broker says that it is repeating itself.
     const saidAgain = result.kind === 'repeat' && !redelivered;

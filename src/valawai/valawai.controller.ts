@@ -8,12 +8,10 @@ import { TwospeedController } from '../edge/twospeed-controller';
 import { BrokerLink } from '../broker/broker-link';
 import { LogPublisher } from '../broker/log-publisher';
 import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
-import { Said } from '../broker/said';
 import { Conversations } from '../conversation/conversations';
-import { Clock } from '../runtime/clock';
 import { Dialogue } from './dialogue';
-import { valawaiFeed } from './valawai-feed';
-import { DIALOGUE_ID, Line, Reflection, readBody } from './wire';
+import { DialogueChannel } from './dialogue-channel';
+import { DIALOGUE_ID, Line, Reflection, readBody, writeBody } from './wire';
 
 /** Handles the two VALAWAI routing keys. Our own messages are delivered back to us on both. */
 @TwospeedController()
@@ -25,8 +23,7 @@ export class ValawaiController implements OnModuleInit {
     private readonly dialogue: Dialogue,
     private readonly link: BrokerLink,
     private readonly publisher: LogPublisher,
-    private readonly said: Said,
-    private readonly clock: Clock,
+    private readonly channel: DialogueChannel,
   ) {
     if (settings.dialogueKey === settings.reflectionsKey)
       throw new StartError(['TEXT_INTERFACE_KEY and REFLECTIONS_INTERFACE_KEY must differ']);
@@ -35,7 +32,14 @@ export class ValawaiController implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const { address, queuePrefix, exchange, dialogueKey, reflectionsKey } = this.settings;
     if (!address) return;
-    await this.publisher.start(valawaiFeed(this.settings, this.clock));
+    await this.publisher.start({
+      name: 'valawai',
+      conversationId: DIALOGUE_ID,
+      render: (event) =>
+        event.type === 'reflection' && event.source !== 'peer'
+          ? { exchange, key: reflectionsKey, body: writeBody(event) }
+          : undefined,
+    });
     const routes = new Map([
       [dialogueKey, 'valawai.line'],
       [reflectionsKey, 'valawai.reflection'],
@@ -46,7 +50,7 @@ export class ValawaiController implements OnModuleInit {
   @MessagePattern('valawai.line')
   @Gate({ lane: 'deliberative', access: 'broker' })
   line(@Payload() incoming: Incoming): Promise<Settlement> {
-    if (incoming.sender === 'self') return this.said.cameBack('valawai', incoming);
+    if (incoming.sender === 'self') return this.channel.cameBack(incoming);
     return this.dialogue.hear(readBody(Line, incoming.body, this.server.maxTextChars), incoming);
   }
 

@@ -1,15 +1,17 @@
 import { Module } from '@nestjs/common';
 import { BrokerModule } from '../broker/broker.module';
+import { ChannelsModule } from '../channels/channels.module';
 import { ConversationModule } from '../conversation/conversation.module';
 import { LlmModule } from '../llm/llm.module';
 import { ReflexModule } from '../reflex/reflex.module';
 import { Dialogue } from './dialogue';
+import { DialogueChannel } from './dialogue-channel';
 import { Reflections } from './reflections';
 import { ValawaiController } from './valawai.controller';
 
 @Module({
-  imports: [BrokerModule, ConversationModule, LlmModule, ReflexModule],
+  imports: [BrokerModule, ChannelsModule, ConversationModule, LlmModule, ReflexModule],
   controllers: [ValawaiController],
-  providers: [Dialogue, Reflections],
+  providers: [Dialogue, DialogueChannel, Reflections],
 })
 export class ValawaiModule {}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { sql } from 'kysely';
+import { Conversations } from '../../src/conversation/conversations';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { Database } from '../../src/store/database';
 import { Deployment } from '../support/deployment';
@@ -132,13 +133,14 @@ it('reads a log on past events that are damaged or nested 3,000 deep', async () 
   expect(cursors(again.events)).toEqual(cursors(chat.events.filter(({ type }) => type !== 'receipt')));
 });
 
-it('answers an edge agent whose thread is damaged, and repeats no bubble', async () => {
+it('answers an edge agent whose outbox is damaged, and loses only that bubble', async () => {
   const relay = new Relay(server);
   server.model.onAnswer(say('First.'));
   expect((await relay.post(relay.body('tell me a story'))).body.reply_text).toBe('First.');
   server.model.onAnswer(say('Second.'));
-  await damage(relay.chat().id, 'edge_threads.state', () => '{"cursor": "what"}');
-  expect((await relay.post(relay.body('tell me another'))).body.reply_text).toBe('Second.');
+  for (const text of ['Lost.', 'Kept.']) await server.app.get(Conversations).notify(relay.chat().id, text);
+  await damage(relay.chat().id, 'outbox.data', () => '{"cursor": "what"}', sql`bubble_id = 'b_2'`);
+  expect(await relay.ask('tell me another')).toEqual(['Kept.', 'Second.']);
 });
 
 itOnSqlite(

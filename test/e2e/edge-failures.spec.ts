@@ -55,7 +55,7 @@ it('a failure after the message was stored is a 200 with an apology, and loses n
   server.model.onAnswer(say('here').after(slow));
   const open = relay.ask('where is it');
   await slow.reached;
-  const mend = await breakTable(server, 'edge_responses');
+  const mend = await breakTable(server, 'collected');
   slow.open();
   expect(await open).toEqual([expect.stringMatching(/^Sorry/)]);
   await mend();

@@ -1,11 +1,4 @@
-import { ReplyShaper } from '../../src/conversation/delivery/bubbles/reply-shape';
 import { Conversations } from '../../src/conversation/conversations';
-import { LogFeed } from '../../src/conversation/log/log-feed';
-import { LogTail } from '../../src/conversation/log/log-tail';
-import { ThreadStore } from '../../src/edge/agents/thread-store';
-import { Clock } from '../../src/runtime/clock';
-import { Log } from '../../src/runtime/log';
-import { Database } from '../../src/store/database';
 import { Relay } from '../support/relay';
 import { say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -43,23 +36,13 @@ describe('each bubble is handed over once', () => {
     expect(overSocket).not.toEqual([]);
   });
 
-  it('when two instances reach for it in the same moment', async () => {
-    const { app } = await start();
-    const instance = () =>
-      new ThreadStore(
-        app.get(Database),
-        app.get(LogFeed),
-        app.get(LogTail),
-        app.get(ReplyShaper),
-        app.get(Clock),
-        app.get(Log),
-      );
+  it('when two syncs reach for it in the same moment', async () => {
+    const server = await start();
+    const relay = new Relay(server);
     for (const text of ['first', 'second']) {
-      await app.get(Conversations).notify('edge:mac:t', text);
-      const takes = [instance(), instance()].map((store) =>
-        store.update('edge:mac:t', (thread) => thread.takeAll()),
-      );
-      expect((await Promise.all(takes)).flat()).toEqual([text]);
+      await server.app.get(Conversations).notify(relay.chat().id, text);
+      const syncs = await Promise.all([relay.sync(), relay.sync()]);
+      expect(syncs.flatMap(({ commands }) => commands)).toMatchObject([{ payload: { message_text: text } }]);
     }
   });
 });

@@ -127,11 +127,10 @@ describe('a message', () => {
   });
 
   it('is refused by the name of its bad field', async () => {
-    const relay = new Relay(await start({ env: { MAX_TEXT_CHARS: '10' } }));
+    const relay = new Relay(await start());
     for (const [body, field] of [
       [{ text: 'hi' }, 'chat_guid'],
       [{ thread_id: THREAD }, 'text'],
-      [{ thread_id: THREAD, filtered_text: 'x'.repeat(11) }, 'filtered_text'],
       [{ chat_guid: 'x'.repeat(195), text: 'hi' }, 'chat_guid'],
       [{ chat_guid: 'a\0b', text: 'hi' }, 'chat_guid'],
       [{ chat_guid: THREAD, text: 7 }, 'text'],

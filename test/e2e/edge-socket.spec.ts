@@ -9,6 +9,7 @@ import { type Env, useServers } from '../support/test-server';
 
 const start = useServers();
 const STOPPING = expect.stringContaining('stopping');
+const IMPATIENT = { DELIVERY_TIMEOUT_MS: '100' };
 const REQUEST = 'add figs to my shopping list';
 
 /** No deadline is near, so whatever would wait for one fails its test. */
@@ -54,13 +55,6 @@ describe('over a socket', () => {
     expect((await relay.post(body)).body).toEqual(SILENT);
     expect((await relay.sync()).commands).toEqual([]);
     expect(await relay.ask('hi')).toEqual(['first', 'second']);
-  });
-
-  it('bubbles keep their order when the first is slow to show', async () => {
-    const { model, relay, socket } = await setUp({ showMs: [300, 10] });
-    model.onAnswer(say('one\n\ntwo'));
-    await relay.say('hi');
-    expect(await socket.showing(2)).toEqual(['one', 'two']);
   });
 
   it('a bubble with no ack holds up no other thread, is waited for only so long, and is not sent again', async () => {
@@ -124,22 +118,11 @@ describe('a stop drops the rest of a burst', () => {
     expect((await chat.ended()).state).toBe('cancelled');
   });
 
-  it('behind an ack, while the answer is being written', async () => {
-    const { model, relay, socket, chat } = await setUp({ manual: true });
-    model.onAnswer(stall('one\n\ntwo\n\nthr'));
-    await relay.say('hi');
-    await chat.bubble('reply', 1);
-    await socket.showing(1);
-    await relay.say('stop');
-    socket.ack(socket.shown[0]);
-    expect(await socket.showing(2)).toEqual(['one', STOPPING]);
-  });
-
   it.each([
-    ['its own speaker', 'Ana', 'as you wish'],
+    ['its own speaker', 'Ana', STOPPING],
     ['no other speaker', 'Bo', 'two'],
   ])('behind an ack, after its turn has ended, for %s', async (_whom, sender, next) => {
-    const { model, relay, socket, chat } = await setUp({ manual: true });
+    const { model, relay, socket, chat } = await setUp({ manual: true, env: IMPATIENT });
     model.onAnswer(say('one\n\ntwo'));
     await relay.say('hi', { sender: 'Ana' });
     await chat.ended();
@@ -152,7 +135,7 @@ describe('a stop drops the rest of a burst', () => {
 });
 
 it('"hold on" keeps what waits behind an ack after its turn has ended, until the next message', async () => {
-  const { model, relay, socket, chat } = await setUp({ manual: true });
+  const { model, relay, socket, chat } = await setUp({ manual: true, env: IMPATIENT });
   model.onAnswer(say('one\n\ntwo'));
   await relay.say('hi');
   await chat.ended();
@@ -279,7 +262,7 @@ describe('a socket', () => {
   itOnSqlite(
     'that the database says is elsewhere keeps bubbles out of responses, until a start finds it dead',
     async () => {
-      const { server, relay, socket, chat } = await setUp();
+      const { server, relay, socket, chat } = await setUp({ env: IMPATIENT });
       await socket.close();
       await server.app.get(SocketPresence).arrive(relay.agentId, 'on another instance');
       expect(await relay.say('hi')).toEqual(SILENT);

@@ -106,7 +106,7 @@ describe('a long log', () => {
       .mockImplementationOnce(commit);
     const chat = server.chat({}, { id });
     expect((await server.request('DELETE', chat.path)).status).toBe(503);
-    expect(await tablesThatMention(server, 'quinces')).toEqual(['edge_responses', 'events']);
+    expect(await tablesThatMention(server, 'quinces')).toEqual(['collected', 'events']);
     return { server, chat, mend: () => refusing.mockRestore() };
   }
 

@@ -20,7 +20,7 @@ const CONTRACT: [RegExp, GateRule['access']][] = [
   [/ \/v1\/(conversations\/|events$)/, 'client'],
   [/ \/(v1\/|metrics$)/, 'admin'],
   [/^POST \/edge\/register$/, 'none'],
-  [/ \/edge\//, 'edge'],
+  [/ \/(edge|photo)\//, 'edge'],
   [/^GET /, 'none'],
 ];
 

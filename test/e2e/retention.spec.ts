@@ -119,8 +119,8 @@ it("takes an edge agent's stored responses, and the bubbles that it never fetche
   await server.request('POST', '/edge/message', { chat_guid: 't', text: 'pick a fruit', timestamp: 1 });
   const { body } = await server.request<{ conversations: { id: string }[] }>('GET', '/v1/conversations');
   await server.app.get(Conversations).notify(body.conversations[0]!.id, 'Quinces are ripe.');
-  await eventually(async () => (await tablesThatMention(server, 'ripe')).includes('edge_threads'));
-  expect(await tablesThatMention(server, 'Quinces')).toContain('edge_responses');
+  await eventually(async () => (await tablesThatMention(server, 'ripe')).includes('outbox'));
+  expect(await tablesThatMention(server, 'Quinces')).toContain('collected');
   await skip(11);
   expect(await tablesThatMention(server, 'Quinces')).toEqual([]);
 });

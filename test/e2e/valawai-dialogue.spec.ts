@@ -180,7 +180,7 @@ describeWithBroker('the VALAWAI dialogue', () => {
     const { server, peer, proxy, log } = await start();
     proxy.swallow();
     await peer.say('hello');
-    await log.ended();
+    await log.bubble('reply');
     proxy.cut();
     await brokerIs('down', server);
     proxy.restore();

@@ -8,17 +8,20 @@ import { type Clock, sleep } from '../../src/runtime/clock';
 import { createLog } from '../../src/runtime/log';
 import type { Skill, SkillContext, SkillRequest } from '../../src/skills/skill';
 import { ConversationStore } from '../../src/store/conversation-store';
+import { OutboxStore } from '../../src/store/outbox-store';
 import { StateCodec, type StateUpdate } from '../../src/store/state-codec';
 import { startCore } from '../support/core';
 import { VirtualClock, settle } from '../support/virtual-clock';
 import { ErraticModel, SKILL_IDS } from './erratic-model';
 import { People } from './people';
 import { Random } from '../support/random';
+import { SlowChannel } from './slow-channel';
 import { Witness } from './witness';
 
 const CONVERSATIONS = 3;
 const EVENTS_PER_CONVERSATION = 60;
 const MAX_STEPS = 100_000;
+const QUIET_MS = 1_800_000;
 const QUEUE_DEPTH = 3;
 
 const ENV = {
@@ -47,12 +50,12 @@ StateCodec.prototype.encode = function (value, ...rest) {
 
 /**
  * Runs the real conversation, reasoner, authority and store in virtual time, against random people, a faulty
- * model, faulty skills and a slow, failing disk. @returns what was seen. @throws naming the seed.
+ * model, faulty skills, a slow channel and a slow, failing disk. @returns what was seen. @throws naming the seed.
  */
 export async function simulate(seed: number) {
   const [random, clock] = [new Random(seed), new VirtualClock()];
   const model = new ErraticModel(clock, random);
-  const ids = Array.from({ length: CONVERSATIONS }, (_, index) => `c${index}`);
+  const ids = Array.from({ length: CONVERSATIONS }, (_, index) => (index ? `c${index}` : 'slow:c'));
   const witnesses = new Map(ids.map((id) => [id, new Witness(QUEUE_DEPTH, model.answers)]));
 
   // The code under test would catch a failed check that was thrown at it, and carry on.
@@ -71,7 +74,8 @@ export async function simulate(seed: number) {
     ),
   );
   const env = { ...ENV, RESPONSE_OVERLAP: String(random.chance(0.8)) };
-  const core = await startCore({ clock, model, skills, log, env });
+  const channel = new SlowChannel(clock, random, model.answers, watch);
+  const core = await startCore({ clock, model, skills, channel, log, env });
   const [store, conversations] = [core.get(ConversationStore), core.get(Conversations)];
 
   const load = store.load.bind(store);
@@ -88,12 +92,17 @@ export async function simulate(seed: number) {
     watch(() => {
       assert.deepEqual(stored, JSON.parse(encoded.get(changes.update)!), 'a commit missed a change');
       witnesses.get(changes.id)!.committed(stored.state, changes.events);
+      if (changes.id === 'slow:c') channel.committed(witnesses.get(changes.id)!);
     });
   };
 
-  for (const [id, witness] of witnesses) void converse(id, witness, conversations, clock, random);
+  // The outbox's sweep never stops, so the run ends a long time after the people have left.
+  let endsAt = Infinity;
+  void Promise.all(
+    [...witnesses].map(([id, witness]) => converse(id, witness, conversations, clock, random)),
+  ).then(() => (endsAt = clock.now() + QUIET_MS));
   try {
-    for (let steps = 0; await clock.step(); steps++) {
+    for (let steps = 0; await clock.step(endsAt); steps++) {
       await settle();
       for (const witness of witnesses.values()) witness.check();
       assert.deepEqual(model.violations, []);
@@ -107,6 +116,7 @@ export async function simulate(seed: number) {
       );
       assert.deepEqual(replayed, logged, 'replaying the log gives other receipts');
     }
+    assert(!(await core.get(OutboxStore).hasAny('slow:c')), 'a bubble was left in the outbox');
     assert.equal(core.get(ConversationHosts).size, 0, 'an idle conversation stayed in memory');
     const verifying = core.get(AuditChain).verify();
     await clock.advance(0);
@@ -119,7 +129,7 @@ export async function simulate(seed: number) {
       { cause },
     );
   }
-  return { witnesses: [...witnesses.values()], modelDid: model.did };
+  return { witnesses: [...witnesses.values()], modelDid: model.did, channelDid: channel.did };
 }
 
 async function converse(
@@ -139,9 +149,13 @@ async function converse(
         speaker: random.pick(['Ana', 'Bo']),
         admin: random.chance(0.7),
       };
+      witness.answeredById.add(pending.approval_id);
       void conversations.answerApproval(id, pending.approval_id, answer);
     } else {
-      const inbound = people.next({ lastBubbleId, asked: pending?.speaker });
+      const inbound = people.next({
+        lastBubbleId: id === 'slow:c' ? undefined : lastBubbleId,
+        asked: pending?.speaker,
+      });
       void conversations.post(id, inbound).then(witness.posted(inbound));
     }
   }

@@ -10,6 +10,7 @@ it('keeps every promise through random events and faults', async () => {
       ...['granted', 'denied', 'expired', 'void'].map((state) => `approval ${state}`),
       ...['coalesced', 'stale', 'overflow'].map((disposition) => `receipt ${disposition}`),
       ...['overflowed', 'looped', 'refused a form', 'refused a message'].map((what) => `model ${what}`),
+      ...['shown', 'stored', 'unconfirmed', 'retry', 'refused', 'hung'].map((what) => `send ${what}`),
       ...['skill success', 'skill unknown', 'post repeat', 'post unavailable'],
     ]),
   );

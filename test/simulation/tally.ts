@@ -4,9 +4,10 @@ import type { simulate } from './simulate';
 /** Counts what happened, to show that the runs reach the states that the checks are about. */
 export function tally(
   counts: Map<string, number>,
-  { witnesses, modelDid }: Awaited<ReturnType<typeof simulate>>,
+  { witnesses, modelDid, channelDid }: Awaited<ReturnType<typeof simulate>>,
 ) {
-  for (const name of modelDid) counts.set(`model ${name}`, (counts.get(`model ${name}`) ?? 0) + 1);
+  for (const name of [...modelDid.map((did) => `model ${did}`), ...channelDid.map((did) => `send ${did}`)])
+    counts.set(name, (counts.get(name) ?? 0) + 1);
   for (const { log, posts } of witnesses) {
     const names = [...log.flatMap(nameOf), ...posts.map(({ result }) => `post ${result!.kind}`)];
     for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);

@@ -31,6 +31,8 @@ export class Witness {
   readonly log: LogEvent[] = [];
   readonly posts: Post[] = [];
   readonly starts: Start[] = [];
+  /** Approvals that were answered by their id, and not in words. */
+  readonly answeredById = new Set<string>();
   open: EventOf<'turn'> | undefined;
   pending: ApprovalView | undefined;
   lastBubbleId: string | undefined;
@@ -235,7 +237,7 @@ export class Witness {
   }
 }
 
-function said(text: string) {
+export function said(text: string) {
   return [...text.matchAll(/Say (\d+) (\d+)/g)].map(
     ([, number, bubble]) => [Number(number), Number(bubble)] as const,
   );

@@ -29,6 +29,7 @@ export class RelaySocket {
   readonly closed: Promise<number>;
   private readonly changes = new Changes();
   private started = 0;
+  private stalled: (() => void)[] | undefined;
 
   private constructor(
     readonly ws: WebSocket,
@@ -67,6 +68,15 @@ export class RelaySocket {
     );
   }
 
+  /** It shows nothing until the function returned is called. */
+  stall() {
+    const waiting: (() => void)[] = (this.stalled = []);
+    return () => {
+      this.stalled = undefined;
+      for (const show of waiting) show();
+    };
+  }
+
   /** Once the pong is here, the server has read all that was sent before. */
   async ping() {
     const pongs = () => this.frames.filter(({ type }) => type === 'pong').length;
@@ -93,7 +103,8 @@ export class RelaySocket {
       this.changes.notify();
     };
     const delayMs = showMs?.[this.started++];
-    if (delayMs) setTimeout(show, delayMs);
+    if (this.stalled) this.stalled.push(show);
+    else if (delayMs) setTimeout(show, delayMs);
     else show();
   }
 }

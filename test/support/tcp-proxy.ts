@@ -30,8 +30,14 @@ export class TcpProxy {
     this.passing = 'to_client';
   }
 
+  /** What the client writes waits until `restore`. */
+  delay() {
+    for (const socket of this.sockets) if (socket.localPort === this.port) socket.pause();
+  }
+
   restore() {
     this.passing = 'both_ways';
+    for (const socket of this.sockets) socket.resume();
   }
 
   async close() {

@@ -17,6 +17,7 @@ import {
   STORAGE_FAILED,
 } from '../inbound-event';
 import { EventReader, isStop, meaningOf } from './event-reader';
+import { Tapbacks } from './tapbacks';
 
 const MAX_UNSTORED_STOPS = 64;
 
@@ -36,6 +37,7 @@ export class EventAdmissionFactory {
   constructor(
     private readonly settings: Settings,
     private readonly reader: EventReader,
+    private readonly tapbacks: Tapbacks,
     private readonly store: ConversationStore,
     private readonly clock: Clock,
     private readonly metrics: Metrics,
@@ -43,7 +45,7 @@ export class EventAdmissionFactory {
 
   create(host: AdmissionHost): EventAdmission {
     const rate = new MessageRate(this.settings.server.maxMessagesPerMinute);
-    return new EventAdmission(this.reader, this.store, this.clock, this.metrics, rate, host);
+    return new EventAdmission(this.reader, this.tapbacks, this.store, this.clock, this.metrics, rate, host);
   }
 }
 
@@ -60,6 +62,7 @@ export class EventAdmission {
 
   constructor(
     private readonly reader: EventReader,
+    private readonly tapbacks: Tapbacks,
     private readonly store: ConversationStore,
     private readonly clock: Clock,
     private readonly metrics: Metrics,
@@ -70,6 +73,10 @@ export class EventAdmission {
   async take(conversation: Conversation, inbound: InboundEvent): Promise<Underway<PostResult | undefined>> {
     const earlier = inbound.id === undefined ? undefined : await this.repeatOf(conversation, inbound.id);
     if (earlier) return earlier;
+    if (inbound.type === 'message' && this.tapbacks.looksLikeOne(inbound)) {
+      const tapback = await this.tapbacks.read(conversation, inbound);
+      return { result: this.receive(conversation, { ...inbound, tapback }) };
+    }
     if (inbound.keptSince === undefined) return { result: this.receive(conversation, inbound) };
     const [first, ...others] = this.stillToStop(conversation, inbound, inbound.keptSince, this.wentOnAt);
     const result = first && this.receive(conversation, first);
@@ -168,7 +175,8 @@ export class EventAdmission {
   /** Not async: an exception must reach the mailbox's job, which does not await the result. */
   private receive(conversation: Conversation, inbound: InboundEvent): Promise<PostResult> {
     const stopTimer = this.metrics.reflexLatency.startTimer();
-    let event = this.reader.toReflexEvent(conversation.state, inbound);
+    const read = this.reader.inContext(conversation, inbound);
+    let { event } = read;
     const refusal =
       conversation.lane.controller.readAs(event) === 'message'
         ? this.refusal(conversation, event)
@@ -176,13 +184,11 @@ export class EventAdmission {
     if (refusal) {
       if (event.type !== 'message' || meaningOf(event) !== 'cancel') return Promise.resolve(refusal);
       // With nothing to stop, "stop" would start a turn. There is no room for one, so take it as a plain cancel.
-      const { id, speaker, speakerName, text, seq } = event;
-      conversation.journal.append({ type: 'message', id, speaker, speaker_name: speakerName, text });
-      event = { type: 'cancel', speaker, seq };
+      event = { type: 'cancel', speaker: event.speaker, seq: event.seq };
     }
 
     this.noteIfStop(inbound, event);
-    const acknowledge = conversation.receive(inbound, event);
+    const acknowledge = conversation.receive(inbound, event, read.message);
     // At once, so that the next message to any conversation finds this turn counted.
     conversation.ownership.activityChanged();
     const { receipt } = acknowledge();

@@ -7,6 +7,16 @@ import { GUEST, type MessageEvent, type ReflexEvent } from '../../reflex/inputs'
 import { MessageReader } from '../../reflex/words/message-reader';
 import type { ConversationState } from '../state/conversation-state';
 import type { InboundEvent } from '../inbound-event';
+import type { TurnContext } from '../turn/turn-context';
+
+export interface ReadEvent {
+  readonly event: ReflexEvent;
+  /** What is logged as a message. The controller may get it as a typed event. */
+  readonly message?: MessageEvent;
+}
+
+/** The words that a tapback quotes are ours, and say nothing of what the person wants. */
+const TAPBACK = { control: 'message', tone: 'neutral', agrees: true, named: false } as const;
 
 /** Reads an inbound event's words, in its conversation's language. */
 @Injectable()
@@ -29,31 +39,49 @@ export class EventReader {
     const { speaker, seq } = inbound;
     if (inbound.type === 'delivered') return { type: 'delivered', speaker, seq };
     if (inbound.type !== 'message') return { type: inbound.type, speaker, seq, device: inbound.device };
-    const { id = randomUUID(), text, speakerName, pace, group = state.group } = inbound;
-    const reading = this.messages.read(text, inbound.language ?? this.locale(state).language);
+    const { id = randomUUID(), text, speakerName, pace, replyTo, attachments, group = state.group } = inbound;
+    const words = this.messages.read(text, inbound.language ?? this.locale(state).language);
+    // An "ok" that comes with a file is more than a nod.
+    const reading =
+      attachments && words.control === 'backchannel' ? { ...words, control: 'message' as const } : words;
     const needsMention = group && this.settings.agent.groupReply === 'mention';
     return {
       type: 'message',
       id,
       speaker: speaker ?? GUEST,
       text,
-      reading,
+      reading: inbound.tapback ? TAPBACK : reading,
       seq,
       speakerName,
       pace,
       needsMention,
+      replyTo,
+      attachments,
     };
   }
 
   /** Authority's own reading of a text that came while an approval was pending. */
-  toSpokenAnswer(
-    { text, reading }: MessageEvent,
-    language: string,
-    hadSeen: SpokenAnswer['hadSeen'],
-  ): SpokenAnswer {
+  answerIn({ text, reading }: MessageEvent, language: string): SpokenAnswer['meaning'] {
     const answer = this.answers.read(text, language);
     const listening = reading.control === 'backchannel' || reading.control === 'resume';
-    return { meaning: answer === 'other' && listening ? 'noise' : answer, hadSeen };
+    return answer === 'other' && listening ? 'noise' : answer;
+  }
+
+  /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
+  inContext({ state, speech, clock }: TurnContext, inbound: InboundEvent): ReadEvent {
+    const read = this.toReflexEvent(state, inbound);
+    const { speaker } = read;
+    const controls = isStop(meaningOf(read)) || meaningOf(read) === 'resume';
+    const event = controls && speech.hasUntold(speaker) ? { ...read, untold: true } : read;
+    if (event.type !== 'message' || inbound.type !== 'message') return { event };
+    if (inbound.unreadable || inbound.tapback === 'nod')
+      return { event: { type: 'backchannel', speaker, seq: event.seq }, message: event };
+    const echo =
+      inbound.mayBeEcho && speech.echoes.judge(event.text, event.reading.control, clock.now(), false);
+    if (echo === 'echo') return { event: { type: 'delivered', speaker } };
+    if (echo === 'echo_of_pause') return { event: { type: 'resume', speaker } };
+    const message = { ...event, pace: event.pace ?? speech.outbox?.traits.pace };
+    return { event: message, message };
   }
 }
 

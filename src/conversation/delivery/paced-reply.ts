@@ -4,15 +4,26 @@ import { Alarm, type Clock } from '../../runtime/clock';
 import { BubbleCutter } from './bubbles/bubble-cutter';
 import type { SavedReply } from '../state/conversation-state';
 import type { ReplyShaper } from './bubbles/reply-shape';
+import type { Outbox } from './outbox';
+
+/** For a channel that has lost its connection to get it back, before the turn ends without it. */
+const RECONNECT_GRACE_MS = 3000;
+/** A sentence takes long to speak, but a channel that takes this long over a text is stuck. */
+const MAX_WAIT_FOR_TEXT_MS = 15_000;
 
 export interface ReplyHost {
+  readonly outbox: Outbox | undefined;
   held(): boolean;
   /** Whether this text was already sent before a restart. */
   wasSent(text: string): boolean;
   /** Puts a bubble in the log. @returns its id. */
-  release(text: string, needsConfirmation: boolean): string;
+  release(text: string, how: { role: SavedReply['role']; needsConfirmation: boolean }): string;
   changed(): void;
 }
+
+type Wait = NonNullable<SavedReply['last']>['wait'];
+
+const isConfirmation = (wait?: Wait): boolean => wait === 'confirmation' || wait === 'channel';
 
 /** Cuts one answer into bubbles as it is written, and releases them at the turn's pace. */
 export class PacedReply implements Reply {
@@ -36,7 +47,7 @@ export class PacedReply implements Reply {
   /** Everything is out, and confirmed where that is asked for. */
   get done(): boolean {
     const { ending, unsent, last } = this.saved;
-    return ending !== null && unsent.length === 0 && last?.wait !== 'confirmation';
+    return ending !== null && unsent.length === 0 && !isConfirmation(last?.wait);
   }
 
   write(text: string): void {
@@ -79,16 +90,22 @@ export class PacedReply implements Reply {
     const { saved } = this;
     const now = this.clock.now();
     // Time spent on hold is not held against a client that has yet to confirm.
-    if (this.wasHeld && saved.last?.wait === 'confirmation') saved.last.at = now;
+    if (this.wasHeld && saved.last && isConfirmation(saved.last.wait)) saved.last.at = now;
     this.wasHeld = this.host.held();
     if (this.wasHeld || (saved.pace === 'together' && !saved.ending)) return this.alarm.set(null);
 
+    if (saved.last?.wait === 'channel' && !this.host.outbox?.pending.find(saved.last.id))
+      saved.last = { ...saved.last, at: now, wait: this.delayAfterLast() };
     while (this.dueAt() <= now) {
+      if (saved.last?.wait === 'channel') saved.gaveUp = true;
       if (saved.last) saved.last.wait = null;
       const text = saved.unsent.shift();
       if (text === undefined) break;
-      const wait = this.waitAfter(text);
-      saved.last = { id: this.host.release(text, wait === 'confirmation'), at: now, wait };
+      if (saved.last) saved.role &&= 'burst';
+      else if (this.shaper.isOpener(text)) saved.role = 'opener';
+      const wait = this.waitAfterRelease();
+      const how = { role: saved.role, needsConfirmation: wait === 'confirmation' };
+      saved.last = { id: this.host.release(text, how), at: now, wait };
     }
     this.alarm.set(saved.last?.wait ? this.dueAt() : null);
     if (this.done) this.host.changed();
@@ -101,18 +118,28 @@ export class PacedReply implements Reply {
   }
 
   private dueAt(): number {
-    const { last, unsent } = this.saved;
+    const { last, unsent, pace } = this.saved;
     if (!last?.wait) return -Infinity;
-    const { shaper, settings } = this;
-    return (
-      last.at + (last.wait === 'confirmation' ? settings.turn.deliveryTimeoutMs : shaper.burstDelayMs(unsent))
+    if (last.wait === 'burst_delay') return last.at + this.shaper.burstDelayMs(unsent);
+    // A channel that is working through earlier bubbles is not stuck.
+    const { progressAt = 0, offlineSince = Infinity } = this.host.outbox ?? {};
+    const limitMs = Math.min(
+      this.settings.turn.deliveryTimeoutMs,
+      pace === 'delivered' ? Infinity : MAX_WAIT_FOR_TEXT_MS,
     );
+    const timeUp = Math.max(last.at, progressAt) + limitMs;
+    return Math.min(timeUp, offlineSince + RECONNECT_GRACE_MS);
   }
 
-  private waitAfter(text: string): NonNullable<SavedReply['last']>['wait'] {
-    const { pace, last } = this.saved;
-    if (pace === 'delivered') return 'confirmation';
-    return pace === 'timed' && !last && this.shaper.isOpener(text) ? 'burst_delay' : null;
+  private waitAfterRelease(): Wait {
+    const { pace, gaveUp } = this.saved;
+    // With `together`, the peer collects the whole answer once the turn has ended.
+    if (this.host.outbox) return gaveUp || pace === 'together' ? null : 'channel';
+    return pace === 'delivered' ? 'confirmation' : this.delayAfterLast();
+  }
+
+  private delayAfterLast(): Wait {
+    return this.saved.pace === 'timed' && this.saved.role === 'opener' ? 'burst_delay' : null;
   }
 
   private newCutter(): BubbleCutter {

@@ -1,30 +1,57 @@
-import type { Seen } from '../inbound-event';
+import type { Approval } from '../../authority/turn-approvals';
+import type { Receipt } from '../../reflex';
+import type { MessageEvent, ReflexEvent } from '../../reflex/inputs';
+import { isForAgent } from '../../reflex/interpret';
+import type { Clock } from '../../runtime/clock';
+import type { EventRow } from '../../store/commit';
+import type { InboundMessage } from '../inbound-event';
 import type { BubbleKind } from '../log/log-events';
 import type { ReflexLane } from '../reflex-lane';
 import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
 import { isQuestion } from './bubbles/question';
+import { Echoes } from './echoes';
+import { Outbox } from './outbox';
+import type { ChannelTraits, OutgoingBubble } from './outgoing';
+import { type PendingBubble, type PendingBubbles, bubbleNumber } from './pending-bubbles';
 
-/** Everything that one conversation says, and which of it the person can have seen. */
+const DECLINE_ONCE_IN_MS = 60_000;
+
+/** Everything that one conversation says. It alone decides what the person has seen. */
 export class Speech {
+  readonly echoes: Echoes;
+  /** Undefined off a channel, where a bubble is seen once it is in the stored log. */
+  readonly outbox: Outbox | undefined;
   private bubblesStored: number;
+  private lastDeclined = { bubbleId: 'b_0', at: -Infinity };
 
   constructor(
     private readonly state: ConversationState,
     private readonly journal: Journal,
     private readonly history: History,
     private readonly lane: ReflexLane,
+    private readonly clock: Clock,
+    readonly pending: PendingBubbles,
+    traits: ChannelTraits | undefined,
   ) {
     this.bubblesStored = state.bubblesSent;
+    this.echoes = new Echoes(state);
+    this.outbox = traits && new Outbox(traits, pending, lane.controller, history, this.echoes, clock);
   }
 
-  /** Puts a bubble in the log. @returns its id. */
-  say(kind: BubbleKind, text: string, turnId: string | null, heard = true): string {
+  /** Puts a bubble in the log, and on a channel in the outbox. @returns its id. */
+  say(
+    kind: BubbleKind,
+    text: string,
+    turnId: string | null,
+    { role, needsConfirmation }: { role?: OutgoingBubble['role']; needsConfirmation?: boolean } = {},
+  ): string {
     const id = `b_${++this.state.bubblesSent}`;
-    this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
+    const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
+    this.outbox?.add({ id, kind, turnId, role, speaker: this.speakerOf(turnId) }, text, row);
     if (kind === 'reflex') return id;
-    this.history.add({ kind: 'bubble', turnId, id, text, heard });
+    this.history.add({ kind: 'bubble', turnId, id, text, heard: !this.outbox && !needsConfirmation });
     if (turnId !== null) this.lane.step({ type: 'bubble_sent', question: isQuestion(text) });
     return id;
   }
@@ -34,9 +61,89 @@ export class Speech {
     this.bubblesStored = count;
   }
 
-  wasSeen(bubbleId: string, seen: Seen | undefined): boolean {
-    const numberOf = (id: string | null): number => Number(id?.slice('b_'.length) ?? 0);
-    if (!seen) return numberOf(bubbleId) <= this.bubblesStored;
-    return numberOf(bubbleId) <= numberOf(seen.through) && !seen.except.includes(bubbleId);
+  /** @param through the last bubble that the writer of the message in hand can have read, if its transport knows. */
+  wasSeen(bubbleId: string, through = Infinity): boolean {
+    if (bubbleNumber(bubbleId) > Math.min(through, this.bubblesStored)) return false;
+    this.history.markDueHeard(this.clock.now());
+    return this.history.bubble(bubbleId)?.heard ?? !this.outbox;
   }
+
+  /** A reply has been written that the person has not seen yet, and will. */
+  get replyOnItsWay(): boolean {
+    const coming = ({ kind, withdrawn }: PendingBubble): boolean => kind === 'reply' && !withdrawn;
+    return this.history.hasBubbleDue || (this.outbox?.pending.all.some(coming) ?? false);
+  }
+
+  /** For a message, logged as `row`, that left an approval pending. No yes counts until its question is seen. */
+  askAgain({ bubbleId: id, policy }: Approval, saidYes: boolean, row: EventRow): void {
+    const question = this.history.bubble(id);
+    if (!this.outbox || !question || this.wasSeen(id)) return;
+    const { turnId, text, showsAt } = question;
+    if (showsAt === undefined) return this.outbox.sendAgain({ id, kind: 'notice', turnId }, text, row);
+    if (showsAt === null || !saidYes || policy !== 'confirm') return;
+    const seconds = Math.max(2, Math.ceil((showsAt - this.clock.now()) / 1000));
+    const notice = `I can't be sure yet that my question has reached you. Please answer it again in ${seconds} seconds.`;
+    this.say('notice', notice, turnId);
+  }
+
+  /** Answers a message that the agent cannot read, unless it was talk within a group. */
+  decline(message: MessageEvent, { notice, once }: NonNullable<InboundMessage['unreadable']>): void {
+    const now = this.clock.now();
+    const { bubbleId, at } = this.lastDeclined;
+    const repeated =
+      once && bubbleNumber(bubbleId) === this.state.bubblesSent && now - at < DECLINE_ONCE_IN_MS;
+    if (repeated || !isForAgent(this.lane.controller.toJSON(), message, now)) return;
+    const id = this.say('notice', notice, null);
+    if (once) this.lastDeclined = { bubbleId: id, at: now };
+  }
+
+  /** Whether replies of this speaker's ended turns still wait. With no speaker, anyone's. */
+  hasUntold(speaker: string | undefined): boolean {
+    return this.untold(speaker).length > 0;
+  }
+
+  /**
+   * Applies a stop, a hold or a "go on" to the outbox. An open turn holds its own replies.
+   * @returns what the turns whose answers were dropped had done, which the person still has to be told.
+   */
+  obey({ actions, read_as }: Receipt, event: ReflexEvent, holdMs: number): string[] {
+    const { speaker } = event;
+    const untold = this.untold(speaker);
+    if (actions.includes('request_cancel')) {
+      this.outbox?.withdraw((bubble) => bubble.kind !== 'notice' && isFor(bubble, speaker));
+      for (const { turnId } of untold) if (turnId) this.history.markCancelled(turnId);
+      return [...new Set(untold.flatMap(({ report }) => report ?? []))];
+    }
+    if (event.type !== 'message' && event.device) return [];
+    const goesOn = read_as === 'resume' || actions.includes('forward_to_reasoner');
+    const holds = read_as === 'pause' && actions.includes('acknowledge');
+    for (const bubble of untold.filter(({ heldUntil }) => holds || (goesOn && heldUntil))) {
+      bubble.heldUntil = holds ? this.clock.now() + holdMs : undefined;
+      this.pending.save(bubble);
+    }
+    return [];
+  }
+
+  /** For a turn that ends before the channel has taken all its replies. */
+  leaveUntold(turnId: string, report: () => string | null): void {
+    const last = this.outbox?.pending.all.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
+    const text = last && report();
+    if (text) this.pending.save(Object.assign(last, { report: text }));
+  }
+
+  private untold(speaker: string | undefined): PendingBubble[] {
+    const { turnId } = this.lane.controller;
+    return (this.outbox?.pending.all ?? []).filter(
+      (bubble) =>
+        bubble.kind === 'reply' && !bubble.withdrawn && bubble.turnId !== turnId && isFor(bubble, speaker),
+    );
+  }
+
+  private speakerOf(turnId: string | null): string | undefined {
+    return this.lane.controller.toJSON().tasks.find((task) => task.turnId === turnId)?.speaker;
+  }
+}
+
+function isFor(bubble: PendingBubble, speaker: string | undefined): boolean {
+  return speaker === undefined || bubble.speaker === undefined || bubble.speaker === speaker;
 }

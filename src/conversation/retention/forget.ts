@@ -32,6 +32,9 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
     return entry.kind === 'message' && (sequences.get(entry) ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
+  conversation.speech.pending.remove(
+    ({ id, turnId }) => numberIn(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
+  );
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
   conversation.storage.writeWholeNext();
   void conversation.journal.committed();

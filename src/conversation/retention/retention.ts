@@ -17,16 +17,12 @@ const MAX_DAMAGED_ROWS_PASSED = 8;
 /** More reflections than a conversation's state keeps, so that every expired one there is found. */
 const MAX_REFLECTIONS_NAMED = 8;
 
-/** Deletes a module's copies of a conversation's log rows, up to that cursor. Called before the rows are deleted. */
-export type CopyKeeper = (conversationId: string, through: number) => Promise<unknown>;
-
 /**
  * Carries out `RETENTION_DAYS`, on the instance that leads. The log says what is old. Its own rows go last, so
  * whatever a crash cuts short is found again by the next sweep.
  */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly keepers: CopyKeeper[] = [];
   private readonly stop = new AbortController();
   private running: Promise<void> | undefined;
 
@@ -38,10 +34,6 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
-
-  register(keeper: CopyKeeper): void {
-    this.keepers.push(keeper);
-  }
 
   onApplicationBootstrap(): void {
     const { retentionDays: days } = this.settings;
@@ -95,7 +87,6 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     const through = (openSince < before ? await this.find(id, openSince, signal) : all)?.cursor;
     if (through === undefined) return false;
 
-    for (const keeper of this.keepers) await keeper(id, through);
     for (let key: string | undefined = ''; key !== undefined;) {
       key = await this.expiry.deleteAnswers(id, through, key);
       await this.breathe(signal);

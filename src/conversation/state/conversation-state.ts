@@ -38,6 +38,9 @@ export interface ConversationState {
   reflexSaid: { turnId: string; text: string }[];
   /** How many turns in a row have ended in a fault. */
   faultedTurns?: number;
+  /** On a channel: hashes of what has just been sent, to know it by if it comes back. And whether any ever has. */
+  sent?: { readonly hash: string; readonly reflex: boolean; readonly until: number }[];
+  echoes?: boolean;
 }
 
 export function blankState(): ConversationState {
@@ -78,5 +81,9 @@ export interface SavedReply {
   /** Set with a failed ending. */
   cause?: Shortfall;
   /** The last bubble released, and what the next one has to wait for. */
-  last: { readonly id: string; at: number; wait: 'burst_delay' | 'confirmation' | null } | null;
+  last: { readonly id: string; at: number; wait: 'burst_delay' | 'confirmation' | 'channel' | null } | null;
+  /** `opener` while only an opener is out, and `burst` after that. */
+  role?: 'opener' | 'burst';
+  /** The channel took too long over a bubble, so the turn waits for no other. */
+  gaveUp?: boolean;
 }

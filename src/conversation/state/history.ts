@@ -5,6 +5,8 @@ import type { SkillResult } from '../../skills/skill';
 const MAX_HISTORY_CHARS = 48_000;
 const MAX_HISTORY_ENTRIES = 240;
 
+type Bubble = Extract<HistoryEntry, { kind: 'bubble' }>;
+
 /** What the model is told of the conversation: only what was really said, and each call with its one result. */
 export class History {
   private grown = false;
@@ -35,11 +37,31 @@ export class History {
     this.grown = true;
   }
 
+  bubble(id: string): Bubble | undefined {
+    return this.entries.findLast((entry): entry is Bubble => entry.kind === 'bubble' && entry.id === id);
+  }
+
   /** A confirmation can come late, after an interruption or after the turn. */
-  markHeard(bubbleId: string): void {
+  markHeard(bubbleId: string, heard = true): void {
+    const bubble = this.bubble(bubbleId);
+    if (!bubble) return;
+    bubble.heard = heard;
+    delete bubble.showsAt;
+  }
+
+  markOnItsWay(bubbleId: string, showsAt: number | null): void {
+    const bubble = this.bubble(bubbleId);
+    if (bubble && !bubble.heard) bubble.showsAt ??= showsAt;
+  }
+
+  markDueHeard(now: number): void {
     for (const entry of this.entries) {
-      if (entry.kind === 'bubble' && entry.id === bubbleId) entry.heard = true;
+      if (entry.kind === 'bubble' && (entry.showsAt ?? Infinity) <= now) this.markHeard(entry.id);
     }
+  }
+
+  get hasBubbleDue(): boolean {
+    return this.entries.some((entry) => entry.kind === 'bubble' && typeof entry.showsAt === 'number');
   }
 
   markCancelled(turnId: string): void {

@@ -41,6 +41,6 @@ export class StateStorage {
     const update = this.codec.encode(snapshot, busy, this.activeAt);
     await this.store.commit({ id: this.id, update, events: rows }, writes, this.fence);
     // Deferred, because on SQLite a reader's query would otherwise run before the acknowledgement is sent.
-    if (rows.length > 0) this.clock.after(0, () => this.publish(rows));
+    if (rows.length + writes.length > 0) this.clock.after(0, () => this.publish(rows));
   }
 }

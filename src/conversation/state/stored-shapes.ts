@@ -31,6 +31,8 @@ export const STATE_FIELDS = {
   inDoubt: listOf(TEXT),
   reflexSaid: listOf(withFields({ turnId: TEXT, text: TEXT })),
   faultedTurns: optional(AMOUNT),
+  sent: optional(listOf(isRecord)),
+  echoes: optional(FLAG),
 };
 
 export const TASK = withFields({
@@ -88,7 +90,13 @@ export const TURN = withFields({
 });
 
 const ENTRIES: readonly Shape[] = [
-  withFields({ kind: among('message'), name: TEXT, text: TEXT, reactions: optional(listOf(TEXT)) }),
+  withFields({
+    kind: among('message'),
+    name: TEXT,
+    text: TEXT,
+    reactions: optional(listOf(TEXT)),
+    attachments: optional(listOf(isRecord)),
+  }),
   withFields({ kind: among('bubble'), id: TEXT, text: TEXT }),
   withFields({ kind: among('calls'), calls: listOf(withFields({ id: TEXT, wire: WIRE, result: RESULT })) }),
 ];

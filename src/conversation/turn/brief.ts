@@ -5,7 +5,8 @@ import type { TurnContext } from './turn-context';
 
 /** What the models are told of a turn, as things stand now. */
 export function briefOf(context: TurnContext, handoff: Handoff, withdrawn: readonly string[]): Brief {
-  const { state, history } = context;
+  const { state, history, speech } = context;
+  history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
   const time = DateTime.fromMillis(context.clock.now(), { zone: context.locale().timezone, locale: 'en-US' });
   const said = history.saidIn(turnId);
@@ -18,10 +19,11 @@ export function briefOf(context: TurnContext, handoff: Handoff, withdrawn: reado
     situation: {
       speakerName: messages.at(-1)?.speaker_name ?? speaker,
       group: state.group ?? false,
-      medium: handoff.pace === 'delivered' ? 'speech' : 'text',
+      medium: handoff.pace === 'delivered' ? 'speech' : (speech.outbox?.traits.medium ?? 'text'),
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
       request: messages.map(({ text }) => text),
       withdrawn: withdrawn.filter((text) => !said.includes(text)),
+      answerOnItsWay: speech.replyOnItsWay,
       reflections: state.reflections,
     },
   };

@@ -95,9 +95,12 @@ export class Planner {
   }
 
   /** Aborts the model calls, revokes unused grants and withdraws unsent bubbles. */
-  abort(): void {
+  abort(recall: boolean): void {
     this.aborter.abort(ABORT_REASON);
-    const unsent = this.reply?.withdraw() ?? [];
+    const recalled = this.context.speech.outbox?.withdraw(
+      ({ kind, turnId }) => recall && kind === 'reply' && turnId === this.turn.id,
+    );
+    const unsent = [...(recalled ?? []).flatMap(({ parts }) => parts), ...(this.reply?.withdraw() ?? [])];
     if (unsent.length === 0) return;
     this.withdrawn = unsent;
     this.metrics.wastedWork.inc({ kind: 'withdrawn_bubble' }, unsent.length);
@@ -108,8 +111,8 @@ export class Planner {
     const { lane, history } = this.context;
     const { id, reporter, recovery } = this.turn;
     const { messages, taken } = (reporter.handoff = lane.controller.handoff ?? reporter.handoff);
-    for (const { speaker_name: name, text } of messages.slice(taken)) {
-      history.add({ kind: 'message', turnId: id, name, text });
+    for (const { speaker_name: name, text, reply_to: replyTo, attachments } of messages.slice(taken)) {
+      history.add({ kind: 'message', turnId: id, name, text, replyTo, attachments });
       recovery.forgetSent();
     }
     lane.step({ type: 'handoff_taken' });
@@ -133,7 +136,8 @@ export class Planner {
     const host: ReplyHost = {
       held: () => recovery.holdsBubbles || lane.controller.held,
       wasSent: (text) => recovery.wasSent(text),
-      release: (text, needsConfirmation) => speech.say('reply', text, id, !needsConfirmation),
+      outbox: speech.outbox,
+      release: (text, how) => speech.say('reply', text, id, how),
       changed: () => changes.notify(),
     };
     return new PacedReply(clock, this.shaper, this.settings, host, saved);

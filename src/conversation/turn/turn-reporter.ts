@@ -34,6 +34,9 @@ export class TurnReporter {
   approvalChanged(approval: Approval): void {
     this.context.journal.append({ type: 'approval', ...approvalView(approval, this.handoff) });
     this.context.lane.step({ type: 'approval', pending: approval.state === 'pending' });
+    // Once it is settled, asking would only mislead.
+    if (approval.state !== 'pending')
+      this.context.speech.outbox?.withdraw(({ id }) => id === approval.bubbleId);
   }
 
   /** @returns what to close the turn with. */
@@ -45,8 +48,11 @@ export class TurnReporter {
     return [isCancel(cause) ? 'cancelled' : 'failed', { cause: failureIn(cause), outcome: outcomeOf(calls) }];
   }
 
-  close(state: ClosedTurnState, ending: Ending): void {
+  close(state: ClosedTurnState, ending: Ending, calls: readonly Call[]): void {
     const { cause } = ending;
+    this.context.speech.leaveUntold(this.handoff.turn_id, () =>
+      stopNotice('cancel', calls, (call) => this.skills.describe(call)),
+    );
     if (cause) this.context.log.warn({ turn: this.handoff.turn_id, cause }, 'A turn failed');
     this.announce(state, { ...ending, usage: this.usage });
     this.onEnd(cause);

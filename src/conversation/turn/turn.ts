@@ -4,7 +4,7 @@ import { deliberate } from '../../authority/deliberate';
 import { type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
 import { ABORT_REASON } from '../../runtime/abort-with';
 import { Changes } from '../../runtime/changes';
-import { sleep } from '../../runtime/clock';
+import { sleep, within } from '../../runtime/clock';
 import { logAs } from '../../runtime/log';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { ClosedTurnState, OpenTurnState } from '../log/log-events';
@@ -17,6 +17,8 @@ import { TurnCalls } from './turn-calls';
 import type { TurnContext } from './turn-context';
 import type { TurnReporter } from './turn-reporter';
 import { WorkingTime } from './working-time';
+
+const MAX_WAIT_FOR_SEND_MS = 1000;
 
 /**
  * The life of one turn: plan after plan, until one runs to the end of its answer or the turn is stopped.
@@ -107,16 +109,16 @@ export class Turn implements PlannedTurn {
   }
 
   /** A message from the turn's speaker. Unless it answers a pending approval, it steers. */
-  hear(answer: () => SpokenAnswer): void {
-    if (this.approvals.pending && this.approvals.hear(answer())) this.planner.takeHandoff();
-    else this.endPlan();
+  hear(answer?: SpokenAnswer): void {
+    if (answer && this.approvals.hear(answer)) this.planner.takeHandoff();
+    else this.endPlan('recall');
   }
 
   stop(cause: StopCause): void {
     if (this.stopCause) return;
     this.stopCause = cause;
     if (!isCancel(cause)) this.context.lane.step({ type: 'turn_failing' });
-    this.endPlan();
+    this.endPlan('recall');
     this.stopper.abort(ABORT_REASON);
     this.refresh();
   }
@@ -164,6 +166,7 @@ export class Turn implements PlannedTurn {
       await this.context.journal.drained();
       await sleep(this.context.clock, 0);
       await sleep(this.context.clock, 0);
+      await this.sendInFlight();
       const think = (): Promise<void> => (this.stopCause ? Promise.resolve() : this.planner.think());
       await logAs({ conversation: this.context.id, turn: this.id }, think).catch((error: unknown) => {
         this.context.log.error({ turn: this.id, err: error }, 'A turn hit a fault');
@@ -181,8 +184,16 @@ export class Turn implements PlannedTurn {
     this.close(...this.reporter.reportStop(this.stopCause, this.calls.all));
   }
 
-  private endPlan(): void {
-    this.planner.abort();
+  /** A reply that is being sent is about to be shown, and the next plan should know of it. */
+  private sendInFlight(): Promise<unknown> | undefined {
+    const { clock, speech } = this.context;
+    const over = (): boolean => speech.outbox?.sending?.kind !== 'reply' || this.stopCause !== null;
+    return over() ? undefined : within(clock, MAX_WAIT_FOR_SEND_MS, this.changes.until(over));
+  }
+
+  /** @param replies `recall` also takes the turn's replies back out of the outbox. */
+  private endPlan(replies?: 'recall'): void {
+    this.planner.abort(replies === 'recall');
     this.approvals.clear();
     this.changes.notify();
   }
@@ -190,6 +201,6 @@ export class Turn implements PlannedTurn {
   private close(state: ClosedTurnState, ending: Ending): void {
     this.endPlan();
     this.workingTime.setRunning(false);
-    this.reporter.close(state, ending);
+    this.reporter.close(state, ending, this.calls.all);
   }
 }

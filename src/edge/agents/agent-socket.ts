@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { WebSocket } from 'ws';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
@@ -6,7 +7,7 @@ import { type Ack, type Command, ackOf } from './commands';
 
 export const MAX_SILENT_BEATS = 3;
 const MAX_UNSENT_BYTES = 1_048_576;
-const MAX_ACKS_AWAITED = 256;
+const MAX_ACKS_AWAITED = 1024;
 const CLOSE_GRACE_MS = 1000;
 
 interface Frame {
@@ -35,6 +36,8 @@ export class AgentSocket {
     private readonly log: Log,
   ) {
     this.openedAt = clock.now();
+    // Each send under way listens to it.
+    setMaxListeners(0, this.ending.signal);
     this.closed = new Promise((resolve) => ws.once('close', resolve)).then(() => this.ending.abort());
     ws.on('error', (error) => log.warn({ cause: causeOf(error) }, 'An edge socket failed'));
     ws.on('pong', () => (this.silentBeats = 0));
@@ -51,12 +54,17 @@ export class AgentSocket {
     return this.ending.signal;
   }
 
-  /** `onAck` is called at most once. */
-  send(command: Command, onAck: (ack: Ack) => void): void {
+  /** @returns the ack, or undefined once `signal` aborts or the socket ends. An ack after that goes to `late`. */
+  send(command: Command, signal: AbortSignal, late: (ack: Ack) => void): Promise<Ack | undefined> {
     const [oldest] = this.awaited.keys();
     if (oldest && this.awaited.size >= MAX_ACKS_AWAITED) this.awaited.delete(oldest);
-    this.awaited.set(command.command_id, onAck);
-    this.write({ type: 'command', data: command });
+    return new Promise((resolve) => {
+      this.awaited.set(command.command_id, (ack) => (signal.aborted ? late(ack) : resolve(ack)));
+      const giveUp = (): void => resolve(undefined);
+      this.ended.addEventListener('abort', giveUp, { signal });
+      signal.addEventListener('abort', giveUp);
+      this.write({ type: 'command', data: command });
+    });
   }
 
   acknowledge(commandId: string, ack: Ack): void {

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversations } from '../../conversation/conversations';
+import type { OutgoingBubble } from '../../channels/channel';
 import { addressOf } from './address';
-import type { Parcel } from './thread-state';
+
+/** An agent shows a scheduled message once its own clock has passed `send_at`, and that clock may be behind ours. */
+const BACKDATE_MS = 600_000;
 
 export interface Command {
   readonly command_id: string;
@@ -18,21 +20,19 @@ export function ackOf(succeeded: boolean, error: unknown): Ack {
   return typeof error === 'string' && error.startsWith('Unknown command type') ? 'unknown_command' : 'failed';
 }
 
-export function sendNow(conversationId: string, { text, bubbleType }: Parcel): Command {
-  const thread_id = addressOf(conversationId)?.threadId;
-  return command('send_message_now', { thread_id, text, bubble_type: bubbleType });
+export function sendNow(conversationId: string, { text, kind, role }: OutgoingBubble): Command {
+  const bubble_type = kind === 'reflex' || role === 'opener' ? 'reflex' : (role ?? 'normal');
+  return command('send_message_now', { thread_id: addressOf(conversationId)?.threadId, text, bubble_type });
 }
 
-/** The form that older agents and sync need. Made ready before a bubble is taken, so that nothing can fail after. */
-export async function scheduler(
-  conversations: Conversations,
-  conversationId: string,
-): Promise<(text: string, at: number) => Command> {
-  const view = await conversations.view(conversationId);
-  if ('kind' in view) throw new Error(`The conversation is unavailable: ${view.reason}`);
-  const thread = { thread_id: addressOf(conversationId)?.threadId, is_group: view.group };
-  return (text, at) =>
-    command('schedule_message', { ...thread, message_text: text, send_at: new Date(at).toISOString() });
+/** The form that older agents and sync need. The agent only stores it, and shows what it has stored in order of `at`. */
+export function schedule(conversationId: string, text: string, group: boolean, at: number): Command {
+  return command('schedule_message', {
+    thread_id: addressOf(conversationId)?.threadId,
+    is_group: group,
+    message_text: text,
+    send_at: new Date(at - BACKDATE_MS).toISOString(),
+  });
 }
 
 function command(type: Command['command_type'], payload: object): Command {

@@ -1,36 +1,25 @@
 import { Module } from '@nestjs/common';
+import { ChannelsModule } from '../../channels/channels.module';
 import { ConversationModule } from '../../conversation/conversation.module';
-import { RetentionModule } from '../../conversation/retention/retention.module';
 import { ReflexModule } from '../../reflex/reflex.module';
 import { StoreModule } from '../../store/store.module';
 import { AgentSockets } from './agent-sockets';
+import { EdgeChannel } from './edge-channel';
 import { EdgeMessages } from './edge-messages';
 import { ExplainReplyController } from './explain-reply.controller';
-import { LogFollower } from './log-follower';
 import { MessageController } from './message.controller';
+import { PhotoController } from './photo.controller';
 import { ReplyPaths } from './reply-paths';
 import { Responder } from './responder';
 import { SocketPresence } from './socket-presence';
 import { SocketController } from './socket.controller';
 import { SyncController } from './sync.controller';
-import { ThreadRetention } from './thread-retention';
-import { ThreadStore } from './thread-store';
 import { Upgrades } from './upgrades';
 
 @Module({
-  imports: [ConversationModule, ReflexModule, RetentionModule, StoreModule],
-  controllers: [MessageController, SocketController, SyncController, ExplainReplyController],
-  providers: [
-    EdgeMessages,
-    Responder,
-    ReplyPaths,
-    ThreadStore,
-    ThreadRetention,
-    LogFollower,
-    AgentSockets,
-    SocketPresence,
-    Upgrades,
-  ],
+  imports: [ChannelsModule, ConversationModule, ReflexModule, StoreModule],
+  controllers: [MessageController, PhotoController, SocketController, SyncController, ExplainReplyController],
+  providers: [EdgeMessages, Responder, ReplyPaths, EdgeChannel, AgentSockets, SocketPresence, Upgrades],
   exports: [ReplyPaths],
 })
 export class EdgeAgentsModule {}

@@ -1,20 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { AgentSettings } from '../../../config/settings/agent';
 import { EdgeSettings } from '../../../config/settings/edge';
+import { ServerSettings } from '../../../config/settings/server';
 import { Conversations } from '../../conversation/conversations';
 import { type PostResult, STORAGE_FAILED } from '../../conversation/inbound-event';
-import { SORRY } from '../../reasoner/plain-answer';
+import { CANNOT_OPEN, SORRY } from '../../reasoner/plain-answer';
 import { MessageReader } from '../../reflex/words/message-reader';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
+import { shorten } from '../../runtime/shorten';
 import { Problem, acknowledgementOf } from '../problem';
+import { longerThan } from '../validation/limits';
 import { AgentSockets } from './agent-sockets';
 import type { EdgeResponse } from './edge-response';
 import type { EdgeMessage } from './message-body';
 import { OpenRequest } from './open-request';
 import { ReplyPaths } from './reply-paths';
 import { type Answer, Responder, silence } from './responder';
-import { ThreadStore } from './thread-store';
 
 /** The HTTP exchange that a message came by. */
 export interface Line {
@@ -22,6 +24,8 @@ export interface Line {
   readonly hurry: AbortSignal;
   hungUp(): boolean;
 }
+
+const LOGGED_CHARS_OF_LONG_TEXT = 200;
 
 const APOLOGY: Answer = {
   response: { should_respond: true, reply_text: SORRY },
@@ -34,12 +38,12 @@ const APOLOGY: Answer = {
 export class EdgeMessages {
   constructor(
     private readonly conversations: Conversations,
-    private readonly threads: ThreadStore,
     private readonly sockets: AgentSockets,
     private readonly responder: Responder,
     private readonly paths: ReplyPaths,
     private readonly reader: MessageReader,
     private readonly settings: EdgeSettings,
+    private readonly server: ServerSettings,
     private readonly agent: AgentSettings,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -47,67 +51,61 @@ export class EdgeMessages {
 
   /** @throws Problem with status 503 if the message was not stored: the one error after which agents try again. */
   async receive(message: EdgeMessage, line: Line): Promise<EdgeResponse> {
-    const { response, path, reason } = message.text.trim()
-      ? await this.serve(message, line)
-      : silence('silent', 'the message has no text');
+    const { response, path, reason } =
+      message.text.trim() || message.attachments
+        ? await this.serve(message, line)
+        : silence('silent', 'the message has no text');
     this.paths.record(message.conversationId, path, reason);
     return response;
   }
 
   private async serve(message: EdgeMessage, line: Line): Promise<Answer> {
     const deadline = this.clock.now() + this.settings.replyTimeoutMs;
-    const saysStop = this.reader.read(message.text, this.agent.language).control === 'cancel';
     const failed = (error: unknown): void =>
       this.log.error(
         { conversation: message.conversationId, cause: causeOf(error) },
-        "An edge agent's thread could not be read or stored",
+        "An edge agent's message could not be stored or answered",
       );
-    const result = await this.post(message, saysStop).catch((error: unknown) => {
+    const result = await this.post(message).catch((error: unknown) => {
       failed(error);
       return STORAGE_FAILED;
     });
     const answer = acknowledgementOf(result);
     if (answer instanceof Problem) throw new Problem(503, answer.message, {}, answer.retryAfterMs);
     const request = new OpenRequest(message, answer, deadline);
-    return this.respond(request, saysStop, line).catch((error: unknown) => {
+    return this.respond(request, line).catch((error: unknown) => {
       failed(error);
       return APOLOGY;
     });
   }
 
-  private async post(message: EdgeMessage, saysStop: boolean): Promise<PostResult> {
-    const { conversationId, agentId, id, speaker, text, group } = message;
-    // A stop approves nothing and needs no pace, so it does not wait for the database to say either.
-    const bySocket = !saysStop && (await this.sockets.has(agentId));
-    const seen = saysStop ? undefined : await this.threads.update(conversationId, (thread) => thread.seen);
-    return this.conversations.post(conversationId, {
-      ...{ type: 'message', id, speaker, text, group },
-      seen: seen ?? { through: null, except: [] },
-      pace: bySocket ? 'timed' : 'together',
-    });
+  private async post(message: EdgeMessage): Promise<PostResult> {
+    const { conversationId, agentId, id, speaker, text, group, attachments } = message;
+    const common = { type: 'message', id, speaker, text, group, attachments } as const;
+    const { maxTextChars } = this.server;
+    if (longerThan(text, maxTextChars)) {
+      const notice = `That message is too long for me. Please send it in parts of at most ${maxTextChars} characters.`;
+      const start = shorten(text, LOGGED_CHARS_OF_LONG_TEXT);
+      return this.conversations.post(conversationId, {
+        ...common,
+        text: start,
+        unreadable: { notice, once: false },
+      });
+    }
+    if (!text.trim())
+      return this.conversations.post(conversationId, {
+        ...common,
+        unreadable: { notice: CANNOT_OPEN, once: true },
+      });
+    // A stop needs no pace, so it does not wait for the database to say whether there is a socket.
+    const saysStop = this.reader.read(text, this.agent.language).control === 'cancel';
+    const pace = !saysStop && (await this.sockets.has(agentId)) ? 'timed' : 'together';
+    return this.conversations.post(conversationId, { ...common, pace, mayBeEcho: true });
   }
 
-  private async respond(request: OpenRequest, saysStop: boolean, line: Line): Promise<Answer> {
-    const { key, awaitedTurn, deadline, cursor } = request;
-    const { conversationId, agentId, speaker } = request.message;
-    const bySocket = await this.sockets.has(agentId);
-    const waits = await this.threads.update(conversationId, (thread) => {
-      // A turn ends with its last bubble in the log, while a socket may still be working through them.
-      if (bySocket && (saysStop || request.cancels)) thread.stop(speaker, cursor);
-      thread.hold(speaker, bySocket && request.acknowledgement.receipt.read_as === 'pause');
-      if (awaitedTurn === null) return false;
-      thread.noteSpeaker(awaitedTurn, speaker);
-      thread.askAgain(awaitedTurn, cursor);
-      // A message that leaves the approval pending changes nothing, so there is no event to wait for.
-      if (bySocket || (!request.cancels && thread.stateOf(awaitedTurn) === 'awaiting_approval')) return false;
-      thread.claim(key, awaitedTurn, deadline);
-      return true;
-    });
-    // A question that is asked again, or a hold that is lifted here, leaves no mark in the log.
-    if (bySocket) this.sockets.wake(conversationId);
-    const ending = waits ? await this.responder.wait(request, line.hurry) : 'ready';
-    if (!line.hungUp()) return this.responder.answer(request, ending);
-    await this.threads.update(conversationId, (thread) => thread.release(key));
-    return silence('silent', 'the agent hung up, so its bubbles stay waiting');
+  private async respond(request: OpenRequest, line: Line): Promise<Answer> {
+    const ending = await this.responder.wait(request, line.hurry);
+    if (line.hungUp()) return silence('silent', 'the agent hung up, so its bubbles stay waiting');
+    return this.responder.answer(request, ending);
   }
 }

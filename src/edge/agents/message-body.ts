@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
-import { GUEST } from '../../reflex/inputs';
+import { ATTACHMENT_KINDS, type Attachment, GUEST } from '../../reflex/inputs';
+import { MAX_ATTACHMENTS } from '../event.dto';
 import { invalid } from '../problem';
 import { ValidateBoolean, ValidateString, ValidateStringThat, ValidateThat } from '../validation/decorators';
-import { A_NAME, MAX_NAME_CHARS, checkText, isName } from '../validation/limits';
+import { A_NAME, MAX_NAME_CHARS, isName } from '../validation/limits';
 import { AN_ID, conversationIdOf, isId } from './address';
+
+/** What iMessage puts in the text where an attachment is. */
+const ATTACHMENT_MARK = '\ufffc';
 
 function ValidateTimestamp(description: string): PropertyDecorator {
   return ValidateThat('an ISO time or Unix seconds', (value) => ['string', 'number'].includes(typeof value), {
@@ -43,6 +47,14 @@ export class EdgeMessageDto {
 
   @ValidateBoolean({ optional: true, description: 'The older form of `mode`.' })
   is_group?: boolean;
+
+  @ValidateThat('anything', () => true, {
+    optional: true,
+    type: 'array',
+    items: { type: 'object', additionalProperties: true },
+    description: 'Each with `mime_type` and `is_photo`.',
+  })
+  attachments?: unknown;
 }
 
 export interface EdgeMessage {
@@ -53,10 +65,11 @@ export interface EdgeMessage {
   readonly speaker: string;
   readonly text: string;
   readonly group: boolean | undefined;
+  readonly attachments: readonly Attachment[] | undefined;
 }
 
 /** @throws Problem naming the field. */
-export function readMessage(agentId: string, fields: EdgeMessageDto, maxTextChars: number): EdgeMessage {
+export function readMessage(agentId: string, fields: EdgeMessageDto): EdgeMessage {
   const threadId = fields.chat_guid ?? fields.thread_id;
   if (threadId === undefined)
     throw invalid({ field: 'chat_guid', detail: 'chat_guid or thread_id is required' });
@@ -66,16 +79,30 @@ export function readMessage(agentId: string, fields: EdgeMessageDto, maxTextChar
     throw invalid({ field, detail: `edge:<agent id>:<${field}> must be ${A_NAME}` });
   }
 
-  const textField = fields.filtered_text === undefined ? 'text' : 'filtered_text';
-  const text = fields[textField];
-  if (text === undefined) throw invalid({ field: 'text', detail: 'text or filtered_text is required' });
-  checkText(textField, text, maxTextChars);
+  const listed: unknown[] = Array.isArray(fields.attachments)
+    ? fields.attachments.slice(0, MAX_ATTACHMENTS)
+    : [];
+  const given = fields.filtered_text ?? fields.text ?? (listed.length > 0 ? '' : undefined);
+  if (given === undefined) throw invalid({ field: 'text', detail: 'text or filtered_text is required' });
+  const text = given.replaceAll(ATTACHMENT_MARK, '');
+  const unlisted = text === given ? undefined : [{ kind: 'file' } as const];
+  const attachments = listed.length > 0 ? listed.map(attachmentOf) : unlisted;
 
   const speaker = fields.sender || GUEST;
   const time = fields.original_timestamp ?? fields.timestamp ?? '';
-  const id = time === '' ? undefined : fingerprint([speaker, time, text]);
+  // Photos that are sent together have the same time and no text.
+  const id = time === '' ? undefined : fingerprint([speaker, time, given, ...(text.trim() ? [] : listed)]);
   const group = fields.mode === undefined ? fields.is_group : fields.mode === 'group';
-  return { agentId, conversationId, id, speaker, text, group };
+  return { agentId, conversationId, id, speaker, text, group, attachments };
+}
+
+function attachmentOf(listed: unknown): Attachment {
+  const { mime_type, is_photo } = Object(listed) as Record<string, unknown>;
+  const type = typeof mime_type === 'string' ? mime_type : '';
+  return {
+    kind:
+      is_photo === true ? 'image' : (ATTACHMENT_KINDS.find((kind) => type.startsWith(`${kind}/`)) ?? 'file'),
+  };
 }
 
 function fingerprint(parts: readonly unknown[]): string {

@@ -1,7 +1,6 @@
 import { Body, HttpCode, type OnModuleDestroy, Post, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { ServerSettings } from '../../../config/settings/server';
 import { Gate } from '../../authority/gate-rule';
 import { Changes } from '../../runtime/changes';
 import { Clock, within } from '../../runtime/clock';
@@ -26,7 +25,6 @@ export class MessageController implements OnModuleDestroy {
 
   constructor(
     private readonly messages: EdgeMessages,
-    private readonly settings: ServerSettings,
     private readonly clock: Clock,
   ) {}
 
@@ -50,7 +48,7 @@ export class MessageController implements OnModuleDestroy {
     @Body() body: EdgeMessageDto,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<EdgeResponse> {
-    const message = readMessage(agentId, body, this.settings.maxTextChars);
+    const message = readMessage(agentId, body);
     if (this.closing) throw unavailable({ kind: 'unavailable', reason: 'shutting_down' });
     const hurry = new AbortController();
     this.open.add(hurry);

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { LoggedEvent } from '../../conversation/log/log-events';
 import type { Acknowledgement } from '../../conversation/inbound-event';
 import type { Receipt } from '../../reflex';
@@ -15,7 +14,6 @@ export type Ending = 'ready' | 'superseded' | 'late';
  * Which that is, the log says, so every instance agrees.
  */
 export class OpenRequest {
-  readonly key = randomUUID();
   /** The turn whose bubbles it waits for. A pause, a backchannel or an overheard message waits for none. */
   readonly awaitedTurn: string | null;
   readonly cancels: boolean;

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
+import { Conversations } from '../../conversation/conversations';
 import { ReplyShaper } from '../../conversation/delivery/bubbles/reply-shape';
 import { LogFeed } from '../../conversation/log/log-feed';
 import { Clock } from '../../runtime/clock';
+import { ConversationStore } from '../../store/conversation-store';
+import { OutboxStore } from '../../store/outbox-store';
 import { AgentSockets } from './agent-sockets';
 import { type EdgeResponse, responseOf } from './edge-response';
 import type { Ending, OpenRequest } from './open-request';
 import type { ReplyPath } from './reply-paths';
-import type { Thread } from './thread';
-import { ThreadStore } from './thread-store';
 
 /** An erasure, a new socket and the answer to a repeat leave no mark in the log, so they are looked for. */
 const LOOK_AROUND_MS = 1000;
@@ -23,15 +24,15 @@ export function silence(path: ReplyPath, reason: string): Answer {
   return { response: { should_respond: false }, path, reason };
 }
 
-const ERASED = silence('silent', 'the conversation was erased');
-
-/** Waits with a request until it can be answered, and then gives it its bubbles. */
+/** Waits with a request until it can be answered, and then collects its bubbles from the outbox. */
 @Injectable()
 export class Responder {
   constructor(
-    private readonly threads: ThreadStore,
+    private readonly conversations: Conversations,
     private readonly sockets: AgentSockets,
     private readonly feed: LogFeed,
+    private readonly store: ConversationStore,
+    private readonly outbox: OutboxStore,
     private readonly shaper: ReplyShaper,
     private readonly settings: EdgeSettings,
     private readonly clock: Clock,
@@ -40,6 +41,9 @@ export class Responder {
   /** @param signal makes it `late` at once. */
   async wait(request: OpenRequest, signal: AbortSignal): Promise<Ending> {
     const { conversationId } = request.message;
+    if (request.awaitedTurn === null || (await this.needsNoWait(request))) return 'ready';
+    // A message that leaves the approval pending changes nothing, so there is no event to wait for.
+    if (!request.cancels && (await this.stateOfTurn(request)) === 'awaiting_approval') return 'ready';
     let lookAt = this.clock.now() + LOOK_AROUND_MS;
     for (let { cursor } = request; ;) {
       const waitMs = Math.min(request.deadline, lookAt) - this.clock.now();
@@ -56,39 +60,47 @@ export class Responder {
     }
   }
 
-  /** Takes the bubbles and stores the response in one step, so that a repeat gets the same and no other does. */
   async answer(request: OpenRequest, ending: Ending): Promise<Answer> {
     const { conversationId, agentId, id } = request.message;
-    const answer = await this.threads.update(conversationId, async (thread, keep): Promise<Answer> => {
-      if (await this.threads.erased(request.cursor)) return ERASED;
-      thread.release(request.key);
-      const response = await this.threads.responseTo(conversationId, id);
-      if (response) return { response, path: 'repeat', reason: 'the same message was answered before' };
-      const fresh = (await this.sockets.has(agentId))
-        ? silence('socket', 'the agent has a socket')
-        : this.compose(thread, request, ending);
-      if (id !== undefined) keep(id, fresh.response);
-      return fresh;
+    const bySocket = await this.sockets.has(agentId);
+    const nothing = bySocket || ending === 'superseded';
+    const state = nothing ? undefined : await this.stateOfTurn(request);
+    const holds = !nothing && ending === 'late' && !request.cancels && state !== 'paused';
+    const collected = await this.conversations.outbox(conversationId, {
+      op: 'collect',
+      nothing,
+      reactionId: request.acknowledgement.reflex?.bubble_id,
+      closingLine: holds ? this.settings.holdingLine : undefined,
+      answers: { id, cursor: request.cursor },
     });
-    return answer ?? ERASED;
-  }
+    if (!collected) return silence('silent', 'the conversation was erased');
+    if ('reason' in collected) throw new Error(`The conversation is unavailable: ${collected.reason}`);
 
-  private compose(thread: Thread, request: OpenRequest, ending: Ending): Answer {
-    if (ending === 'superseded') return silence('silent', 'a newer request took its place');
-    const { awaitedTurn: turnId, acknowledgement, cancels } = request;
-    const texts = thread.takeAll({ turnId, reactionId: acknowledgement.reflex?.bubble_id });
-    const holds = ending === 'late' && !cancels && thread.stateOf(turnId) !== 'paused';
-    const shape = this.shaper.shape(holds ? [...texts, this.settings.holdingLine] : texts);
-    const response = responseOf(shape);
+    const { texts, repeat, asks } = collected;
+    const shape = this.shaper.shape(texts);
+    // An agent shows a burst after a delay, in which an "ok" would approve a question that nobody has seen.
+    const response = responseOf(
+      asks && shape.path === 'burst' ? { ...shape, path: 'together', bubbles: texts } : shape,
+    );
+    if (repeat) return { response, path: 'repeat', reason: 'the same message was answered before' };
+    if (bySocket) return silence('socket', 'the agent has a socket');
+    if (nothing) return silence('silent', 'a newer request took its place');
     if (holds) return { response, path: 'holding', reason: 'the answer was not ready in time' };
     return { response, path: shape.path, reason: shape.reason };
   }
 
+  /** Undefined for a turn that has ended or has yet to start. */
+  private async stateOfTurn({ message, awaitedTurn }: OpenRequest): Promise<string | undefined> {
+    const view = await this.conversations.view(message.conversationId);
+    return 'state' in view && view.handoff?.turn_id === awaitedTurn ? view.state : undefined;
+  }
+
   private async needsNoWait({ message, cursor }: OpenRequest): Promise<boolean> {
+    const { agentId, conversationId, id } = message;
     return (
-      (await this.threads.erased(cursor)) ||
-      (await this.sockets.has(message.agentId)) ||
-      (await this.threads.responseTo(message.conversationId, message.id)) !== undefined
+      (await this.sockets.has(agentId)) ||
+      !(await this.store.hasRow(cursor)) ||
+      (id !== undefined && (await this.outbox.collected(conversationId, id)) !== undefined)
     );
   }
 }

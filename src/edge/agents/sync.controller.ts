@@ -2,11 +2,8 @@ import { createHash } from 'node:crypto';
 import { Body, HttpCode, Post, Req } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { EdgeSettings } from '../../../config/settings/edge';
 import { type Caller, Gate } from '../../authority/gate-rule';
-import { Conversations } from '../../conversation/conversations';
-import { Clock } from '../../runtime/clock';
-import { Log, causeOf } from '../../runtime/log';
+import { Log } from '../../runtime/log';
 import { OkDto } from '../health.dto';
 import { CurrentCaller } from '../keys/key.guard';
 import { TwospeedController } from '../twospeed-controller';
@@ -20,11 +17,9 @@ import {
   SyncDto,
   SyncResultDto,
 } from './agents.dto';
-import { type Command, ackOf, scheduler } from './commands';
-import { LogFollower } from './log-follower';
-import { ThreadStore } from './thread-store';
+import { ackOf } from './commands';
+import { EdgeChannel } from './edge-channel';
 
-const MAX_THREADS_PER_SYNC = 200;
 const AGENT_ID_DIGITS = 24;
 
 /** The routes of older agents, which poll for their commands. */
@@ -32,12 +27,8 @@ const AGENT_ID_DIGITS = 24;
 @TwospeedController('edge')
 export class SyncController {
   constructor(
-    private readonly threads: ThreadStore,
+    private readonly channel: EdgeChannel,
     private readonly sockets: AgentSockets,
-    private readonly follower: LogFollower,
-    private readonly conversations: Conversations,
-    private readonly settings: EdgeSettings,
-    private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
@@ -63,7 +54,7 @@ export class SyncController {
     @Req() request: FastifyRequest,
     @Body() { edge_agent_id, pending_events }: SyncDto,
   ): Promise<SyncResultDto> {
-    const commands = await this.commandsFor(agentIdOf(caller, request, edge_agent_id));
+    const commands = await this.channel.sync(agentIdOf(caller, request, edge_agent_id));
     const ids = pending_events.map((event) => event?.event_id);
     return { commands, ack_events: ids.filter((id) => typeof id === 'string' || typeof id === 'number') };
   }
@@ -83,23 +74,5 @@ export class SyncController {
     if (!success) this.log.warn({ agent }, 'An edge agent could not carry out a command');
     this.sockets.acknowledge(agent, command_id, ackOf(success, error));
     return { status: 'ok' };
-  }
-
-  /** Bubbles that have been taken must go out, so a failure only cuts the list short. */
-  private async commandsFor(agent: string): Promise<Command[]> {
-    const commands: Command[] = [];
-    try {
-      if (await this.sockets.has(agent)) return [];
-      await this.follower.catchUp();
-      for (const id of await this.threads.waitingFor(agent, '', MAX_THREADS_PER_SYNC)) {
-        const schedule = await scheduler(this.conversations, id);
-        const texts = (await this.threads.update(id, (thread) => thread.takeAll())) ?? [];
-        const now = this.clock.now();
-        commands.push(...texts.map((text, n) => schedule(text, now + n * this.settings.scheduleGapMs)));
-      }
-    } catch (error) {
-      this.log.error({ agent, cause: causeOf(error) }, 'Bubbles could not be taken for a sync');
-    }
-    return commands;
   }
 }

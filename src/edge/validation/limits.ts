@@ -16,6 +16,6 @@ export function checkText(field: string, text: string, maxChars: number): void {
 }
 
 /** In code points, as JSON Schema and most languages count. */
-function longerThan(text: string, maxChars: number): boolean {
+export function longerThan(text: string, maxChars: number): boolean {
   return text.length > maxChars && (text.length > 2 * maxChars || Array.from(text).length > maxChars);
 }

@@ -11,6 +11,8 @@ export interface Situation {
   readonly request: readonly string[];
   /** Bubbles of an earlier answer that a new message overtook. */
   readonly withdrawn: readonly string[];
+  /** An earlier answer has yet to be shown, and so is not in the history. */
+  readonly answerOnItsWay?: boolean;
   readonly reflections: readonly string[];
 }
 
@@ -44,6 +46,7 @@ export function briefing({
   localTime,
   request,
   withdrawn,
+  answerOnItsWay,
   reflections,
 }: Situation): string[] {
   return [
@@ -51,6 +54,9 @@ export function briefing({
     ...(request.length > 1 ? [`Their request is their last ${request.length} messages.`] : []),
     ...quoted('Recent reflections on the conversation, as advice only:', reflections),
     ...quoted('Written earlier but never sent, so they have not seen it:', withdrawn),
+    ...(answerOnItsWay
+      ? ['An answer to what they said earlier is on its way to them. Do not give it again.']
+      : []),
     `Local time: ${localTime}.`,
   ];
 }

@@ -6,6 +6,7 @@ import * as edgeAgents from './003-edge-agents';
 import * as bookmarks from './004-bookmarks';
 import * as cluster from './005-cluster';
 import * as slices from './006-slices';
+import * as outbox from './007-outbox';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -16,5 +17,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '004-bookmarks': bookmarks,
     ...(engine === 'postgres' && { '005-cluster': cluster }),
     '006-slices': slices,
+    '007-outbox': outbox,
   };
 }

@@ -1,0 +1,43 @@
+import { Injectable } from '@nestjs/common';
+import type { Conversation } from '../conversation';
+import type { InboundMessage } from '../inbound-event';
+import { LogTail } from '../log/log-tail';
+import { GUEST } from '../../reflex/inputs';
+
+const MAX_BUBBLES_SEARCHED = 500;
+const TAPBACK =
+  /^(Liked|Loved|Disliked|Laughed at|Emphasi[sz]ed|Questioned|Reacted [^“"]{1,40} to|Removed [^“"]{1,40} from) [“"](.+)[”"]$/su;
+
+const plain = (text: string): string => text.normalize().replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
+
+/** Reads a reaction that a messenger has turned into text, such as `Liked “It is snowing.”`. */
+@Injectable()
+export class Tapbacks {
+  constructor(private readonly tail: LogTail) {}
+
+  looksLikeOne({ text }: InboundMessage): boolean {
+    return TAPBACK.test(text.trim());
+  }
+
+  /** Undefined unless it quotes one of our bubbles: `Loved “Dune”` is an ordinary message. */
+  async read(
+    conversation: Conversation,
+    { text, speaker = GUEST }: InboundMessage,
+  ): Promise<'nod' | 'yes' | undefined> {
+    const [, verb, words = ''] = TAPBACK.exec(text.trim()) ?? [];
+    const quote = plain(words);
+    const start = /^(.+?) ?(?:…|\.\.\.)$/.exec(quote)?.[1];
+    const bubbles = await this.tail.last(conversation.id, ['bubble'], MAX_BUBBLES_SEARCHED);
+    const quoted = bubbles.filter(
+      ({ text }) => plain(text) === quote || (start && plain(text).startsWith(start)),
+    );
+    if (quoted.length === 0) return undefined;
+
+    const pending = conversation.turn?.approvals.pending;
+    const asked = pending?.policy === 'confirm' && conversation.lane.controller.handoff?.speaker === speaker;
+    const question = asked && quoted.find(({ bubble_id }) => bubble_id === pending.bubbleId);
+    // A shortened quote may be of another question that begins the same way.
+    const certain = question && quoted.every(({ text }) => text === question.text);
+    return certain && (verb === 'Liked' || verb === 'Loved') ? 'yes' : 'nod';
+  }
+}

@@ -1,0 +1,75 @@
+import type { Pace } from '../../reflex/inputs';
+import type { BubbleKind } from '../log/log-events';
+
+// What a channel and the outbox tell each other.
+
+export interface ChannelTraits {
+  /** For a message that names none. */
+  readonly pace?: Pace;
+  readonly medium?: 'text' | 'speech';
+  /** In UTF-16 units. A longer bubble is sent in parts. */
+  readonly maxChars?: number;
+  /** The peer filters no duplicates, so a send that may have arrived is not repeated, even after a crash. */
+  readonly atMostOnce?: boolean;
+  readonly sendTimeoutMs?: number;
+}
+
+export interface OutgoingBubble {
+  readonly id: string;
+  readonly kind: BubbleKind;
+  /** For a reply that begins with an opener. */
+  readonly role?: 'opener' | 'burst';
+  readonly text: string;
+  readonly group: boolean;
+  /** Its place in the log, and when it was logged. */
+  readonly cursor: number;
+  readonly at: number;
+}
+
+export type SendResult = {
+  /** The least time before this conversation's next send. */
+  readonly waitMs?: number;
+} & (
+  | { readonly kind: 'shown' }
+  /** The peer has it. It counts as seen after `showsWithinMs`, or with none once the channel confirms it. */
+  | { readonly kind: 'stored'; readonly showsWithinMs?: number }
+  /** It may or may not have been shown. It is not sent again, and counts as unseen unless the channel confirms it. */
+  | { readonly kind: 'unconfirmed' }
+  /** It was not shown, and stays first in line. */
+  | { readonly kind: 'retry' }
+  /** It will never be shown. */
+  | { readonly kind: 'refused' }
+);
+
+/** The next bubble to send, or how long until there may be one. Null if nothing can be sent. */
+export type NextBubble = OutgoingBubble | { readonly waitMs: number } | null;
+
+/** A peer that polls asks for all that waits. */
+export interface Collection {
+  /** Reactions are left out, except this one. */
+  readonly reactionId?: string;
+  /** Added after the bubbles. */
+  readonly closingLine?: string;
+  readonly showsWithinMs?: number;
+  /** It takes no bubble. */
+  readonly nothing?: boolean;
+  /** The message that it answers. A repeat of that `id` gets the same texts. */
+  readonly answers?: { readonly id?: string; readonly cursor: number };
+}
+
+export interface Collected {
+  readonly texts: readonly string[];
+  readonly group: boolean;
+  /** An approval is pending, so its question may be among them. */
+  readonly asks: boolean;
+  readonly repeat?: boolean;
+}
+
+export function sendTimeoutOf({ sendTimeoutMs = 30_000 }: ChannelTraits): number {
+  return sendTimeoutMs;
+}
+
+/** For a send that threw, ran out of time or was cut off by a crash. */
+export function inDoubt({ atMostOnce }: ChannelTraits): SendResult {
+  return { kind: atMostOnce ? 'unconfirmed' : 'retry' };
+}

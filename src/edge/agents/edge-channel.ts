@@ -1,0 +1,107 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { EdgeSettings } from '../../../config/settings/edge';
+import type { Channel, ChannelTraits, OutgoingBubble, SendResult } from '../../channels/channel';
+import { Channels } from '../../channels/channels';
+import { Conversations } from '../../conversation/conversations';
+import { Clock } from '../../runtime/clock';
+import { Log, causeOf } from '../../runtime/log';
+import { OutboxStore } from '../../store/outbox-store';
+import { addressOf, conversationIdOf } from './address';
+import type { AgentSocket } from './agent-socket';
+import { AgentSockets } from './agent-sockets';
+import { type Ack, type Command, schedule, sendNow } from './commands';
+
+const MAX_TEXT_UNITS = 5000;
+const MAX_THREADS_PER_SYNC = 200;
+/** What an agent takes to show one message. */
+const SHOWING_MS = 250;
+
+/** Edge agents as a channel: bubbles go down an agent's socket, or are collected by its sync. */
+@Injectable()
+export class EdgeChannel implements Channel, OnModuleInit {
+  readonly name = 'edge';
+  readonly traits: ChannelTraits;
+  /** Those whose agent knows only `schedule_message`. */
+  private readonly older = new WeakSet<AgentSocket>();
+
+  constructor(
+    private readonly channels: Channels,
+    private readonly sockets: AgentSockets,
+    private readonly conversations: Conversations,
+    private readonly outbox: OutboxStore,
+    private readonly settings: EdgeSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    this.traits = { maxChars: MAX_TEXT_UNITS, atMostOnce: true, sendTimeoutMs: settings.ackTimeoutMs };
+  }
+
+  onModuleInit(): void {
+    this.channels.add(this);
+  }
+
+  serves(conversationId: string): boolean {
+    return addressOf(conversationId) !== undefined;
+  }
+
+  connectedSince(conversationId: string): number | undefined {
+    return this.socketFor(conversationId)?.openedAt;
+  }
+
+  connectedElsewhere(conversationId: string): Promise<boolean> {
+    return this.sockets.has(addressOf(conversationId)?.agentId ?? '');
+  }
+
+  async send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult> {
+    const socket = this.socketFor(conversationId);
+    if (!socket || !(await this.sockets.isNewest(socket).catch(() => false))) return { kind: 'retry' };
+    const scheduled = this.older.has(socket);
+    const command = scheduled
+      ? schedule(conversationId, bubble.text, bubble.group, this.clock.now())
+      : sendNow(conversationId, bubble);
+    const ack = await socket.send(command, signal, (late) => {
+      if (late === 'completed' && !scheduled) void this.confirm(conversationId, bubble);
+    });
+    return this.resultOf(ack, socket, scheduled);
+  }
+
+  /** Bubbles that have been collected must go out, so a failure only cuts the list short. */
+  async sync(agentId: string): Promise<Command[]> {
+    const commands: Command[] = [];
+    const showsWithinMs = this.settings.scheduleTickMs + SHOWING_MS;
+    try {
+      if (await this.sockets.has(agentId)) return [];
+      const prefix = conversationIdOf({ agentId, threadId: '' });
+      for (const id of await this.outbox.waiting(prefix, '', MAX_THREADS_PER_SYNC)) {
+        const collected = await this.conversations.outbox(id, { op: 'collect', showsWithinMs });
+        if (!collected || 'reason' in collected) continue;
+        const now = this.clock.now();
+        for (const [n, text] of collected.texts.entries())
+          commands.push(schedule(id, text, collected.group, now + n * this.settings.scheduleGapMs));
+      }
+    } catch (error) {
+      this.log.error({ agent: agentId, cause: causeOf(error) }, 'Bubbles could not be taken for a sync');
+    }
+    return commands;
+  }
+
+  private resultOf(ack: Ack | undefined, socket: AgentSocket, scheduled: boolean): SendResult {
+    const { scheduleGapMs, scheduleTickMs } = this.settings;
+    if (ack === undefined) return { kind: 'unconfirmed' };
+    if (ack === 'completed' && !scheduled) return { kind: 'shown' };
+    // That ack says "stored" and not "shown", so only a gap keeps the order.
+    if (ack === 'completed')
+      return { kind: 'stored', showsWithinMs: scheduleTickMs + SHOWING_MS, waitMs: scheduleGapMs };
+    if (ack === 'failed' || scheduled) return { kind: 'refused' };
+    this.older.add(socket);
+    return { kind: 'retry', waitMs: 0 };
+  }
+
+  private confirm(conversationId: string, { id, cursor }: OutgoingBubble): Promise<unknown> {
+    return this.conversations.outbox(conversationId, { op: 'confirm', bubbleId: id, cursor });
+  }
+
+  private socketFor(conversationId: string): AgentSocket | undefined {
+    return this.sockets.here(addressOf(conversationId)?.agentId ?? '');
+  }
+}

@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { HttpCode, Post, Req } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiOkResponse, ApiOperation, ApiProperty, ApiTags } from '@nestjs/swagger';
+import { Gate } from '../../authority/gate-rule';
+import { Problem } from '../problem';
+import { TwospeedController } from '../twospeed-controller';
+
+const MAX_PHOTO_BYTES = 32 * 1024 * 1024;
+
+class PhotoDto {
+  @ApiProperty() photo_id!: string;
+  @ApiProperty({ enum: ['discarded'] }) status!: 'discarded';
+}
+
+/** The newest agents upload each photo, and expect that to work. The agent cannot look at one, so none is kept. */
+@ApiTags('Edge agents')
+@TwospeedController('photo')
+export class PhotoController {
+  @Post('upload')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'edge' })
+  @ApiOperation({ operationId: 'edgePhoto', summary: 'Take a photo of at most 32 MiB, and discard it' })
+  @ApiConsumes('multipart/form-data')
+  @ApiBody({ required: false, schema: { properties: { file: { type: 'string', format: 'binary' } } } })
+  @ApiOkResponse({ type: PhotoDto, description: 'It was read, and not kept.' })
+  async upload(@Req() { raw }: { raw: IncomingMessage }): Promise<PhotoDto> {
+    let bytes = 0;
+    const fits = await new Promise<boolean>((resolve) => {
+      if (raw.readableEnded) resolve(true);
+      raw.on('data', (chunk: Buffer) => (bytes += chunk.length) > MAX_PHOTO_BYTES && resolve(false));
+      raw.once('close', () => resolve(true));
+    });
+    if (!fits) throw new Problem(413, `A photo must be at most ${MAX_PHOTO_BYTES} bytes.`);
+    return { photo_id: randomUUID(), status: 'discarded' };
+  }
+}
