@@ -2,8 +2,11 @@ import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { StoppedClock, verify } from '../support/authority';
+import { describeWithBroker } from '../support/broker';
 import { eventually } from '../support/mcp';
+import { Peer, until } from '../support/peer';
 import { ON_POSTGRES } from '../support/postgres';
+import { Relay } from '../support/relay';
 import { tablesThatMention } from '../support/stored';
 import { useServers } from '../support/test-server';
 
@@ -57,4 +60,34 @@ it.each(DUMPS)('applies a retention to %s by the age of its log', async (name) =
   expect(await tablesThatMention(server, 'jam')).toEqual(['list_items']);
   expect(await tablesThatMention(server, 'ferns')).toContain('list_items');
   expect(await tablesThatMention(server, 'remind me to water')).toEqual([]);
+});
+
+describe('what format 2 still owed', () => {
+  const OWED = ON_POSTGRES ? '2.owed.postgres.sql' : '2.owed.sql';
+
+  it('reaches an edge agent in order, with nothing twice but a question that had no ack', async () => {
+    const server = await startOn(OWED);
+    const relay = new Relay(server);
+    expect(await relay.ask('yes', { thread: 'asked' })).toEqual(['OK to clear the shopping list?']);
+    expect(await relay.ask('yes', { thread: 'asked' })).toEqual([expect.stringMatching(/^Cleared/)]);
+    const { commands } = await relay.sync();
+    expect(commands.map(({ payload }) => [payload.thread_id, payload.message_text])).toEqual([
+      ['behind', 'Added "jam" to the shopping list.'],
+      ['behind', 'Logged, and not yet found.'],
+      ['new', 'In a thread with no row.'],
+    ]);
+  });
+
+  describeWithBroker('to the VALAWAI dialogue', () => {
+    it('is published', async () => {
+      const [server, peer] = [await startOn(OWED), await Peer.start()];
+      try {
+        await server.restart({ ...peer.env, VALAWAI_DIALOGUE: 'true' });
+        expect((await until(() => peer.lines[0])).text).toBe('Added "tea" to the shopping list.');
+        await server.restart();
+      } finally {
+        await peer.close();
+      }
+    });
+  });
 });
