@@ -5,21 +5,23 @@ import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { Arrivals } from './admission/arrivals';
-import { EventAdmissionFactory } from './admission/event-admission';
+import { EventAdmission } from './admission/event-admission';
 import { EventReader } from './admission/event-reader';
+import { Tapbacks } from './admission/tapbacks';
 import { ConversationFactory } from './conversation-factory';
-import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { Conversations } from './conversations';
+import { ReplyShaper } from './delivery/bubbles/reply-shape';
+import { ChannelDirectory } from './delivery/channel-directory';
+import { CommandForwarder } from './hosting/command-forwarder';
+import { CommandRunner } from './hosting/command-runner';
+import { ConversationHosts } from './hosting/conversation-hosts';
+import { ConversationLoader } from './hosting/conversation-loader';
 import { KeptStops } from './hosting/kept-stops';
 import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
-import { ConversationHosts } from './hosting/conversation-hosts';
-import { ConversationHostFactory } from './hosting/conversation-host-factory';
 import { StateRepair } from './state/repair';
 import { TurnFactory } from './turn/turn-factory';
-import { Tapbacks } from './admission/tapbacks';
-import { ChannelDirectory } from './delivery/channel-directory';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
@@ -31,10 +33,12 @@ import { ChannelDirectory } from './delivery/channel-directory';
     LogFollower,
     LogTail,
     ConversationHosts,
-    ConversationHostFactory,
+    CommandRunner,
+    CommandForwarder,
+    ConversationLoader,
     ConversationFactory,
     TurnFactory,
-    EventAdmissionFactory,
+    EventAdmission,
     EventReader,
     Tapbacks,
     ChannelDirectory,

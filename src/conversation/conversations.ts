@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
+import type { Control } from '../reflex/reading';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
 import { Arrivals } from './admission/arrivals';
-import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
-import { KeptStops } from './hosting/kept-stops';
-import { blankState } from './state/conversation-state';
-import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
 import { EventReader, isStop, meaningOf } from './admission/event-reader';
-import { ConversationHosts } from './hosting/conversation-hosts';
-import type { Expired, Forgotten } from './retention/forget';
+import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
 import type { Verdict } from './delivery/echoes';
 import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
-import type { Control } from '../reflex/reading';
+import { CommandRunner } from './hosting/command-runner';
+import { ConversationHosts } from './hosting/conversation-hosts';
+import { KeptStops } from './hosting/kept-stops';
+import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
+import type { Expired, Forgotten } from './retention/forget';
+import { blankState } from './state/conversation-state';
 
 export type { ConversationView } from './commands';
 
@@ -26,6 +27,7 @@ const MAX_MAILBOX_EVENTS = 4096;
 export class Conversations {
   constructor(
     private readonly hosts: ConversationHosts,
+    private readonly runner: CommandRunner,
     private readonly arrivals: Arrivals,
     private readonly keptStops: KeptStops,
     private readonly reader: EventReader,
@@ -115,7 +117,7 @@ export class Conversations {
    * passed on, so this is unavailable on all but the instance that owns the conversation.
    */
   notify(id: string, text: string, write?: Write): Promise<undefined | Unavailable> {
-    return this.hosts.get(id).change((conversation) => {
+    return this.runner.change(this.hosts.get(id), (conversation) => {
       if (write) conversation.journal.include(write);
       conversation.speech.say('notice', text, null);
       return undefined;
@@ -124,6 +126,6 @@ export class Conversations {
 
   private ask<Result>(id: string, command: Command): Promise<Result> {
     this.arrivals.release(id);
-    return this.hosts.get(id).ask(command) as Promise<Result>;
+    return this.runner.ask(this.hosts.get(id), command) as Promise<Result>;
   }
 }

@@ -22,7 +22,7 @@ afterAll(() => server.close());
 
 /** Changes a column of a conversation's rows while no copy of it is in memory. */
 async function damage(id: string, place: string, change: (text: string) => string, where = sql`true`) {
-  await server.app.get(ConversationHosts).find(id)?.loader.release();
+  await server.app.get(ConversationHosts).find(id)?.release();
   const [table, column] = place.split('.').map((name) => sql.id(name));
   const own = sql`${sql.id(place.startsWith('conversations.') ? 'id' : 'conversation_id')} = ${id} and ${where}`;
   const db = server.app.get(Database);
@@ -178,7 +178,7 @@ it.each([
   server.model.onPlan(call('reminders_add_item', { item: 'figs', list: 'shopping' }));
   await chat.ask('many words '.repeat(1400));
   for (let count = 0; count < 3; count++) await chat.send('backchannel');
-  await server.app.get(ConversationHosts).find(chat.id)?.loader.release();
+  await server.app.get(ConversationHosts).find(chat.id)?.release();
   const db = server.app.get(Database);
   const { numAffectedRows } =
     await sql`delete from state_parts where conversation_id = ${chat.id} and ${where}`.execute(db);

@@ -59,7 +59,7 @@ describe('a turn that is cut off seven times', () => {
   it(ON_POSTGRES ? 'by takeovers still completes' : 'by crashes gives up', async () => {
     const ending = await cutOff((server, id) => {
       // Dropped with nothing stored, as by a process that dies or loses its lease.
-      server.app.get(ConversationHosts).get(id).loader.abandon();
+      server.app.get(ConversationHosts).get(id).abandon();
       return Promise.resolve();
     });
     expect(ending).toMatchObject(ON_POSTGRES ? { state: 'completed' } : { cause: 'too_many_recoveries' });

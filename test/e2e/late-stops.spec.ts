@@ -1,4 +1,5 @@
-import { EventAdmissionFactory } from '../../src/conversation/admission/event-admission';
+import { EventAdmission } from '../../src/conversation/admission/event-admission';
+import { CommandRunner } from '../../src/conversation/hosting/command-runner';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { eventually } from '../support/mcp';
 import { stall } from '../support/scripted-model';
@@ -15,7 +16,9 @@ async function working() {
   const keptSince = Date.now();
   await eventually(() => Date.now() > keptSince);
   const arrive = (type: 'cancel' | 'pause') =>
-    server.app.get(ConversationHosts).get(chat.id).ask({ kind: 'post', posting: { type, keptSince } });
+    server.app
+      .get(CommandRunner)
+      .ask(server.app.get(ConversationHosts).get(chat.id), { kind: 'post', posting: { type, keptSince } });
   return { server, chat, turn_id, arrive };
 }
 
@@ -41,14 +44,13 @@ it.each([
 
 it('a cancel that could not be stored is applied after a reload only to the turns that were open', async () => {
   const { server, chat, turn_id } = await working();
-  const admission = server.app
-    .get(EventAdmissionFactory)
-    .create({ overload: () => undefined, stored: () => undefined });
-  admission.missed({ type: 'cancel' });
+  const admission = server.app.get(EventAdmission);
+  const host = server.app.get(ConversationHosts).get(chat.id);
+  admission.missed(host, { type: 'cancel' });
   const saidBy = Date.now();
   await eventually(() => Date.now() > saidBy);
   const later = await chat.say('tell me a story', { speaker: 'Bo' });
-  admission.repeatUnstoredStops(server.app.get(ConversationHosts).get(chat.id).conversation!);
+  admission.repeatUnstoredStops(host, host.conversation!);
   expect([await chat.ended(turn_id), await chat.ended(later.turn_id)]).toMatchObject([
     { state: 'cancelled' },
     { state: 'completed' },

@@ -121,7 +121,7 @@ async function play(seed: number) {
     strikes = seed % 2 === 0 ? () => random.chance(rate) : (site) => site === broken && step % 10 > 4;
     unlucky.run(true, () => {
       if (random.chance(0.1)) void conversations.notify('unlucky', 'Reminder: stretch');
-      if (random.chance(0.1)) core.get(ConversationHosts).find('unlucky')?.loader.abandon();
+      if (random.chance(0.1)) core.get(ConversationHosts).find('unlucky')?.abandon();
       say('unlucky', random.pick(WORDS), `u${step}`);
     });
     if (step % 10 === 0) say('other', 'pay the bill', `o${step}`);

@@ -7,15 +7,8 @@ import { Metrics } from '../../runtime/metrics';
 import { parseStored } from '../../runtime/stored-json';
 import { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
-import { blankState } from '../state/conversation-state';
-import { MessageRate } from './message-rate';
-import {
-  type Acknowledgement,
-  type Overload,
-  type PostResult,
-  type InboundEvent,
-  STORAGE_FAILED,
-} from '../inbound-event';
+import type { ConversationHost } from '../hosting/conversation-host';
+import { type Acknowledgement, type InboundEvent, type PostResult, STORAGE_FAILED } from '../inbound-event';
 import { EventReader, isStop, meaningOf } from './event-reader';
 import { Tapbacks } from './tapbacks';
 
@@ -26,14 +19,9 @@ export interface Underway<Result> {
   readonly result: Promise<Result>;
 }
 
-interface AdmissionHost {
-  overload(): Overload | undefined;
-  /** An event has been committed. */
-  stored(): void;
-}
-
+/** What stands between a posted event and its conversation: repeats, limits, and the wait for the commit. */
 @Injectable()
-export class EventAdmissionFactory {
+export class EventAdmission {
   constructor(
     private readonly settings: Settings,
     private readonly reader: EventReader,
@@ -43,72 +31,50 @@ export class EventAdmissionFactory {
     private readonly metrics: Metrics,
   ) {}
 
-  create(host: AdmissionHost): EventAdmission {
-    const rate = new MessageRate(this.settings.server.maxMessagesPerMinute);
-    return new EventAdmission(this.reader, this.tapbacks, this.store, this.clock, this.metrics, rate, host);
-  }
-}
-
-/** What stands between a posted event and its conversation: repeats, limits, and the wait for the commit. */
-export class EventAdmission {
-  /** Answers that are still being committed, by event id. */
-  private readonly answering = new Map<string, Promise<PostResult>>();
-  /** Cancels and pauses that are not yet stored, and when each was said. They are applied again after a reload. */
-  private readonly unstoredStops = new Map<InboundEvent, number>();
-  /** The state last loaded. It gives the language to read events in while the conversation cannot be loaded. */
-  private state = blankState();
-  /** When the last event that ends a pause was taken. */
-  private wentOnAt = 0;
-
-  constructor(
-    private readonly reader: EventReader,
-    private readonly tapbacks: Tapbacks,
-    private readonly store: ConversationStore,
-    private readonly clock: Clock,
-    private readonly metrics: Metrics,
-    private readonly rate: MessageRate,
-    private readonly host: AdmissionHost,
-  ) {}
-
-  async take(conversation: Conversation, inbound: InboundEvent): Promise<Underway<PostResult | undefined>> {
-    const earlier = inbound.id === undefined ? undefined : await this.repeatOf(conversation, inbound.id);
+  async take(
+    host: ConversationHost,
+    conversation: Conversation,
+    inbound: InboundEvent,
+  ): Promise<Underway<PostResult | undefined>> {
+    const earlier = inbound.id === undefined ? undefined : await this.repeatOf(host, inbound.id);
     if (earlier) return earlier;
     if (inbound.type === 'message' && this.tapbacks.looksLikeOne(inbound)) {
       const tapback = await this.tapbacks.read(conversation, inbound);
-      return { result: this.receive(conversation, { ...inbound, tapback }) };
+      return { result: this.receive(host, conversation, { ...inbound, tapback }) };
     }
-    if (inbound.keptSince === undefined) return { result: this.receive(conversation, inbound) };
-    const [first, ...others] = this.stillToStop(conversation, inbound, inbound.keptSince, this.wentOnAt);
-    const result = first && this.receive(conversation, first);
-    for (const other of others) void this.receive(conversation, other);
+    if (inbound.keptSince === undefined) return { result: this.receive(host, conversation, inbound) };
+    const [first, ...others] = this.stillToStop(
+      conversation,
+      inbound,
+      inbound.keptSince,
+      host.admission.wentOnAt,
+    );
+    const result = first && this.receive(host, conversation, first);
+    for (const other of others) void this.receive(host, conversation, other);
     return { result: result ?? Promise.resolve(undefined) };
   }
 
   /** For an event that came while the conversation could not be loaded again. */
-  missed(inbound: InboundEvent): void {
-    this.noteIfStop(inbound, this.reader.toReflexEvent(this.state, inbound));
+  missed(host: ConversationHost, inbound: InboundEvent): void {
+    this.noteIfStop(host, inbound, this.reader.toReflexEvent(host.admission.lastLoaded, inbound));
   }
 
   /** Call before a load. A stop may be stored after all: it was a duplicate, or only its commit's reply was lost. */
-  async forgetStoredStops(conversationId: string): Promise<void> {
-    for (const inbound of this.unstoredStops.keys()) {
-      if (inbound.id !== undefined && (await this.store.answerTo(conversationId, inbound.id)))
-        this.unstoredStops.delete(inbound);
+  async forgetStoredStops(host: ConversationHost): Promise<void> {
+    for (const inbound of host.admission.unstoredStops.keys()) {
+      if (inbound.id !== undefined && (await this.store.answerTo(host.id, inbound.id)))
+        host.admission.unstoredStops.delete(inbound);
     }
   }
 
   /** For a conversation that has just been loaded. */
-  repeatUnstoredStops(conversation: Conversation): void {
-    const stops = [...this.unstoredStops];
-    this.forget();
-    this.state = conversation.state;
+  repeatUnstoredStops(host: ConversationHost, conversation: Conversation): void {
+    const stops = [...host.admission.unstoredStops];
+    host.admission.unstoredStops.clear();
+    host.admission.lastLoaded = conversation.state;
     for (const [inbound, saidAt] of stops)
       for (const stop of this.stillToStop(conversation, inbound, saidAt))
-        void this.receive(conversation, stop);
-  }
-
-  forget(): void {
-    this.unstoredStops.clear();
+        void this.receive(host, conversation, stop);
   }
 
   /** A stop that comes late must not hit a turn that began after it was said, or undo a later "go on". */
@@ -136,35 +102,37 @@ export class EventAdmission {
   }
 
   /** For a message. A steer needs no room for a turn, and what settles an approval is never limited. */
-  private refusal({ turn, lane }: Conversation, { speaker }: ReflexEvent): PostResult | undefined {
-    const reason = turn ? undefined : this.host.overload();
+  private refusal(
+    host: ConversationHost,
+    { turn, lane }: Conversation,
+    { speaker }: ReflexEvent,
+  ): PostResult | undefined {
+    const reason = turn ? undefined : host.pool.overload();
     if (reason) return { kind: 'unavailable', reason };
     if (turn?.approvals.pending && lane.controller.handoff?.speaker === speaker) return undefined;
-    const retryAfterMs = this.rate.admit(this.clock.now());
+    const perMinute = this.settings.server.maxMessagesPerMinute;
+    const retryAfterMs = host.admission.countMessage(this.clock.now(), perMinute);
     if (retryAfterMs === 0) return undefined;
-    return { kind: 'rate_limited', perMinute: this.rate.perMinute, retryAfterMs };
+    return { kind: 'rate_limited', perMinute, retryAfterMs };
   }
 
-  private noteIfStop(inbound: InboundEvent, event: ReflexEvent): void {
+  private noteIfStop(host: ConversationHost, inbound: InboundEvent, event: ReflexEvent): void {
     if (!isStop(meaningOf(event))) return;
-    const again =
-      inbound.id !== undefined && [...this.unstoredStops.keys()].some(({ id }) => id === inbound.id);
-    if (!again && this.unstoredStops.size < MAX_UNSTORED_STOPS)
-      this.unstoredStops.set(inbound, inbound.keptSince ?? this.clock.now());
+    const { unstoredStops } = host.admission;
+    const again = inbound.id !== undefined && [...unstoredStops.keys()].some(({ id }) => id === inbound.id);
+    if (!again && unstoredStops.size < MAX_UNSTORED_STOPS)
+      unstoredStops.set(inbound, inbound.keptSince ?? this.clock.now());
   }
 
-  private async repeatOf(
-    conversation: Conversation,
-    eventId: string,
-  ): Promise<Underway<PostResult> | undefined> {
-    const pending = this.answering.get(eventId);
+  private async repeatOf(host: ConversationHost, eventId: string): Promise<Underway<PostResult> | undefined> {
+    const pending = host.admission.answering.get(eventId);
     if (pending) {
       return {
         result: pending.then((first) => (first.kind === 'received' ? { ...first, kind: 'repeat' } : first)),
       };
     }
     // If the database cannot be read, a stop must still take effect. A repeat would then fail at its commit.
-    const stored = await this.store.answerTo(conversation.id, eventId).catch(() => undefined);
+    const stored = await this.store.answerTo(host.id, eventId).catch(() => undefined);
     if (stored === undefined) return undefined;
     const acknowledgement = parseStored(stored) as Acknowledgement | undefined;
     return {
@@ -173,13 +141,17 @@ export class EventAdmission {
   }
 
   /** Not async: an exception must reach the mailbox's job, which does not await the result. */
-  private receive(conversation: Conversation, inbound: InboundEvent): Promise<PostResult> {
+  private receive(
+    host: ConversationHost,
+    conversation: Conversation,
+    inbound: InboundEvent,
+  ): Promise<PostResult> {
     const stopTimer = this.metrics.reflexLatency.startTimer();
     const read = this.reader.inContext(conversation, inbound);
     let { event } = read;
     const refusal =
       conversation.lane.controller.readAs(event) === 'message'
-        ? this.refusal(conversation, event)
+        ? this.refusal(host, conversation, event)
         : undefined;
     if (refusal) {
       if (event.type !== 'message' || meaningOf(event) !== 'cancel') return Promise.resolve(refusal);
@@ -187,18 +159,18 @@ export class EventAdmission {
       event = { type: 'cancel', speaker: event.speaker, seq: event.seq };
     }
 
-    this.noteIfStop(inbound, event);
+    this.noteIfStop(host, inbound, event);
     const acknowledge = conversation.receive(inbound, event, read.message);
     // At once, so that the next message to any conversation finds this turn counted.
     conversation.ownership.activityChanged();
     const { receipt } = acknowledge();
     if (receipt.read_as === 'resume' || receipt.actions.includes('forward_to_reasoner'))
-      this.wentOnAt = this.clock.now();
+      host.admission.wentOnAt = this.clock.now();
     const result = conversation.journal.committed().then((stored): PostResult => {
       stopTimer();
       if (!stored) return STORAGE_FAILED;
-      this.unstoredStops.delete(inbound);
-      this.host.stored();
+      host.admission.unstoredStops.delete(inbound);
+      host.worked();
       return { kind: 'received', acknowledgement: acknowledge() };
     });
 
@@ -206,7 +178,7 @@ export class EventAdmission {
     const { id } = inbound;
     if (id === undefined || receipt.disposition === 'stale' || receipt.disposition === 'overflow')
       return result;
-    this.answering.set(id, result);
-    return result.finally(() => this.answering.delete(id));
+    host.admission.answering.set(id, result);
+    return result.finally(() => host.admission.answering.delete(id));
   }
 }

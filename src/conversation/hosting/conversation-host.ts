@@ -1,130 +1,133 @@
-import type { AuditChain } from '../../authority/audit-chain';
-import { isBug } from '../../runtime/fault-boundary';
-import { type Log, causeOf } from '../../runtime/log';
-import type { ConversationStore } from '../../store/conversation-store';
-import { StorageError } from '../../store/storage-error';
-import type { EventAdmission, Underway } from '../admission/event-admission';
-import { type Command, runDirectCommand } from '../commands';
+import { Alarm, type Clock } from '../../runtime/clock';
+import { FaultBoundary } from '../../runtime/fault-boundary';
+import type { Log } from '../../runtime/log';
+import type { Lease } from '../../store/cluster/cluster';
+import { AdmissionState } from '../admission/admission-state';
 import type { Conversation } from '../conversation';
-import { FAULTED, type Overload, STORAGE_FAILED, type Unavailable } from '../inbound-event';
-import type { LogFeed } from '../log/log-feed';
-import { type CommandForwarder, ELSEWHERE, SHUTTING_DOWN } from './command-forwarder';
-import type { ConversationLoader } from './conversation-loader';
-import type { Isolation } from './isolation';
+import type { Overload } from '../inbound-event';
+import { FAULTS_TO_DROP_HISTORY } from '../state/repair';
 import { Mailbox } from './mailbox';
 
+const RELOAD_AFTER_MS = 2000;
+
 export interface HostPool {
-  stopping(): boolean;
+  readonly stopping: boolean;
   /** Undefined if there is room for another turn. */
   overload(): Overload | undefined;
   changed(host: ConversationHost): void;
+  /** Queues a job that loads the conversation and takes its forwarded commands. */
+  resume(host: ConversationHost): void;
 }
 
-/** It is given no conversation while another instance owns it. */
-type Job<T> = (conversation?: Conversation) => Underway<T> | undefined | Promise<Underway<T> | undefined>;
-
-/** A conversation's place in this process. It runs the conversation's commands in order, loading it if need be. */
+/**
+ * A conversation's place in this process: its mailbox, its lease and its copy in memory. A copy that has failed a
+ * write or thrown is dropped and loaded again, by the same path as after a crash.
+ */
 export class ConversationHost {
   readonly mailbox = new Mailbox(() => this.mailboxEmptied());
+  readonly admission = new AdmissionState();
+  conversation: Conversation | undefined;
+  lease: Lease | undefined;
+  /** The database may hold an open turn that no copy is running. */
+  needsReload = false;
+  /** Commands sent to the last owner are still unread. New ones are forwarded too, to keep their order. */
+  backlogged = false;
+  writeFailed = false;
+  /** The dropped copy's last write. A load that did not wait for it would read an old state. */
+  lastWrite: Promise<unknown> | undefined;
+  /** How many in a row. The stored state is repaired before it is loaded again, more deeply with each. */
+  faults = 0;
+  needsRepair = false;
+
+  private readonly reload: Alarm;
+  private boundary: FaultBoundary | undefined;
 
   constructor(
     readonly id: string,
-    readonly loader: ConversationLoader,
-    private readonly forwarder: CommandForwarder,
-    private readonly admission: EventAdmission,
-    private readonly isolation: Isolation,
-    private readonly pool: HostPool,
-    private readonly store: ConversationStore,
-    private readonly audit: AuditChain,
-    private readonly feed: LogFeed,
+    readonly pool: HostPool,
+    private readonly clock: Clock,
     private readonly log: Log,
-  ) {}
-
-  get conversation(): Conversation | undefined {
-    return this.loader.conversation;
+  ) {
+    this.reload = new Alarm(clock, () => pool.resume(this));
   }
 
   get idle(): boolean {
-    return this.mailbox.size === 0 && !this.loader.needsReload && !this.conversation?.active;
+    return this.mailbox.size === 0 && !this.needsReload && !this.conversation?.active;
   }
 
-  /** Runs the command here, or forwards it to the instance that owns the conversation. */
-  ask(command: Command): Promise<unknown> {
-    const { forwarder } = this;
-    const job: Job<unknown> = (conversation) =>
-      conversation && !forwarder.backlogged
-        ? this.execute(conversation, command)
-        : forwarder.forward(command);
-    return this.run(job, command);
+  /** A deeper repair is still to be tried, so there is no reason to wait before loading again. */
+  get canRepairFurther(): boolean {
+    return this.faults <= FAULTS_TO_DROP_HISTORY;
   }
 
-  /** Runs a job here or not at all. It resolves once whatever the job put in the journal is stored. */
-  change<T>(job: (conversation: Conversation) => T): Promise<T | Unavailable> {
-    return this.run((conversation) => conversation && stored(conversation, job(conversation)));
+  /** Each copy runs inside a boundary of its own, which keeps its faults from other conversations. */
+  openBoundary(): FaultBoundary {
+    return (this.boundary = new FaultBoundary(this.clock, (error) => this.fault(error)));
   }
 
-  /** Carries on an unfinished turn, and takes the commands that other instances have forwarded. */
-  resume(): Promise<unknown> {
-    // A failed load must be retried, because no later event may come to load the conversation.
-    if (!this.conversation) this.loader.needsReload = true;
-    return this.run(async (conversation) => {
-      this.forwarder.backlogged = false;
-      if (conversation)
-        await this.forwarder.takeWaiting((command) => this.run((now) => now && this.execute(now, command)));
-      return undefined;
-    });
+  inBoundary<T>(work: () => T): T {
+    return this.boundary ? this.boundary.run(work) : work();
   }
 
-  /** The mailbox waits for the job, but not for its result: a "stop" must not queue behind the disk. */
-  private async run<T>(job: Job<T>, command?: Command): Promise<T | Unavailable> {
-    const { loader } = this;
-    const underway = await this.mailbox.run(async () => {
-      if (this.pool.stopping()) return SHUTTING_DOWN;
-      // A process that wakes from a freeze can get here before its heartbeat finds that the lease has run out.
-      if (!loader.leaseValid) loader.abandon();
-      try {
-        const conversation = this.conversation ?? (await loader.load());
-        return (await this.isolation.run(() => job(conversation))) ?? ELSEWHERE;
-      } catch (error) {
-        if (isBug(error) || (this.conversation && !(error instanceof StorageError))) {
-          this.isolation.fault(error);
-          return FAULTED;
-        }
-        this.log.error({ conversation: this.id, cause: causeOf(error) }, 'The database failed');
-        if (loader.needsReload) loader.scheduleReload();
-        if (loader.needsReload && command?.kind === 'post') this.admission.missed(command.posting);
-        return STORAGE_FAILED;
-      }
-    });
-    return 'result' in underway ? underway.result : underway;
+  fault(error: unknown): void {
+    faultLogger(this.log, this.id)(error);
+    this.faults += 1;
+    this.needsRepair = true;
+    this.dropAndReload(this.canRepairFurther ? 0 : RELOAD_AFTER_MS);
   }
 
-  private async execute(conversation: Conversation, command: Command): Promise<Underway<unknown>> {
-    const { id, loader, store } = this;
-    if (command.kind === 'post') return this.admission.take(conversation, command.posting);
-    if (command.kind !== 'erase')
-      return stored(conversation, await runDirectCommand(conversation, command, store));
-    await loader.unload();
-    // Should the erasure fail, the turn is still in the database, and is carried on.
-    loader.needsReload = true;
-    await store.erase(
-      id,
-      conversation.ownership.fence,
-      this.audit.append({ kind: 'erasure', conversation_id: id }),
-    );
-    loader.needsReload = false;
-    this.feed.committed(id);
-    // The lease's row holds the conversation's id, so an erasure must remove that too.
-    await loader.release();
-    return { result: Promise.resolve() };
+  /** An event has been taken and stored, so the next fault is the first in its row. */
+  worked(): void {
+    if (!this.needsRepair) this.faults = 0;
+  }
+
+  /** Drops the copy in memory, if there is one, to be loaded again shortly. */
+  abandon(): void {
+    if (this.conversation) this.dropAndReload(RELOAD_AFTER_MS);
+  }
+
+  scheduleReload(delayMs = RELOAD_AFTER_MS): void {
+    if (!this.pool.stopping) this.reload.set(this.clock.now() + delayMs);
+  }
+
+  /** Ends all work, and resolves once the last write is over. */
+  async unload(): Promise<void> {
+    this.drop();
+    this.needsReload = false;
+    this.reload.set(null);
+    await this.lastWrite;
+    this.admission.unstoredStops.clear();
+  }
+
+  /** Unloads the conversation, and gives up its lease. */
+  async release(): Promise<void> {
+    const { lease } = this;
+    await this.unload();
+    // A failure does no harm: this instance can take the lease again, and it ends when this instance does.
+    await lease?.release().catch(() => undefined);
+  }
+
+  private dropAndReload(delayMs: number): void {
+    this.drop();
+    this.needsReload = true;
+    this.scheduleReload(delayMs);
+  }
+
+  /** What the copy throws from now on, in `close` too, is only logged. */
+  private drop(): void {
+    const { conversation, boundary } = this;
+    this.conversation = this.boundary = undefined;
+    boundary?.handOver(faultLogger(this.log, this.id));
+    boundary?.guard(() => conversation?.close());
+    this.lastWrite = conversation?.journal.drained() ?? this.lastWrite;
   }
 
   private mailboxEmptied(): void {
-    this.isolation.guard(() => this.conversation?.turn?.refresh());
+    this.boundary?.guard(() => this.conversation?.turn?.refresh());
     this.pool.changed(this);
   }
 }
 
-function stored<T>({ journal }: Conversation, result: T): Underway<T | Unavailable> {
-  return { result: journal.drained().then((ok) => (ok ? result : STORAGE_FAILED)) };
+function faultLogger(log: Log, conversation: string): (error: unknown) => void {
+  return (error) => log.error({ conversation, err: error }, 'A conversation hit a fault');
 }

@@ -2,13 +2,14 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Settings } from '../../../config/settings';
 import { queued } from '../../reflex/state';
 import { Alarm, Clock, within } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
 import { Metrics } from '../../runtime/metrics';
 import { Cluster } from '../../store/cluster/cluster';
 import { ConversationStore } from '../../store/conversation-store';
 import type { Overload } from '../inbound-event';
-import type { ConversationHost, HostPool } from './conversation-host';
-import { ConversationHostFactory } from './conversation-host-factory';
 import { LogFeed } from '../log/log-feed';
+import { CommandRunner } from './command-runner';
+import { ConversationHost, type HostPool } from './conversation-host';
 
 const IDLE_STAY_MS = 60_000;
 const MAX_IDLE_CONVERSATIONS = 1000;
@@ -20,18 +21,19 @@ const SHUTDOWN_GRACE_MS = 5000;
 /** Which conversations are in memory: brought in on use or at start, let go when idle or at shutdown. */
 @Injectable()
 export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnModuleDestroy {
+  stopping = false;
   private readonly all = new Map<string, ConversationHost>();
   private readonly busy = new Set<ConversationHost>();
   /** Longest idle first. */
   private readonly idleSince = new Map<ConversationHost, number>();
   private readonly sweeper: Alarm;
   private shutdown: Promise<void> | undefined;
-  private closing = false;
 
   constructor(
-    private readonly factory: ConversationHostFactory,
+    private readonly runner: CommandRunner,
     private readonly settings: Settings,
     private readonly clock: Clock,
+    private readonly log: Log,
     private readonly cluster: Cluster,
     private readonly store: ConversationStore,
     private readonly feed: LogFeed,
@@ -54,14 +56,14 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
 
   /** The caller must queue a job at once: a host is counted as idle, and let go, only when its mailbox empties. */
   get(id: string): ConversationHost {
-    const host = this.all.get(id) ?? this.factory.create(id, this);
+    const host = this.all.get(id) ?? new ConversationHost(id, this, this.clock, this.log);
     this.all.set(id, host);
     this.idleSince.delete(host);
     return host;
   }
 
-  stopping(): boolean {
-    return this.closing;
+  resume(host: ConversationHost): void {
+    void this.runner.resume(host);
   }
 
   overload(): Overload | undefined {
@@ -80,7 +82,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     if (!host.idle) return;
     // Wait for the last write: a conversation that was let go and loaded again before it would read an old state.
     void (host.conversation?.journal.drained() ?? Promise.resolve()).then(() => {
-      if (!host.idle || this.closing || this.all.get(host.id) !== host) return;
+      if (!host.idle || this.stopping || this.all.get(host.id) !== host) return;
       if (!this.idleSince.has(host)) this.idleSince.set(host, this.clock.now());
       this.sweep();
     });
@@ -91,19 +93,19 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
     const { cluster, feed } = this;
     cluster.listen({
       committed: (id) => feed.committed(id),
-      needsResuming: (id) => void this.get(id).resume(),
-      lapsed: () => this.all.forEach((host) => host.loader.abandon()),
+      needsResuming: (id) => this.resume(this.get(id)),
+      lapsed: () => this.all.forEach((host) => host.abandon()),
     });
     for (let after: string | undefined = ''; after !== undefined;) {
       const page = await this.store.list(after, CONVERSATIONS_PER_RECOVERY_STEP, 'busy');
-      await Promise.all(page.map(({ id }) => this.get(id).resume()));
+      await Promise.all(page.map(({ id }) => this.runner.resume(this.get(id))));
       after = page.at(-1)?.id;
     }
   }
 
   /** Takes no more work, lets running skills finish for a bounded time, and leaves the rest to the next start. */
   onModuleDestroy(): Promise<void> {
-    this.closing = true;
+    this.stopping = true;
     this.sweeper.set(null);
     this.shutdown ??= Promise.all([...this.all.values()].map((host) => this.drain(host))).then(
       () => undefined,
@@ -125,7 +127,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
       const { conversation } = host;
       conversation?.turn?.recovery.park();
       await (turn ? conversation?.journal.committed() : conversation?.journal.drained());
-      await host.loader.release();
+      await host.release();
     });
   }
 
@@ -138,7 +140,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
       this.idleSince.delete(host);
       if (!host.idle) continue;
       this.all.delete(host.id);
-      void host.loader.release();
+      void host.release();
     }
   }
 }
