@@ -15,6 +15,11 @@ import { Traffic } from './traffic';
 const PEOPLE = 8;
 /** On PostgreSQL people spend most of their time waiting out a lease, so each new process gets visitors too. */
 const VISITORS_PER_START = 6;
+/**
+ * On a slow machine visitors would come faster than they leave. Their retries would then fill this process's event
+ * loop, which accepts one connection to the scripted model in each turn, until model calls time out.
+ */
+const MAX_PRESENT = 80;
 const POSTGRES_INSTANCES = 3;
 const MAX_CALM_MS = { sqlite: 1000, postgres: 3000 };
 const FREEZE_CHANCE = 0.25;
@@ -94,10 +99,13 @@ class Run {
     };
     await Promise.all([storm, follow()]);
 
+    if (this.present > 0) balancer.faults.push(`${this.present} people were still waiting at the end`);
+    // Whoever is still waiting may get a 202 after the log has been read.
+    const acknowledged = [...traffic.acknowledged];
     const log = await this.wholeLog();
     while (await traffic.follow(0));
     return {
-      acknowledged: traffic.acknowledged,
+      acknowledged,
       bankCalls: deployment.bank.calls.map((call) => String(call.arguments?.to)),
       log,
       followed: traffic.followed.map(({ cursor }) => cursor),
@@ -133,8 +141,8 @@ class Run {
   }
 
   private admit(count: number, behave: () => Promise<unknown>) {
-    this.present += count;
-    for (let index = 0; index < count; index++) {
+    for (let index = 0; index < count && this.present < MAX_PRESENT; index++) {
+      this.present += 1;
       void behave()
         .catch((error: unknown) => this.balancer.faults.push(String(error)))
         .finally(() => (this.present -= 1));
