@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError } from 'openai';
 import type { ModelFailure } from './chat-model';
 import { objectOf, textOf } from './json';
-import { EventTooLongError } from './lean-fetch';
+import { EventTooLongError } from './read-chunks';
 import { withoutQuotes } from './without-quotes';
 
 export interface Failure {

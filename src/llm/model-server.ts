@@ -86,7 +86,7 @@ export class ModelServer {
     }
   }
 
-  /** The SDK ends its loop without an error on an abort or an early close, so both are checked. */
+  /** A stream can end without an error on an abort or an early close, so both are checked. */
   private async stream(
     model: ServedModel,
     { wire, fields }: Attempt,
@@ -106,14 +106,12 @@ export class ModelServer {
     const unlink = abortWith(connection, signal);
     let failure: Failure | undefined;
     try {
-      for await (const chunk of await this.client.chat.completions.create(body, {
-        signal: connection.signal,
-      })) {
-        if (connection.signal.aborted) break;
+      await this.client.streamChat(body, connection.signal, (chunk) => {
+        if (connection.signal.aborted) return false;
         failure = reply.read(chunk);
-        if (failure) break;
         deadline.follow(reply);
-      }
+        return !failure;
+      });
     } catch (error) {
       if (signal.aborted) return ABORTED;
       failure = failureOf(error, {

@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { type IncomingMessage, type ServerResponse, createServer } from 'node:http';
 import { type AddressInfo, createServer as createTcpServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
 import { ModelSettings } from '../../config/settings/model';
 import { split } from '../../test/support/chunks';
 import { startHttpProxy } from '../../test/support/http-proxy';
-import { EventTooLongError, leanFetch } from './lean-fetch';
+import { leanFetch } from './lean-fetch';
+import { EventTooLongError } from './read-chunks';
 import { SdkClient } from './sdk-client';
 
 const event = (content: string, end = '\n\n') =>
@@ -38,14 +40,22 @@ afterAll(() => {
   server.close().closeAllConnections();
 });
 
-function open(baseUrl: string, apiKey = 'key', signal?: AbortSignal) {
+function open(
+  baseUrl: string,
+  apiKey = 'key',
+  onText: (text: string) => unknown,
+  { signal } = new AbortController(),
+) {
   const client = new SdkClient(Object.assign(new ModelSettings(), { baseUrl, apiKey }));
-  return client.chat.completions.create({ model: 'm', messages: [], stream: true }, { signal });
+  return client.streamChat({ model: 'm', messages: [], stream: true }, signal, (chunk) => {
+    onText((chunk as ChatCompletionChunk).choices[0]?.delta.content ?? '');
+    return true;
+  });
 }
 
 async function ask(baseUrl = `http://127.0.0.1:${port}/v1`, apiKey?: string) {
   let text = '';
-  for await (const chunk of await open(baseUrl, apiKey)) text += chunk.choices[0]?.delta.content ?? '';
+  await open(baseUrl, apiKey, (piece) => (text += piece));
   return text;
 }
 
@@ -92,7 +102,7 @@ describe('a stream', () => {
 
   it.each([
     ['no newline', 'xxxxxxxx'],
-    ['no blank line', 'data: x\n'],
+    ['no blank line', 'data: xx\n'],
   ])('fails and hangs up on megabytes with %s', async (_, unit) => {
     let closed: Promise<unknown> | undefined;
     respond = (response) => {
@@ -122,9 +132,9 @@ describe('a proxy', () => {
       response.write(event('first'));
     };
     const abort = new AbortController();
-    const stream = await open(`http://model.test:${port}/v1`, 'key', abort.signal);
-    expect(await stream[Symbol.asyncIterator]().next()).toMatchObject({ done: false });
-    abort.abort();
+    const onText = jest.fn(() => abort.abort());
+    await expect(open(`http://model.test:${port}/v1`, 'key', onText, abort)).rejects.toThrow();
+    expect(onText.mock.calls).toEqual([['first']]);
     await closed;
   });
 

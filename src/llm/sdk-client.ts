@@ -1,7 +1,9 @@
 import OpenAI, { type APIError } from 'openai';
+import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
 import type { ModelSettings } from '../../config/settings/model';
 import { listOf, objectOf } from './json';
 import { leanFetch } from './lean-fetch';
+import { type ChunkReader, readChunks } from './read-chunks';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';
 
@@ -33,6 +35,10 @@ export class SdkClient extends OpenAI {
     });
     // Set here because the constructor merges OPENAI_CUSTOM_HEADERS into whatever it is given.
     this._options.defaultHeaders = keyHeaders(apiKey, url);
+  }
+
+  async streamChat(body: Body, signal: AbortSignal, onChunk: ChunkReader): Promise<void> {
+    return readChunks(await this.chat.completions.create(body, { signal }).asResponse(), onChunk);
   }
 
   /** The SDK keeps only a body's `error` field. Some servers use a list, or put the message at the top. */

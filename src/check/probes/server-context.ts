@@ -78,9 +78,7 @@ export function tryContext(tokens: number, settings: ModelSettings, clock: Clock
         stream: true as const,
         ...fields.limitedTo(TRIAL_OUTPUT_TOKENS),
       };
-      for await (const chunk of await new SdkClient(settings).chat.completions.create(body, { signal })) {
-        if (reply.read(chunk)) break;
-      }
+      await new SdkClient(settings).streamChat(body, signal, (chunk) => !reply.read(chunk));
     } catch (error) {
       if (signal.aborted) return slow;
       const failure = failureOf(error, { modelSetting: 'MODEL_NAME', hadTools: false, now: clock.now() });
