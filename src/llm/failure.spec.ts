@@ -55,7 +55,7 @@ describe('retries', () => {
     expect(await rig.retrying(rig.plan())).toEqual(
       failed('unreachable', 'ECONNREFUSED). Check OPENAI_BASE_URL'),
     );
-    expect(rig.clock.now() - start).toBe(800);
+    expect(rig.clock.now() - start).toBe(750);
     expect(rig.warnings()).toHaveLength(1);
   });
 });

@@ -3,25 +3,25 @@ import type { ChatMessage } from './chat-model';
 /** A chat template's own tokens, around each message, call and result. */
 const FRAME_TOKENS = 8;
 
-/** Tokens for each character, as common vocabularies have them. */
-const ASCII_WEIGHTS = Float64Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  if (/[a-z]/.test(character)) return 0.25;
-  if (/\d/.test(character)) return 1;
-  return character === ' ' ? 0.1 : 0.5;
+/** Hundredths of a token for each byte of UTF-8, as common vocabularies have them. A character's first byte counts. */
+const WEIGHTS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  if (byte >= 0xf0) return 200; // Emoji
+  if (byte >= 0xe0) return 100; // Han and other wide scripts
+  if (byte >= 0xc0) return 50; // Other alphabets
+  if (byte >= 0x80) return 0;
+  const character = String.fromCharCode(byte);
+  if (/[a-z]/.test(character)) return 25;
+  if (/\d/.test(character)) return 100;
+  return character === ' ' ? 10 : 50;
 });
-const ALPHABET_WEIGHT = 0.5;
-const FIRST_WIDE_CHARACTER = 0x800;
 
 /** An estimate, since every model has a tokenizer of its own. The server's errors and usage correct it. */
 export function tokensIn(text: string): number {
-  let tokens = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code < ASCII_WEIGHTS.length) tokens += ASCII_WEIGHTS[code] ?? 0;
-    else tokens += code < FIRST_WIDE_CHARACTER ? ALPHABET_WEIGHT : 1;
-  }
-  return Math.ceil(tokens);
+  // Bytes are several times faster to walk than a string that was joined from parts.
+  const bytes = Buffer.from(text);
+  let hundredths = 0;
+  for (let index = bytes.length - 1; index >= 0; index--) hundredths += WEIGHTS[bytes[index] ?? 0] ?? 0;
+  return Math.ceil(hundredths / 100);
 }
 
 export function textsOf(message: ChatMessage): string[] {

@@ -135,5 +135,5 @@ export class WireRequest {
 }
 
 function withoutNotesTag(text: string): string {
-  return text.replace(/<(?=[\s/]{0,9}notes\b)/gi, '‹');
+  return text.includes('<') ? text.replace(/<(?=[\s/]{0,9}notes\b)/gi, '‹') : text;
 }
