@@ -144,12 +144,15 @@ export class ScriptedModel {
 
   private async play({ steps }: Script, request: ModelRequest, response: ServerResponse) {
     let callIndex = 0;
+    // Not `Promise.race`, which would leave a listener on `closed` for each token of a long stream.
+    let wake: (() => void) | undefined;
+    void request.closed.then(() => wake?.());
     response.setHeader('content-type', 'text/event-stream');
     for (const step of steps) {
       if (request.hungUp) break;
       switch (step.kind) {
         case 'hold':
-          await holdOn(step.hold, request.closed);
+          await holdOn(step.hold, (release) => (wake = release));
           break;
         case 'write':
           response.write(step.text);
@@ -181,10 +184,13 @@ function callEvents(index: number, id: string, call: { name: string; arguments: 
     .join('');
 }
 
-async function holdOn(hold: Hold, closed: Promise<void>) {
+/** @param offer is given a way to end the hold early. */
+async function holdOn(hold: Hold, offer: (release: () => void) => void) {
   let timer: NodeJS.Timeout | undefined;
-  const wait =
-    typeof hold === 'number' ? new Promise((resolve) => (timer = setTimeout(resolve, hold))) : hold;
-  await Promise.race([wait instanceof Gate ? wait.pass() : wait, closed]);
+  await new Promise<unknown>((resolve, reject) => {
+    offer(() => resolve(undefined));
+    if (typeof hold === 'number') timer = setTimeout(resolve, hold);
+    else (hold instanceof Gate ? hold.pass() : hold).then(resolve, reject);
+  });
   clearTimeout(timer);
 }

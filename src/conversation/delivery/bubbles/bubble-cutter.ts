@@ -56,18 +56,20 @@ export class BubbleCutter {
   }
 
   private read(text: string): void {
-    for (const point of text.replace(/\r\n?/g, '\n')) {
-      if (point === '\n') this.endLine();
-      else this.extendLine(point);
+    for (const [index, part] of text.split(/\r\n?|\n/).entries()) {
+      if (index > 0) this.endLine();
+      if (this.kind) this.extendLine(part);
+      else for (const point of part) this.extendLine(point);
     }
   }
 
-  private extendLine(point: string): void {
+  /** One code point at a time, until the line's kind is known. */
+  private extendLine(text: string): void {
     if (this.kind) {
-      if (this.line.length < MAX_LINE_UNITS) this.line += point;
-      this.paragraph.add(point, this.kind === 'prose');
-    } else if (this.line.length < MAX_HELD_UNITS || point.trim() !== '') {
-      this.line += point;
+      this.line += text.slice(0, MAX_LINE_UNITS - this.line.length);
+      this.paragraph.add(text, this.kind === 'prose');
+    } else if (this.line.length < MAX_HELD_UNITS || text.trim() !== '') {
+      this.line += text;
       if (this.fence || !UNDECIDED.test(this.line)) this.startLine();
     }
   }
@@ -81,7 +83,7 @@ export class BubbleCutter {
       } else if (item || this.list === 'gap') this.list = 'open';
     }
     this.kind = this.fence || this.list === 'open' || STARTS_FENCE.test(this.line) ? 'block' : 'prose';
-    for (const point of this.line) this.paragraph.add(point, this.kind === 'prose');
+    this.paragraph.add(this.line, this.kind === 'prose');
   }
 
   private endLine(): void {

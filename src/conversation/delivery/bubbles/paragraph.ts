@@ -34,8 +34,15 @@ export class Paragraph {
     private readonly emit: (bubble: string, gapBefore: string) => void,
   ) {}
 
-  /** Takes one code point. Sentence ends are looked for only in prose. */
-  add(point: string, prose: boolean): void {
+  /** Sentence ends are looked for only in prose. */
+  add(text: string, prose: boolean): void {
+    const fits = this.text.length + text.length <= Math.min(this.options.maxChars, MAX_BUBBLE_UNITS);
+    // In one piece if it cannot lead to a cut: a string that grows a character at a time takes 32 bytes for each.
+    if (fits && this.text !== '' && this.undecidedUnits === 0 && !STOP.test(text)) this.text += text;
+    else for (const point of text) this.addPoint(point, prose);
+  }
+
+  private addPoint(point: string, prose: boolean): void {
     if (this.text === '' && point.trim() === '') return;
     this.text += point;
     if (this.undecidedUnits > 0 || (prose && STOP.test(point))) this.undecidedUnits += point.length;
