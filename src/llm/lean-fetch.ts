@@ -90,7 +90,8 @@ export function readBody(
       body.destroy();
     };
     // A kept-alive socket was opened by another turn, whose lane and fault boundary must not be used.
-    body.setEncoding('utf8').on('data', AsyncResource.bind(read));
+    const caller = new AsyncResource('ModelResponse');
+    body.setEncoding('utf8').on('data', (text: string) => caller.runInAsyncScope(read, null, text));
     finished(body, (cause) => (cause ? reject(new Error('The connection broke', { cause })) : resolve()));
   });
 }

@@ -4,7 +4,7 @@ import { type Client, Turns, message } from '../client';
 import { type Row, figure } from '../goals';
 import type { Lab, Model } from '../lab';
 import { SAY } from '../phrases';
-import { median, percentile } from '../statistics';
+import { median, nowMs, percentile } from '../statistics';
 import type { BaselineApi } from './bare-answer';
 import { Crowd, idsOf } from './crowd';
 import type { Findings, Measure } from './measure';
@@ -13,6 +13,8 @@ import type { Findings, Measure } from './measure';
 const QUIET_MS = 2;
 const ROUNDS_PER_CONVERSATION = 10;
 const TOKENS_PER_SECOND_EACH = 2;
+/** A server that is short of CPU gets fewer rounds, so that the run ends before the model's answers do. */
+const LOADED_FOR_MS = { settling: 10_000, busy: 90_000 };
 export const KINDS = ['message', 'cancel'] as const;
 
 type Size = Parameters<Measure>[1];
@@ -25,7 +27,9 @@ export async function play(
   rig: { bare: Client; ours: Client; model: Model; owner?: Client },
   name: string,
   rounds: number,
+  limitMs = Infinity,
 ) {
+  const deadline = nowMs() + limitMs;
   const { bare, ours, model } = rig;
   const times = { bare: [] as number[], message: [] as number[], cancel: [] as number[] };
   async function time(kind: keyof typeof times, post: () => ReturnType<Client['post']>) {
@@ -36,6 +40,7 @@ export async function play(
   }
 
   for (const id of idsOf(name, rounds / ROUNDS_PER_CONVERSATION)) {
+    if (nowMs() > deadline) break;
     await rig.owner?.post(id, { type: 'backchannel' });
     const turns = await Turns.follow(ours, id);
     // The stream has taken the kept-alive connection. This opens another, outside the timing.
@@ -90,10 +95,10 @@ async function underLoad(lab: Lab, size: Size, count: number, settings = {}) {
   await crowd.speak(server, ids);
   const wanted = TOKENS_PER_SECOND_EACH * ids.length;
   await rig.model.call('flow', wanted);
-  await play(rig, 'settling', size(100, 10));
+  await play(rig, 'settling', size(100, 10), LOADED_FOR_MS.settling);
 
   const before = await crowd.check();
-  const busy = await play(rig, 'busy', size(1000, 100));
+  const busy = await play(rig, 'busy', size(1000, 100), LOADED_FOR_MS.busy);
   const after = await crowd.check();
   const seconds = (after.model.at - before.model.at) / 1000;
   const rate = (after.model.tokens - before.model.tokens) / seconds;
