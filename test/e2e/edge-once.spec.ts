@@ -1,4 +1,5 @@
 import { Conversations } from '../../src/conversation/conversations';
+import { until } from '../support/peer';
 import { Relay } from '../support/relay';
 import { say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -24,16 +25,18 @@ describe('each bubble is handed over once', () => {
     const socket = await relay.connect();
     await Promise.all([...talks, ...threads.map(talk)]);
 
-    const logged: string[] = [];
+    // A steer may call a bubble back that is already in the log, but nothing calls back a turn's last answer.
+    const lastAnswers: string[] = [];
     for (const chat of threads.map((thread) => relay.chat(thread))) {
       const last = (await chat.sync()).of('message').at(-1)!;
       await chat.until('turn', (turn) => turn.state === 'completed' && turn.message_ids.includes(last.id));
-      logged.push(...chat.texts('reply'));
+      for (const { turn_id } of chat.of('turn').filter(({ state }) => state === 'completed'))
+        lastAnswers.push(...chat.of('bubble').flatMap((bubble) => (bubble.turn_id === turn_id ? bubble.text : [])).slice(-2));
     }
-    const overHttp = shown.filter((text) => String(text).startsWith('#'));
-    const overSocket = await socket.showing(logged.length - overHttp.length);
-    expect([...overHttp, ...overSocket].sort()).toEqual(logged.sort());
-    expect(overSocket).not.toEqual([]);
+    const handedOver = () => [...shown, ...socket.texts].filter((text) => String(text).startsWith('#'));
+    await until(() => lastAnswers.every((text) => handedOver().includes(text)));
+    expect(handedOver()).toEqual([...new Set(handedOver())]);
+    expect(socket.texts).not.toEqual([]);
   });
 
   it('when two syncs reach for it in the same moment', async () => {
