@@ -11,13 +11,13 @@ import { OutboxStore } from '../store/outbox-store';
 import type { Channel, OutgoingBubble, SendResult } from './channel';
 
 /** For each channel. A conversation that finds no room in the queue is found by the next sweep. */
-const LIMITS = { atOnce: 256, waiting: 10_000, restMs: 0 };
+const LIMITS = { atOnce: 1024, waiting: 10_000, restMs: 0 };
 /** A sweep finds the bubbles that no commit announces, such as those left by an instance that died. */
 const SWEEP_EVERY_MS = 10_000;
 const CONVERSATIONS_PER_PAGE = 200;
 const STORAGE_RETRY_MS = 1000;
 /** For sends under way to end, so that the next start neither repeats them nor takes them for lost. */
-const SHUTDOWN_GRACE_MS = 2000;
+const SHUTDOWN_GRACE_MS = 1000;
 
 /** Sends what waits in each conversation's outbox down its channel. */
 @Injectable()
@@ -68,7 +68,12 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     if (this.queues.size > 0) void this.sweep();
   }
 
-  async onModuleDestroy(): Promise<void> {
+  onModuleDestroy(): Promise<void> {
+    return this.drain();
+  }
+
+  /** Starts no more sends, and lets those under way end. A channel awaits this before it closes its connections. */
+  async drain(): Promise<void> {
     this.stopping.abort();
     for (const cancel of this.timers.values()) cancel();
     const finished = Promise.all([...this.queues.values()].map((queue) => queue.finished()));

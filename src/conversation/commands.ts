@@ -7,7 +7,7 @@ import type { ApprovalView, OpenTurnState } from './log/log-events';
 import type { InboundEvent } from './inbound-event';
 import { type Expired, forget } from './retention/forget';
 import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
-import type { Control } from '../reflex/reading';
+import type { Heard } from './delivery/echoes';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
 export type Command =
@@ -21,7 +21,7 @@ export type DirectCommand =
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
   | { readonly kind: 'forget'; readonly expired: Expired }
   | ({ readonly kind: 'outbox' } & OutboxCommand)
-  | { readonly kind: 'echo'; readonly text: string; readonly control: Control }
+  | { readonly kind: 'echo'; readonly heard: Heard }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
 export interface ConversationView {
@@ -75,7 +75,7 @@ export async function runDirectCommand(
     case 'outbox':
       return runOutboxCommand(conversation, command, store);
     case 'echo':
-      return conversation.speech.echoes.judge(command.text, command.control, conversation.clock.now(), true);
+      return conversation.speech.judgeEcho(command.heard);
     case 'overhear':
       conversation.journal.append({
         type: 'message',

@@ -97,7 +97,9 @@ export class Conversation implements TurnContext {
       const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
       const reports = taken ? this.speech.obey(receipt, event, this.settings.turn.pauseTimeoutMs) : [];
-      const reflex = this.react(decision);
+      // Otherwise a key that may only stop turns could have a channel write to anyone.
+      const mute = this.speech.outbox && event.type === 'pause' && event.device && turnId === null;
+      const reflex = mute ? null : this.react(decision);
       for (const report of reports) this.speech.say('notice', report, null);
       if (message && messageRow && inbound.type === 'message')
         this.hear(inbound, message, decision, messageRow);

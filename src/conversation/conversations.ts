@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { Control } from '../reflex/reading';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
 import { Arrivals } from './admission/arrivals';
 import { EventReader, isStop, meaningOf } from './admission/event-reader';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
-import type { Verdict } from './delivery/echoes';
+import type { Heard, Verdict } from './delivery/echoes';
 import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
 import { CommandRunner } from './hosting/command-runner';
 import { ConversationHosts } from './hosting/conversation-hosts';
@@ -87,8 +86,8 @@ export class Conversations {
   }
 
   /** For a transport that has to know an echo before it posts. Others set `mayBeEcho`. */
-  judgeEcho(id: string, text: string, control: Control): Promise<Verdict | Unavailable> {
-    return this.ask(id, { kind: 'echo', text, control });
+  judgeEcho(id: string, heard: Heard): Promise<Verdict | Unavailable> {
+    return this.ask(id, { kind: 'echo', heard });
   }
 
   /** For channels. */

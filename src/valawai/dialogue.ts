@@ -34,7 +34,7 @@ export class Dialogue {
     const { control } = this.reader.read(text, this.agent.language);
     const bubbles = await this.tail.last(DIALOGUE_ID, ['bubble'], 1).catch(() => undefined);
     if (!bubbles) return LATER;
-    const echo = await this.conversations.judgeEcho(DIALOGUE_ID, text, control);
+    const echo = await this.conversations.judgeEcho(DIALOGUE_ID, { text, control, through: 'microphone' });
     if (typeof echo !== 'string') return settlementOf(echo);
     if (echo === 'echo') return DONE;
     if (echo === 'echo_of_pause')

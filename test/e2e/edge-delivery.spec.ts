@@ -90,6 +90,58 @@ describe('a bubble that an agent has only stored', () => {
   });
 });
 
+it('acknowledges a stop while the agent has yet to show what it has stored', async () => {
+  const { model, relay, chat } = await setUp({}, 'older');
+  const socket = await relay.connect();
+  await relay.say('hi');
+  await chat.ended();
+  await relay.say('stop');
+  expect(await socket.showing(2)).toEqual(['ok', STOPPING]);
+  expect(model.plans).toHaveLength(1);
+});
+
+it('waits at shutdown for the bubble in flight, and sends the rest however long the server was away', async () => {
+  const { server, model, relay, chat, clock } = await setUp();
+  const socket = await relay.connect({ showMs: [300] });
+  model.onAnswer(say('one\n\ntwo\n\nthree'));
+  await relay.say('hi');
+  await until(() => socket.frames[0] && model.answers[0]?.closed.then(() => true));
+  await relay.say('mm-hm');
+  await server.app.close();
+  clock.skipped = 3_600_000;
+  await server.boot();
+  const later = await relay.connect();
+  expect(await chat.ended()).toMatchObject({ state: 'completed' });
+  expect([...socket.texts, ...(await later.showing(3 - socket.texts.length))]).toEqual([
+    'one',
+    'two',
+    'three',
+  ]);
+  await relay.say('hello');
+  expect((await model.planAt(1)).textsOf('assistant')).toEqual(['one\n\ntwo\n\nthree']);
+});
+
+it('sends at most 64 bubbles at once down one socket', async () => {
+  const { server, relay } = await setUp({ EDGE_ACK_TIMEOUT_MS: '600000' });
+  const [silent, other] = [await relay.connect({ manual: true }), new Relay(server, 'newest', 'other')];
+  const socket = await other.connect();
+  for (let thread = 0; thread < 70; thread++)
+    await server.app.get(Conversations).notify(`edge:mac:${thread}`, 'figs');
+  await other.say('hi');
+  await Promise.all([socket.showing(1), silent.showing(64)]);
+  expect(silent.shown).toHaveLength(64);
+  for (const command of silent.shown) silent.ack(command);
+  expect(await silent.showing(70)).toHaveLength(70);
+});
+
+it('leaves an answer to the request that waits for it, however often the agent syncs', async () => {
+  const { relay } = await setUp();
+  const request = { open: true };
+  const answer = relay.ask('hi').finally(() => (request.open = false));
+  while (request.open) expect((await relay.sync()).commands).toEqual([]);
+  expect(await answer).toEqual(['ok']);
+});
+
 it('sends no question as a burst, which the agent would show only later', async () => {
   const { server, model, relay, chat } = await setUp();
   await server.app.get(Conversations).notify(chat.id, 'wow');
@@ -182,7 +234,11 @@ describe('a reaction to one of our bubbles', () => {
     model.onPlan(call('door_open'));
     const [question] = await relay.ask('open the door');
     expect(await relay.say(`Liked “${question}”`, { sender: 'Bo' })).toEqual(SILENT);
-    for (const text of ['Liked “hello there”', ...REACTIONS.slice(2).map((verb) => `${verb} “${question}”`)])
+    for (const text of [
+      'Liked “hello there”',
+      "Liked “I'm still working on that.”",
+      ...REACTIONS.slice(2).map((verb) => `${verb} “${question}”`),
+    ])
       expect(await relay.say(text)).toEqual(SILENT);
     expect((await chat.view()).state).toBe('awaiting_approval');
     await relay.say(`Loved “${question}”`);
@@ -282,4 +338,5 @@ it("lets a client key stop a turn in a channel's conversation, and change nothin
   expect((await chat.view()).pending_approval).not.toBeNull();
   await chat.send('cancel');
   expect(await chat.ended()).toMatchObject({ state: 'cancelled' });
+  expect((await relay.chat('a stranger', 'key').send('pause')).reflex).toBeNull();
 });

@@ -68,16 +68,18 @@ export class EventReader {
   }
 
   /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
-  inContext({ state, speech, clock }: TurnContext, inbound: InboundEvent): ReadEvent {
+  inContext({ state, speech }: TurnContext, inbound: InboundEvent): ReadEvent {
     const read = this.toReflexEvent(state, inbound);
     const { speaker } = read;
     const controls = isStop(meaningOf(read)) || meaningOf(read) === 'resume';
-    const event = controls && speech.hasUntold(speaker) ? { ...read, untold: true } : read;
+    const event =
+      controls && speech.hasUntold(speaker, meaningOf(read) === 'cancel') ? { ...read, untold: true } : read;
     if (event.type !== 'message' || inbound.type !== 'message') return { event };
     if (inbound.unreadable || inbound.tapback === 'nod')
       return { event: { type: 'backchannel', speaker, seq: event.seq }, message: event };
     const echo =
-      inbound.mayBeEcho && speech.echoes.judge(event.text, event.reading.control, clock.now(), false);
+      inbound.mayBeEcho &&
+      speech.judgeEcho({ text: event.text, control: event.reading.control, through: 'relay' });
     if (echo === 'echo') return { event: { type: 'delivered', speaker } };
     if (echo === 'echo_of_pause') return { event: { type: 'resume', speaker } };
     const message = { ...event, pace: event.pace ?? speech.outbox?.traits.pace };

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { EdgeSettings } from '../../../config/settings/edge';
+import { SORRY } from '../../reasoner/plain-answer';
+import { GUEST } from '../../reflex/inputs';
 import type { Conversation } from '../conversation';
 import type { InboundMessage } from '../inbound-event';
 import { LogTail } from '../log/log-tail';
-import { GUEST } from '../../reflex/inputs';
 
 const MAX_BUBBLES_SEARCHED = 500;
 const TAPBACK =
@@ -13,7 +15,10 @@ const plain = (text: string): string => text.normalize().replace(/[“”]/g, '"
 /** Reads a reaction that a messenger has turned into text, such as `Liked “It is snowing.”`. */
 @Injectable()
 export class Tapbacks {
-  constructor(private readonly tail: LogTail) {}
+  constructor(
+    private readonly tail: LogTail,
+    private readonly edge: EdgeSettings,
+  ) {}
 
   looksLikeOne({ text }: InboundMessage): boolean {
     return TAPBACK.test(text.trim());
@@ -28,10 +33,11 @@ export class Tapbacks {
     const quote = plain(words);
     const start = /^(.+?) ?(?:…|\.\.\.)$/.exec(quote)?.[1];
     const bubbles = await this.tail.last(conversation.id, ['bubble'], MAX_BUBBLES_SEARCHED);
-    const quoted = bubbles.filter(
-      ({ text }) => plain(text) === quote || (start && plain(text).startsWith(start)),
-    );
-    if (quoted.length === 0) return undefined;
+    const matches = (text: string): boolean =>
+      plain(text) === quote || Boolean(start && plain(text).startsWith(start));
+    const quoted = bubbles.filter(({ text }) => matches(text));
+    // An edge response can hold these two without their being logged.
+    if (quoted.length === 0) return [this.edge.holdingLine, SORRY].some(matches) ? 'nod' : undefined;
 
     const pending = conversation.turn?.approvals.pending;
     const asked = pending?.policy === 'confirm' && conversation.lane.controller.handoff?.speaker === speaker;

@@ -4,51 +4,71 @@ import type { ConversationState } from '../state/conversation-state';
 
 const ECHO_WITHIN_MS = 60_000;
 const MAX_SENT_KEPT = 128;
+/** A person says "ok" after our "ok" too, so one word is an echo only after this many bubbles in a row came back. */
+const ECHOES_TO_DOUBT_ONE_WORD = 3;
 const WORDS = new Intl.Segmenter(undefined, { granularity: 'word' });
 
-/** `echo_of_pause` also shows that the "hold on" just before it was an echo. */
+/** `echo_of_pause` also shows that the "hold on" before it was an echo, and should be lifted. */
 export type Verdict = 'person' | 'echo' | 'echo_of_pause';
 
-/** Knows our own bubbles when they come back, as from a relay that posts them or a microphone that hears them. */
+export interface Heard {
+  readonly text: string;
+  readonly control: Control;
+  /** A microphone is expected to echo, and changes case and punctuation. A relay gives our very words, or none. */
+  readonly through: 'relay' | 'microphone';
+}
+
+/** Knows our own bubbles when they come back, so that the agent does not answer, pause or approve itself. */
 export class Echoes {
   /** The last message was a pause in words that we had just sent. */
   private doubtfulPause = false;
 
   constructor(private readonly state: ConversationState) {}
 
-  /** One word proves nothing, since a person says "ok" too. */
   noteSent(text: string, reflex: boolean, now: number, shownBy = now): void {
-    if (!hasSeveralWords(text)) return;
-    const hash = hashOf(text);
-    const others = (this.state.sent ?? []).filter((sent) => sent.until >= now && sent.hash !== hash);
-    this.state.sent = [...others, { hash, reflex, until: shownBy + ECHO_WITHIN_MS }].slice(-MAX_SENT_KEPT);
+    const hash = exactHash(text);
+    const letters = hasSeveralWords(text) ? lettersHash(text) : undefined;
+    const others = this.recent(now).filter((sent) => sent.hash !== hash);
+    const sent = { hash, letters, reflex, until: shownBy + ECHO_WITHIN_MS };
+    this.state.sent = [...others, sent].slice(-MAX_SENT_KEPT);
   }
 
-  /**
-   * A stop or a hold is obeyed although we have just said the same. The exception is "one sec" and its like on a
-   * line that is known to echo, where the agent would otherwise pause itself in every turn.
-   */
-  judge(text: string, control: Control, now: number, expected: boolean): Verdict {
+  /** @param asking an approval is pending, which our own "Okay!" must not grant. */
+  judge({ text, control, through }: Heard, asking: boolean, now: number): Verdict {
     const { state, doubtfulPause } = this;
-    const hash = hashOf(text);
-    const match = state.sent?.find((sent) => sent.hash === hash && sent.until >= now);
+    const [hash, letters] = [exactHash(text), through === 'microphone' && lettersHash(text)];
+    const match = this.recent(now).find((sent) => sent.hash === hash || sent.letters === letters);
     this.doubtfulPause = false;
     if (!match) return 'person';
-    if (control === 'message' || control === 'backchannel') {
-      state.echoes = true;
-      return doubtfulPause && match.reflex ? 'echo_of_pause' : 'echo';
-    }
-    state.sent = state.sent?.filter((sent) => sent !== match);
-    if (match.reflex && (expected || state.echoes)) return 'echo';
+    const first = !match.back;
+    const before = state.echoes ?? 0;
+    match.back = true;
+    if (first) state.echoes = before + 1;
+
+    let echo: boolean;
+    // A control is obeyed, unless it is our own "okay, stopping", or our own "one sec" on a line that echoes.
+    if (control === 'pause') echo = first && match.reflex && (before > 0 || through === 'microphone');
+    else if (control === 'cancel' || control === 'resume') echo = first && match.reflex;
+    else if (match.letters !== undefined) echo = true;
+    else echo = first && (match.reflex || before >= (asking ? 1 : ECHOES_TO_DOUBT_ONE_WORD));
+    if (echo) return doubtfulPause ? 'echo_of_pause' : 'echo';
     this.doubtfulPause = control === 'pause';
     return 'person';
   }
+
+  /** A bubble whose time has run out with no echo shows that the line does not echo. */
+  private recent(now: number): NonNullable<ConversationState['sent']> {
+    const { state } = this;
+    if (state.sent?.some(({ until, back }) => until < now && !back)) state.echoes = undefined;
+    return (state.sent = state.sent?.filter(({ until }) => until >= now) ?? []);
+  }
 }
 
-function hashOf(text: string): string {
-  const letters = text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
-  return createHash('sha256').update(letters).digest('base64url').slice(0, 12);
-}
+const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
+
+/** Messengers add invisible characters and change line ends. */
+const exactHash = (text: string): string => digest(text.normalize().replace(/[\s\p{C}\ufffc]+/gu, ''));
+const lettersHash = (text: string): string => digest(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ''));
 
 function hasSeveralWords(text: string): boolean {
   let words = 0;

@@ -54,7 +54,7 @@ export class Outbox {
     private readonly clock: Clock,
   ) {
     this.sendEndsAt = clock.now() + SEND_GRACE_AFTER_LOAD_MS;
-    // The release before the outbox counted a bubble as heard once it was logged.
+    // A bubble that an upgrade has moved here was counted as heard when it was logged.
     for (const { id } of pending.all) history.markHeard(id, false);
   }
 
@@ -106,7 +106,8 @@ export class Outbox {
   /** @param cursor tells the bubble from one with its id in a conversation that has since been erased. */
   settle(bubbleId: string, cursor: number, result: SendResult): void {
     const bubble = this.pending.find(bubbleId);
-    if (bubble?.cursor !== cursor) return;
+    // A report that comes twice must not use up a part that has not been sent.
+    if (bubble?.cursor !== cursor || (!bubble.sending && bubble.parts.length > 1)) return;
     const now = this.clock.now();
     const lost = result.kind === 'unconfirmed' || result.kind === 'refused';
     const again = result.kind === 'retry' || (lost && this.repeatIfLost);

@@ -11,7 +11,7 @@ import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
 import { isQuestion } from './bubbles/question';
-import { Echoes } from './echoes';
+import { Echoes, type Heard, type Verdict } from './echoes';
 import { Outbox } from './outbox';
 import type { ChannelTraits, OutgoingBubble } from './outgoing';
 import { type PendingBubble, type PendingBubbles, bubbleNumber } from './pending-bubbles';
@@ -20,9 +20,9 @@ const DECLINE_ONCE_IN_MS = 60_000;
 
 /** Everything that one conversation says. It alone decides what the person has seen. */
 export class Speech {
-  readonly echoes: Echoes;
   /** Undefined off a channel, where a bubble is seen once it is in the stored log. */
   readonly outbox: Outbox | undefined;
+  private readonly echoes: Echoes;
   private bubblesStored: number;
   private lastDeclined = { bubbleId: 'b_0', at: -Infinity };
 
@@ -97,9 +97,19 @@ export class Speech {
     if (once) this.lastDeclined = { bubbleId: id, at: now };
   }
 
-  /** Whether replies of this speaker's ended turns still wait. With no speaker, anyone's. */
-  hasUntold(speaker: string | undefined): boolean {
-    return this.untold(speaker).length > 0;
+  judgeEcho(heard: Heard): Verdict {
+    const asking = this.lane.controller.toJSON().tasks[0]?.awaitingApproval ?? false;
+    return this.echoes.judge(heard, asking, this.clock.now());
+  }
+
+  /**
+   * Whether replies of this speaker's ended turns still wait. With no speaker, anyone's.
+   * @param orStored also those that the peer has yet to show. A stop cannot recall them, but is still a stop.
+   */
+  hasUntold(speaker: string | undefined, orStored: boolean): boolean {
+    if (!this.outbox) return false;
+    this.history.markDueHeard(this.clock.now());
+    return this.untold(speaker).length > 0 || (orStored && !this.state.group && this.history.hasBubbleDue);
   }
 
   /**

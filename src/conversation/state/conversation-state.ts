@@ -38,9 +38,10 @@ export interface ConversationState {
   reflexSaid: { turnId: string; text: string }[];
   /** How many turns in a row have ended in a fault. */
   faultedTurns?: number;
-  /** On a channel: hashes of what has just been sent, to know it by if it comes back. And whether any ever has. */
-  sent?: { readonly hash: string; readonly reflex: boolean; readonly until: number }[];
-  echoes?: boolean;
+  /** On a channel: hashes of what has just been sent, to know it by if it comes back. */
+  sent?: { hash: string; letters?: string; reflex: boolean; until: number; back?: boolean }[];
+  /** How many bubbles in a row have come back. */
+  echoes?: number;
 }
 
 export function blankState(): ConversationState {

@@ -32,7 +32,7 @@ export const STATE_FIELDS = {
   reflexSaid: listOf(withFields({ turnId: TEXT, text: TEXT })),
   faultedTurns: optional(AMOUNT),
   sent: optional(listOf(isRecord)),
-  echoes: optional(FLAG),
+  echoes: optional(AMOUNT),
 };
 
 export const TASK = withFields({

@@ -50,9 +50,12 @@ export class TurnScheduler {
       this.ended(handoff.turn_id, cause),
     );
     this.current = turn;
+    // A whole answer is owed to its channel however long the server was away.
+    const owed = saved?.outbox?.ending && this.context.speech.outbox;
     if (handoff.stopped && handoff.stopped !== 'failure') turn.stop(handoff.stopped);
     else if (handoff.stopped ?? saved?.failure) turn.stop(saved?.failure ?? 'fault');
-    else if (handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough)) turn.stop('outage');
+    else if (!owed && handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough))
+      turn.stop('outage');
     if (saved) turn.recover(this.context.ownership.tookOver);
     turn.start();
   }

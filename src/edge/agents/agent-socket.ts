@@ -7,7 +7,8 @@ import { type Ack, type Command, ackOf } from './commands';
 
 export const MAX_SILENT_BEATS = 3;
 const MAX_UNSENT_BYTES = 1_048_576;
-const MAX_ACKS_AWAITED = 1024;
+const MAX_SENDS_AT_ONCE = 64;
+const MAX_ACKS_AWAITED = 256;
 const CLOSE_GRACE_MS = 1000;
 
 interface Frame {
@@ -28,6 +29,7 @@ export class AgentSocket {
   /** By command id, oldest first. An ack that is late still counts. */
   private readonly awaited = new Map<string, (ack: Ack) => void>();
   private silentBeats = 0;
+  private sending = 0;
 
   constructor(
     readonly agentId: string,
@@ -49,6 +51,10 @@ export class AgentSocket {
     return this.ws.readyState === WebSocket.OPEN;
   }
 
+  get busy(): boolean {
+    return this.sending >= MAX_SENDS_AT_ONCE;
+  }
+
   /** Aborts once nothing more can be sent. */
   get ended(): AbortSignal {
     return this.ending.signal;
@@ -58,13 +64,14 @@ export class AgentSocket {
   send(command: Command, signal: AbortSignal, late: (ack: Ack) => void): Promise<Ack | undefined> {
     const [oldest] = this.awaited.keys();
     if (oldest && this.awaited.size >= MAX_ACKS_AWAITED) this.awaited.delete(oldest);
-    return new Promise((resolve) => {
+    this.sending += 1;
+    return new Promise<Ack | undefined>((resolve) => {
       this.awaited.set(command.command_id, (ack) => (signal.aborted ? late(ack) : resolve(ack)));
       const giveUp = (): void => resolve(undefined);
       this.ended.addEventListener('abort', giveUp, { signal });
       signal.addEventListener('abort', giveUp);
       this.write({ type: 'command', data: command });
-    });
+    }).finally(() => (this.sending -= 1));
   }
 
   acknowledge(commandId: string, ack: Ack): void {

@@ -68,6 +68,7 @@ export class AgentSockets implements OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     this.closing = true;
+    await this.channels.drain();
     const closes = [...this.sockets.values()].map((socket) => close(socket, 'restarting'));
     await Promise.all([...closes, ...this.running]);
   }

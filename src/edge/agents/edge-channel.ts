@@ -3,6 +3,7 @@ import { EdgeSettings } from '../../../config/settings/edge';
 import type { Channel, ChannelTraits, OutgoingBubble, SendResult } from '../../channels/channel';
 import { Channels } from '../../channels/channels';
 import { Conversations } from '../../conversation/conversations';
+import { MAX_BUBBLE_UNITS } from '../../conversation/delivery/bubbles/paragraph';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { OutboxStore } from '../../store/outbox-store';
@@ -10,8 +11,8 @@ import { addressOf, conversationIdOf } from './address';
 import type { AgentSocket } from './agent-socket';
 import { AgentSockets } from './agent-sockets';
 import { type Ack, type Command, schedule, sendNow } from './commands';
+import { EdgeMessages } from './edge-messages';
 
-const MAX_TEXT_UNITS = 5000;
 const MAX_THREADS_PER_SYNC = 200;
 /** What an agent takes to show one message. */
 const SHOWING_MS = 250;
@@ -27,13 +28,14 @@ export class EdgeChannel implements Channel, OnModuleInit {
   constructor(
     private readonly channels: Channels,
     private readonly sockets: AgentSockets,
+    private readonly messages: EdgeMessages,
     private readonly conversations: Conversations,
     private readonly outbox: OutboxStore,
     private readonly settings: EdgeSettings,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    this.traits = { maxChars: MAX_TEXT_UNITS, atMostOnce: true, sendTimeoutMs: settings.ackTimeoutMs };
+    this.traits = { maxChars: MAX_BUBBLE_UNITS, atMostOnce: true, sendTimeoutMs: settings.ackTimeoutMs };
   }
 
   onModuleInit(): void {
@@ -54,12 +56,14 @@ export class EdgeChannel implements Channel, OnModuleInit {
 
   async send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult> {
     const socket = this.socketFor(conversationId);
-    if (!socket || !(await this.sockets.isNewest(socket).catch(() => false))) return { kind: 'retry' };
+    const newest = socket && (await this.sockets.isNewest(socket).catch(() => false));
+    if (!newest || socket.busy || signal.aborted) return { kind: 'retry' };
     const scheduled = this.older.has(socket);
     const command = scheduled
       ? schedule(conversationId, bubble.text, bubble.group, this.clock.now())
       : sendNow(conversationId, bubble);
     const ack = await socket.send(command, signal, (late) => {
+      if (late === 'unknown_command') this.older.add(socket);
       if (late === 'completed' && !scheduled) void this.confirm(conversationId, bubble);
     });
     return this.resultOf(ack, socket, scheduled);
@@ -73,6 +77,8 @@ export class EdgeChannel implements Channel, OnModuleInit {
       if (await this.sockets.has(agentId)) return [];
       const prefix = conversationIdOf({ agentId, threadId: '' });
       for (const id of await this.outbox.waiting(prefix, '', MAX_THREADS_PER_SYNC)) {
+        // A response is shown at once, and a sync only on the agent's next tick.
+        if (this.messages.isAnswering(id)) continue;
         const collected = await this.conversations.outbox(id, { op: 'collect', showsWithinMs });
         if (!collected || 'reason' in collected) continue;
         const now = this.clock.now();

@@ -36,6 +36,8 @@ const APOLOGY: Answer = {
 /** Takes an agent's message from its arrival to its response. */
 @Injectable()
 export class EdgeMessages {
+  private readonly open = new Set<EdgeMessage>();
+
   constructor(
     private readonly conversations: Conversations,
     private readonly sockets: AgentSockets,
@@ -53,13 +55,19 @@ export class EdgeMessages {
   async receive(message: EdgeMessage, line: Line): Promise<EdgeResponse> {
     const { response, path, reason } =
       message.text.trim() || message.attachments
-        ? await this.serve(message, line)
+        ? await this.serve(message, line).finally(() => this.open.delete(message))
         : silence('silent', 'the message has no text');
     this.paths.record(message.conversationId, path, reason);
     return response;
   }
 
+  /** Whether a request of that conversation is open on this instance. */
+  isAnswering(conversationId: string): boolean {
+    return [...this.open].some((message) => message.conversationId === conversationId);
+  }
+
   private async serve(message: EdgeMessage, line: Line): Promise<Answer> {
+    this.open.add(message);
     const deadline = this.clock.now() + this.settings.replyTimeoutMs;
     const failed = (error: unknown): void =>
       this.log.error(

@@ -3,6 +3,7 @@ import { parseStored } from '../../runtime/stored-json';
 
 const ROWS_PER_PAGE = 200;
 const MAX_WAITING_BUBBLES = 500;
+const HOLD_MS = 600_000;
 const DIALOGUE_ID = 'valawai:dialogue';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -70,10 +71,18 @@ async function moveThreads(db: Db): Promise<void> {
 function waitingIn({ waiting, unacked, speakers }: Fields): Fields[] {
   const questions = listIn(unacked).filter(({ approvalId, withdrawn }) => approvalId && !withdrawn);
   const bubbles = new Map<unknown, Fields & { parts: unknown[] }>();
-  for (const { bubbleId: id, text, bubbleType, key, ...rest } of [...questions, ...listIn(waiting)]) {
+  for (const { bubbleId: id, text, bubbleType, key, held, ...rest } of [...questions, ...listIn(waiting)]) {
     const speaker = listIn(speakers).find(({ turnId }) => turnId === rest.turnId)?.speaker;
     const role = { reflex: 'opener', burst: 'burst' }[rest.kind === 'reply' ? String(bubbleType) : ''];
-    bubbles.set(id, { ...rest, id, speaker, role, parts: [...(bubbles.get(id)?.parts ?? []), text] });
+    const heldUntil = held ? Date.now() + HOLD_MS : undefined;
+    bubbles.set(id, {
+      ...rest,
+      id,
+      speaker,
+      role,
+      heldUntil,
+      parts: [...(bubbles.get(id)?.parts ?? []), text],
+    });
   }
   return [...bubbles.values()];
 }
