@@ -35,6 +35,24 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
+    files: ['src/**/*.ts'],
+    ignores: ['src/edge/twospeed-controller.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              group: ['@nestjs/common', '@nestjs/common/**'],
+              importNames: ['Controller'],
+              message: 'Use @TwospeedController: a plain controller checks no key and no lane.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
     // Time comes from the injected Clock, so that real code can run in virtual time.
     files: ['src/**/*.ts'],
     ignores: ['**/*.spec.ts', 'src/runtime/clock.ts', 'src/client/**', 'src/cli/**'],

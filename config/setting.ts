@@ -61,6 +61,15 @@ export function integer(min: number, max: number): Kind {
   };
 }
 
+/** From 0 up, written with or without a point. */
+export function decimal(allowed: string, valid: (value: number) => boolean): Kind {
+  return {
+    allowed,
+    parse: (text) => (/^(?:\d*\.)?\d+$/.test(text) ? Number(text) : text),
+    valid: (value) => typeof value === 'number' && valid(value),
+  };
+}
+
 export function secret(kind: Kind): Kind {
   return { ...kind, secret: true };
 }
@@ -73,6 +82,7 @@ const BOOLEANS = new Map<string, boolean>([
 ]);
 
 export const TEXT = textThat('text', () => true);
+export const FRACTION = decimal('a number from 0 to 1', (value) => value <= 1);
 export const DELAY_MS = integer(0, MAX_TIMER_MS);
 export const TIMEOUT_MS = integer(1, MAX_TIMER_MS);
 
@@ -80,12 +90,6 @@ export const BOOLEAN: Kind = {
   allowed: 'true or false (also 1/0, yes/no, on/off)',
   parse: (text) => BOOLEANS.get(text.toLowerCase()) ?? text,
   valid: (value) => typeof value === 'boolean',
-};
-
-export const FRACTION: Kind = {
-  allowed: 'a number from 0 to 1',
-  parse: (text) => (/^(?:\d*\.)?\d+$/.test(text) ? Number(text) : text),
-  valid: (value) => typeof value === 'number' && value <= 1,
 };
 
 export const HTTP_URL = textThat('an http:// or https:// URL with no user name or password', (text) =>

@@ -1,10 +1,6 @@
-import { FRACTION, HTTP_URL, KEY, type Kind, Setting, TEXT, TIMEOUT_MS, integer, oneOf } from '../setting';
+import { HTTP_URL, KEY, Setting, TEXT, TIMEOUT_MS, decimal, integer, oneOf } from '../setting';
 
-const TEMPERATURE: Kind = {
-  allowed: 'a number from 0 to 2',
-  parse: FRACTION.parse,
-  valid: (value) => typeof value === 'number' && value <= 2,
-};
+const TEMPERATURE = decimal('a number from 0 to 2', (value) => value <= 2);
 
 export class ModelSettings {
   @Setting('OPENAI_API_KEY', KEY, 'Key for the model server. This or `OPENAI_BASE_URL` turns the model on.')

@@ -1,15 +1,11 @@
 import { isIP } from 'node:net';
-import { type Kind, Setting, integer, oneOf, textThat } from '../setting';
+import { Setting, decimal, integer, oneOf, secret, textThat } from '../setting';
 
 const HOST = textThat('an IP address or a host name', (text) => isIP(text) > 0 || /^[\w.-]+$/.test(text));
 const DATABASE_URL = textThat('sqlite:PATH, sqlite::memory: or a postgres:// URL', (text) =>
   /^(sqlite:.|postgres(ql)?:\/\/)/.test(text),
 );
-const DAYS: Kind = {
-  allowed: 'a number above 0, up to 36500',
-  parse: (text) => (/^\d*\.?\d+$/.test(text) ? Number(text) : text),
-  valid: (value) => typeof value === 'number' && value > 0 && value <= 36_500,
-};
+const DAYS = decimal('a number above 0, up to 36500', (value) => value > 0 && value <= 36_500);
 
 export class ServerSettings {
   @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
@@ -27,7 +23,7 @@ export class ServerSettings {
 
   @Setting(
     'DATABASE_URL',
-    { ...DATABASE_URL, secret: true },
+    secret(DATABASE_URL),
     'Where everything is stored. A relative path starts at the working directory. Instances can share PostgreSQL.',
   )
   readonly databaseUrl: string = 'sqlite:data/twospeed.db';

@@ -7,8 +7,8 @@ import { Conversations } from '../conversation/conversations';
 import { isReserved } from '../edge/conversation-id';
 import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
-import { ValidateName } from '../edge/validation/decorators';
 import { validateDto } from '../edge/validation/dto.pipe';
+import { Field, NAME } from '../edge/validation/fields';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
@@ -16,7 +16,7 @@ import { withPacket } from './nest-packets';
 import { ReturnedNotices } from './returned-notices';
 
 class AddressDto {
-  @ValidateName() conversation_id!: string;
+  @Field(NAME) conversation_id!: string;
 }
 
 /** Every event of every conversation. */

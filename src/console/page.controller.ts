@@ -1,9 +1,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { Get, Header, Param, StreamableFile, applyDecorators } from '@nestjs/common';
-import { ApiNotFoundResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
+import { ApiParam } from '@nestjs/swagger';
 import { Gate } from '../authority/gate-rule';
-import { ApiTextResponse } from '../edge/api-responses';
+import { ApiRoute, textIn } from '../edge/openapi';
 import { Problem } from '../edge/problem';
 import { TwospeedController } from '../edge/twospeed-controller';
 
@@ -40,8 +40,7 @@ function PageHeaders(): MethodDecorator {
 }
 
 /** Serves the console's files. They are read once, so no request ever names a path on disk. */
-@ApiTags('Service')
-@TwospeedController()
+@TwospeedController('', 'Service')
 export class PageController {
   private readonly files = new Map(
     [...readdirSync(FOLDER), ...Object.keys(LIBRARIES)].flatMap((name) => {
@@ -54,20 +53,20 @@ export class PageController {
   @Get()
   @Gate({ lane: 'deliberative', access: 'none' })
   @PageHeaders()
-  @ApiOperation({ operationId: 'console', summary: 'The console' })
-  @ApiTextResponse('A page with no outside assets. Its data needs a key.', 'text/html')
-  page(): StreamableFile {
-    return this.file('index.html');
+  @ApiRoute('The console', { 200: textIn('text/html') })
+  console(): StreamableFile {
+    return this.consoleFile('index.html');
   }
 
   @Get('console/:file')
   @Gate({ lane: 'deliberative', access: 'none' })
   @PageHeaders()
-  @ApiOperation({ operationId: 'consoleFile', summary: "The console's files" })
+  @ApiRoute("The console's files", {
+    200: textIn('text/javascript', 'text/css', 'image/svg+xml'),
+    404: 'There is no such file.',
+  })
   @ApiParam({ name: 'file', example: 'main.js' })
-  @ApiTextResponse('The file.', 'text/javascript', 'text/css', 'image/svg+xml')
-  @ApiNotFoundResponse({ description: 'There is no such file.' })
-  file(@Param('file') name: string): StreamableFile {
+  consoleFile(@Param('file') name: string): StreamableFile {
     const file = this.files.get(name);
     if (!file) throw new Problem(404, 'The console has no such file.');
     return new StreamableFile(file.body, { type: file.type });

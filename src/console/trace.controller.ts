@@ -1,48 +1,29 @@
 import { Get, Header, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiProperty, ApiTags } from '@nestjs/swagger';
 import { AuditChain } from '../authority/audit-chain';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { MAX_PAGE_BYTES } from '../conversation/log/log-feed';
-import { AuditEntryDto } from '../edge/admin.dto';
-import { ApiTime } from '../edge/api-properties';
-import { ApiUnavailableResponse, DIAGNOSTIC } from '../edge/api-responses';
-import { ApiConversationId, ConversationId } from '../edge/conversation-id';
+import { ConversationId } from '../edge/conversation-id';
+import { ApiRoute, DIAGNOSTIC, UNAVAILABLE } from '../edge/openapi';
 import { unavailable } from '../edge/problem';
 import { TwospeedController } from '../edge/twospeed-controller';
-import { ForbidUnknownFields, ValidateStringThat } from '../edge/validation/decorators';
+import { ForbidUnknownFields, OptionalField, stringThat } from '../edge/validation/fields';
 import { Clock } from '../runtime/clock';
 import { ConversationStore } from '../store/conversation-store';
-import { type Step, type Trace, type Verdict, stepsOf, verdictsOf } from './trace';
+import { Trace, stepsOf, verdictsOf } from './trace';
 
 const MAX_ROWS_PER_PAGE = 500;
+const TRACE_CURSOR = stringThat('the cursor of an earlier page of the trace', (text) =>
+  /^\d{1,15}\.\d{1,15}$/.test(text),
+);
 
 @ForbidUnknownFields()
 class TraceQueryDto {
-  @ValidateStringThat(
-    'the cursor of an earlier page of the trace',
-    (text) => /^\d{1,15}\.\d{1,15}$/.test(text),
-    {
-      optional: true,
-      description: "The last page's `cursor`.",
-    },
-  )
-  after: string = '0.0';
-}
-
-class TraceDto implements Trace {
-  @ApiProperty({ type: 'array', items: { type: 'object', additionalProperties: true } }) steps!: Step[];
-  @ApiProperty({ type: [AuditEntryDto] }) verdicts!: Verdict[];
-  @ApiProperty({ description: 'The next `after`: a place in the log and one in the audit chain.' })
-  cursor!: string;
-  @ApiProperty({ description: 'There may be another page already, even if this one is empty.' })
-  more!: boolean;
-  @ApiTime({ description: "The server's time, for drawing work that is still running." }) now!: string;
+  @OptionalField(TRACE_CURSOR, "The last page's `cursor`.") after: string = '0.0';
 }
 
 /** Diagnostic: the model calls, skill calls, grants and refusals of one conversation. */
-@ApiTags('Admin')
-@TwospeedController('v1')
+@TwospeedController('v1', 'Admin')
 export class TraceController {
   constructor(
     private readonly conversations: Conversations,
@@ -54,15 +35,12 @@ export class TraceController {
   @Get('conversations/:id/trace')
   @Header('cache-control', 'no-store')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({
-    operationId: 'readTrace',
-    summary: "See a conversation's model calls, skill calls, grants and refusals",
+  @ApiRoute("See a conversation's model calls, skill calls, grants and refusals", {
     description: DIAGNOSTIC,
+    200: Trace,
+    503: UNAVAILABLE,
   })
-  @ApiConversationId()
-  @ApiOkResponse({ type: TraceDto, description: "A page of what the console's timeline draws." })
-  @ApiUnavailableResponse()
-  async trace(@ConversationId() id: string, @Query() { after }: TraceQueryDto): Promise<TraceDto> {
+  async readTrace(@ConversationId() id: string, @Query() { after }: TraceQueryDto): Promise<Trace> {
     const [cursor = 0, position = 0] = after.split('.').map(Number);
     const failure = await this.conversations.flush(id);
     if (failure) throw unavailable(failure);

@@ -1,5 +1,8 @@
+import { ApiProperty } from '@nestjs/swagger';
 import type { ChainedEntry } from '../authority/audit-chain';
 import type { ReplayRecord } from '../conversation/state/journal';
+import { AuditEntryDto } from '../edge/admin.dto';
+import { ANY_OBJECT, ApiTime } from '../edge/openapi';
 import { parseStored } from '../runtime/stored-json';
 import { INPUT_ROW, type StoredEvent } from '../store/conversation-store';
 
@@ -12,15 +15,13 @@ export type Step = { readonly cursor: number; readonly at: string } & (
 
 export type Verdict = Extract<ChainedEntry, { kind: 'grant' | 'refusal' }>;
 
-export interface Trace {
-  readonly steps: readonly Step[];
-  readonly verdicts: readonly Verdict[];
-  /** The next page's `after`: a place in the log and one in the audit chain. */
-  readonly cursor: string;
-  /** There may be another page already, even if this one is empty. */
-  readonly more: boolean;
-  /** The server's time, for drawing work that is still running. */
-  readonly now: string;
+export class Trace {
+  @ApiProperty({ type: 'array', items: ANY_OBJECT }) steps!: readonly Step[];
+  @ApiProperty({ type: [AuditEntryDto] }) verdicts!: readonly Verdict[];
+  @ApiProperty({ description: 'The next `after`: a place in the log and in the audit chain.' })
+  cursor!: string;
+  @ApiProperty({ description: 'There may be another page, even if this one is empty.' }) more!: boolean;
+  @ApiTime({ description: "The server's time, for drawing work that is still running." }) now!: string;
 }
 
 export function stepsOf(rows: readonly StoredEvent[]): Step[] {

@@ -1,5 +1,4 @@
 import { Get, Query } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { declarationsOf } from '../../config/setting';
 import { Settings, sectionsOf } from '../../config/settings';
 import { AuditChain } from '../authority/audit-chain';
@@ -16,14 +15,13 @@ import {
   SkillListDto,
   toMillis,
 } from './admin.dto';
-import { ApiObjectResponse, DIAGNOSTIC } from './api-responses';
+import { ANY_OBJECT, ApiRoute, DIAGNOSTIC } from './openapi';
 import { TwospeedController } from './twospeed-controller';
 
 const MASK = '********';
 
 /** Each page's `cursor` is the next page's `after`. */
-@ApiTags('Admin')
-@TwospeedController('v1')
+@TwospeedController('v1', 'Admin')
 export class AdminController {
   constructor(
     private readonly store: ConversationStore,
@@ -35,9 +33,11 @@ export class AdminController {
 
   @Get('conversations')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({ operationId: 'listConversations', summary: 'List conversations, by id' })
-  @ApiOkResponse({ type: ConversationPageDto, description: 'A page. An empty one is the last.' })
-  async conversations(@Query() { after, limit }: ConversationsQueryDto): Promise<ConversationPageDto> {
+  @ApiRoute('List conversations, by id', {
+    description: 'An empty page is the last.',
+    200: ConversationPageDto,
+  })
+  async listConversations(@Query() { after, limit }: ConversationsQueryDto): Promise<ConversationPageDto> {
     const rows = await this.store.list(after ?? '', Number(limit));
     return {
       conversations: rows.map(({ id, busy, updated_at }) => ({
@@ -51,9 +51,8 @@ export class AdminController {
 
   @Get('skills')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({ operationId: 'listSkills', summary: 'List skills, with their policy' })
-  @ApiOkResponse({ type: SkillListDto, description: 'Built-in skills and MCP tools.' })
-  skills(): SkillListDto {
+  @ApiRoute('List skills, with their policy', { 200: SkillListDto })
+  listSkills(): SkillListDto {
     const skills = this.registry.list().filter(({ source }) => source !== 'internal');
     return {
       skills: skills.map((skill) => ({
@@ -71,9 +70,11 @@ export class AdminController {
 
   @Get('config')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({ operationId: 'readConfig', summary: 'See the settings in force', description: DIAGNOSTIC })
-  @ApiObjectResponse('Every setting by name. Secrets are masked, and what is unset is null.')
-  config(): Record<string, unknown> {
+  @ApiRoute('See the settings in force', {
+    description: DIAGNOSTIC,
+    200: { schema: ANY_OBJECT, description: 'By name. Secrets are masked, and what is unset is null.' },
+  })
+  readConfig(): Record<string, unknown> {
     const entries = sectionsOf(this.settings).flatMap(([, section]) =>
       declarationsOf(section).map(({ names: [name], property, kind }) => {
         const value = section[property] ?? null;
@@ -85,9 +86,8 @@ export class AdminController {
 
   @Get('audit')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({ operationId: 'readAudit', summary: 'Read the audit chain' })
-  @ApiOkResponse({ type: AuditPageDto, description: 'A page, oldest first.' })
-  async entries(@Query() query: AuditQueryDto): Promise<AuditPageDto> {
+  @ApiRoute('Read the audit chain, oldest first', { 200: AuditPageDto })
+  async readAudit(@Query() query: AuditQueryDto): Promise<AuditPageDto> {
     const { after, limit, conversation_id, from, to } = query;
     const entries = await this.audit.page({
       after: Number(after),
@@ -101,12 +101,8 @@ export class AdminController {
 
   @Get('audit/verify')
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({ operationId: 'verifyAudit', summary: 'Verify the audit chain' })
-  @ApiOkResponse({
-    type: AuditVerdictDto,
-    description: 'Its head if it is whole, and else the first bad entry.',
-  })
-  verify(): Promise<AuditVerdictDto> {
+  @ApiRoute('Verify the audit chain', { 200: AuditVerdictDto })
+  verifyAudit(): Promise<AuditVerdictDto> {
     return this.audit.verify();
   }
 }

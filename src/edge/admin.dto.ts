@@ -2,10 +2,9 @@ import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { DateTime } from 'luxon';
 import type { ChainedEntry } from '../authority/audit-chain';
 import type { Policy, SkillDefinition, SkillResult } from '../skills/skill';
-import { ApiAnyObject, ApiCount, ApiTime } from './api-properties';
-import { ValidateCursor } from './conversations.dto';
 import { SKILL_STATUSES } from './log-events.dto';
-import { ForbidUnknownFields, ValidateName, ValidateStringThat } from './validation/decorators';
+import { ApiAnyObject, ApiCount, ApiTime } from './openapi';
+import { CURSOR, ForbidUnknownFields, NAME, OptionalField, stringThat } from './validation/fields';
 
 const MAX_PAGE_ITEMS = 1000;
 const POLICIES: Policy[] = ['allow', 'confirm', 'review', 'deny'];
@@ -14,38 +13,26 @@ export function toMillis(time: string): number {
   return DateTime.fromISO(time, { zone: 'utc' }).toMillis();
 }
 
-function ValidateLimit(): PropertyDecorator {
-  return ValidateStringThat(
-    `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
-    (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
-    { optional: true, type: 'integer', minimum: 1, maximum: MAX_PAGE_ITEMS, description: '100 by default.' },
-  );
-}
-
-function ValidateTime(): PropertyDecorator {
-  return ValidateStringThat(
-    'an ISO date or time, such as 2027-02-04',
-    (text) => !Number.isNaN(toMillis(text)),
-    {
-      optional: true,
-      description: 'An ISO date or time, in UTC unless it says otherwise.',
-    },
-  );
-}
+const LIMIT = stringThat(
+  `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
+  (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
+  { type: 'integer', minimum: 1, maximum: MAX_PAGE_ITEMS, description: '100 by default.' },
+);
+const TIME = stringThat('an ISO date or time, such as 2027-02-04', (text) => !Number.isNaN(toMillis(text)));
 
 @ForbidUnknownFields()
 export class ConversationsQueryDto {
-  @ValidateName({ optional: true, description: "The last page's `cursor`." }) after?: string;
-  @ValidateLimit() limit: string = '100';
+  @OptionalField(NAME, "The last page's `cursor`.") after?: string;
+  @OptionalField(LIMIT) limit: string = '100';
 }
 
 @ForbidUnknownFields()
 export class AuditQueryDto {
-  @ValidateCursor("The last page's `cursor`.") after: string = '0';
-  @ValidateLimit() limit: string = '100';
-  @ValidateName({ optional: true }) conversation_id?: string;
-  @ValidateTime() from?: string;
-  @ValidateTime() to?: string;
+  @OptionalField(CURSOR, "The last page's `cursor`.") after: string = '0';
+  @OptionalField(LIMIT) limit: string = '100';
+  @OptionalField(NAME) conversation_id?: string;
+  @OptionalField(TIME, 'An ISO date or time, in UTC unless it says otherwise.') from?: string;
+  @OptionalField(TIME, 'An ISO date or time, in UTC unless it says otherwise.') to?: string;
 }
 
 class ConversationSummaryDto {

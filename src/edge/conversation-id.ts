@@ -1,6 +1,7 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
 import { type Caller, callers } from '../authority/gate-rule';
+import { onItsRoute } from './openapi';
 import { Problem, invalid } from './problem';
 import { A_NAME, MAX_NAME_CHARS, isName } from './validation/limits';
 
@@ -19,6 +20,12 @@ export function refuseReserved(id: string, caller: Caller | undefined): void {
   }
 }
 
+const ID_PARAMETER = ApiParam({
+  name: 'id',
+  description: 'Any text, URL-encoded. A conversation is created by its first event.',
+  schema: { type: 'string', minLength: 1, maxLength: MAX_NAME_CHARS, example: 'ana' },
+});
+
 /** The `:id` of the path. With `speaks`, a reserved id is refused before the body is validated. */
 export const ConversationId = createParamDecorator(
   (options: { speaks: true } | undefined, context: ExecutionContext): string => {
@@ -28,12 +35,5 @@ export const ConversationId = createParamDecorator(
     if (options?.speaks) refuseReserved(id, callers.get(request));
     return id;
   },
+  [onItsRoute(ID_PARAMETER)],
 );
-
-export function ApiConversationId(): MethodDecorator {
-  return ApiParam({
-    name: 'id',
-    description: 'Any text, URL-encoded. A conversation is created by its first event.',
-    schema: { type: 'string', minLength: 1, maxLength: MAX_NAME_CHARS, example: 'ana' },
-  });
-}

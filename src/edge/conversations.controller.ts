@@ -1,32 +1,18 @@
-import { Body, Delete, Get, HttpCode, Param, Post, Query, Res, applyDecorators } from '@nestjs/common';
+import { Body, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import {
-  ApiAcceptedResponse,
-  ApiConflictResponse,
-  ApiExtraModels,
-  ApiForbiddenResponse,
-  ApiHeader,
-  ApiNoContentResponse,
-  ApiNotFoundResponse,
-  ApiOkResponse,
-  ApiOperation,
-  ApiParam,
-  ApiTags,
-  ApiTooManyRequestsResponse,
-  getSchemaPath,
-} from '@nestjs/swagger';
+import { ApiHeader, ApiParam, getSchemaPath } from '@nestjs/swagger';
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { CONTROL_TYPES } from '../reflex/inputs';
-import { ApiUnavailableResponse } from './api-responses';
-import { ApiConversationId, ConversationId, isReserved, refuseReserved } from './conversation-id';
+import { ConversationId, isReserved, refuseReserved } from './conversation-id';
 import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
 import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
 import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
 import { type PlatformResponse, nodeResponse } from './node-http';
+import { ApiRoute, UNAVAILABLE } from './openapi';
 import { Problem, acknowledgementOf, unavailable } from './problem';
 import { TwospeedController } from './twospeed-controller';
 
@@ -35,23 +21,16 @@ function laneOfEvent(body: unknown): Lane {
   return CONTROL_TYPES.some((control) => control === type) ? 'reflex' : 'deliberative';
 }
 
-function ApiReadsLog(): MethodDecorator {
-  return applyDecorators(
-    ApiExtraModels(EventPageDto),
-    ApiHeader({ name: 'Last-Event-ID', description: 'Where a stream resumes. It wins over `after`.' }),
-    ApiOkResponse({
-      description: 'A page or, with `Accept: text/event-stream`, a stream whose ids are cursors.',
-      content: {
-        'application/json': { schema: { $ref: getSchemaPath(EventPageDto) } },
-        'text/event-stream': { schema: { type: 'string' } },
-      },
-    }),
-    ApiUnavailableResponse(),
-  );
-}
+const LAST_EVENT_ID = { name: 'Last-Event-ID', description: 'Where a stream resumes. It wins over `after`.' };
+const PAGE_OR_STREAM = {
+  description: 'A page or, with `Accept: text/event-stream`, a stream whose ids are cursors.',
+  content: {
+    'application/json': { schema: { $ref: getSchemaPath(EventPageDto) } },
+    'text/event-stream': { schema: { type: 'string' } },
+  },
+};
 
-@ApiTags('Conversations')
-@TwospeedController('v1')
+@TwospeedController('v1', 'Conversations')
 export class ConversationsController {
   constructor(
     private readonly conversations: Conversations,
@@ -63,21 +42,15 @@ export class ConversationsController {
   @Post('conversations/:id/events')
   @HttpCode(202)
   @Gate({ lane: laneOfEvent, access: 'reflex' })
-  @ApiOperation({
-    operationId: 'postEvent',
-    summary: 'Say something, or interrupt, pause, resume or cancel',
+  @ApiRoute('Say something, or interrupt, pause, resume or cancel', {
     description: 'The reflex lane answers as soon as the event is stored. The reply follows in the log.',
+    202: AcknowledgementDto,
+    200: { type: AcknowledgementDto, description: 'Its `id` had been seen. This is the first answer again.' },
+    409: 'Stale, by its `seq`.',
+    429: 'Over REFLEX_QUEUE_DEPTH or MAX_MESSAGES_PER_MINUTE.',
+    503: UNAVAILABLE,
   })
-  @ApiConversationId()
-  @ApiAcceptedResponse({ type: AcknowledgementDto, description: 'Taken.' })
-  @ApiOkResponse({
-    type: AcknowledgementDto,
-    description: 'Its `id` had been seen. This is the first answer again.',
-  })
-  @ApiConflictResponse({ description: 'Stale, by its `seq`.' })
-  @ApiTooManyRequestsResponse({ description: 'Over REFLEX_QUEUE_DEPTH or MAX_MESSAGES_PER_MINUTE.' })
-  @ApiUnavailableResponse()
-  async post(
+  async postEvent(
     @ConversationId() id: string,
     @Body() body: EventDto,
     @CurrentCaller() caller: Caller,
@@ -95,10 +68,9 @@ export class ConversationsController {
 
   @Get('conversations/:id/events')
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiOperation({ operationId: 'readEvents', summary: "Read a conversation's log" })
-  @ApiConversationId()
-  @ApiReadsLog()
-  read(
+  @ApiRoute("Read a conversation's log", { 200: PAGE_OR_STREAM, 503: UNAVAILABLE })
+  @ApiHeader(LAST_EVENT_ID)
+  readEvents(
     @ConversationId() id: string,
     @Query() query: LogQueryDto,
     @Res() response: PlatformResponse,
@@ -108,19 +80,16 @@ export class ConversationsController {
 
   @Get('events')
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiOperation({ operationId: 'readAllEvents', summary: "Read every conversation's log, on one connection" })
-  @ApiReadsLog()
-  readAll(@Query() query: LogQueryDto, @Res() response: PlatformResponse): Promise<void> {
+  @ApiRoute("Read every conversation's log, on one connection", { 200: PAGE_OR_STREAM, 503: UNAVAILABLE })
+  @ApiHeader(LAST_EVENT_ID)
+  readAllEvents(@Query() query: LogQueryDto, @Res() response: PlatformResponse): Promise<void> {
     return this.reader.serve(null, query, nodeResponse(response));
   }
 
   @Get('conversations/:id')
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiOperation({ operationId: 'viewConversation', summary: "See a conversation's state" })
-  @ApiConversationId()
-  @ApiOkResponse({ type: ConversationDto, description: 'One that has no events is idle.' })
-  @ApiUnavailableResponse()
-  async view(@ConversationId() id: string): Promise<ConversationDto> {
+  @ApiRoute("See a conversation's state", { 200: ConversationDto, 503: UNAVAILABLE })
+  async viewConversation(@ConversationId() id: string): Promise<ConversationDto> {
     const view = await this.conversations.view(id);
     if ('kind' in view) throw unavailable(view);
     return view;
@@ -129,14 +98,11 @@ export class ConversationsController {
   @Delete('conversations/:id')
   @HttpCode(204)
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiOperation({
-    operationId: 'eraseConversation',
-    summary: 'Cancel its turn, and erase its log, lists and reminders',
+  @ApiRoute('Cancel its turn, and erase its log, lists and reminders', {
+    204: 'Erased, or there was nothing.',
+    503: UNAVAILABLE,
   })
-  @ApiConversationId()
-  @ApiNoContentResponse({ description: 'Erased, or there was nothing.' })
-  @ApiUnavailableResponse()
-  async erase(@ConversationId() id: string): Promise<void> {
+  async eraseConversation(@ConversationId() id: string): Promise<void> {
     const failure = await this.conversations.erase(id);
     if (failure) throw unavailable(failure);
   }
@@ -144,15 +110,15 @@ export class ConversationsController {
   @Post('conversations/:id/approvals/:approval_id')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiOperation({ operationId: 'answerApproval', summary: 'Approve or deny a skill call' })
-  @ApiConversationId()
+  @ApiRoute('Approve or deny a skill call', {
+    200: ApprovalDto,
+    403: 'It is for another speaker, or for an admin key.',
+    404: 'There is no such approval.',
+    409: 'It is no longer pending.',
+    503: UNAVAILABLE,
+  })
   @ApiParam({ name: 'approval_id', description: 'From the `approval` event.', example: 'paste-it-here' })
-  @ApiOkResponse({ type: ApprovalDto, description: 'Answered.' })
-  @ApiForbiddenResponse({ description: 'It is for another speaker, or for an admin key.' })
-  @ApiNotFoundResponse({ description: 'There is no such approval.' })
-  @ApiConflictResponse({ description: 'It is no longer pending.' })
-  @ApiUnavailableResponse()
-  async answer(
+  async answerApproval(
     @ConversationId({ speaks: true }) id: string,
     @Param('approval_id') approvalId: string,
     @Body() { approve, speaker }: ApprovalAnswerDto,

@@ -3,15 +3,17 @@ import type { InboundEvent } from '../conversation/inbound-event';
 import { ATTACHMENT_KINDS, type Attachment, CONTROL_TYPES, PACES, type Pace } from '../reflex/inputs';
 import { invalid } from './problem';
 import {
+  BOOLEAN,
+  Field,
   ForbidUnknownFields,
-  ValidateBoolean,
-  ValidateEnum,
-  ValidateListOf,
-  ValidateName,
-  ValidateString,
-  ValidateStringThat,
-  ValidateThat,
-} from './validation/decorators';
+  NAME,
+  OptionalField,
+  type Rule,
+  STRING,
+  listOf,
+  oneOf,
+  stringThat,
+} from './validation/fields';
 import { checkText } from './validation/limits';
 
 const MAX_LOCALE_CHARS = 64;
@@ -19,81 +21,46 @@ export const MAX_ATTACHMENTS = 32;
 
 export const EVENT_TYPES = ['message', ...CONTROL_TYPES, 'delivered'] as const;
 
-export function ValidateLanguage(description: string): PropertyDecorator {
-  return ValidateStringThat(
-    'a BCP 47 tag, such as en or pt-BR',
-    (text) => text.length <= MAX_LOCALE_CHARS && isLanguageTag(text),
-    { optional: true, description },
-  );
-}
+export const LANGUAGE = stringThat(
+  'a BCP 47 tag, such as en or pt-BR',
+  (text) => text.length <= MAX_LOCALE_CHARS && isLanguageTag(text),
+);
+const TIME_ZONE = stringThat(
+  'an IANA time zone, such as Europe/Oslo',
+  (text) => text.length <= MAX_LOCALE_CHARS && isTimeZone(text),
+);
+const SEQUENCE: Rule = {
+  allowed: 'a positive integer',
+  valid: (value) => Number.isSafeInteger(value) && Number(value) > 0,
+  schema: { type: 'integer', minimum: 1 },
+};
 
 @ForbidUnknownFields()
 export class AttachmentDto implements Attachment {
-  @ValidateEnum(ATTACHMENT_KINDS) kind!: Attachment['kind'];
-  @ValidateName({ optional: true }) name?: string;
+  @Field(oneOf(ATTACHMENT_KINDS)) kind!: Attachment['kind'];
+  @OptionalField(NAME) name?: string;
 }
 
 /** The body of a posted event, on any transport. */
 @ForbidUnknownFields('NewEvent')
 export class EventDto {
-  @ValidateEnum(EVENT_TYPES, { optional: true, description: '`message` by default.' })
-  type: InboundEvent['type'] = 'message';
-
-  @ValidateString({
-    optional: true,
+  @OptionalField(oneOf(EVENT_TYPES), '`message` by default.') type: InboundEvent['type'] = 'message';
+  @OptionalField(STRING, {
     description: 'At most MAX_TEXT_CHARS. A message with no attachment needs one that is not blank.',
     example: 'add figs to my shopping list',
   })
   text?: string;
-
-  @ValidateString({ optional: true, description: 'The text that it quotes. At most MAX_TEXT_CHARS.' })
-  reply_to?: string;
-
-  @ValidateListOf(AttachmentDto, MAX_ATTACHMENTS, { optional: true, description: 'What came with it.' })
-  attachments?: AttachmentDto[];
-
-  @ValidateName({
-    optional: true,
-    description: 'Who it is, for rights. `guest` for a message with none.',
-    example: 'Ana',
-  })
-  speaker?: string;
-
-  @ValidateName({ optional: true, description: 'What to call them.' })
-  speaker_name?: string;
-
-  @ValidateName({ optional: true, description: 'A repeat of an id does nothing, and gets the first answer.' })
-  id?: string;
-
-  @ValidateThat('a positive integer', (value) => Number.isSafeInteger(value) && Number(value) > 0, {
-    optional: true,
-    type: 'integer',
-    minimum: 1,
-    description: "An event is stale unless this is higher than its speaker's last.",
-  })
-  seq?: number;
-
-  @ValidateBoolean({ optional: true, description: 'Remembered for the conversation.' })
-  group?: boolean;
-
-  @ValidateStringThat(
-    'an IANA time zone, such as Europe/Oslo',
-    (text) => text.length <= MAX_LOCALE_CHARS && isTimeZone(text),
-    { optional: true, description: 'An IANA zone. Remembered for the conversation.' },
-  )
-  timezone?: string;
-
-  @ValidateLanguage('A BCP 47 tag. Remembered for the conversation.')
-  language?: string;
-
-  @ValidateEnum(PACES, {
-    optional: true,
-    description: "How the turn's bubbles are timed. `timed` by default.",
-  })
-  pace?: Pace;
-
-  @ValidateName({ optional: true, description: 'Required for `delivered`.' })
-  bubble_id?: string;
+  @OptionalField(STRING, 'The text that it quotes. At most MAX_TEXT_CHARS.') reply_to?: string;
+  @OptionalField(listOf(AttachmentDto, MAX_ATTACHMENTS)) attachments?: AttachmentDto[];
+  @OptionalField(NAME, { description: 'For rights. `guest` by default.', example: 'Ana' }) speaker?: string;
+  @OptionalField(NAME, 'What to call them.') speaker_name?: string;
+  @OptionalField(NAME, 'A repeat of an id does nothing, and gets the first answer.') id?: string;
+  @OptionalField(SEQUENCE, "An event is stale unless this is higher than its speaker's last.") seq?: number;
+  @OptionalField(BOOLEAN, 'Remembered for the conversation.') group?: boolean;
+  @OptionalField(TIME_ZONE, 'An IANA zone. Remembered for the conversation.') timezone?: string;
+  @OptionalField(LANGUAGE, 'A BCP 47 tag. Remembered for the conversation.') language?: string;
+  @OptionalField(oneOf(PACES), "How the turn's bubbles are timed. `timed` by default.") pace?: Pace;
+  @OptionalField(NAME, 'Required for `delivered`.') bubble_id?: string;
 }
 
 /** Applies the rules that depend on the event's type. @throws Problem naming the field. */

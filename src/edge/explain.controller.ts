@@ -1,50 +1,28 @@
 import { Body, HttpCode, Post } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiProperty, ApiTags } from '@nestjs/swagger';
 import { AgentSettings } from '../../config/settings/agent';
+import { ReplySettings } from '../../config/settings/reply';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { AnswerReader } from '../authority/read-answer';
+import { BubbleCutter } from '../conversation/delivery/bubbles/bubble-cutter';
+import { ReplyShaper } from '../conversation/delivery/bubbles/reply-shape';
 import { planLocally } from '../reasoner/local-planner/plan-locally';
-import type { Control, Tone } from '../reflex/reading';
 import { MessageReader } from '../reflex/words/message-reader';
-import type { SkillArguments } from '../skills/skill';
-import { ApiAnyObject } from './api-properties';
-import { DIAGNOSTIC } from './api-responses';
-import { ValidateLanguage } from './event.dto';
+import { responseOf } from './agents/edge-response';
+import { ExplainMessageDto, ExplainReplyDto, ExplainedReplyDto, ExplanationDto } from './explain.dto';
+import { ApiRoute, DIAGNOSTIC } from './openapi';
+import { invalid } from './problem';
 import { TwospeedController } from './twospeed-controller';
-import { ForbidUnknownFields, ValidateString } from './validation/decorators';
 import { checkText } from './validation/limits';
 
-@ForbidUnknownFields()
-class ExplainMessageDto {
-  @ValidateString({ example: 'never mind' }) text!: string;
-  @ValidateLanguage("A BCP 47 tag. The agent's own by default.") language?: string;
-}
-
-class PlannedCallDto {
-  @ApiProperty() skill_id!: string;
-  @ApiAnyObject() arguments!: SkillArguments;
-}
-
-class ExplanationDto {
-  @ApiProperty({
-    enum: ['message', 'backchannel', 'pause', 'resume', 'cancel'],
-    description: 'During a turn.',
-  })
-  control!: Control;
-  @ApiProperty({ enum: ['good_news', 'bad_news', 'request', 'greeting', 'thanks', 'neutral'] }) tone!: Tone;
-  @ApiProperty({ enum: ['yes', 'no', 'other'], description: 'As the answer to an approval.' })
-  approval!: ReturnType<AnswerReader['read']>;
-  @ApiProperty({ type: [PlannedCallDto], description: 'With no model.' }) local_plan!: PlannedCallDto[];
-}
-
-/** Shows how a text would be read. It has no effect. */
-@ApiTags('Admin')
-@TwospeedController('v1/explain')
+/** Shows how a text would be read, or a reply split for an edge agent. It has no effect. */
+@TwospeedController('v1/explain', 'Admin')
 export class ExplainController {
   constructor(
     private readonly reader: MessageReader,
     private readonly answerReader: AnswerReader,
+    private readonly shaper: ReplyShaper,
+    private readonly replies: ReplySettings,
     private readonly agent: AgentSettings,
     private readonly server: ServerSettings,
   ) {}
@@ -52,13 +30,8 @@ export class ExplainController {
   @Post('message')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'admin' })
-  @ApiOperation({
-    operationId: 'explainMessage',
-    summary: 'See how a text would be read',
-    description: DIAGNOSTIC,
-  })
-  @ApiOkResponse({ type: ExplanationDto, description: 'It has no effect.' })
-  message(@Body() body: ExplainMessageDto): ExplanationDto {
+  @ApiRoute('See how a text would be read', { description: DIAGNOSTIC, 200: ExplanationDto })
+  explainMessage(@Body() body: ExplainMessageDto): ExplanationDto {
     const { text, language = this.agent.language } = body;
     checkText('text', text, this.server.maxTextChars);
     const { control, tone } = this.reader.read(text, language);
@@ -69,5 +42,26 @@ export class ExplainController {
       approval: this.answerReader.read(text, language),
       local_plan: plan.map((request) => ({ skill_id: request.skillId, arguments: request.arguments })),
     };
+  }
+
+  @Post('reply')
+  @HttpCode(200)
+  @Gate({ lane: 'deliberative', access: 'admin' })
+  @ApiRoute('See how a reply would be split', { description: DIAGNOSTIC, 200: ExplainedReplyDto })
+  explainReply(@Body() body: ExplainReplyDto): ExplainedReplyDto {
+    const shape = this.shaper.shape(this.bubblesOf(body));
+    return { ...responseOf(shape), reason: shape.reason };
+  }
+
+  private bubblesOf({ bubbles, text }: ExplainReplyDto): string[] {
+    if (bubbles && text === undefined) {
+      checkText('bubbles', bubbles.join(''), this.server.maxTextChars);
+      return bubbles;
+    }
+    if (bubbles || text === undefined)
+      throw invalid({ field: 'bubbles', detail: 'Exactly one of bubbles and text is required' });
+    checkText('text', text, this.server.maxTextChars);
+    const cutter = new BubbleCutter({ maxChars: this.replies.maxBubbleChars, bySentence: false });
+    return [...cutter.push(text), ...cutter.end()];
   }
 }

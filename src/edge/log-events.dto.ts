@@ -1,10 +1,4 @@
-import {
-  ApiExtraModels,
-  ApiProperty,
-  ApiPropertyOptional,
-  IntersectionType,
-  getSchemaPath,
-} from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional, IntersectionType, getSchemaPath } from '@nestjs/swagger';
 import {
   type ApprovalView,
   type CallReference,
@@ -15,8 +9,8 @@ import {
 import type { TurnUsage } from '../conversation/turn/usage';
 import type { Receipt } from '../reflex';
 import type { SkillArguments, SkillResult } from '../skills/skill';
-import { ApiAnyObject, ApiCount, ApiTime } from './api-properties';
 import { AttachmentDto, EVENT_TYPES } from './event.dto';
+import { ApiAnyObject, ApiCount, ApiTime } from './openapi';
 
 type Logged<Type> = Extract<LoggedEvent, { type: Type }>;
 
@@ -101,10 +95,7 @@ class BubbleEventDto extends LogPositionDto implements Logged<'bubble'> {
   @ApiProperty() bubble_id!: string;
   @ApiProperty({ type: String, nullable: true }) turn_id!: string | null;
   @ApiProperty({ description: 'To be shown now.' }) text!: string;
-  @ApiProperty({
-    enum: ['reflex', 'reply', 'notice'],
-    description: 'A reaction, part of the answer, or a question, report or reminder.',
-  })
+  @ApiProperty({ enum: ['reflex', 'reply', 'notice'], description: 'A notice asks, reports or reminds.' })
   kind!: Logged<'bubble'>['kind'];
 }
 
@@ -152,7 +143,6 @@ export const LOG_EVENT_DTOS = [
   ReflectionEventDto,
 ];
 
-@ApiExtraModels(...LOG_EVENT_DTOS)
 export class EventPageDto {
   @ApiProperty({ type: 'array', items: { $ref: getSchemaPath('LogEvent') } }) events!: LoggedEvent[];
   @ApiCount({ description: 'The next `after`.' }) cursor!: number;

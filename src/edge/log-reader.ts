@@ -4,9 +4,10 @@ import { ServerSettings } from '../../config/settings/server';
 import { LogFeed, type Page } from '../conversation/log/log-feed';
 import { Clock } from '../runtime/clock';
 import { Metrics } from '../runtime/metrics';
-import { A_CURSOR, type LogQueryDto, isCursor } from './conversations.dto';
+import type { LogQueryDto } from './conversations.dto';
 import { Problem, RETRY_LATER_MS, invalid } from './problem';
 import { SlowReaders } from './slow-readers';
+import { CURSOR } from './validation/fields';
 
 const MAX_WAIT_S = 60;
 
@@ -50,8 +51,8 @@ export class LogReader implements OnModuleDestroy {
     const streams = request.method === 'GET' && request.headers.accept?.includes('text/event-stream');
     // A browser that reconnects sends the old URL with a newer header.
     const resumed = (streams && request.headers['last-event-id']) || after;
-    if (typeof resumed !== 'string' || !isCursor(resumed))
-      throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${A_CURSOR}` });
+    if (!CURSOR.valid(resumed))
+      throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${CURSOR.allowed}` });
 
     const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
     if (streams)

@@ -1,9 +1,10 @@
 import { HttpException } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
 import type { Acknowledgement, PostResult, Unavailable } from '../conversation/inbound-event';
 
-export interface FieldError {
-  readonly field: string;
-  readonly detail: string;
+export class FieldError {
+  @ApiProperty() readonly field!: string;
+  @ApiProperty() readonly detail!: string;
 }
 
 /** An RFC 9457 answer. `members` join the body beside `detail`. */

@@ -1,23 +1,30 @@
 import { Controller, UseFilters, UseGuards, UsePipes, applyDecorators } from '@nestjs/common';
 import { MetadataScanner } from '@nestjs/core';
-import { ApiExtension } from '@nestjs/swagger';
+import { ApiExtension, ApiTags } from '@nestjs/swagger';
 import { Gate, type GateRule } from '../authority/gate-rule';
 import { ReflexPathGuard } from '../authority/reflex-path.guard';
 import { KeyGuard } from './keys/key.guard';
 import { ProblemFilter } from './problem.filter';
 import { DtoPipe } from './validation/dto.pipe';
 
+/** The sections of the OpenAPI document, in order. */
+export const API_TAGS = ['Conversations', 'Admin', 'Edge agents', 'Service'] as const;
+
 /**
  * Takes the place of `@Controller` on every transport. The guards, the pipe and the filter are bound here and not
  * globally, so that they leave any other controller of the application alone.
  */
-export function TwospeedController(prefix: string = ''): ClassDecorator {
+export function TwospeedController(
+  prefix: string = '',
+  ...tags: (typeof API_TAGS)[number][]
+): ClassDecorator {
   return applyDecorators(
     Controller(prefix),
     // In this order: the lane guard needs to know who is calling.
     UseGuards(KeyGuard, ReflexPathGuard),
     UsePipes(DtoPipe),
     UseFilters(ProblemFilter),
+    ApiTags(...tags),
     documentAccess,
   );
 }

@@ -2,8 +2,9 @@ import { STATUS_CODES } from 'node:http';
 import { type INestApplication, Injectable } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule, refs } from '@nestjs/swagger';
 import type { GateRule } from '../authority/gate-rule';
-import { LOG_EVENT_DTOS } from '../edge/log-events.dto';
+import { EventPageDto, LOG_EVENT_DTOS } from '../edge/log-events.dto';
 import { ProblemDto } from '../edge/problem.dto';
+import { API_TAGS } from '../edge/twospeed-controller';
 
 type Access = Exclude<GateRule['access'], 'broker'>;
 type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-access': Access };
@@ -50,15 +51,14 @@ function documentOf(app: INestApplication): OpenAPIObject {
     .setLicense('MIT', 'https://opensource.org/license/mit')
     .addServer('/')
     .addSecurity('key', { type: 'http', scheme: 'bearer' });
-  for (const tag of ['Conversations', 'Admin', 'Edge agents', 'Service']) config.addTag(tag);
-  const options = { extraModels: [ProblemDto], autoTagControllers: false };
+  for (const tag of API_TAGS) config.addTag(tag);
+  const options = { extraModels: [ProblemDto, EventPageDto, ...LOG_EVENT_DTOS], autoTagControllers: false };
   const document = SwaggerModule.createDocument(app, config.build(), options);
 
   const schemas = document.components?.schemas ?? {};
   schemas.LogEvent = { anyOf: refs(...LOG_EVENT_DTOS) };
-  for (const operation of Object.values(document.paths).flatMap(
-    (path) => Object.values(path) as Operation[],
-  )) {
+  const operations = Object.values(document.paths).flatMap((path) => Object.values(path) as Operation[]);
+  for (const operation of operations) {
     addAccessAndErrors(operation);
     addExampleBody(operation, schemas as Schemas);
   }

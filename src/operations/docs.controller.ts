@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Get, Header, Param, StreamableFile } from '@nestjs/common';
-import { ApiNotFoundResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
+import { ApiParam } from '@nestjs/swagger';
 import { Gate } from '../authority/gate-rule';
-import { ApiObjectResponse, ApiTextResponse } from '../edge/api-responses';
+import { ANY_OBJECT, ApiRoute, textIn } from '../edge/openapi';
 import { Problem } from '../edge/problem';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { ApiDocument } from './api-document';
@@ -30,8 +30,7 @@ const MEDIA_TYPES = new Map([
 ]);
 
 /** Serves Swagger UI. `SwaggerModule.setup` would add routes that have no `@Gate` and no content security policy. */
-@ApiTags('Service')
-@TwospeedController()
+@TwospeedController('', 'Service')
 export class DocsController {
   private readonly files = new Map<string, Promise<Buffer>>();
 
@@ -40,9 +39,8 @@ export class DocsController {
   @Get('openapi.json')
   @Gate({ lane: 'deliberative', access: 'none' })
   @Header('content-type', 'application/json; charset=utf-8')
-  @ApiOperation({ operationId: 'openapi', summary: 'This reference, as OpenAPI' })
-  @ApiObjectResponse('OpenAPI 3.1.')
-  openApi(): string {
+  @ApiRoute('This reference, as OpenAPI', { 200: { schema: ANY_OBJECT } })
+  openapi(): string {
     return this.document.json();
   }
 
@@ -50,19 +48,16 @@ export class DocsController {
   @Gate({ lane: 'deliberative', access: 'none' })
   @Header('content-type', 'text/html; charset=utf-8')
   @Header('content-security-policy', POLICY)
-  @ApiOperation({ operationId: 'docs', summary: 'This reference, as a page' })
-  @ApiTextResponse('A page with no outside assets.', 'text/html')
-  page(): string {
+  @ApiRoute('This reference, as a page', { 200: textIn('text/html') })
+  docs(): string {
     return PAGE;
   }
 
   @Get('docs/:file')
   @Gate({ lane: 'deliberative', access: 'none' })
-  @ApiOperation({ operationId: 'docsFile', summary: "This page's files" })
+  @ApiRoute("This page's files", { 200: textIn(...MEDIA_TYPES.values()), 404: 'There is no such file.' })
   @ApiParam({ name: 'file', example: 'swagger-ui.css' })
-  @ApiTextResponse('The file.', ...MEDIA_TYPES.values())
-  @ApiNotFoundResponse({ description: 'There is no such file.' })
-  async file(@Param('file') name: string): Promise<StreamableFile> {
+  async docsFile(@Param('file') name: string): Promise<StreamableFile> {
     const type = MEDIA_TYPES.get(name);
     if (!type) throw new Problem(404, 'The page has no such file.');
     // Read once: the route needs no key, and the script is over a megabyte.

@@ -1,26 +1,23 @@
 import { Allow } from 'class-validator';
-import { ValidateName, ValidateStringThat } from '../edge/validation/decorators';
 import { validateDto } from '../edge/validation/dto.pipe';
+import { Field, NAME, stringThat } from '../edge/validation/fields';
 import { checkText } from '../edge/validation/limits';
 
 /** The conversation that holds the VALAWAI dialogue and the reflections on it. */
 export const DIALOGUE_ID = 'valawai:dialogue';
 
 const VERSION = '0.0.1';
-
-function ValidateWords(): PropertyDecorator {
-  return ValidateStringThat('a string that is not blank', (text) => text.trim() !== '');
-}
+const WORDS = stringThat('a string that is not blank', (text) => text.trim() !== '');
 
 export class Line {
-  @ValidateName() speaker!: string;
-  @ValidateWords() text!: string;
+  @Field(NAME) speaker!: string;
+  @Field(WORDS) text!: string;
   /** Used only to detect redeliveries. Peers send local time with no zone, so order is by arrival. */
   @Allow() timestamp?: unknown;
 }
 
 export class Reflection {
-  @ValidateWords() text!: string;
+  @Field(WORDS) text!: string;
 }
 
 /** @throws Problem naming the field. */

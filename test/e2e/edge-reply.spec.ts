@@ -1,4 +1,3 @@
-import { ReplyPaths } from '../../src/edge/agents/reply-paths';
 import { Relay, SENDER, SILENT, THREAD } from '../support/relay';
 import { call, httpError, say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -88,7 +87,9 @@ describe('the shape of a reply', () => {
       { level: 30 },
       { level: 20, reason: expect.stringContaining('"ooh"') },
     ]);
-    expect(server.app.get(ReplyPaths).counts).toMatchObject({ burst: 1, single: 0 });
+    const { text } = await server.request('GET', '/metrics');
+    expect(text).toContain('replies_total{via="edge_request",path="burst"} 1');
+    expect(text).toContain('replies_total{via="edge_request",path="single"} 0');
   });
 });
 

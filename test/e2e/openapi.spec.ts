@@ -9,6 +9,7 @@ import { TestServer } from '../support/test-server';
 
 type Content = Record<string, { schema: object; example?: unknown } | undefined>;
 interface Operation {
+  operationId: string;
   'x-access': string;
   security: object[];
   parameters: { name: string; in: string; schema: { example?: string } }[];
@@ -87,6 +88,14 @@ async function checked(
 describe('the OpenAPI document', () => {
   it('has every route that is served, and no other', () => {
     expect([...operations.keys()].sort()).toEqual([...served].sort());
+  });
+
+  it('keeps its operation ids, which are the names of methods here and in generated clients', () => {
+    const ids = `answerApproval console consoleFile docs docsFile edgeAck edgeMessage edgePhoto
+      edgeRegister edgeSocket edgeSync eraseConversation explainMessage explainReply health
+      listConversations listSkills metrics openapi postEvent readAllEvents readAudit readConfig
+      readEvents readTrace ready verifyAudit viewConversation`;
+    expect([...operations.values()].map(({ operationId }) => operationId).sort()).toEqual(ids.split(/\s+/));
   });
 
   it('has an example of each request body, and every example fits its schema', () => {

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
-import { type Caller, callers } from '../../authority/gate-rule';
+import { callers } from '../../authority/gate-rule';
 import { invalid } from '../problem';
 import { A_NAME, isName } from '../validation/limits';
 
@@ -32,12 +32,13 @@ export function addressOf(conversationId: string): Address | undefined {
  * A signed token speaks for its own agent alone, whatever else the request says.
  * @param named the `edge_agent_id` of the query or the body, on routes that have one.
  */
-export function agentIdOf(
-  caller: Caller | undefined,
-  { headers }: { headers: IncomingHttpHeaders },
-  named?: string,
-): string {
-  const id = (caller?.edgeAgentId ?? headers['x-edge-agent-id']) || named || idInToken(headers) || 'default';
+export function agentIdOf(request: { headers: IncomingHttpHeaders }, named?: string): string {
+  const { headers } = request;
+  const id =
+    (callers.get(request)?.edgeAgentId ?? headers['x-edge-agent-id']) ||
+    named ||
+    idInToken(headers) ||
+    'default';
   if (typeof id === 'string' && isId(id)) return id;
   throw invalid({ field: 'edge_agent_id', detail: `The agent id must be ${AN_ID}` });
 }
@@ -45,7 +46,7 @@ export function agentIdOf(
 /** The calling agent's id, on a route whose body and query do not name one. */
 export const AgentId = createParamDecorator((_data: unknown, context: ExecutionContext): string => {
   const request = context.switchToHttp().getRequest<{ headers: IncomingHttpHeaders }>();
-  return agentIdOf(callers.get(request), request);
+  return agentIdOf(request);
 });
 
 /** A server with no keys checks no token, but must still know an agent's message and its sync for the same agent's. */

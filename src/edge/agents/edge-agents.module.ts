@@ -4,22 +4,19 @@ import { ConversationModule } from '../../conversation/conversation.module';
 import { ReflexModule } from '../../reflex/reflex.module';
 import { StoreModule } from '../../store/store.module';
 import { AgentSockets } from './agent-sockets';
+import { CommandsController } from './commands.controller';
 import { EdgeChannel } from './edge-channel';
 import { EdgeMessages } from './edge-messages';
-import { ExplainReplyController } from './explain-reply.controller';
 import { MessageController } from './message.controller';
 import { PhotoController } from './photo.controller';
 import { ReplyPaths } from './reply-paths';
 import { Responder } from './responder';
 import { SocketPresence } from './socket-presence';
-import { SocketController } from './socket.controller';
-import { SyncController } from './sync.controller';
 import { Upgrades } from './upgrades';
 
 @Module({
   imports: [ChannelsModule, ConversationModule, ReflexModule, StoreModule],
-  controllers: [MessageController, PhotoController, SocketController, SyncController, ExplainReplyController],
+  controllers: [MessageController, PhotoController, CommandsController],
   providers: [EdgeMessages, Responder, ReplyPaths, EdgeChannel, AgentSockets, SocketPresence, Upgrades],
-  exports: [ReplyPaths],
 })
 export class EdgeAgentsModule {}

@@ -1,12 +1,16 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import type { ReplyShape } from '../../conversation/delivery/bubbles/reply-shape';
+import { ApiCount } from '../openapi';
 
-export interface EdgeResponse {
-  readonly should_respond: boolean;
-  readonly reflex_message?: string;
-  readonly burst_messages?: readonly string[];
-  readonly burst_delay_ms?: number | null;
-  readonly reply_bubbles?: readonly string[];
-  readonly reply_text?: string;
+export class EdgeResponse {
+  @ApiProperty() should_respond!: boolean;
+  @ApiPropertyOptional({ description: 'The opener: show it at once.' }) reflex_message?: string;
+  @ApiPropertyOptional({ type: [String], description: 'Show these after `burst_delay_ms`.' })
+  burst_messages?: readonly string[];
+  @ApiCount({ required: false, nullable: true }) burst_delay_ms?: number | null;
+  @ApiPropertyOptional({ type: [String], description: 'Every bubble. Ignore it once the opener is shown.' })
+  reply_bubbles?: readonly string[];
+  @ApiPropertyOptional({ description: 'A reply of one bubble.' }) reply_text?: string;
 }
 
 export function responseOf(shape: ReplyShape): EdgeResponse {

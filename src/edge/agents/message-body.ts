@@ -1,60 +1,42 @@
 import { createHash } from 'node:crypto';
 import { ATTACHMENT_KINDS, type Attachment, GUEST } from '../../reflex/inputs';
 import { MAX_ATTACHMENTS } from '../event.dto';
+import { ANY_OBJECT } from '../openapi';
 import { invalid } from '../problem';
-import { ValidateBoolean, ValidateString, ValidateStringThat, ValidateThat } from '../validation/decorators';
+import { BOOLEAN, OptionalField, type Rule, STRING, stringThat } from '../validation/fields';
 import { A_NAME, MAX_NAME_CHARS, isName } from '../validation/limits';
 import { AN_ID, conversationIdOf, isId } from './address';
 
 /** What iMessage puts in the text where an attachment is. */
 const ATTACHMENT_MARK = '\ufffc';
 
-function ValidateTimestamp(description: string): PropertyDecorator {
-  return ValidateThat('an ISO time or Unix seconds', (value) => ['string', 'number'].includes(typeof value), {
-    optional: true,
-    anyOf: [{ type: 'string' }, { type: 'number' }],
-    description,
-  });
-}
+const THREAD_ID = stringThat(AN_ID, isId);
+const SENDER = stringThat(
+  `a string of at most ${MAX_NAME_CHARS} characters`,
+  (text) => !text || isName(text),
+);
+const TIME: Rule = {
+  allowed: 'an ISO time or Unix seconds',
+  valid: (value) => ['string', 'number'].includes(typeof value),
+  schema: { anyOf: [{ type: 'string' }, { type: 'number' }] },
+};
+const UNCHECKED_LIST: Rule = {
+  allowed: 'anything',
+  valid: () => true,
+  schema: { type: 'array', items: ANY_OBJECT },
+};
 
 export class EdgeMessageDto {
-  @ValidateStringThat(AN_ID, isId, { optional: true, example: 'ana' })
-  chat_guid?: string;
-
-  @ValidateStringThat(AN_ID, isId, { optional: true, description: 'The older name of `chat_guid`.' })
-  thread_id?: string;
-
-  @ValidateString({ optional: true, example: 'I got the job!' })
-  text?: string;
-
-  @ValidateString({ optional: true, description: 'The older name of `text`.' })
-  filtered_text?: string;
-
-  @ValidateStringThat(`a string of at most ${MAX_NAME_CHARS} characters`, (text) => !text || isName(text), {
-    optional: true,
-    example: '+15555550100',
-  })
-  sender?: string;
-
-  @ValidateTimestamp('ISO or Unix seconds. With it, a repeat is recognised.')
-  timestamp?: string | number;
-
-  @ValidateTimestamp('The older name of `timestamp`.')
-  original_timestamp?: string | number;
-
-  @ValidateString({ optional: true, description: '`group` for a group.' })
-  mode?: string;
-
-  @ValidateBoolean({ optional: true, description: 'The older form of `mode`.' })
-  is_group?: boolean;
-
-  @ValidateThat('anything', () => true, {
-    optional: true,
-    type: 'array',
-    items: { type: 'object', additionalProperties: true },
-    description: 'Each with `mime_type` and `is_photo`.',
-  })
-  attachments?: unknown;
+  @OptionalField(THREAD_ID, { example: 'ana' }) chat_guid?: string;
+  @OptionalField(THREAD_ID, 'The older name of `chat_guid`.') thread_id?: string;
+  @OptionalField(STRING, { example: 'I got the job!' }) text?: string;
+  @OptionalField(STRING, 'The older name of `text`.') filtered_text?: string;
+  @OptionalField(SENDER, { example: '+15555550100' }) sender?: string;
+  @OptionalField(TIME, 'ISO or Unix seconds. With it, a repeat is recognised.') timestamp?: string | number;
+  @OptionalField(TIME, 'The older name of `timestamp`.') original_timestamp?: string | number;
+  @OptionalField(STRING, '`group` for a group.') mode?: string;
+  @OptionalField(BOOLEAN, 'The older form of `mode`.') is_group?: boolean;
+  @OptionalField(UNCHECKED_LIST, 'Each with `mime_type` and `is_photo`.') attachments?: unknown;
 }
 
 export interface EdgeMessage {

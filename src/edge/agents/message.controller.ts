@@ -1,22 +1,20 @@
 import { Body, HttpCode, type OnModuleDestroy, Post, Res } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Gate } from '../../authority/gate-rule';
 import { Changes } from '../../runtime/changes';
 import { Clock, within } from '../../runtime/clock';
-import { ApiUnavailableResponse } from '../api-responses';
+import { ApiRoute, UNAVAILABLE } from '../openapi';
 import { unavailable } from '../problem';
 import { TwospeedController } from '../twospeed-controller';
 import { AgentId } from './address';
-import { ApiAgentIdHeader, EdgeResponseDto } from './agents.dto';
+import { ApiAgentIdHeader } from './agents.dto';
 import { EdgeMessages } from './edge-messages';
-import type { EdgeResponse } from './edge-response';
+import { EdgeResponse } from './edge-response';
 import { EdgeMessageDto, readMessage } from './message-body';
 
 const SHUTDOWN_GRACE_MS = 2000;
 
-@ApiTags('Edge agents')
-@TwospeedController('edge')
+@TwospeedController('edge', 'Edge agents')
 export class MessageController implements OnModuleDestroy {
   /** One for each response that has yet to leave. */
   private readonly open = new Set<AbortController>();
@@ -31,19 +29,13 @@ export class MessageController implements OnModuleDestroy {
   @Post('message')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
-  @ApiOperation({
-    operationId: 'edgeMessage',
-    summary: "Pass on a messenger's text, and get the reply",
-    description:
-      'A thread and a text are required, each under either of its names. Unknown fields are ignored.',
+  @ApiRoute("Pass on a messenger's text, and get the reply", {
+    description: 'A thread and a text are required, under either name. Unknown fields are ignored.',
+    200: { type: EdgeResponse, description: 'With a socket open, the bubbles go that way instead.' },
+    503: UNAVAILABLE,
   })
   @ApiAgentIdHeader()
-  @ApiOkResponse({
-    type: EdgeResponseDto,
-    description: 'What to show. With a socket open, the bubbles go that way instead.',
-  })
-  @ApiUnavailableResponse()
-  message(
+  edgeMessage(
     @AgentId() agentId: string,
     @Body() body: EdgeMessageDto,
     @Res({ passthrough: true }) reply: FastifyReply,

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { HttpCode, Post, Req } from '@nestjs/common';
-import { ApiBody, ApiConsumes, ApiOkResponse, ApiOperation, ApiProperty, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiConsumes, ApiProperty } from '@nestjs/swagger';
 import { Gate } from '../../authority/gate-rule';
+import { ApiRoute } from '../openapi';
 import { Problem } from '../problem';
 import { TwospeedController } from '../twospeed-controller';
 
@@ -14,17 +15,15 @@ class PhotoDto {
 }
 
 /** The newest agents upload each photo, and expect that to work. The agent cannot look at one, so none is kept. */
-@ApiTags('Edge agents')
-@TwospeedController('photo')
+@TwospeedController('photo', 'Edge agents')
 export class PhotoController {
   @Post('upload')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
-  @ApiOperation({ operationId: 'edgePhoto', summary: 'Take a photo of at most 32 MiB, and discard it' })
+  @ApiRoute('Take a photo of at most 32 MiB, and discard it', { 200: PhotoDto })
   @ApiConsumes('multipart/form-data')
   @ApiBody({ required: false, schema: { properties: { file: { type: 'string', format: 'binary' } } } })
-  @ApiOkResponse({ type: PhotoDto, description: 'It was read, and not kept.' })
-  async upload(@Req() { raw }: { raw: IncomingMessage }): Promise<PhotoDto> {
+  async edgePhoto(@Req() { raw }: { raw: IncomingMessage }): Promise<PhotoDto> {
     let bytes = 0;
     const fits = await new Promise<boolean>((resolve) => {
       if (raw.readableEnded) resolve(true);

@@ -1,11 +1,11 @@
 import { EventDto, toInboundEvent } from '../event.dto';
 import type { FieldError, Problem } from '../problem';
-import { ValidateBoolean, ValidateName } from './decorators';
 import { validateDto } from './dto.pipe';
+import { BOOLEAN, Field, NAME, OptionalField } from './fields';
 
 class OpenDto {
-  @ValidateName() name!: string;
-  @ValidateBoolean({ optional: true }) loud: boolean = true;
+  @Field(NAME) name!: string;
+  @OptionalField(BOOLEAN) loud: boolean = true;
 }
 
 const read = (body: unknown) => toInboundEvent(validateDto(EventDto, body), 10);

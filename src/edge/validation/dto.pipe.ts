@@ -1,7 +1,7 @@
 import { type ArgumentMetadata, Injectable, type PipeTransform, type Type } from '@nestjs/common';
 import { getMetadataStorage, isObject, validateSync } from 'class-validator';
 import { type FieldError, invalid } from '../problem';
-import { FORBIDS_UNKNOWN_FIELDS, ITEM_DTO } from './decorators';
+import { FORBIDS_UNKNOWN_FIELDS, type Rule } from './fields';
 import { MAX_NAME_CHARS } from './limits';
 
 const MAX_ERRORS_LISTED = 10;
@@ -42,26 +42,28 @@ export function validateDto<T extends object>(dto: Type<T>, given: unknown, path
   const wrong = names.filter((name) =>
     fields.has(name) ? failed.has(name) && values[name] !== null : forbidsUnknown,
   );
-  const missing = [...failed.keys()].filter((name) => instance[name] === undefined);
-  const errors = [...wrong, ...missing].slice(0, MAX_ERRORS_LISTED).map((name): FieldError => {
-    const field = path + name.slice(0, MAX_NAME_CHARS);
-    const message = failed.get(name);
-    if (!message) return { field, detail: `${JSON.stringify(field)} is not a known field` };
-    const detail = missing.includes(name) ? message.replace(' must', ' is required, and must') : message;
-    return { field, detail: path + detail };
-  });
-  if (errors.length > 0) throw invalid(...errors);
+  if (failed.size > 0 || wrong.length > 0) {
+    const missing = [...failed.keys()].filter((name) => instance[name] === undefined);
+    const errors = [...wrong, ...missing].slice(0, MAX_ERRORS_LISTED).map((name): FieldError => {
+      const field = path + name.slice(0, MAX_NAME_CHARS);
+      const message = failed.get(name);
+      if (!message) return { field, detail: `${JSON.stringify(field)} is not a known field` };
+      const detail = missing.includes(name) ? message.replace(' must', ' is required, and must') : message;
+      return { field, detail: path + detail };
+    });
+    throw invalid(...errors);
+  }
 
-  for (const [name, itemDto] of fields) {
-    const items = itemDto && (instance[name] as unknown[] | undefined);
-    if (items) instance[name] = items.map((item, n) => validateDto(itemDto, item, `${path}${name}[${n}].`));
+  for (const name of taken) {
+    const itemDto = fields.get(name)?.itemDto;
+    const items = values[name] as unknown[];
+    if (itemDto) instance[name] = items.map((item, n) => validateDto(itemDto, item, `${path}${name}[${n}].`));
   }
   return instance as T;
 }
 
 interface Shape {
-  /** The declared fields. A list of DTOs has the class of its items. */
-  readonly fields: ReadonlyMap<string, Type<object> | undefined>;
+  readonly fields: ReadonlyMap<string, Rule | undefined>;
   readonly forbidsUnknown: boolean;
 }
 
@@ -71,9 +73,9 @@ function shapeOf(dto: Type): Shape {
   let shape = shapes.get(dto);
   if (!shape) {
     const declared = getMetadataStorage().getTargetValidationMetadatas(dto, '', false, false);
-    const itemDtoOf = (name: string): Type<object> | undefined =>
-      Reflect.getMetadata(ITEM_DTO, dto.prototype as object, name) as Type<object> | undefined;
-    const fields = new Map(declared.map(({ propertyName }) => [propertyName, itemDtoOf(propertyName)]));
+    const fields = new Map(
+      declared.map(({ propertyName, context }) => [propertyName, context as Rule | undefined]),
+    );
     shapes.set(dto, (shape = { fields, forbidsUnknown: Reflect.hasMetadata(FORBIDS_UNKNOWN_FIELDS, dto) }));
   }
   return shape;

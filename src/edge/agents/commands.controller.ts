@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import { Body, HttpCode, Post, Req } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
-import { type Caller, Gate } from '../../authority/gate-rule';
+import { Body, Get, HttpCode, Post, Query, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Gate } from '../../authority/gate-rule';
 import { Log } from '../../runtime/log';
 import { OkDto } from '../health.dto';
-import { CurrentCaller } from '../keys/key.guard';
+import { ApiRoute } from '../openapi';
 import { TwospeedController } from '../twospeed-controller';
 import { agentIdOf } from './address';
 import { AgentSockets } from './agent-sockets';
@@ -14,31 +13,48 @@ import {
   CommandAckDto,
   RegisterDto,
   RegistrationDto,
+  SocketQueryDto,
   SyncDto,
   SyncResultDto,
 } from './agents.dto';
 import { ackOf } from './commands';
 import { EdgeChannel } from './edge-channel';
+import { Upgrades } from './upgrades';
 
 const AGENT_ID_DIGITS = 24;
 
-/** The routes of older agents, which poll for their commands. */
-@ApiTags('Edge agents')
-@TwospeedController('edge')
-export class SyncController {
+/** How an agent gets its commands: over a socket or, for an older one, by polling. */
+@TwospeedController('edge', 'Edge agents')
+export class CommandsController {
   constructor(
     private readonly channel: EdgeChannel,
     private readonly sockets: AgentSockets,
+    private readonly upgrades: Upgrades,
     private readonly log: Log,
   ) {}
+
+  @Get('ws')
+  @Gate({ lane: 'deliberative', access: 'edge' })
+  @ApiRoute('Open a WebSocket, over which bubbles come as commands', {
+    101: 'Its frames are in docs/edge-agents.md.',
+    426: 'It is not a WebSocket upgrade.',
+  })
+  @ApiAgentIdHeader()
+  edgeSocket(
+    @Query() query: SocketQueryDto,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): void {
+    const agentId = agentIdOf(request, query.edge_agent_id);
+    this.upgrades.accept(request, reply, (ws) => this.sockets.adopt(agentId, ws));
+  }
 
   /** It stores and grants nothing, which is why it can do without a key. */
   @Post('register')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'none' })
-  @ApiOperation({ operationId: 'edgeRegister', summary: 'Get an agent id for a phone number' })
-  @ApiOkResponse({ type: RegistrationDto, description: 'It stores and grants nothing.' })
-  register(@Body() body: RegisterDto): RegistrationDto {
+  @ApiRoute('Get an agent id for a phone number', { 200: RegistrationDto })
+  edgeRegister(@Body() body: RegisterDto): RegistrationDto {
     const digest = createHash('sha256').update(body.user_phone);
     return { edge_agent_id: `edge_${digest.digest('hex').slice(0, AGENT_ID_DIGITS)}` };
   }
@@ -46,15 +62,13 @@ export class SyncController {
   @Post('sync')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
-  @ApiOperation({ operationId: 'edgeSync', summary: 'Poll for late bubbles and reminders' })
+  @ApiRoute('Poll for late bubbles and reminders, each given once', { 200: SyncResultDto })
   @ApiAgentIdHeader()
-  @ApiOkResponse({ type: SyncResultDto, description: 'Each command is given once.' })
-  async sync(
-    @CurrentCaller() caller: Caller,
+  async edgeSync(
     @Req() request: FastifyRequest,
     @Body() { edge_agent_id, pending_events }: SyncDto,
   ): Promise<SyncResultDto> {
-    const commands = await this.channel.sync(agentIdOf(caller, request, edge_agent_id));
+    const commands = await this.channel.sync(agentIdOf(request, edge_agent_id));
     const ids = pending_events.map((event) => event?.event_id);
     return { commands, ack_events: ids.filter((id) => typeof id === 'string' || typeof id === 'number') };
   }
@@ -62,15 +76,10 @@ export class SyncController {
   @Post('command/ack')
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'edge' })
-  @ApiOperation({ operationId: 'edgeAck', summary: 'Say how a command went' })
+  @ApiRoute('Say how a command went', { 200: OkDto })
   @ApiAgentIdHeader()
-  @ApiOkResponse({ type: OkDto, description: 'Noted.' })
-  ack(
-    @CurrentCaller() caller: Caller,
-    @Req() request: FastifyRequest,
-    @Body() { command_id, success, error }: CommandAckDto,
-  ): OkDto {
-    const agent = agentIdOf(caller, request);
+  edgeAck(@Req() request: FastifyRequest, @Body() { command_id, success, error }: CommandAckDto): OkDto {
+    const agent = agentIdOf(request);
     if (!success) this.log.warn({ agent }, 'An edge agent could not carry out a command');
     this.sockets.acknowledge(agent, command_id, ackOf(success, error));
     return { status: 'ok' };
