@@ -58,7 +58,7 @@ const rules = [
   },
   {
     name: 'only-the-turn-runner-deliberates',
-    from: { pathNot: '^src/conversation/turn/turn\\.ts$' },
+    from: { pathNot: '^src/conversation/turn/turn-runner\\.ts$' },
     to: { path: '^src/authority/deliberate\\.ts$' },
   },
   {

@@ -17,7 +17,7 @@ import { Observer } from './log/observer';
 import type { Ownership } from './ownership';
 import type { Journal } from './state/journal';
 import { StateStorage } from './state/state-storage';
-import { TurnFactory } from './turn/turn-factory';
+import { TurnRunner } from './turn/turn-runner';
 
 @Injectable()
 export class ConversationFactory {
@@ -32,7 +32,7 @@ export class ConversationFactory {
     private readonly shaper: ReplyShaper,
     private readonly reader: EventReader,
     private readonly phrasebook: Phrasebook,
-    private readonly turns: TurnFactory,
+    private readonly turns: TurnRunner,
   ) {}
 
   /** @param clock the conversation's own, whose timers run inside its fault boundary. */

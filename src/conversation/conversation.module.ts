@@ -21,7 +21,7 @@ import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
 import { StateRepair } from './state/repair';
-import { TurnFactory } from './turn/turn-factory';
+import { TurnRunner } from './turn/turn-runner';
 
 @Module({
   imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
@@ -37,7 +37,7 @@ import { TurnFactory } from './turn/turn-factory';
     CommandForwarder,
     ConversationLoader,
     ConversationFactory,
-    TurnFactory,
+    TurnRunner,
     EventAdmission,
     EventReader,
     Tapbacks,

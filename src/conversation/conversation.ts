@@ -22,7 +22,7 @@ import { Journal } from './state/journal';
 import type { StateStorage } from './state/state-storage';
 import type { Turn } from './turn/turn';
 import type { TurnContext } from './turn/turn-context';
-import type { TurnFactory } from './turn/turn-factory';
+import type { TurnRunner } from './turn/turn-runner';
 import { TurnScheduler } from './turn/turn-scheduler';
 
 const LATE_RESULT_WAIT_MS = 600_000;
@@ -51,7 +51,7 @@ export class Conversation implements TurnContext {
     private readonly reader: EventReader,
     private readonly phrasebook: Phrasebook,
     private readonly settings: Settings,
-    turnFactory: TurnFactory,
+    runner: TurnRunner,
     saved: Saved | undefined,
     pendingFor: (journal: Journal) => PendingBubbles,
     traits: ChannelTraits | undefined,
@@ -69,7 +69,7 @@ export class Conversation implements TurnContext {
       pendingFor(this.journal),
       traits,
     );
-    this.turns = new TurnScheduler(this, turnFactory, this.closing.signal, saved?.state.turn ?? null);
+    this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state.turn ?? null);
   }
 
   /** Carries on the stored turn. Not in the constructor, so that the host has a conversation to close if it throws. */
@@ -179,7 +179,7 @@ export class Conversation implements TurnContext {
     state.language = inbound.language ?? state.language;
     if (inbound.type !== 'delivered') return;
     this.history.markHeard(inbound.bubbleId);
-    this.turn?.confirm(inbound.bubbleId);
+    this.turn?.reply?.confirm(inbound.bubbleId);
   }
 
   private logMessage(message: MessageEvent, { receipt, turnId }: Decision): EventRow {

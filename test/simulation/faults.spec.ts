@@ -13,8 +13,7 @@ import { ReflexLane } from '../../src/conversation/reflex-lane';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { Turn } from '../../src/conversation/turn/turn';
 import { TurnCalls } from '../../src/conversation/turn/turn-calls';
-import { Planner } from '../../src/conversation/turn/planner';
-import { TurnReporter } from '../../src/conversation/turn/turn-reporter';
+import { TurnRunner } from '../../src/conversation/turn/turn-runner';
 import { TurnScheduler } from '../../src/conversation/turn/turn-scheduler';
 import { Speech } from '../../src/conversation/delivery/speech';
 import type { ChatModel } from '../../src/llm/chat-model';
@@ -30,9 +29,8 @@ const SITES: [{ prototype: object }, ...string[]][] = [
   [Conversation, 'receive', 'resume', 'addReflection'],
   [Speech, 'say'],
   [TurnScheduler, 'ended'],
-  [Turn, 'refresh', 'recover', 'stop', 'toJSON', 'hear', 'close'],
-  [TurnReporter, 'reportStop'],
-  [Planner, 'think'],
+  [Turn, 'refresh', 'stop', 'toJSON', 'hear'],
+  [TurnRunner, 'recover', 'think', 'stopNotice', 'close'],
   [TurnCalls, 'openRound', 'markStarted', 'finish', 'closeRound', 'lose'],
   [PacedReply, 'pump', 'end', 'withdraw'],
   [TurnApprovals, 'expire', 'watchDeadline', 'clear'],

@@ -1,10 +1,9 @@
 import { DateTime } from 'luxon';
 import type { Brief } from '../../reasoner/deliberation';
-import type { Handoff } from '../../reflex';
-import type { TurnContext } from './turn-context';
+import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
-export function briefOf(context: TurnContext, handoff: Handoff, withdrawn: readonly string[]): Brief {
+export function briefOf({ context, handoff, withdrawn }: Turn): Brief {
   const { state, history, speech } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;

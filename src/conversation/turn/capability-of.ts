@@ -1,14 +1,16 @@
 import type { Capability } from '../../authority/capability';
-import type { Changes } from '../../runtime/changes';
-import type { TurnContext } from './turn-context';
+import type { Turn } from './turn';
 
-type OwnTerms = Pick<Capability, 'turnId' | 'speaker' | 'approvals' | 'stopSignal' | 'plan'>;
-
-/** Builds what Authority needs to run a turn's calls. `changes` tells when a hold may have lifted. */
-export function capabilityOf(context: TurnContext, changes: Changes, turn: OwnTerms): Capability {
+/** Builds what Authority needs to run a turn's calls. */
+export function capabilityOf(turn: Turn): Capability {
+  const { context, changes } = turn;
   const held = (): boolean => context.lane.controller.held || context.ownership.unsettled();
   return {
-    ...turn,
+    turnId: turn.id,
+    speaker: turn.handoff.speaker,
+    approvals: turn.approvals,
+    stopSignal: turn.stopper.signal,
+    plan: () => turn.plan,
     conversationId: context.id,
     held,
     locale: () => context.locale(),

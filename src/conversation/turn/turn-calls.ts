@@ -5,7 +5,7 @@ import type { Call, CallLedger, PlannedCall } from '../../reasoner/deliberation'
 import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
-import { doneNotice, lateNotice, unknownNotice } from './reports';
+import { type StopCause, doneNotice, lateNotice, unknownNotice } from './reports';
 import type { TurnContext } from './turn-context';
 
 const MAX_WRITES_IN_DOUBT = 256;
@@ -16,13 +16,12 @@ const PREVENTED: SkillResult = {
   summary: 'Not run: the person interrupted before it started.',
 };
 
-export interface CallsHost {
-  readonly turnId: string;
-  /** The turn has been stopped, and its closing report will cover what is unknown. */
-  stopped(): boolean;
-  /** @returns what ends the work unit. */
-  startWork(callId: string): () => void;
-  replan(): void;
+interface CallingTurn {
+  readonly id: string;
+  /** Once it is set, the turn's closing report will cover what is unknown. */
+  readonly stopCause: StopCause | null;
+  startWork(kind: 'skill', callId: string): () => void;
+  endPlan(): void;
 }
 
 /** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
@@ -32,7 +31,7 @@ export class TurnCalls implements CallLedger {
   constructor(
     private readonly context: TurnContext,
     private readonly skills: SkillsRegistry,
-    private readonly host: CallsHost,
+    private readonly turn: CallingTurn,
     readonly saved: SavedCalls,
   ) {}
 
@@ -46,7 +45,7 @@ export class TurnCalls implements CallLedger {
 
   openRound(plan: Plan, calls: readonly PlannedCall[]): void {
     for (const call of calls) {
-      const id = `${this.host.turnId.replace('t', 'c')}_${this.all.length + 1}`;
+      const id = `${this.turn.id.replace('t', 'c')}_${this.all.length + 1}`;
       this.saved.all.push({
         ...call,
         id,
@@ -60,7 +59,7 @@ export class TurnCalls implements CallLedger {
   markStarted(call: Call, started: boolean): void {
     call.state = started ? 'started' : 'planned';
     this.endWork?.();
-    this.endWork = started ? this.host.startWork(call.id) : undefined;
+    this.endWork = started ? this.turn.startWork('skill', call.id) : undefined;
   }
 
   finish(call: Call, { result, late }: Execution): void {
@@ -70,7 +69,7 @@ export class TurnCalls implements CallLedger {
     call.result = result;
     if (call.repeat) return;
     this.record(call, result, ran);
-    if (result.status === 'unknown' && call.write && !this.host.stopped()) this.tellUnknown(call);
+    if (result.status === 'unknown' && call.write && !this.turn.stopCause) this.tellUnknown(call);
     if (late) this.context.stayFor(late.then((final) => final && this.settleLate(call, final)));
   }
 
@@ -78,12 +77,12 @@ export class TurnCalls implements CallLedger {
   lose(call: Call): void {
     const summary = `${call.skillId} was cut off by a restart, and it is not known how far it got.`;
     this.finish(call, { result: { status: 'unknown', summary } });
-    if (!call.told && !this.host.stopped()) this.tellUnknown(call);
+    if (!call.told && !this.turn.stopCause) this.tellUnknown(call);
   }
 
   /** Someone who is asked to approve a correction must know what was done before they made it. */
   tellEarlierWrites(plan: Plan): void {
-    const said = this.context.history.saidIn(this.host.turnId);
+    const said = this.context.history.saidIn(this.turn.id);
     const untold = this.all.filter(
       ({ write, result, repeat, told, plan: number }) =>
         write &&
@@ -94,7 +93,7 @@ export class TurnCalls implements CallLedger {
         !said.includes(result.summary),
     );
     const notice = doneNotice(untold, (call) => this.skills.describe(call));
-    if (notice) this.context.speech.say('notice', notice, this.host.turnId);
+    if (notice) this.context.speech.say('notice', notice, this.turn.id);
     for (const call of untold) call.told = true;
   }
 
@@ -114,13 +113,13 @@ export class TurnCalls implements CallLedger {
       ...(repeat && { repeat }),
       ...((problem !== undefined || !result) && { unrun: true }),
     }));
-    this.context.history.add({ kind: 'calls', turnId: this.host.turnId, calls });
+    this.context.history.add({ kind: 'calls', turnId: this.turn.id, calls });
   }
 
   private record(call: Call, result: SkillResult, ran: boolean): void {
     const { journal, state } = this.context;
     const { status, summary, details } = result;
-    const ids = { turn_id: this.host.turnId, call_id: call.id, skill_id: call.skillId };
+    const ids = { turn_id: this.turn.id, call_id: call.id, skill_id: call.skillId };
     journal.append({ type: 'skill', ...ids, status, summary, details });
     if (!ran || !call.write) return;
     // A failed retry does not show whether the first try worked. Only that try's late result, or a success, does.
@@ -132,7 +131,7 @@ export class TurnCalls implements CallLedger {
 
   private tellUnknown(call: Call): void {
     call.told = true;
-    this.context.speech.say('notice', unknownNotice(this.skills.describe(call)), this.host.turnId);
+    this.context.speech.say('notice', unknownNotice(this.skills.describe(call)), this.turn.id);
   }
 
   private settleLate(call: Call, result: SkillResult): void {
@@ -147,6 +146,6 @@ export class TurnCalls implements CallLedger {
       other.plan > call.plan &&
       (other.state === 'planned' || other.state === 'started') &&
       fingerprint(other) === fingerprint(call);
-    if (call.write && result.status === 'success' && this.all.some(retries)) this.host.replan();
+    if (call.write && result.status === 'success' && this.all.some(retries)) this.turn.endPlan();
   }
 }

@@ -4,7 +4,7 @@ import type { SavedTurn } from '../state/conversation-state';
 import { outcomeOf } from './reports';
 import type { Turn } from './turn';
 import type { TurnContext } from './turn-context';
-import type { TurnFactory } from './turn-factory';
+import type { TurnRunner } from './turn-runner';
 import { NO_USAGE } from './usage';
 
 const FAULTED_TURNS_TO_DROP_HISTORY = 2;
@@ -17,7 +17,7 @@ export class TurnScheduler {
 
   constructor(
     private readonly context: TurnContext,
-    private readonly factory: TurnFactory,
+    private readonly runner: TurnRunner,
     private readonly closing: AbortSignal,
     private unfinished: SavedTurn | null,
   ) {}
@@ -46,9 +46,7 @@ export class TurnScheduler {
   private start(saved: SavedTurn | null): void {
     const { handoff } = this.context.lane.controller;
     if (!handoff || this.closing.aborted) return;
-    const turn = this.factory.create(this.context, handoff, saved, (cause) =>
-      this.ended(handoff.turn_id, cause),
-    );
+    const turn = this.runner.create(this.context, handoff, saved);
     this.current = turn;
     // A whole answer is owed to its channel however long the server was away.
     const owed = saved?.outbox?.ending && this.context.speech.outbox;
@@ -56,8 +54,7 @@ export class TurnScheduler {
     else if (handoff.stopped ?? saved?.failure) turn.stop(saved?.failure ?? 'fault');
     else if (!owed && handoff.messages.every(({ sequence }) => sequence <= this.expiredThrough))
       turn.stop('outage');
-    if (saved) turn.recover(this.context.ownership.tookOver);
-    turn.start();
+    this.runner.start(turn, saved !== null, (cause) => this.ended(turn.id, cause));
   }
 
   private ended(turnId: string, cause?: FailureCause): void {

@@ -1,116 +1,82 @@
-import type { Authority } from '../../authority/authority';
-import type { Capability } from '../../authority/capability';
-import { deliberate } from '../../authority/deliberate';
-import { type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
+import type { Settings } from '../../../config/settings';
+import type { Plan } from '../../authority/capability';
+import { type Approval, type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
+import type { Handoff } from '../../reflex';
+import type { WorkUnit } from '../../reflex/inputs';
 import { ABORT_REASON } from '../../runtime/abort-with';
 import { Changes } from '../../runtime/changes';
-import { sleep, within } from '../../runtime/clock';
-import { logAs } from '../../runtime/log';
+import type { Metrics } from '../../runtime/metrics';
 import type { SkillsRegistry } from '../../skills/skills-registry';
+import type { ReplyShaper } from '../delivery/bubbles/reply-shape';
+import { PacedReply, type ReplyHost } from '../delivery/paced-reply';
 import type { ClosedTurnState, OpenTurnState } from '../log/log-events';
-import type { SavedTurn } from '../state/conversation-state';
-import { capabilityOf } from './capability-of';
-import type { PlannedTurn, Planner } from './planner';
+import type { SavedReply, SavedTurn } from '../state/conversation-state';
+import { approvalView } from './approval-view';
 import { Recovery } from './recovery';
 import { type Ending, type StopCause, failureIn, isCancel } from './reports';
 import { TurnCalls } from './turn-calls';
 import type { TurnContext } from './turn-context';
-import type { TurnReporter } from './turn-reporter';
+import { NO_USAGE, type TurnUsage } from './usage';
 import { WorkingTime } from './working-time';
 
-const MAX_WAIT_FOR_SEND_MS = 1000;
-
-/**
- * The life of one turn: plan after plan, until one runs to the end of its answer or the turn is stopped.
- * Its conversation calls the public methods, and each takes effect before it returns.
- */
-export class Turn implements PlannedTurn {
+/** The state of one turn, and all that can happen to it. Each method takes effect before it returns. */
+export class Turn {
   readonly id: string;
   readonly approvals: TurnApprovals;
   readonly calls: TurnCalls;
   readonly recovery: Recovery;
   readonly workingTime: WorkingTime;
   readonly changes = new Changes();
+  readonly stopper = new AbortController();
   state: OpenTurnState | null;
+  stopCause: StopCause | null = null;
+  usage: TurnUsage;
+  /** One run of the reasoner, which writes `reply`. */
+  plan: Plan;
+  reply: PacedReply | null;
+  /** Bubbles of an earlier plan that were never sent. */
+  withdrawn: readonly string[];
 
-  private readonly stopper = new AbortController();
-  private readonly capability: Capability;
-  private readonly planner: Planner;
-  private stopCause: StopCause | null = null;
+  private planAborter = new AbortController();
+  private workUnits = 0;
 
+  /** @param handoff the one that the turn last took. */
   constructor(
-    private readonly context: TurnContext,
-    readonly reporter: TurnReporter,
-    skills: SkillsRegistry,
-    private readonly authority: Authority,
-    timeoutMs: number,
-    plannerFor: (turn: PlannedTurn) => Planner,
+    readonly context: TurnContext,
+    public handoff: Handoff,
     saved: SavedTurn | null,
+    private readonly settings: Settings,
+    private readonly metrics: Metrics,
+    private readonly shaper: ReplyShaper,
+    skills: SkillsRegistry,
   ) {
     const { clock } = context;
-    const { handoff } = reporter;
+    const { timeoutMs } = settings.turn;
     this.id = handoff.turn_id;
     this.state = saved?.state ?? null;
+    this.usage = saved?.usage ?? NO_USAGE;
+    this.plan = { number: saved?.plan ?? 1, signal: this.planAborter.signal };
+    this.withdrawn = saved?.withdrawn ?? [];
     this.recovery = new Recovery(context, saved);
     this.workingTime = new WorkingTime(clock, timeoutMs, saved?.workedMs ?? 0, () => this.stop('timeout'));
-    this.calls = new TurnCalls(
-      context,
-      skills,
-      {
-        turnId: this.id,
-        stopped: () => this.stopCause !== null,
-        startWork: (callId) => this.planner.startWork('skill', callId),
-        replan: () => this.endPlan(),
-      },
-      saved?.calls ?? { all: [], closed: 0 },
-    );
+    this.calls = new TurnCalls(context, skills, this, saved?.calls ?? { all: [], closed: 0 });
     this.approvals = new TurnApprovals(
       clock,
       {
         speaker: handoff.speaker,
         notice: (text) => context.speech.say('notice', text, this.id),
-        asking: () => this.calls.tellEarlierWrites(this.planner.plan),
-        changed: (approval) => {
-          reporter.approvalChanged(approval);
-          this.refresh();
-        },
+        asking: () => this.calls.tellEarlierWrites(this.plan),
+        changed: (approval) => this.approvalChanged(approval),
         othersWaitingSince: () => context.lane.controller.othersWaitingSince,
       },
       saved?.approval ?? null,
     );
-    this.capability = capabilityOf(context, this.changes, {
-      turnId: this.id,
-      speaker: handoff.speaker,
-      approvals: this.approvals,
-      stopSignal: this.stopper.signal,
-      plan: () => this.planner.plan,
-    });
-    this.planner = plannerFor(this);
-  }
-
-  start(): void {
-    this.refresh();
-    deliberate(this.capability, () => this.run()).catch((error: unknown) =>
-      this.context.ownership.faulted(error),
-    );
-  }
-
-  /** After a restart, before `start`. An approval or a finished answer carries on; all else is planned anew. */
-  recover(takenOver: boolean): void {
-    if (!this.recovery.begin(this.id, this.state === 'working', takenOver)) this.stop('too_many_recoveries');
-    for (const call of this.calls.running) {
-      this.calls.lose(call);
-      this.authority.recordOutcome(this.capability, call, 'unknown');
-      this.approvals.clear();
-    }
-    if (this.approvals.current || this.planner.reply?.saved.ending) return;
-    this.endPlan();
-    this.calls.closeRound();
+    this.reply = saved?.outbox ? this.openReply(saved.outbox) : null;
   }
 
   /** A message from the turn's speaker. Unless it answers a pending approval, it steers. */
   hear(answer?: SpokenAnswer): void {
-    if (answer && this.approvals.hear(answer)) this.planner.takeHandoff();
+    if (answer && this.approvals.hear(answer)) this.takeHandoff();
     else this.endPlan('recall');
   }
 
@@ -123,18 +89,14 @@ export class Turn implements PlannedTurn {
     this.refresh();
   }
 
-  confirm(bubbleId: string): void {
-    this.planner.reply?.confirm(bubbleId);
-  }
-
   /** Catches up with holds, approvals and who is waiting. */
   refresh(): void {
     const waiting = this.approvals.pending ? 'awaiting_approval' : 'working';
     const state = this.context.lane.controller.held ? 'paused' : waiting;
-    if (state !== this.state && !this.stopCause) this.reporter.announce((this.state = state));
+    if (state !== this.state && !this.stopCause) this.announce((this.state = state));
     this.approvals.watchDeadline();
-    this.planner.reply?.pump();
-    this.workingTime.setRunning(state === 'working' && !this.stopCause && !this.planner.reply?.saved.ending);
+    this.reply?.pump();
+    this.workingTime.setRunning(state === 'working' && !this.stopCause && !this.reply?.saved.ending);
     this.changes.notify();
   }
 
@@ -146,61 +108,96 @@ export class Turn implements PlannedTurn {
   toJSON(): SavedTurn {
     return {
       state: this.state,
-      plan: this.planner.plan.number,
+      plan: this.plan.number,
       ...this.recovery.saved,
       failure: failureIn(this.stopCause),
       workedMs: this.workingTime.elapsedMs,
       calls: this.calls.saved,
       approval: this.approvals.current,
-      outbox: this.planner.reply?.saved ?? null,
-      withdrawn: this.planner.withdrawn,
-      usage: this.reporter.usage,
+      outbox: this.reply?.saved ?? null,
+      withdrawn: this.withdrawn,
+      usage: this.usage,
     };
   }
 
-  private async run(): Promise<void> {
-    const { controller } = this.context.lane;
-    while (!this.stopCause) {
-      // Lets the reflex answer go out first, and messages sent together be planned together.
-      // Twice, because the broker's client writes from an immediate of its own.
-      await this.context.journal.drained();
-      await sleep(this.context.clock, 0);
-      await sleep(this.context.clock, 0);
-      await this.sendInFlight();
-      const think = (): Promise<void> => (this.stopCause ? Promise.resolve() : this.planner.think());
-      await logAs({ conversation: this.context.id, turn: this.id }, think).catch((error: unknown) => {
-        this.context.log.error({ turn: this.id, err: error }, 'A turn hit a fault');
-        this.stop('fault');
-      });
-      const over = (): boolean =>
-        this.planner.plan.signal.aborted || (this.planner.reply?.done === true && !controller.held);
-      while (!over()) await this.changes.until(over);
-      const { ending, cause = 'no_answer' } = this.planner.reply?.saved ?? {};
-      if (ending) return this.close(ending, { cause: ending === 'failed' ? cause : undefined });
+  announce(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {
+    const { messages } = this.context.lane.controller.handoff ?? this.handoff;
+    const message_ids = messages.map(({ id }) => id);
+    this.context.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, ...closing });
+  }
+
+  /** Starts a new plan if the last was aborted. @returns the reply that the plan is to write. */
+  beginPlan(): PacedReply {
+    if (this.plan.signal.aborted) {
+      this.metrics.wastedWork.inc({ kind: 'replaced_plan' });
+      this.calls.closeRound();
+      this.planAborter = new AbortController();
+      this.plan = { number: this.plan.number + 1, signal: this.planAborter.signal };
     }
-    if (this.stopCause === 'closed') return;
-    this.calls.closeRound();
-    this.planner.takeHandoff();
-    this.close(...this.reporter.reportStop(this.stopCause, this.calls.all));
+    this.takeHandoff();
+    return (this.reply = this.openReply({ pace: this.handoff.pace, unsent: [], ending: null, last: null }));
   }
 
-  /** A reply that is being sent is about to be shown, and the next plan should know of it. */
-  private sendInFlight(): Promise<unknown> | undefined {
-    const { clock, speech } = this.context;
-    const over = (): boolean => speech.outbox?.sending?.kind !== 'reply' || this.stopCause !== null;
-    return over() ? undefined : within(clock, MAX_WAIT_FOR_SEND_MS, this.changes.until(over));
-  }
-
-  /** @param replies `recall` also takes the turn's replies back out of the outbox. */
-  private endPlan(replies?: 'recall'): void {
-    this.planner.abort(replies === 'recall');
+  /**
+   * Aborts the model calls, revokes unused grants and withdraws unsent bubbles.
+   * @param replies `recall` also takes the turn's replies back out of the outbox.
+   */
+  endPlan(replies?: 'recall'): void {
+    this.planAborter.abort(ABORT_REASON);
+    const recalled = this.context.speech.outbox?.withdraw(
+      ({ kind, turnId }) => replies === 'recall' && kind === 'reply' && turnId === this.id,
+    );
+    const unsent = [...(recalled ?? []).flatMap(({ parts }) => parts), ...(this.reply?.withdraw() ?? [])];
+    if (unsent.length > 0) {
+      this.withdrawn = unsent;
+      this.metrics.wastedWork.inc({ kind: 'withdrawn_bubble' }, unsent.length);
+    }
     this.approvals.clear();
     this.changes.notify();
   }
 
-  private close(state: ClosedTurnState, ending: Ending): void {
-    this.endPlan();
-    this.workingTime.setRunning(false);
-    this.reporter.close(state, ending, this.calls.all);
+  /** Moves the messages that have come since the last handoff into the history. */
+  takeHandoff(): void {
+    const { lane, history } = this.context;
+    const { messages, taken } = (this.handoff = lane.controller.handoff ?? this.handoff);
+    for (const { speaker_name: name, text, reply_to: replyTo, attachments } of messages.slice(taken)) {
+      history.add({ kind: 'message', turnId: this.id, name, text, replyTo, attachments });
+      this.recovery.forgetSent();
+    }
+    lane.step({ type: 'handoff_taken' });
+  }
+
+  /** Tells the reflex lane of a model call or a skill. @returns what to call when it ends. */
+  startWork(kind: WorkUnit['kind'], label: string): () => void {
+    const { lane } = this.context;
+    const id = ++this.workUnits;
+    lane.step({ type: 'work_started', unit: { id, kind, label } });
+    return () => {
+      // A discarded draft can outlive its turn, and must not be taken for the next turn's work.
+      if (lane.controller.turnId === this.id) lane.step({ type: 'work_finished', id });
+      this.changes.notify();
+    };
+  }
+
+  private approvalChanged(approval: Approval): void {
+    const { journal, lane, speech } = this.context;
+    journal.append({ type: 'approval', ...approvalView(approval, this.handoff) });
+    lane.step({ type: 'approval', pending: approval.state === 'pending' });
+    // Once it is settled, asking would only mislead.
+    if (approval.state !== 'pending') speech.outbox?.withdraw(({ id }) => id === approval.bubbleId);
+    this.refresh();
+  }
+
+  private openReply(saved: SavedReply): PacedReply {
+    const { clock, lane, speech } = this.context;
+    const { id, recovery, changes } = this;
+    const host: ReplyHost = {
+      held: () => recovery.holdsBubbles || lane.controller.held,
+      wasSent: (text) => recovery.wasSent(text),
+      outbox: speech.outbox,
+      release: (text, how) => speech.say('reply', text, id, how),
+      changed: () => changes.notify(),
+    };
+    return new PacedReply(clock, this.shaper, this.settings, host, saved);
   }
 }

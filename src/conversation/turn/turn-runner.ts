@@ -1,0 +1,152 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../../../config/settings';
+import { Authority } from '../../authority/authority';
+import type { Capability } from '../../authority/capability';
+import { deliberate } from '../../authority/deliberate';
+import { Reasoner } from '../../reasoner/reasoner';
+import type { Handoff } from '../../reflex';
+import { sleep, within } from '../../runtime/clock';
+import { logAs } from '../../runtime/log';
+import { Metrics } from '../../runtime/metrics';
+import { SkillsRegistry } from '../../skills/skills-registry';
+import { ReplyShaper } from '../delivery/bubbles/reply-shape';
+import type { ClosedTurnState, FailureCause } from '../log/log-events';
+import type { SavedTurn } from '../state/conversation-state';
+import { briefOf } from './brief';
+import { capabilityOf } from './capability-of';
+import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
+import { Turn } from './turn';
+import type { TurnContext } from './turn-context';
+import { addUsage } from './usage';
+
+const MAX_WAIT_FOR_SEND_MS = 1000;
+
+type OnEnd = (cause?: FailureCause) => void;
+
+/** Runs a turn on the deliberative lane: plan after plan, until one gets to the end of its answer or it is stopped. */
+@Injectable()
+export class TurnRunner {
+  constructor(
+    private readonly settings: Settings,
+    private readonly metrics: Metrics,
+    private readonly shaper: ReplyShaper,
+    private readonly skills: SkillsRegistry,
+    private readonly authority: Authority,
+    private readonly reasoner: Reasoner,
+  ) {}
+
+  create(context: TurnContext, handoff: Handoff, saved: SavedTurn | null): Turn {
+    return new Turn(context, handoff, saved, this.settings, this.metrics, this.shaper, this.skills);
+  }
+
+  start(turn: Turn, reloaded: boolean, onEnd: OnEnd): void {
+    const capability = capabilityOf(turn);
+    if (reloaded) this.recover(turn, capability);
+    turn.refresh();
+    deliberate(capability, () => this.run(turn, onEnd)).catch((error: unknown) =>
+      turn.context.ownership.faulted(error),
+    );
+  }
+
+  /** After a restart. An approval or a finished answer carries on; all else is planned anew. */
+  private recover(turn: Turn, capability: Capability): void {
+    const { tookOver } = turn.context.ownership;
+    if (!turn.recovery.begin(turn.id, turn.state === 'working', tookOver)) turn.stop('too_many_recoveries');
+    for (const call of turn.calls.running) {
+      turn.calls.lose(call);
+      this.authority.recordOutcome(capability, call, 'unknown');
+      turn.approvals.clear();
+    }
+    if (turn.approvals.current || turn.reply?.saved.ending) return;
+    turn.endPlan();
+    turn.calls.closeRound();
+  }
+
+  private async run(turn: Turn, onEnd: OnEnd): Promise<void> {
+    const { context } = turn;
+    const { controller } = context.lane;
+    while (!turn.stopCause) {
+      // Lets the reflex answer go out first, and messages sent together be planned together.
+      // Twice, because the broker's client writes from an immediate of its own.
+      await context.journal.drained();
+      await sleep(context.clock, 0);
+      await sleep(context.clock, 0);
+      await this.sendInFlight(turn);
+      const think = (): Promise<void> => (turn.stopCause ? Promise.resolve() : this.think(turn));
+      await logAs({ conversation: context.id, turn: turn.id }, think).catch((error: unknown) => {
+        context.log.error({ turn: turn.id, err: error }, 'A turn hit a fault');
+        turn.stop('fault');
+      });
+      const over = (): boolean => turn.plan.signal.aborted || (turn.reply?.done === true && !controller.held);
+      while (!over()) await turn.changes.until(over);
+      const { ending, cause = 'no_answer' } = turn.reply?.saved ?? {};
+      if (ending) return this.close(turn, ending, { cause: ending === 'failed' ? cause : undefined }, onEnd);
+    }
+    if (turn.stopCause === 'closed') return;
+    turn.calls.closeRound();
+    turn.takeHandoff();
+    const cause = turn.stopCause;
+    if (isCancel(cause)) context.history.markCancelled(turn.id);
+    const notice = this.stopNotice(turn, cause);
+    if (notice) context.speech.say('notice', notice, turn.id);
+    const ending = { cause: failureIn(cause), outcome: outcomeOf(turn.calls.all) };
+    this.close(turn, isCancel(cause) ? 'cancelled' : 'failed', ending, onEnd);
+  }
+
+  /** A reply that is being sent is about to be shown, and the next plan should know of it. */
+  private sendInFlight(turn: Turn): Promise<unknown> | undefined {
+    const { clock, speech } = turn.context;
+    const over = (): boolean => speech.outbox?.sending?.kind !== 'reply' || turn.stopCause !== null;
+    return over() ? undefined : within(clock, MAX_WAIT_FOR_SEND_MS, turn.changes.until(over));
+  }
+
+  /** Runs the reasoner. An answer that is already written is kept. */
+  private async think(turn: Turn): Promise<void> {
+    if (turn.reply?.saved.ending) return;
+    const reply = turn.beginPlan();
+    const { context, plan, calls, workingTime } = turn;
+    turn.refresh();
+    const conclusion = await this.reasoner.reason({
+      plan,
+      reply,
+      calls,
+      account: {
+        turn: {
+          conversationId: context.id,
+          id: turn.id,
+          timeLeftMs: () => workingTime.leftMs,
+          queued: () => workingTime.suspend(),
+        },
+        onUsage: (used) => (turn.usage = addUsage(turn.usage, used)),
+      },
+      brief: () => briefOf(turn),
+      track: (purpose, modelCall) => {
+        const endWork = turn.startWork('model', purpose);
+        // Nobody awaits a discarded draft's call, so an exception in `endWork` has to be caught here.
+        modelCall.then(endWork, endWork).catch((error: unknown) => context.ownership.faulted(error));
+        return modelCall;
+      },
+    });
+    if (plan.signal.aborted) return;
+    if (conclusion.state === 'failed') reply.saved.cause = conclusion.cause;
+    reply.end(conclusion.state);
+    turn.refresh();
+    // An answer that has to wait is stored, so that a restart sends it rather than writing another.
+    if (!reply.done) void context.journal.committed();
+  }
+
+  private close(turn: Turn, state: ClosedTurnState, ending: Ending, onEnd: OnEnd): void {
+    const { speech, log } = turn.context;
+    const { cause } = ending;
+    turn.endPlan();
+    turn.workingTime.setRunning(false);
+    speech.leaveUntold(turn.id, () => this.stopNotice(turn, 'cancel'));
+    if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
+    turn.announce(state, { ...ending, usage: turn.usage });
+    onEnd(cause);
+  }
+
+  private stopNotice({ calls }: Turn, cause: StopCause): string | null {
+    return stopNotice(cause, calls.all, (call) => this.skills.describe(call));
+  }
+}
