@@ -50,7 +50,7 @@ export class ExplainController {
   @ApiRoute('See how a reply would be split', { description: DIAGNOSTIC, 200: ExplainedReplyDto })
   explainReply(@Body() body: ExplainReplyDto): ExplainedReplyDto {
     const shape = this.shaper.shape(this.bubblesOf(body));
-    return { ...responseOf(shape), reason: shape.reason };
+    return Object.assign(responseOf(shape), { reason: shape.reason });
   }
 
   private bubblesOf({ bubbles, text }: ExplainReplyDto): string[] {
