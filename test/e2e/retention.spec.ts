@@ -216,6 +216,7 @@ it('expires a conversation that has damaged rows', async () => {
 it('keeps recent group talk that was stored with no sequence number, as in format 1', async () => {
   const { server, skip } = await start();
   const chat = server.chat({ group: true, speaker: 'Cy' });
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with its `this` below
   const { add } = History.prototype;
   const formatOne = jest.spyOn(History.prototype, 'add').mockImplementation(function (this: History, entry) {
     add.call(this, entry.kind === 'message' ? { ...entry, sequence: undefined } : entry);
