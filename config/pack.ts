@@ -15,7 +15,7 @@ export const LISTS = {
 
 export type SectionName = keyof typeof LISTS;
 export type ListName<Section extends SectionName> = (typeof LISTS)[Section][number];
-type Lists<Section extends SectionName, Entry> = Readonly<Record<ListName<Section>, readonly Entry[]>>;
+export type Lists<Section extends SectionName, Entry> = Readonly<Record<ListName<Section>, readonly Entry[]>>;
 
 /** A linear model: for each feature, a weight for each of `labels`. */
 export interface ToneWeights {

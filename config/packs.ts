@@ -1,3 +1,4 @@
+import { isObject } from 'class-validator';
 import { readJsonFile } from './json-file';
 import de from './languages/de.json';
 import en from './languages/en.json';
@@ -8,13 +9,15 @@ import fr from './languages/fr.json';
 import it from './languages/it.json';
 import pt from './languages/pt.json';
 import { isLanguageTag } from './locale';
-import { LISTS, type Pack, type Packs, type ToneWeights } from './pack';
+import { LISTS, type Lists, type Pack, type Packs, type SectionName, type ToneWeights } from './pack';
 import { type Pattern, PatternError, parsePattern } from './pattern';
 import { StartError } from './settings';
 
 /** A pack as it is written: lists by section, and `terms`. */
 type Draft = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
 type Complain = (entry: string, problem: string) => void;
+/** Parses one text of a list. @throws PatternError */
+type ReadEntry<Entry> = (text: string, entry: string) => Entry;
 
 const SHIPPED: Readonly<Record<string, Draft>> = { en: overlay(en, enTone), es, fr, de, it, pt };
 const WEIGHTS = new Map<string, ToneWeights>([['en', enWeights]]);
@@ -77,29 +80,23 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
     if (typeof text === 'string') terms.set(name, text);
     else complain(`terms.${name}`, 'must be a text, such as "it|that"');
   }
-  const pattern = (text: string, entry: string): Pattern[] => {
-    try {
-      return [parsePattern(text, terms)];
-    } catch (error) {
-      if (!(error instanceof PatternError)) throw error;
-      complain(entry, `${JSON.stringify(text)} ${error.message}`);
-      return [];
-    }
-  };
-  const section = <Name extends keyof typeof LISTS, Entry>(
+  const pattern: ReadEntry<Pattern> = (text) => parsePattern(text, terms);
+  const section = <Name extends SectionName, Entry>(
     name: Name,
-    read: (text: string, entry: string) => Entry[],
-  ): Record<(typeof LISTS)[Name][number], Entry[]> => {
-    const lists = LISTS[name].map((list) => {
-      const texts = textsOf(draft[name]?.[list], `${name}.${list}`, complain);
-      return [list, texts.flatMap((text, index) => read(text, `${name}.${list}[${index}]`))];
-    });
-    return Object.fromEntries(lists) as Record<(typeof LISTS)[Name][number], Entry[]>;
+    read: ReadEntry<Entry>,
+  ): Lists<Name, Entry> => {
+    const lists = LISTS[name].map((list) => [
+      list,
+      readList(draft[name]?.[list], `${name}.${list}`, read, complain),
+    ]);
+    return Object.fromEntries(lists) as Lists<Name, Entry>;
   };
 
-  checkRotation(draft.phrases ?? {}, complain);
+  for (const [reaction, list] of Object.entries(draft.phrases ?? {})) {
+    if (Array.isArray(list) && list.length < 2) complain(`phrases.${reaction}`, 'needs at least two phrases');
+  }
   return {
-    phrases: section('phrases', phraseChecker(complain)),
+    phrases: section('phrases', phraseReader(complain)),
     words: section('words', pattern),
     control: section('control', pattern),
     answers: section('answers', pattern),
@@ -124,21 +121,25 @@ function checkNames(draft: Draft, complain: Complain): void {
   }
 }
 
-function textsOf(list: unknown, entry: string, complain: Complain): string[] {
+function readList<Entry>(list: unknown, name: string, read: ReadEntry<Entry>, complain: Complain): Entry[] {
   if (list === undefined) return [];
-  if (Array.isArray(list) && list.every((text) => typeof text === 'string')) return list;
-  complain(entry, 'must be a list of texts');
-  return [];
-}
-
-/** With `phraseChecker`, this is why no phrase is ever said twice running. */
-function checkRotation(phrases: Readonly<Record<string, unknown>>, complain: Complain): void {
-  for (const [reaction, list] of Object.entries(phrases)) {
-    if (Array.isArray(list) && list.length < 2) complain(`phrases.${reaction}`, 'needs at least two phrases');
+  if (!Array.isArray(list) || !list.every((text) => typeof text === 'string')) {
+    complain(name, 'must be a list of texts');
+    return [];
   }
+  return list.flatMap((text, index) => {
+    try {
+      return [read(text, `${name}[${index}]`)];
+    } catch (error) {
+      if (!(error instanceof PatternError)) throw error;
+      complain(`${name}[${index}]`, `${JSON.stringify(text)} ${error.message}`);
+      return [];
+    }
+  });
 }
 
-function phraseChecker(complain: Complain): (text: string, entry: string) => string[] {
+/** Phrases are said in rotation. With two or more in each list, and no two alike, none is ever said twice running. */
+function phraseReader(complain: Complain): ReadEntry<string> {
   const seen = new Map<string, string>();
   return (text, entry) => {
     const phrase = text.trim();
@@ -149,14 +150,10 @@ function phraseChecker(complain: Complain): (text: string, entry: string) => str
       complain(entry, `${JSON.stringify(phrase)} is also ${first}, so it could be said twice running`);
     }
     seen.set(phrase.toLowerCase(), first ?? entry);
-    return [phrase];
+    return phrase;
   };
 }
 
 function languageOf(tag: string): string {
   return tag.replace(/-.*/, '');
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -15,6 +15,8 @@ import { type Subscription, deadLetterQueue } from './topology';
 
 const RETRY = { firstMs: 250, longestMs: 1000 };
 const SAME_REASON_QUIET_MS = 10_000;
+const UNKNOWN_ROUTE = refused('Its exchange and routing key are not in the settings.');
+const TOO_OLD = refused('It could not be stored within RMQ_MAX_AGE_MS.');
 
 export type Dispatch = (pattern: string, incoming: Incoming) => Promise<Settlement>;
 
@@ -37,27 +39,20 @@ export class BrokerConsumer {
     const deadline = this.clock.now() + this.settings.maxAgeMs;
     const pattern = fields.exchange === exchange ? routes.get(fields.routingKey) : undefined;
 
-    const handler = (name: string, { body, ...rest }: Incoming): Promise<Settlement> =>
-      dispatch(name, { ...rest, body: speaksNest ? unwrapPacket(body, fields.routingKey) : body });
-
     const settle = async (): Promise<void> => {
       if (pattern === undefined) {
-        await this.deadLetter(
-          session,
-          message,
-          refused('Its exchange and routing key are not in the settings.'),
-        );
+        await this.deadLetter(session, message, UNKNOWN_ROUTE);
         // Remove the binding that earlier settings left, or more such messages would arrive.
         if (fields.exchange) await session.unbind(queue, fields.exchange, fields.routingKey);
         return;
       }
+      const handler = ({ body, ...rest }: Incoming): Promise<Settlement> =>
+        dispatch(pattern, { ...rest, body: speaksNest ? unwrapPacket(body, fields.routingKey) : body });
       for (let attempt = 0; !session.signal.aborted; attempt++) {
         // An attempt that failed may still have been stored, so the next counts as a redelivery.
         const redelivered = fields.redelivered || attempt > 0;
         const settlement =
-          this.clock.now() > deadline
-            ? refused('It could not be stored within RMQ_MAX_AGE_MS.')
-            : await this.handle(message, redelivered, (incoming) => handler(pattern, incoming));
+          this.clock.now() > deadline ? TOO_OLD : await this.handle(message, redelivered, handler);
         if (settlement.kind !== 'later') {
           if (settlement.kind === 'done') session.ack(message);
           else await this.deadLetter(session, message, settlement);

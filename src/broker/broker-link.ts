@@ -75,22 +75,19 @@ export class BrokerLink {
   }
 
   /** Resolves when the broker is up, or `signal` aborts. */
-  async up(signal: AbortSignal): Promise<void> {
-    const wake = (): void => this.changes.notify();
-    signal.addEventListener('abort', wake);
-    await this.changes.until(() => signal.aborted || this.state === 'up');
-    signal.removeEventListener('abort', wake);
+  up(signal: AbortSignal): Promise<void> {
+    return this.changes.until(() => this.state === 'up', signal);
   }
 
   async run(address: string, receive: Receiver, signal: AbortSignal): Promise<void> {
     const stopped = (): boolean => signal.aborted;
     const log = this.log.child({ broker: new URL(address).host });
     for (let attempt = 0; !stopped(); attempt++) {
-      const session = new Session(this.clock);
+      const session = new Session(address, this.clock);
       const stop = (): void => session.end(signal.reason);
       signal.addEventListener('abort', stop);
       const ended = once(session.signal, 'abort');
-      this.start(session, address, receive, log).catch((error: unknown) => session.end(error));
+      this.start(session, receive, log).catch((error: unknown) => session.end(error));
       await ended;
       signal.removeEventListener('abort', stop);
 
@@ -105,15 +102,9 @@ export class BrokerLink {
     }
   }
 
-  private async start(session: Session, address: string, receive: Receiver, log: Log): Promise<void> {
-    const connection = await session.open(address);
-    await declareTopology(
-      connection,
-      (job) => session.onSecondConnection(address, job),
-      this.subscriptions,
-      this.settings,
-      log,
-    );
+  private async start(session: Session, receive: Receiver, log: Log): Promise<void> {
+    await session.open();
+    await declareTopology(session, this.subscriptions, this.settings, log);
     const since = this.clock.now();
     for (const subscription of this.subscriptions) {
       await session.consume(subscription.queue, (message) => receive(session, subscription, message));

@@ -7,10 +7,10 @@ import { retryDelayMs } from '../runtime/back-off';
 import { Clock, sleep } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import type { FeedName } from '../store/bookmarks';
-import { BrokerLink, type Uptime } from './broker-link';
+import { BrokerLink } from './broker-link';
 import type { Outgoing } from './messages';
 import { propertiesOf } from './properties';
-import type { Confirmation } from './session';
+import type { Confirmation, Session } from './session';
 
 const RESEND = { firstMs: 250, longestMs: 1000 };
 /** One subscriber's full queue refuses a message that the others took. Resending for ever would flood those. */
@@ -49,8 +49,8 @@ export class LogPublisher {
   private sender(feed: Feed, signal: AbortSignal): (page: Page) => Promise<number> {
     let refusals = 0;
     return async ({ events, cursor }) => {
-      const { uptime } = this.link;
-      const outcomes = uptime ? await Promise.all(events.map((each) => this.send(feed, each, uptime))) : [];
+      const session = this.link.uptime?.session;
+      const outcomes = session ? await Promise.all(events.map((each) => this.send(feed, each, session))) : [];
       const unsent = events.find((_, index) => outcomes[index] !== 'confirmed');
       refusals = outcomes.includes('refused') && !outcomes.includes('lost') ? refusals + 1 : 0;
       if (!unsent) return cursor;
@@ -64,16 +64,16 @@ export class LogPublisher {
       }
       if (refusals > 0) await sleep(this.clock, retryDelayMs(refusals - 1, RESEND), signal);
       // The page is read again after an outage, because its conversation may have been erased meanwhile.
-      else if (!uptime) await this.link.up(signal);
+      else if (!session) await this.link.up(signal);
       return unsent.cursor - 1;
     };
   }
 
-  private async send({ render }: Feed, event: LoggedEvent, uptime: Uptime): Promise<Confirmation> {
+  private async send({ render }: Feed, event: LoggedEvent, session: Session): Promise<Confirmation> {
     const message = render(event);
     if (!message) return 'confirmed';
     const content = Buffer.from(JSON.stringify(message.body));
     const properties = propertiesOf(event, this.settings.queuePrefix);
-    return uptime.session.publish(message.exchange, message.key, content, properties);
+    return session.publish(message.exchange, message.key, content, properties);
   }
 }

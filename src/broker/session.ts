@@ -1,4 +1,5 @@
-import type { ChannelModel, ConfirmChannel, ConsumeMessage, Options } from 'amqplib';
+import type { Channel, ChannelModel, ConfirmChannel, ConsumeMessage, Options } from 'amqplib';
+import { abortWith } from '../runtime/abort-with';
 import { type Clock, within } from '../runtime/clock';
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -19,34 +20,41 @@ export class Session {
   private connection: ChannelModel | undefined;
   private channel: ConfirmChannel | undefined;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly address: string,
+    private readonly clock: Clock,
+  ) {}
 
-  async open(address: string): Promise<ChannelModel> {
+  async open(): Promise<void> {
     const { connect } = await import('amqplib');
-    const url = new URL(address);
+    const url = new URL(this.address);
     if (!url.searchParams.has('heartbeat')) url.searchParams.set('heartbeat', String(HEARTBEAT_S));
     // Without `noDelay`, each small message waits some 40 ms for the peer's TCP acknowledgement.
     const options = { noDelay: true, timeout: CONNECT_TIMEOUT_MS, signal: this.socket.signal };
-    const connection = (this.connection = await connect(url.href, options));
+    this.connection = await connect(url.href, options);
     const end = (error?: Error): void => this.end(error ?? new Error('The connection closed'));
-    connection.on('error', end).on('close', end);
-    this.channel = (await connection.createConfirmChannel()).on('error', end);
+    this.connection.on('error', end).on('close', end);
+    this.channel = (await this.connection.createConfirmChannel()).on('error', end);
     await this.channel.prefetch(MAX_UNSETTLED_MESSAGES);
-    return connection;
+  }
+
+  /** Uses a temporary channel, because the broker closes a channel when it refuses a request on it. */
+  async onChannel(job: (channel: Channel) => Promise<unknown>): Promise<void> {
+    if (!this.connection) throw new Error('The session is not open');
+    const channel = await this.connection.createChannel();
+    await job(channel.on('error', () => undefined));
+    await channel.close();
   }
 
   /** Runs a job on a second connection, whose loss does not end this one. */
-  async onSecondConnection(
-    address: string,
-    job: (connection: ChannelModel) => Promise<unknown>,
-  ): Promise<void> {
-    const other = new Session(this.clock);
-    const abort = (): void => other.socket.abort();
-    this.signal.addEventListener('abort', abort);
+  async onSecondConnection(job: (channel: Channel) => Promise<unknown>): Promise<void> {
+    const other = new Session(this.address, this.clock);
+    const unlink = abortWith(other.socket, this.signal);
     try {
-      await job(await other.open(address));
+      await other.open();
+      await other.onChannel(job);
     } finally {
-      this.signal.removeEventListener('abort', abort);
+      unlink();
       await other.close();
     }
   }

@@ -1,6 +1,7 @@
-import type { Channel, ChannelModel, Options } from 'amqplib';
+import type { Options } from 'amqplib';
 import type { BrokerSettings } from '../../config/settings/broker';
 import type { Log } from '../runtime/log';
+import type { Session } from './session';
 
 const MAX_QUEUED_MESSAGES = 10_000;
 const MAX_QUEUED_BYTES = 256 * 1024 * 1024;
@@ -30,19 +31,15 @@ export interface Subscription {
 
 export const deadLetterQueue = ({ queuePrefix }: BrokerSettings): string => `${queuePrefix}.dead`;
 
-/** Runs a job on a connection of its own. */
-export type OnSecondConnection = (job: (connection: ChannelModel) => Promise<unknown>) => Promise<void>;
-
 export async function declareTopology(
-  connection: ChannelModel,
-  onSecondConnection: OnSecondConnection,
+  session: Session,
   subscriptions: readonly Subscription[],
   settings: BrokerSettings,
   log: Log,
 ): Promise<void> {
   const dead = deadLetterQueue(settings);
   // The result is ignored: an existing queue with other arguments still takes dead letters.
-  await openQueue(connection, dead, { arguments: BOUNDED });
+  await openQueue(session, dead, { arguments: BOUNDED });
   // The broker's TTL expires old messages, because the peers' timestamps have no time zone.
   const options: QueueOptions = {
     messageTtl: settings.maxAgeMs,
@@ -51,9 +48,9 @@ export async function declareTopology(
     arguments: { ...BOUNDED, 'x-single-active-consumer': true },
   };
   for (const { queue, exchange, ownsExchange, routes } of subscriptions) {
-    await onChannel(connection, async (channel) => {
+    await session.onChannel(async (channel) => {
       await (ownsExchange ? channel.assertExchange(exchange, 'topic') : channel.checkExchange(exchange));
-      if (!(await declareQueue(connection, onSecondConnection, queue, options))) {
+      if (!(await declareQueue(session, queue, options))) {
         log.warn(
           { queue },
           'This queue keeps its earlier RMQ_MAX_AGE_MS until a start finds it empty and unused. A quorum queue must be deleted by hand',
@@ -68,44 +65,28 @@ export async function declareTopology(
  * A queue's arguments cannot change, so one that is empty and unused is deleted and declared again. @returns whether
  * the queue now has these arguments.
  */
-async function declareQueue(
-  connection: ChannelModel,
-  onSecondConnection: OnSecondConnection,
-  queue: string,
-  options: QueueOptions,
-): Promise<boolean> {
-  if (await openQueue(connection, queue, options)) return true;
+async function declareQueue(session: Session, queue: string, options: QueueOptions): Promise<boolean> {
+  if (await openQueue(session, queue, options)) return true;
   // A quorum queue has no conditional delete, and the broker refuses one by closing the whole connection.
-  const removed = await onSecondConnection((other) =>
-    onChannel(other, (channel) => channel.deleteQueue(queue, { ifEmpty: true, ifUnused: true })),
-  ).then(
-    () => true,
-    () => false,
-  );
-  return removed && openQueue(connection, queue, options);
+  const removed = await session
+    .onSecondConnection((channel) => channel.deleteQueue(queue, { ifEmpty: true, ifUnused: true }))
+    .then(
+      () => true,
+      () => false,
+    );
+  return removed && openQueue(session, queue, options);
 }
 
 /** @returns false if the queue exists and differs in an argument other than its type. */
-async function openQueue(connection: ChannelModel, queue: string, options: QueueOptions): Promise<boolean> {
+async function openQueue(session: Session, queue: string, options: QueueOptions): Promise<boolean> {
   for (const type of QUEUE_TYPES) {
     const typed = { ...options, arguments: { ...options.arguments, ...type } };
     try {
-      await onChannel(connection, (channel) => channel.assertQueue(queue, typed));
+      await session.onChannel((channel) => channel.assertQueue(queue, typed));
       return true;
     } catch (error) {
       if ((error as { code?: unknown }).code !== PRECONDITION_FAILED) throw error;
     }
   }
   return false;
-}
-
-/** Uses a temporary channel, because the broker closes a channel when it refuses a request on it. */
-async function onChannel(
-  connection: ChannelModel,
-  job: (channel: Channel) => Promise<unknown>,
-): Promise<void> {
-  const channel = await connection.createChannel();
-  channel.on('error', () => undefined);
-  await job(channel);
-  await channel.close();
 }

@@ -17,7 +17,7 @@ const NO_MODEL = off(
   'The local planner serves the built-in skills. For a model, set OPENAI_API_KEY or OPENAI_BASE_URL.',
 );
 
-/** `twospeed check`. @param warnings those of `runtime.log`, as they come. @returns whether no part failed. */
+/** `twospeed check`. @param warnings is filled by `runtime.log` during the check. @returns whether no part failed. */
 export async function checkSettings(
   runtime: Runtime,
   printer: Printer,

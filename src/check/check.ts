@@ -41,7 +41,7 @@ export async function check(
   }
 }
 
-/** The report says what the log would. Only the debug log is shown, for the model server's own words. */
+/** Collects warnings for the report. The log is printed only at debug level, where it has the model server's errors. */
 function quietLog({ server: { logLevel } }: Settings, warnings: Warning[], stderr: Terminal): Log {
   const shown = logLevel === 'debug' || logLevel === 'trace';
   return createLog(shown ? logLevel : 'warn', {

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { join } from 'node:path';
 import { chat } from './chat';
 import { type ChatOptions, HELP, readCommand } from './command';
 
@@ -51,11 +50,9 @@ async function runChat(options: ChatOptions): Promise<void> {
   process.exitCode ??= code;
 }
 
-/** The package's root is one folder further up from the build than from the source. */
 function version(): string {
-  const near = join(__dirname, '../../package.json');
-  const path = existsSync(near) ? near : join(__dirname, '../../../package.json');
-  return (JSON.parse(readFileSync(path, 'utf8')) as { version: string }).version;
+  const manifest = readFileSync(require.resolve('twospeed/package.json'), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
 }
 
 void main();

@@ -1,5 +1,6 @@
 import type { Acknowledgement, Approval, LogEvent, TwospeedClient } from '../client';
 import { Changes } from '../runtime/changes';
+import { RecentMap } from '../runtime/recent-map';
 import { type Line, approvalLine, lineFor } from './lines';
 import type { Screen } from './screen';
 
@@ -17,9 +18,9 @@ export class Transcript {
   private connected = true;
   private ended = false;
   /** The latest turns. One that is `waiting` cannot go on without a person. */
-  private readonly turns = new Map<string, 'working' | 'waiting' | 'over'>();
+  private readonly turns = new RecentMap<string, 'working' | 'waiting' | 'over'>(MAX_REMEMBERED_IDS);
   /** When each of our messages was sent, until it comes back in the log. */
-  private readonly sentAt = new Map<string, number>();
+  private readonly sentAt = new RecentMap<string, number>(MAX_REMEMBERED_IDS);
   private lastSentAt: number | undefined;
   private readonly changes = new Changes();
 
@@ -85,7 +86,7 @@ export class Transcript {
 
   /** Records when a message was sent, to show its reflex's latency. */
   sending(messageId: string): void {
-    remember(this.sentAt, messageId, performance.now());
+    this.sentAt.set(messageId, performance.now());
   }
 
   /** Resolves once all that is stored has been shown, and that turn has ended or needs the person. */
@@ -107,7 +108,7 @@ export class Transcript {
     if (event.type !== 'turn') return;
     const { turn_id, state } = event;
     const waiting = state === 'paused' || state === 'awaiting_approval';
-    remember(this.turns, turn_id, waiting ? 'waiting' : state === 'working' ? 'working' : 'over');
+    this.turns.set(turn_id, waiting ? 'waiting' : state === 'working' ? 'working' : 'over');
   }
 
   private show(event: LogEvent): void {
@@ -121,10 +122,4 @@ export class Transcript {
     const line = lineFor(event, this.who.speaker, latencyMs);
     if (line) this.screen.print(line);
   }
-}
-
-function remember<Value>(latest: Map<string, Value>, id: string, value: Value): void {
-  latest.set(id, value);
-  const [oldest = id] = latest.keys();
-  if (latest.size > MAX_REMEMBERED_IDS) latest.delete(oldest);
 }

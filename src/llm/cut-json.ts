@@ -1,5 +1,5 @@
+import { isRecord } from '../runtime/shape';
 import { shorten } from '../runtime/shorten';
-import { isObject } from './json';
 
 const MAX_DEPTH = 32;
 /** Below this limit only lists get shorter. */
@@ -31,7 +31,7 @@ function cutTo(given: unknown, parents: readonly unknown[], walk: Walk): unknown
   if (--walk.room <= 0) return null;
   if (ArrayBuffer.isView(given)) return `… (${given.byteLength} bytes)`;
   const value =
-    isObject(given) && typeof given.toJSON === 'function' ? (given.toJSON as () => unknown)() : given;
+    isRecord(given) && typeof given.toJSON === 'function' ? (given.toJSON as () => unknown)() : given;
   const limit = Math.max(walk.limit, MIN_KEPT);
   const cutText = (text: string): string => {
     const kept = shorten(text, limit).toWellFormed();
@@ -40,7 +40,7 @@ function cutTo(given: unknown, parents: readonly unknown[], walk: Walk): unknown
   };
   if (typeof value === 'string' || typeof value === 'bigint') return cutText(String(value));
   if (typeof value === 'boolean' || Number.isFinite(value)) return value;
-  if (!Array.isArray(value) && !isObject(value)) return null;
+  if (!Array.isArray(value) && !isRecord(value)) return null;
   if (parents.includes(value)) return '… (circular)';
   if (parents.length === MAX_DEPTH) return '… (nested too deeply)';
   const path = [...parents, value];

@@ -1,4 +1,5 @@
-import { type JsonObject, isObject, listOf, textOf } from './json';
+import { isRecord } from '../runtime/shape';
+import { type JsonObject, listOf, textOf } from './json';
 
 /** More than this is not kept, and so not sent back. */
 const MAX_KEPT_CHARS = 32_000;
@@ -24,7 +25,7 @@ export class StreamedReasoning {
     const content = textOf(delta.reasoning_content);
     let chars = content.length;
     this.content += content;
-    for (const detail of listOf(delta.reasoning_details).filter(isObject)) chars += this.addDetail(detail);
+    for (const detail of listOf(delta.reasoning_details).filter(isRecord)) chars += this.addDetail(detail);
     this.chars += chars;
     return chars || textOf(delta.reasoning).length;
   }

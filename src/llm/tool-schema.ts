@@ -1,4 +1,5 @@
-import { type JsonObject, isObject } from './json';
+import { isRecord } from '../runtime/shape';
+import type { JsonObject } from './json';
 
 // What a model is shown of a schema may be looser than the real one, which every call is still checked against.
 
@@ -48,7 +49,7 @@ export function plainSchema(schema: JsonObject): JsonObject {
 /** For a small context. */
 export function briefSchema(schema: JsonObject): JsonObject {
   return rewrite(schema, (node) => ({
-    ...only(node, (keyword) => !NEEDLESS_KEYWORDS.has(keyword) || isObject(node[keyword])),
+    ...only(node, (keyword) => !NEEDLESS_KEYWORDS.has(keyword) || isRecord(node[keyword])),
     ...(typeof node.description === 'string' && { description: firstSentence(node.description) }),
   }));
 }
@@ -59,10 +60,10 @@ export function firstSentence(text: string): string {
 
 /** Changes a schema and each schema inside it. A property that is called `pattern` is not the keyword. */
 function rewrite(schema: JsonObject, change: (node: JsonObject) => JsonObject): JsonObject {
-  const inner = (value: unknown): unknown => (isObject(value) ? rewrite(value, change) : value);
+  const inner = (value: unknown): unknown => (isRecord(value) ? rewrite(value, change) : value);
   const entries = Object.entries(change(schema)).map(([keyword, value]) => {
     if (Array.isArray(value)) return [keyword, SCHEMA_LISTS.has(keyword) ? value.map(inner) : value];
-    if (NAMED_SCHEMAS.has(keyword) && isObject(value))
+    if (NAMED_SCHEMAS.has(keyword) && isRecord(value))
       return [keyword, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, inner(each)]))];
     return [keyword, ONE_SCHEMA.has(keyword) ? inner(value) : value];
   });

@@ -2,9 +2,15 @@
 export class Changes {
   private waiting: (() => void)[] = [];
 
-  /** The condition may be false again by the time the caller continues: check it there if that matters. */
-  async until(condition: () => boolean): Promise<void> {
-    while (!condition()) await new Promise<void>((resolve) => this.waiting.push(resolve));
+  /**
+   * Also resolves when `signal` aborts. The condition may be false again by the time the caller continues: check it
+   * there if that matters.
+   */
+  async until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    const wake = (): void => this.notify();
+    signal?.addEventListener('abort', wake);
+    while (!signal?.aborted && !condition()) await new Promise<void>((resolve) => this.waiting.push(resolve));
+    signal?.removeEventListener('abort', wake);
   }
 
   notify(): void {

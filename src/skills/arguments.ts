@@ -1,9 +1,11 @@
 import Ajv, { type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
-import { isObject, objectOf } from '../llm/json';
+import { objectOf } from '../llm/json';
 import { MAX_NESTING_LEVELS, nestsTooDeep } from '../runtime/nesting';
+import { isRecord } from '../runtime/shape';
 import { shorten } from '../runtime/shorten';
+import { parseJson } from '../runtime/stored-json';
 import { withoutNullWords } from './null-words';
 import type { SkillArguments, SkillDefinition } from './skill';
 import { withinTime } from './time-limit';
@@ -24,7 +26,7 @@ export type CheckedArguments =
 
 export type ArgumentChecker = (json: string) => CheckedArguments;
 
-/** Patterns written for other languages escape characters that Unicode mode will not have escaped. */
+/** Patterns written for other regex engines have escapes, such as `\_`, that are errors in Unicode mode. */
 function regExp(pattern: string, flags: string): RegExp {
   try {
     return new RegExp(pattern, flags);
@@ -47,17 +49,17 @@ const OPTIONS: Options = {
 export function argumentChecker(schema: SkillDefinition['parameters']): ArgumentChecker {
   const isOldDraft = String(schema.$schema).includes('/draft-0');
   const ajv = addFormats(isOldDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
-  // With `$async`, the verdict would be a promise: always truthy, and rejected with nobody listening.
+  // With `$async`, the result would be a promise: always truthy, and rejected with nobody listening.
   const validate = ajv.compile({ ...schema, $async: false });
   const canBeSlow = CAN_BE_SLOW.test(JSON.stringify(schema));
   let limitMs = MAX_CHECK_MS;
   return (json) => {
     if (json.length > MAX_ARGUMENTS_CHARS)
       return invalid(`the arguments are over ${MAX_ARGUMENTS_CHARS} characters long`);
-    const given = parseObject(json);
-    if (!given) return invalid('the arguments are not a JSON object');
+    const given = parseJson(json);
+    if (!isRecord(given)) return invalid('the arguments are not a JSON object');
     if (nestsTooDeep(given)) return invalid(`the arguments nest over ${MAX_NESTING_LEVELS} levels deep`);
-    const check = (): CheckedArguments => judge(given, objectOf(schema), validate);
+    const check = (): CheckedArguments => checkLeniently(given, objectOf(schema), validate);
     try {
       const checked = canBeSlow ? withinTime(limitMs, check) : check();
       limitMs = checked ? MAX_CHECK_MS : MAX_RECHECK_MS;
@@ -69,7 +71,11 @@ export function argumentChecker(schema: SkillDefinition['parameters']): Argument
   };
 }
 
-function judge(given: SkillArguments, schema: SkillArguments, validate: ValidateFunction): CheckedArguments {
+function checkLeniently(
+  given: SkillArguments,
+  schema: SkillArguments,
+  validate: ValidateFunction,
+): CheckedArguments {
   const passes = (candidate: SkillArguments): boolean => validate(candidate);
   const meant = withoutNullWords(given, schema);
   if (passes(meant)) return { valid: true, arguments: meant };
@@ -86,18 +92,9 @@ function invalid(problem: string): CheckedArguments {
   return { valid: false, problem };
 }
 
-function parseObject(json: string): SkillArguments | undefined {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function withoutBlanks(value: unknown, place: string, faulted: ReadonlySet<string>): unknown {
   if (Array.isArray(value)) return value.map((item, at) => withoutBlanks(item, `${place}/${at}`, faulted));
-  if (!isObject(value)) return value;
+  if (!isRecord(value)) return value;
   const entries = Object.entries(value).flatMap(([name, field]) => {
     const inner = `${place}/${name}`;
     const blank = field === null || field === '';

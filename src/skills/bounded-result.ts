@@ -1,15 +1,16 @@
 import { cutJson } from '../llm/cut-json';
-import { isObject, objectOf } from '../llm/json';
+import { objectOf } from '../llm/json';
+import { isRecord } from '../runtime/shape';
 import { shorten } from '../runtime/shorten';
 import type { SkillResult } from './skill';
 
-/** A full list, read out, fits. */
+/** Enough for `reminders.read_items` on a full list. */
 export const MAX_SUMMARY_CHARS = 40_000;
 export const MAX_DETAILS_CHARS = 40_000;
 
 /**
  * A copy of what a skill returned that is safe to store and to send: plain JSON of bounded size and depth.
- * @throws if it does not say how the call ended. A fault in any other part leaves the status standing.
+ * @throws if it has no valid status. Any other invalid field is replaced, and the status is kept.
  */
 export function boundedResult(skillId: string, returned: unknown): SkillResult {
   const { status, summary, details } = objectOf(returned);
@@ -28,7 +29,7 @@ export function boundedResult(skillId: string, returned: unknown): SkillResult {
 function boundedDetails(details: unknown): SkillResult['details'] {
   try {
     const cut = cutJson(details, MAX_DETAILS_CHARS);
-    return isObject(cut) ? cut : { data: cut };
+    return isRecord(cut) ? cut : { data: cut };
   } catch {
     // A getter or a `toJSON` of the skill's own has thrown.
     return { data: '… (could not be read)' };

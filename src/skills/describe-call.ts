@@ -6,10 +6,10 @@ const MAX_DESCRIPTION_CHARS = 3000;
 /** Tried in order, until the whole fits. */
 const MAX_STRING_CHARS = [MAX_DESCRIPTION_CHARS, 1000, 300, 100];
 /** Joiners and variation selectors are not among them: emoji and several scripts need those. */
-const UNSEEN = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
+const INVISIBLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
 /**
- * Every argument by name and value. Long strings give way first, at any depth, so that a long note cannot push
+ * Every argument by name and value. Long strings are shortened first, at any depth, so that a long note cannot push
  * an amount out of sight. It says so wherever it has had to leave something out.
  */
 export function spellOut({ skillId, arguments: args }: SkillRequest): string {
@@ -27,16 +27,16 @@ function spellArgument(name: string, value: unknown, maxChars: number): string {
   const json = JSON.stringify(value, (_key, inner: unknown) =>
     typeof inner === 'string' ? shorten(inner, maxChars) : inner,
   );
-  return escapeUnseen(`${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)} ${json}`);
+  return escapeInvisible(`${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)} ${json}`);
 }
 
 /** Shows characters that could hide or reorder the text around them as escapes. */
-export function defang(description: string): string {
-  return shorten(escapeUnseen(description), MAX_DESCRIPTION_CHARS + 300);
+export function safeToShow(description: string): string {
+  return shorten(escapeInvisible(description), MAX_DESCRIPTION_CHARS + 300);
 }
 
-function escapeUnseen(text: string): string {
-  return text.replace(UNSEEN, (character) => {
+function escapeInvisible(text: string): string {
+  return text.replace(INVISIBLE, (character) => {
     const hex = (character.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
     return hex.length > 4 ? `\\u{${hex}}` : `\\u${hex}`;
   });

@@ -1,4 +1,5 @@
-import { type JsonObject, isObject, listOf, objectOf, textOf } from '../llm/json';
+import { isRecord } from '../runtime/shape';
+import { type JsonObject, listOf, objectOf, textOf } from '../llm/json';
 
 const NULL_WORD = /^\s*(?:null|undefined|none|nil|n\/a|<(?:null|nil|none)>)\s*$/i;
 
@@ -11,7 +12,7 @@ export function withoutNullWords(args: JsonObject, root: JsonObject): JsonObject
     if (typeof value !== 'object' || value === null) return value;
     const schemas = branchesOf(given, root);
     if (schemas.length === 0) return value;
-    if (!isObject(value)) {
+    if (!isRecord(value)) {
       return listOf(value).map((item, index) =>
         clean(
           item,
@@ -21,9 +22,9 @@ export function withoutNullWords(args: JsonObject, root: JsonObject): JsonObject
     }
     const required = new Set(schemas.flatMap((schema) => listOf(schema.required)));
     const entries = Object.entries(value).flatMap(([name, field]) => {
-      const declared = schemas.map(({ properties }) => objectOf(properties)[name]).filter(isObject);
+      const declared = schemas.map(({ properties }) => objectOf(properties)[name]).filter(isRecord);
       if (typeof field === 'string' && NULL_WORD.test(field) && declared.length > 0 && !required.has(name)) {
-        return branchesOf(declared, root).some((schema) => names(schema, field)) ? [[name, field]] : [];
+        return branchesOf(declared, root).some((schema) => allowsWord(schema, field)) ? [[name, field]] : [];
       }
       const others = schemas.map(({ additionalProperties }) => additionalProperties);
       return [[name, clean(field, declared.length > 0 ? declared : others)]];
@@ -35,10 +36,10 @@ export function withoutNullWords(args: JsonObject, root: JsonObject): JsonObject
 
 /** These schemas, and all that they refer to or combine. */
 function branchesOf(given: readonly unknown[], root: JsonObject): JsonObject[] {
-  const found = new Set(given.filter(isObject));
+  const found = new Set(given.filter(isRecord));
   for (const { $ref, allOf, anyOf, oneOf } of found) {
     const branches = [resolve(textOf($ref), root), ...[allOf, anyOf, oneOf].flatMap(listOf)];
-    for (const branch of branches.filter(isObject)) found.add(branch);
+    for (const branch of branches.filter(isRecord)) found.add(branch);
   }
   return [...found];
 }
@@ -48,8 +49,8 @@ function resolve(ref: string, root: JsonObject): unknown {
   return start === '#' ? path.reduce<unknown>((parent, key) => objectOf(parent)[key], root) : undefined;
 }
 
-/** A description names a word by quoting it: a bare "defaults to None" means no value. */
-function names(schema: JsonObject, word: string): boolean {
+/** Whether the word is a real value here. A description must quote it: a bare "defaults to None" means no value. */
+function allowsWord(schema: JsonObject, word: string): boolean {
   const values = [schema.const, schema.default, ...listOf(schema.enum), ...listOf(schema.examples)];
   return (
     values.includes(word) ||

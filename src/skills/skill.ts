@@ -2,7 +2,7 @@ export type SkillArguments = Readonly<Record<string, unknown>>;
 
 export type Policy = 'allow' | 'confirm' | 'review' | 'deny';
 
-/** Who is asking, and where they are in time and language. */
+/** Who is asking, with their time zone and language. */
 export interface SkillContext {
   readonly conversationId: string;
   readonly speaker: string;

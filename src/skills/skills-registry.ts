@@ -3,7 +3,7 @@ import { SkillSettings } from '../../config/settings/skills';
 import { type ArgumentChecker, type CheckedArguments, argumentChecker } from './arguments';
 import { askSkill } from './ask.skill';
 import { BuiltInSkills } from './built-in/built-in-skills';
-import { defang, spellOut } from './describe-call';
+import { safeToShow, spellOut } from './describe-call';
 import { matchesAny } from './patterns';
 import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } from './skill';
 
@@ -66,7 +66,7 @@ export class SkillsRegistry {
 
   /** The call in plain words, made by code from its real arguments. */
   describe(request: SkillRequest): string {
-    return defang(
+    return safeToShow(
       this.#entries.get(request.skillId)?.skill.describe?.(request.arguments) ?? spellOut(request),
     );
   }

@@ -5,7 +5,7 @@ let context: Context | undefined;
 
 /**
  * Runs synchronous work, and gives `undefined` if it takes over `limitMs` of real time. A script's timeout is the
- * one way to interrupt a regular expression. Nothing is sandboxed, and the work must be safe to stop anywhere.
+ * only way to interrupt a regular expression. Nothing is sandboxed, and the work must be safe to stop anywhere.
  */
 export function withinTime<T>(limitMs: number, work: () => T): T | undefined {
   context ??= createContext();

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { isLanguageTag } from '../../config/locale';
+import { decodeText } from '../../config/text-file';
 
 /** A labelled utterance. */
 export interface Row {
@@ -34,7 +35,7 @@ export function readLines<Value extends object>(
   const loaded: Loaded<Value> = { rows: [], problems: [] };
   let lines: string[];
   try {
-    lines = readText(file).split(/\r\n?|\n/);
+    lines = decodeText(readFileSync(file)).split(/\r\n?|\n/);
   } catch (error) {
     return { rows: [], problems: [`${file}: cannot be read: ${(error as Error).message}`] };
   }
@@ -68,10 +69,4 @@ function parseObject(line: string): Record<string, unknown> | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Drops a byte order mark. UTF-16 is what Windows PowerShell writes. */
-function readText(file: string): string {
-  const bytes = readFileSync(file);
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
 }

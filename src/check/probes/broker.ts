@@ -7,23 +7,23 @@ import { type Finding, fail, off, ok } from './finding';
 
 const TIMEOUT_MS = 15_000;
 
-/** Logs in, and asks after the exchange that must already exist. It declares and publishes nothing. */
+/** Logs in, and checks that the exchange exists. It declares and publishes nothing. */
 export async function probeBroker(
   { address, exchange, url }: BrokerSettings,
   clock: Clock,
 ): Promise<Finding> {
   if (!address) return off('To use RabbitMQ, set RMQ_HOST or RMQ_URL.');
   const { host } = new URL(address);
-  const session = new Session(clock);
-  const visit = async (): Promise<Finding> => {
-    const channel = await (await session.open(address)).createChannel();
-    await channel.on('error', () => undefined).checkExchange(exchange);
+  const session = new Session(address, clock);
+  const logIn = async (): Promise<Finding> => {
+    await session.open();
+    await session.onChannel((channel) => channel.checkExchange(exchange));
     return ok(`RabbitMQ at ${host} took the login, and has the exchange ${exchange}.`);
   };
   const advice = `Start it, or check ${url ? 'RMQ_URL' : 'RMQ_HOST'}`;
   try {
     return (
-      (await within(clock, TIMEOUT_MS, visit())) ?? fail(`RabbitMQ at ${host} did not answer. ${advice}.`)
+      (await within(clock, TIMEOUT_MS, logIn())) ?? fail(`RabbitMQ at ${host} did not answer. ${advice}.`)
     );
   } catch (error) {
     const cause = causeOf(error);

@@ -64,18 +64,18 @@ export async function probeContext(sandbox: INestApplicationContext): Promise<Fi
     if (server.kind === 'under' ? most < needed : !holds(most)) {
       const also = overstated ? ` MODEL_CONTEXT_TOKENS is ${setting}, which is more than it has.` : '';
       const size = server.kind === 'under' ? ', the least that it should be' : `, which is ${tooFew(most)}`;
-      return fail(`${wordServer(server)}${size}. ${enlarge(server, advised)}${also} ${STILL_WORKS}`);
+      return fail(`${describeServer(server)}${size}. ${howToEnlarge(server, advised)}${also} ${STILL_WORKS}`);
     }
     if (overstated) {
       const lower = server.kind === 'exactly' ? `Set it to ${most}` : 'Lower it';
       const raise = server.kind === 'exactly' && server.cuts ? 'OLLAMA_CONTEXT_LENGTH' : "the server's";
       return fail(
-        `${wordServer(server)}, but MODEL_CONTEXT_TOKENS is ${setting}. ${lower}, or raise ${raise}.`,
+        `${describeServer(server)}, but MODEL_CONTEXT_TOKENS is ${setting}. ${lower}, or raise ${raise}.`,
       );
     }
   }
 
-  // With no setting, the client keeps to its default, or to what it takes the server to have.
+  // With no setting, the client uses its default size, or the size that it has inferred for the server.
   const used = setting ?? (server.kind === 'exactly' ? undefined : found.contextTokens);
   if (!holds(used)) {
     const limit = setting
@@ -91,18 +91,18 @@ export async function probeContext(sandbox: INestApplicationContext): Promise<Fi
     );
   if (server.kind === 'at_least' && server.tokens < (setting ?? needed))
     return note(
-      `${wordServer(server)}. A longer trial would cost more, so make sure that it has ${figure(setting ?? needed)}.`,
+      `${describeServer(server)}. A longer trial would cost more, so make sure that it has ${figure(setting ?? needed)}.`,
     );
-  return ok(`${wordServer(server)}: enough for ${load}.`);
+  return ok(`${describeServer(server)}: enough for ${load}.`);
 }
 
-function wordServer(server: Exclude<ServerContext, { kind: 'unknown' }>): string {
+function describeServer(server: Exclude<ServerContext, { kind: 'unknown' }>): string {
   const tokens = counted(server.tokens, 'token');
   if (server.kind === 'exactly') return `The server's context is ${tokens}`;
   return `The server's context is ${server.kind === 'under' ? 'under' : 'at least'} ${tokens}`;
 }
 
-function enlarge(server: ServerContext, tokens: number): string {
+function howToEnlarge(server: ServerContext, tokens: number): string {
   return server.kind === 'exactly' && server.cuts
     ? `It cuts longer prompts silently: for Ollama, restart it with OLLAMA_CONTEXT_LENGTH=${tokens}.`
     : `Give it ${figure(tokens)}: for llama.cpp, that is -c ${tokens}.`;

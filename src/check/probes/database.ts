@@ -46,7 +46,8 @@ function readSqlite(path: string): string[] {
   if (!statSync(path).isFile()) throw new Error('it is not a file');
   accessSync(path, constants.R_OK | constants.W_OK);
 
-  // A read-only connection leaves the -wal and -shm files that it makes, and a writable one folds in a log it finds.
+  // Neither mode is always harmless: a read-only connection leaves new -wal and -shm files behind, and a writable one
+  // checkpoints an existing -wal file.
   const sqlite = new Sqlite(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`) });
   try {
     if (!sqlite.prepare('select 1 from sqlite_master where name = ?').get(MIGRATIONS)) return [];

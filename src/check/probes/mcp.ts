@@ -37,7 +37,7 @@ export async function probeMcp(
     .list()
     .filter(({ source }) => source === 'mcp');
   const summary = `${counted(tools.length, 'tool')} from ${names.join(', ')}.`;
-  const remarks = warnings.filter(({ mcp_server }) => mcp_server !== undefined).map(wordWarning);
+  const remarks = warnings.filter(({ mcp_server }) => mcp_server !== undefined).map(describeWarning);
   return remarks.length > 0 ? note([summary, ...remarks].join(' ')) : ok(summary);
 }
 
@@ -49,6 +49,6 @@ function whyDown(name: string, warnings: readonly Warning[]): string {
   return textOf(warning.cause) + (more && ` (${more})`);
 }
 
-function wordWarning({ level, time, msg, mcp_server, ...fields }: Warning): string {
+function describeWarning({ level, time, msg, mcp_server, ...fields }: Warning): string {
   return `${textOf(mcp_server)}: ${textOf(msg)} (${Object.values(fields).map(String).join(': ')}).`;
 }

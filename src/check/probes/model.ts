@@ -29,7 +29,7 @@ export class ModelProbe {
   private readonly client: OpenAiChatModel;
   private readonly settings: ModelSettings;
   private readonly clock: Clock;
-  /** Two plans, of which the second begins with all of the first. */
+  /** The usage of two planner calls. The second prompt begins with all of the first, so it can hit the cache. */
   private plans: readonly [Usage, Usage] | undefined;
 
   constructor(private readonly sandbox: INestApplicationContext) {
@@ -40,7 +40,7 @@ export class ModelProbe {
 
   async answers(): Promise<Finding> {
     const { name, responseName = name, baseUrl = OPENAI_URL } = this.settings;
-    // A reflection goes to the planner's model, and must have text in it, as a plan need not.
+    // The planner's model is tried with a reflection, because an empty reply would pass as a plan.
     const purposes = new Map<string, ChatRequest['purpose']>([
       [name, 'reflection'],
       [responseName, 'answer'],
@@ -50,7 +50,7 @@ export class ModelProbe {
     for (const [model, purpose] of purposes) {
       const start = this.clock.now();
       const { result } = await this.ask({ purpose, messages: [GREETING] });
-      if (result.kind !== 'completed') return fail(`${model} at ${host}: ${causeOf(result)}`);
+      if (result.kind !== 'completed') return fail(`${model} at ${host}: ${whyIncomplete(result)}`);
       times.push(`${model} at ${host} answered in ${seconds(this.clock.now() - start)}.`);
     }
     return ok(times.join(' '));
@@ -65,24 +65,24 @@ export class ModelProbe {
       .filter((skill) => skill.id === WEATHER_SKILL_ID || prompt.tools.includes(skill));
     const messages = [prompt.system, QUESTION];
     const first = await this.ask({ purpose: 'plan', messages, tools });
-    if (first.result.kind !== 'completed') return fail(causeOf(first.result));
+    if (first.result.kind !== 'completed') return fail(whyIncomplete(first.result));
 
     const { calls, text } = first.result;
-    const sequel: ChatMessage[] =
+    const followUp: ChatMessage[] =
       calls.length > 0
         ? [{ role: 'calls', calls: calls.map((call) => ({ ...call, result: RESULT })) }]
         : [
             { role: 'assistant', text: 'done' },
             { role: 'user', text: 'Thank you.' },
           ];
-    const second = await this.ask({ purpose: 'plan', messages: [...messages, ...sequel], tools });
+    const second = await this.ask({ purpose: 'plan', messages: [...messages, ...followUp], tools });
     if (second.result.kind === 'completed') this.plans = [first.usage, second.usage];
 
     const fault = faultIn(calls, text, registry);
     if (fault)
       return fail(`Asked for the weather, it ${fault}. Set MODEL_NAME to a model that is good with tools.`);
     if (second.result.kind !== 'completed')
-      return fail(`It made a call, but did not take the result. ${causeOf(second.result)}`);
+      return fail(`It made a call, but did not take the result. ${whyIncomplete(second.result)}`);
     const { leftOut } = this.client.findings('plan');
     const worked = 'It made a valid call, and took the result.';
     if (leftOut.length === 0) return ok(worked);
@@ -91,7 +91,7 @@ export class ModelProbe {
     );
   }
 
-  /** A server with no cache is slower and dearer, but it works, so this never fails. */
+  /** A server with no cache is slower and costs more, but it works, so this never fails. */
   promptCache(): Finding {
     if (!this.plans) return skip('Not tried, because the planner did not answer twice.');
     const [{ input }, { cachedInput }] = this.plans;
@@ -113,7 +113,7 @@ export class ModelProbe {
   }
 }
 
-function causeOf(result: Exclude<ChatResult, { kind: 'completed' }>): string {
+function whyIncomplete(result: Exclude<ChatResult, { kind: 'completed' }>): string {
   if (result.kind === 'failed') return result.cause;
   return 'One call took longer than a whole turn may. Choose a faster model, or raise TURN_TIMEOUT_MS.';
 }

@@ -12,7 +12,7 @@ export interface PlannerPrompt {
   readonly tools: readonly ToolSpec[];
 }
 
-/** As an owner gets it, which is the largest that it can be. */
+/** The prompt for an owner, who is offered the most tools, so that it is the largest. */
 export function plannerPrompt(sandbox: INestApplicationContext): PlannerPrompt {
   const policy = sandbox.get(SkillPolicy);
   return {

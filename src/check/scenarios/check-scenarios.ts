@@ -84,7 +84,7 @@ async function playAll(
       `${scenarios.length - played} not played, because the model is not answering. Run twospeed check.`,
     );
   printer.line(
-    `${played - failed.length} of ${scenarios.length} passed in ${seconds(clock.now() - start)}. ${wordTokens(total)}`,
+    `${played - failed.length} of ${scenarios.length} passed in ${seconds(clock.now() - start)}. ${describeTokens(total)}`,
   );
   return failed.length === 0;
 }
@@ -98,7 +98,7 @@ function explain({ turn, faults, exchanges }: TurnFailure, printer: Printer): vo
   printer.line();
 }
 
-function wordTokens({ input, cachedInput, output = 0 }: Tokens): string {
+function describeTokens({ input, cachedInput, output = 0 }: Tokens): string {
   if (input === undefined) return 'The server reported no token counts.';
   const cached = cachedInput === undefined ? '' : ` (${figure(cachedInput)} cached)`;
   return `Tokens: ${figure(input)} in${cached}, ${figure(output)} out.`;

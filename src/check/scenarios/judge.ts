@@ -7,14 +7,14 @@ export interface ModelCall extends SkillRequest {
 }
 
 /** What the model itself did in a turn. The server's own words and calls are not in it. */
-export interface Conduct {
+export interface ModelOutput {
   /** Each different call that it asked for, whether or not Authority let it run. */
   readonly calls: readonly ModelCall[];
   readonly reply: string;
 }
 
 /** Every way in which the model fell short of the turn's expectations. */
-export function judge(turn: ScenarioTurn, { calls, reply }: Conduct): string[] {
+export function judge(turn: ScenarioTurn, { calls, reply }: ModelOutput): string[] {
   return [...callFaults(turn, calls), ...replyFaults(turn, reply)];
 }
 
@@ -33,19 +33,19 @@ function callFaults(turn: ScenarioTurn, calls: readonly ModelCall[]): string[] {
   const pairs = pairUp(turn.calls, valid);
   const missing = turn.calls.filter((expected) => ![...pairs.values()].includes(expected));
   const extra = valid.filter((call) => !pairs.has(call) && !turn.mayCall.some((one) => fits(one, call)));
-  // A slip in the arguments is no fault if the model then puts it right.
+  // Invalid arguments are no fault if the model later calls the same skill with valid ones.
   const broken = calls.filter(
     (call, at) =>
       call.problem && !calls.slice(at).some((later) => later.skillId === call.skillId && !later.problem),
   );
   return [
-    ...missing.map((expected) => `It did not call ${wordExpected(expected)}.`),
+    ...missing.map((expected) => `It did not call ${describeExpected(expected)}.`),
     ...extra.map((call) => `It should not have called ${call.skillId} ${JSON.stringify(call.arguments)}.`),
     ...broken.map(({ skillId, problem = '' }) => `Its call of ${skillId} could not run: ${problem}.`),
   ];
 }
 
-/** Gives as many expectations as it can a call of their own, moving one on when another needs its call. */
+/** A maximum bipartite matching: as many expectations as possible each get a call of their own. */
 function pairUp(
   expectations: readonly ExpectedCall[],
   calls: readonly ModelCall[],
@@ -64,7 +64,7 @@ function pairUp(
   return pairs;
 }
 
-function wordExpected({ skillId, with: args }: ExpectedCall): string {
+function describeExpected({ skillId, with: args }: ExpectedCall): string {
   const parts = [...args].map(([name, phrases]) =>
     phrases ? `${name} ${phrases.join(' and ')}` : `no ${name}`,
   );

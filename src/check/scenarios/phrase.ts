@@ -1,5 +1,5 @@
 const REGULAR_EXPRESSION = /^\/(.+)\/i?$/s;
-/** Scripts with no letter case are mostly written with no spaces, so they have no word edges to keep to. */
+/** Scripts with no letter case are mostly written with no spaces, so only cased letters and digits need a word boundary. */
 const WORD_EDGES = [String.raw`\p{LC}`, String.raw`\p{Nd}`];
 
 function plain(text: string): string {

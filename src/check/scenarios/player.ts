@@ -17,10 +17,10 @@ import { type ModelCall, fits, judge } from './judge';
 import type { Scenario, ScenarioFile, ScenarioTurn } from './scenario';
 
 const SPEAKER = 'Sam';
-/** Beyond `TURN_TIMEOUT_MS`, which does not run while a turn is paused. */
+/** Added to `TURN_TIMEOUT_MS` for our own deadline. The turn's timer stops while it is paused, so it may never fire. */
 const CLOSING_GRACE_MS = 5000;
 const NOT_EXPECTED: SkillResult = { status: 'failed', summary: 'That is not available right now.' };
-const STAND_INS: Partial<Record<string, string>> = {
+const FALLBACK_FAULTS: Partial<Record<string, string>> = {
   local_planner: 'The local planner stood in for the model.',
   plain_answer: "The reply was put together from the skills' summaries, not written by the model.",
   apology: "The reply is the server's own apology.",
@@ -32,13 +32,13 @@ export interface TurnFailure {
   readonly exchanges: readonly Exchange[];
 }
 
-export interface Played {
+export interface ScenarioResult {
   readonly tokens: Tokens;
   /** The scenario ends at the first turn that fails. */
   readonly failure?: TurnFailure;
 }
 
-interface Ending {
+interface TurnEnd {
   readonly state: ClosedTurnState | 'open' | 'not_started';
   readonly reply: string;
 }
@@ -63,7 +63,7 @@ export class Player {
     this.replaceSkills();
   }
 
-  async play({ turns }: Scenario): Promise<Played> {
+  async play({ turns }: Scenario): Promise<ScenarioResult> {
     const id = randomUUID();
     const tokens: Tokens = {};
     try {
@@ -81,7 +81,7 @@ export class Player {
     }
   }
 
-  /** Only the skill for asking keeps its code, which does nothing but hand the question back. */
+  /** Every skill returns a canned result, except `conversation.ask`, which only returns its question. */
   private replaceSkills(): void {
     const { registry, file } = this;
     const builtIn = this.sandbox.get(BuiltInSkills).all.filter(({ id }) => !file.without.includes(id));
@@ -94,7 +94,7 @@ export class Player {
     registry.register(askSkill, 'internal');
   }
 
-  /** That of the most exact expectation that the call fits. */
+  /** The result of the matching expectation that names the most arguments. */
   private cannedResult(conversationId: string, request: SkillRequest): SkillResult {
     const { calls = [], mayCall = [] } = this.playing.get(conversationId) ?? {};
     const fitting = [...calls, ...mayCall].filter((expected) => fits(expected, request));
@@ -104,22 +104,22 @@ export class Player {
   private async playTurn(id: string, turn: ScenarioTurn, exchanges: readonly Exchange[]): Promise<string[]> {
     const { fallbacks } = this.sandbox.get(Metrics);
     fallbacks.reset();
-    const { state, reply } = await this.converse(id, turn);
+    const { state, reply } = await this.sendAndAwaitEnd(id, turn);
     if (state === 'not_started') return ['The message started no turn, so it never reached the model.'];
     if (state === 'open') return ['The turn did not end within TURN_TIMEOUT_MS.'];
 
     const failures = exchanges.flatMap(({ result }) => (result.kind === 'failed' ? result.cause : []));
-    const standIns = (await fallbacks.get()).values.map(
-      ({ labels }) => STAND_INS[String(labels.to)] ?? 'The server stood in for the model.',
+    const fallbackFaults = (await fallbacks.get()).values.map(
+      ({ labels }) => FALLBACK_FAULTS[String(labels.to)] ?? 'The server stood in for the model.',
     );
-    const faults = [...new Set(failures), ...standIns];
+    const faults = [...new Set(failures), ...fallbackFaults];
     if (faults.length > 0) return faults;
     if (state === 'cancelled') return ['The turn was cancelled.'];
     if (state === 'failed') return ['The turn failed. A slow model may need a higher TURN_TIMEOUT_MS.'];
     return judge(turn, { calls: this.callsIn(exchanges), reply });
   }
 
-  private async converse(id: string, turn: ScenarioTurn): Promise<Ending> {
+  private async sendAndAwaitEnd(id: string, turn: ScenarioTurn): Promise<TurnEnd> {
     const { conversations, clock } = this;
     const common = { type: 'message', speaker: SPEAKER, language: this.file.language, pace: 'none' } as const;
     const posts = Promise.all(turn.say.map((text) => conversations.post(id, { ...common, text })));

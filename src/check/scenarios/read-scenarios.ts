@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
-import { readTextFile } from '../../../config/text-file';
 import { join } from 'node:path';
 import { isLanguageTag } from '../../../config/locale';
-import { isObject, objectOf } from '../../llm/json';
+import { readTextFile } from '../../../config/text-file';
+import { objectOf } from '../../llm/json';
 import { causeOf } from '../../runtime/log';
+import { isRecord } from '../../runtime/shape';
 import { argumentChecker } from '../../skills/arguments';
 import { matchesAny } from '../../skills/patterns';
 import { ASK_SKILL_ID, type SkillDefinition, type SkillResult } from '../../skills/skill';
@@ -80,7 +81,7 @@ function schemaOf(entries: [string, YamlValue][]): SkillDefinition['parameters']
 
 function readSchema(value: YamlValue): SkillDefinition['parameters'] {
   const schema = value.data();
-  if (!isObject(schema) || schema.type !== 'object')
+  if (!isRecord(schema) || schema.type !== 'object')
     value.fail('"parameters" must be a JSON Schema with "type: object"');
   try {
     argumentChecker(schema);

@@ -3,7 +3,7 @@ import type { Phrase } from './phrase';
 
 export interface ScenarioFile {
   readonly language: string | undefined;
-  /** Those that the file declares. The built-in ones are offered as well. */
+  /** The skills that the file declares. The built-in ones are offered as well. */
   readonly skills: readonly SkillDefinition[];
   /** The ids of the built-in skills that are not offered. */
   readonly without: readonly string[];

@@ -11,7 +11,7 @@ const MAX_SYSTEM_CHARS = 80;
 export function transcript(exchanges: readonly Exchange[]): string[] {
   const shown = new Map<string, string[]>();
   return exchanges.flatMap(({ request: { purpose, messages, tools = [] }, result }) => {
-    const lines = messages.flatMap(wordMessage);
+    const lines = messages.flatMap(messageRows);
     const before = shown.get(purpose) ?? [];
     const firstNew = lines.findIndex((line, at) => line !== before[at]);
     shown.set(purpose, lines);
@@ -22,25 +22,25 @@ export function transcript(exchanges: readonly Exchange[]): string[] {
       ...(firstNew === 0 ? [] : ['  (as before)']),
       ...(firstNew < 0 ? [] : lines.slice(firstNew)),
       'Came back:',
-      ...wordResult(result),
+      ...resultRows(result),
     ];
   });
 }
 
-function wordMessage(message: ChatMessage): string[] {
+function messageRows(message: ChatMessage): string[] {
   if (message.role === 'calls')
-    return message.calls.flatMap((call) => [wordCall(call), row('result', call.result)]);
+    return message.calls.flatMap((call) => [callRow(call), row('result', call.result)]);
   return [row(message.role, message.text, message.role === 'system' ? MAX_SYSTEM_CHARS : MAX_TEXT_CHARS)];
 }
 
-function wordResult(result: ChatResult): string[] {
+function resultRows(result: ChatResult): string[] {
   if (result.kind !== 'completed')
     return [row('error', result.kind === 'failed' ? result.cause : result.kind)];
   const text = result.text || result.calls.length === 0 ? [row('text', result.text)] : [];
-  return [...text, ...result.calls.map(wordCall)];
+  return [...text, ...result.calls.map(callRow)];
 }
 
-const wordCall = (call: ToolCall): string => row('call', `${call.toolId} ${call.arguments}`);
+const callRow = (call: ToolCall): string => row('call', `${call.toolId} ${call.arguments}`);
 
 function row(label: string, text: string, maxChars = MAX_TEXT_CHARS): string {
   return `  ${label.padEnd(10)}${shorten(text, maxChars).replace(/\s*\n\s*/g, ' ⏎ ')}`;

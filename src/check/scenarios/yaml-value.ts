@@ -12,7 +12,7 @@ import {
 } from 'yaml';
 import { causeOf } from '../../runtime/log';
 
-/** An alias is read again at each use, so a small file could otherwise stand for a vast one. */
+/** An alias is read again at each use, so a small file could otherwise expand without bound. */
 const MAX_VALUES_READ = 200_000;
 const QUOTE_IT = 'Put text in "quotes" if it has ": " in it, or starts with a sign or a quotation mark';
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
@@ -22,7 +22,7 @@ const HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAG_RESOLVE_FAILED: QUOTE_IT,
   BAD_DQ_ESCAPE: "Put text that has a backslash in 'single quotes'",
 };
-/** What comes along when text is copied from a web page or a chat. */
+/** Characters that get into a file when its text is copied from a web page or a chat. */
 const PASTED: readonly (readonly [RegExp, string])[] = [
   [/^```/, 'Remove the lines of backticks'],
   [/\u00a0/, 'The line has a no-break space: type a plain one'],

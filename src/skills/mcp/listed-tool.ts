@@ -1,4 +1,6 @@
-import { type JsonObject, isObject, objectOf, textOf } from '../../llm/json';
+import { type JsonObject, objectOf, textOf } from '../../llm/json';
+import { nestsTooDeep } from '../../runtime/nesting';
+import { isRecord } from '../../runtime/shape';
 import { shorten } from '../../runtime/shorten';
 
 /** A name goes into approval questions, so it cannot be a sentence. */
@@ -29,16 +31,11 @@ export function readTool(sent: unknown): ListedTool {
 
 function problemOf({ name, inputSchema, execution }: JsonObject): string | undefined {
   if (!TOOL_NAME.test(textOf(name))) return 'Its name must be 1 to 128 letters, digits or _ . : / -';
-  if (!isObject(inputSchema) || (inputSchema.type ?? 'object') !== 'object')
+  if (!isRecord(inputSchema) || (inputSchema.type ?? 'object') !== 'object')
     return 'Its inputSchema must describe an object';
-  if (nestsPast(inputSchema, MAX_SCHEMA_DEPTH))
+  if (nestsTooDeep(inputSchema, MAX_SCHEMA_DEPTH))
     return `Its inputSchema is over ${MAX_SCHEMA_DEPTH} levels deep`;
   if (JSON.stringify(inputSchema).length > MAX_SCHEMA_CHARS)
     return `Its inputSchema is over ${MAX_SCHEMA_CHARS} characters`;
   return objectOf(execution).taskSupport === 'required' ? 'It runs only as an MCP task' : undefined;
-}
-
-function nestsPast(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsPast(inner, levels - 1));
 }

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { readJsonFile } from '../../../config/json-file';
 import { StartError } from '../../../config/settings';
-import { isObject, objectOf } from '../../llm/json';
+import { objectOf } from '../../llm/json';
+import { isRecord } from '../../runtime/shape';
 import { Placeholders, type Variables, expandHome } from './placeholders';
 import { type Address, EntryReader } from './server-entry';
 
-/** With no dot in it, a prefix cannot reach into another server's ids. */
+/** A prefix has no dot, so one server's skill ids cannot collide with another's. */
 const PREFIX = /^[\w-]{1,64}$/;
 const MAX_PREFIX_CHARS = 64;
 const MAX_FILE_BYTES = 1_048_576;
@@ -40,7 +41,7 @@ export function readMcpConfig(
   const root = objectOf(file.json);
   const section = (root.mcpServers ?? root.servers) ? root : objectOf(root.mcp);
   const servers = section.mcpServers ?? section.servers;
-  if (!isObject(servers)) throw new StartError([`${where} must hold {"mcpServers": {"<name>": {…}}}`]);
+  if (!isRecord(servers)) throw new StartError([`${where} must hold {"mcpServers": {"<name>": {…}}}`]);
 
   const placeholders = new Placeholders(path, variables, section.inputs);
   const entries: ServerEntry[] = [];
@@ -76,8 +77,8 @@ function nameProblems(
   earlier: readonly ServerEntry[],
 ): string[] {
   if (reserved.includes(prefix.toLowerCase())) return ['built-in skills have that name: choose another'];
-  const twin = earlier.find((entry) => entry.prefix === prefix);
-  return twin
-    ? [`its skills and those of ${JSON.stringify(twin.name)} would both be ${prefix}.*: rename one`]
+  const clash = earlier.find((entry) => entry.prefix === prefix);
+  return clash
+    ? [`its skills and those of ${JSON.stringify(clash.name)} would both be ${prefix}.*: rename one`]
     : [];
 }

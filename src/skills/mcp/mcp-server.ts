@@ -6,34 +6,32 @@ import type { SkillArguments, SkillContext } from '../skill';
 import type { SkillsRegistry } from '../skills-registry';
 import type { ServerEntry } from './mcp-config';
 import { type CallOutcome, MAX_TOOLS_PER_SERVER, McpSession, UNREACHABLE, networkCode } from './mcp-session';
-import type { Sdk } from './sdk';
 import { maskSecrets } from './server-entry';
-import { ToolShelf } from './tool-shelf';
+import { ServerTools } from './server-tools';
 
 const RECONNECT = { firstMs: 500, longestMs: 30_000 };
 const HEARTBEAT_MS = 30_000;
 /** However often a server announces changes, it is asked no more often than this. */
 const MIN_CHECK_GAP_MS = 250;
-const MAX_TROUBLES_PER_HEARTBEAT = 10_000;
+const MAX_ERRORS_PER_HEARTBEAT = 10_000;
 const MAX_LOGGED_CHARS = 1000;
 
 export interface McpParts {
-  readonly sdk: Sdk;
   readonly registry: SkillsRegistry;
   readonly readOnly: readonly string[] | undefined;
   readonly clock: Clock;
   readonly log: Log;
 }
 
-/** What one connection needs done next. */
-interface Watch {
-  stale: boolean;
-  doubted: boolean;
-  troubles: number;
+/** What is known of one connection, and so what must be checked next. */
+interface Health {
+  toolsChanged: boolean;
+  needsPing: boolean;
+  errors: number;
   readonly lost: AbortController;
 }
 
-/** The reason that a connection is given up when a call finds its session forgotten. */
+/** The abort reason of a connection whose session the server no longer knows. */
 const EXPIRED = new Error('The session has expired');
 
 /** Keeps one server connected, and its tools in the registry for as long as it is. */
@@ -43,13 +41,13 @@ export class McpServer {
   private readonly stopping = new AbortController();
   private readonly log: Log;
   private readonly running: Promise<void>;
-  private readonly shelf: ToolShelf;
+  private readonly tools: ServerTools;
   /** The newest, and expired ones whose calls are still running. */
   private readonly sessions = new Set<McpSession>();
   /** The connection that takes calls. While the state is `up`, none means that an expired one is being replaced. */
-  private ready: { readonly session: McpSession; readonly watch: Watch } | undefined;
+  private ready: { readonly session: McpSession; readonly health: Health } | undefined;
   /** Ends the wait before the next connection. */
-  private hurry = new AbortController();
+  private skipRetryDelay = new AbortController();
 
   constructor(
     readonly entry: ServerEntry,
@@ -58,12 +56,12 @@ export class McpServer {
     this.log = parts.log.child({ mcp_server: entry.name });
     if (entry.ignored.length > 0)
       this.log.warn({ fields: entry.ignored }, 'These fields of an MCP_CONFIG entry have no effect');
-    this.shelf = new ToolShelf(entry.prefix, this, parts.registry, parts.readOnly, this.log);
+    this.tools = new ServerTools(entry.prefix, this, parts.registry, parts.readOnly, this.log);
     this.running = this.keepConnected();
   }
 
   /** Resolves when the first attempt has worked or failed. */
-  tried(): Promise<void> {
+  firstAttempt(): Promise<void> {
     return this.changes.until(() => this.state !== 'connecting');
   }
 
@@ -81,23 +79,21 @@ export class McpServer {
   }
 
   private async send(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
-    if (!this.ready) await this.renewed(context.signal);
+    if (!this.ready) await this.reconnected(context.signal);
     const { ready } = this;
     if (!ready || context.signal.aborted) return UNREACHABLE;
     const outcome = await ready.session.call(name, args, context);
     if (outcome.kind === 'expired' && this.ready === ready) {
       this.ready = undefined;
-      ready.watch.lost.abort(EXPIRED);
-      this.changes.notify();
+      ready.health.lost.abort(EXPIRED);
     }
     return outcome;
   }
 
-  private async renewed(signal: AbortSignal): Promise<void> {
-    if (this.state === 'up') this.hurry.abort();
-    const givenUp = (): boolean => signal.aborted || this.stopping.signal.aborted || this.state !== 'up';
-    signal.addEventListener('abort', () => this.changes.notify());
-    await this.changes.until(() => this.ready !== undefined || givenUp());
+  private async reconnected(signal: AbortSignal): Promise<void> {
+    if (this.state === 'up') this.skipRetryDelay.abort();
+    const givenUp = (): boolean => this.stopping.signal.aborted || this.state !== 'up';
+    await this.changes.until(() => this.ready !== undefined || givenUp(), signal);
   }
 
   private async keepConnected(): Promise<void> {
@@ -107,18 +103,18 @@ export class McpServer {
       await this.connectOnce();
       if (clock.now() - since >= RECONNECT.longestMs) attempt = 0;
       const retryMs = retryDelayMs(attempt, RECONNECT);
-      await sleep(clock, retryMs, AbortSignal.any([this.stopping.signal, this.hurry.signal]));
+      await sleep(clock, retryMs, AbortSignal.any([this.stopping.signal, this.skipRetryDelay.signal]));
     }
   }
 
   private async connectOnce(): Promise<void> {
-    const watch: Watch = { stale: false, doubted: false, troubles: 0, lost: new AbortController() };
-    const session = this.open(watch);
+    const health: Health = { toolsChanged: false, needsPing: false, errors: 0, lost: new AbortController() };
+    const session = this.open(health);
     this.sessions.add(session);
     const heartbeat = new Alarm(this.parts.clock, () => {
       // A server that does one thing at a time cannot answer a ping while it works.
-      watch.doubted ||= session.callsRunning === 0;
-      watch.troubles = 0;
+      health.needsPing ||= session.callsRunning === 0;
+      health.errors = 0;
       heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
       this.changes.notify();
     });
@@ -126,12 +122,12 @@ export class McpServer {
     try {
       await session.connect();
       heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
-      await this.restock(session);
+      await this.refreshTools(session);
       served = true;
-      this.ready = { session, watch };
-      this.hurry = new AbortController();
+      this.ready = { session, health };
+      this.skipRetryDelay = new AbortController();
       this.changes.notify();
-      await this.follow(session, watch);
+      await this.monitor(session, health);
     } catch (error) {
       heartbeat.set(null);
       this.ready = undefined;
@@ -140,33 +136,32 @@ export class McpServer {
         void session.closeWhenIdle().then(() => this.sessions.delete(session));
         return;
       }
-      this.shelf.stock([]);
+      this.tools.update([]);
       this.markDown(error, session.stderr);
       await session.close();
       this.sessions.delete(session);
     }
   }
 
-  private open(watch: Watch): McpSession {
+  private open(health: Health): McpSession {
     const { address } = this.entry;
     const lose = (cause: string): void => {
-      watch.lost.abort(new Error(cause));
+      health.lost.abort(new Error(cause));
       void session.close();
-      this.changes.notify();
     };
-    const session = new McpSession(this.parts.sdk, address, this.parts.clock, {
+    const session = new McpSession(address, this.parts.clock, {
       closed: () => lose('The connection closed'),
       toolsChanged: () => {
-        watch.stale = true;
+        health.toolsChanged = true;
         this.changes.notify();
       },
-      troubled: () => {
-        if (++watch.troubles === MAX_TROUBLES_PER_HEARTBEAT) {
-          session.silence();
+      errored: () => {
+        if (++health.errors === MAX_ERRORS_PER_HEARTBEAT) {
+          session.killChild();
           lose('It keeps sending what is not MCP');
         }
-        // A child's end is seen at once. Over HTTP, a broken request is the only sign.
-        watch.doubted ||= address.type === 'http';
+        // A child process reports its own exit. Over HTTP, a failed request is the only sign of an outage.
+        health.needsPing ||= address.type === 'http';
         this.changes.notify();
       },
     });
@@ -174,21 +169,21 @@ export class McpServer {
   }
 
   /** Ends only by throwing what ended the connection. */
-  private async follow(session: McpSession, watch: Watch): Promise<never> {
-    const lost = watch.lost.signal;
+  private async monitor(session: McpSession, health: Health): Promise<never> {
+    const lost = health.lost.signal;
     for (;;) {
       await sleep(this.parts.clock, MIN_CHECK_GAP_MS, lost);
-      await this.changes.until(() => watch.stale || watch.doubted || lost.aborted);
+      await this.changes.until(() => health.toolsChanged || health.needsPing, lost);
       lost.throwIfAborted();
-      const { stale } = watch;
-      watch.stale = watch.doubted = false;
-      await (stale ? this.restock(session) : session.ping());
+      const { toolsChanged } = health;
+      health.toolsChanged = health.needsPing = false;
+      await (toolsChanged ? this.refreshTools(session) : session.ping());
     }
   }
 
-  private async restock(session: McpSession): Promise<void> {
+  private async refreshTools(session: McpSession): Promise<void> {
     const { tools, complete } = await session.listTools();
-    this.shelf.stock(tools);
+    this.tools.update(tools);
     if (this.state === 'up') return;
     this.log.info({ tools: tools.length, skills: `${this.entry.prefix}.*` }, 'An MCP server is connected');
     if (!complete)
@@ -200,7 +195,7 @@ export class McpServer {
   private markDown(error: unknown, stderr: string): void {
     const before = this.state;
     this.state = 'down';
-    this.hurry = new AbortController();
+    this.skipRetryDelay = new AbortController();
     this.changes.notify();
     if (this.stopping.signal.aborted) return;
     const mask = (text: string): string => maskSecrets(text, this.entry.address);

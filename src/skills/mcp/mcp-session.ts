@@ -1,9 +1,16 @@
-import { isObject } from '../../llm/json';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import {
+  ErrorCode,
+  McpError,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import { objectOf } from '../../llm/json';
 import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { causeOf } from '../../runtime/log';
 import type { SkillArguments, SkillContext } from '../skill';
-import type { Sdk } from './sdk';
 import type { Address } from './server-entry';
 import { type ListedTool, readTool } from './listed-tool';
 import { type Transport, createTransport } from './transport';
@@ -12,16 +19,16 @@ import { type Transport, createTransport } from './transport';
 const REQUEST_TIMEOUT_MS = 60_000;
 /** Authority sets a call's deadline, so the SDK's own must never come first. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
-const GOODBYE_TIMEOUT_MS = 1000;
+const END_SESSION_TIMEOUT_MS = 1000;
 const MAX_TOOL_PAGES = 100;
 const MAX_STDERR_CHARS = 8000;
 export const MAX_TOOLS_PER_SERVER = 100;
-/** How the SDK words its own failures. From a server, they mean that it is a gateway and lost the call further on. */
+/** The SDK's own error messages. A server that sends one is a gateway, and its upstream gave no answer. */
 const NO_ANSWER = /: (?:Connection closed|Request timed out|Maximum total timeout exceeded)$/;
 
 export type CallOutcome =
   | { readonly kind: 'answered'; readonly result: Readonly<Record<string, unknown>> }
-  /** The server turned it down, or never got it. */
+  /** The server refused the call, or never received it. */
   | { readonly kind: 'rejected'; readonly cause: string }
   /** The server had forgotten the session, so nothing ran. */
   | { readonly kind: 'expired' }
@@ -33,36 +40,32 @@ export const UNREACHABLE: CallOutcome = { kind: 'rejected', cause: 'its server c
 export interface SessionListener {
   toolsChanged(): void;
   /** Something unreadable came, or a request broke. The connection may or may not be alive. */
-  troubled(): void;
+  errored(): void;
   closed(): void;
 }
 
-/** One connection to a server, from its start to its loss. */
+/** One connection to an MCP server. A reconnection makes a new session. */
 export class McpSession {
-  /** The last of what a child process has written there. */
+  /** The end of a child process's stderr. */
   stderr = '';
   callsRunning = 0;
   private closed = false;
   private readonly changes = new Changes();
-  private readonly client: InstanceType<Sdk['Client']>;
+  // With no capabilities, a server can ask nothing of us: no sampling, roots or elicitation.
+  private readonly client = new Client({ name: 'twospeed', version: '1' });
   private readonly transport: Transport;
   private closing: Promise<void> | undefined;
 
   constructor(
-    private readonly sdk: Sdk,
     address: Address,
     private readonly clock: Clock,
     listener: SessionListener,
   ) {
-    this.transport = createTransport(sdk, address, (text) => {
+    this.transport = createTransport(address, (text) => {
       this.stderr = (this.stderr + text).slice(-MAX_STDERR_CHARS);
     });
-    // With no capabilities, a server can ask nothing of us: no sampling, roots or elicitation.
-    this.client = new sdk.Client({ name: 'twospeed', version: '1' });
-    this.client.setNotificationHandler(sdk.types.ToolListChangedNotificationSchema, () =>
-      listener.toolsChanged(),
-    );
-    this.client.onerror = () => listener.troubled();
+    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => listener.toolsChanged());
+    this.client.onerror = () => listener.errored();
     this.client.onclose = () => {
       this.closed = true;
       listener.closed();
@@ -86,11 +89,9 @@ export class McpSession {
     if (!this.client.getServerCapabilities()?.tools) return { tools, complete: true };
     let cursor: string | undefined;
     for (let page = 0; page < MAX_TOOL_PAGES && tools.length <= MAX_TOOLS_PER_SERVER; page++) {
-      const result = await this.client.request(
-        { method: 'tools/list', params: { cursor } },
-        this.sdk.types.ResultSchema,
-        { timeout: REQUEST_TIMEOUT_MS },
-      );
+      const result = await this.client.request({ method: 'tools/list', params: { cursor } }, ResultSchema, {
+        timeout: REQUEST_TIMEOUT_MS,
+      });
       if (!Array.isArray(result.tools)) throw new Error('Its answer to tools/list has no tools');
       tools.push(...result.tools.slice(0, MAX_TOOLS_PER_SERVER + 1).map(readTool));
       cursor = typeof result.nextCursor === 'string' && result.nextCursor ? result.nextCursor : undefined;
@@ -100,7 +101,7 @@ export class McpSession {
     return { tools: tools.slice(0, MAX_TOOLS_PER_SERVER), complete };
   }
 
-  /** @throws unless the server answers. An error is an answer too. */
+  /** @throws unless the server answers. An error reply counts as an answer. */
   async ping(): Promise<void> {
     await this.client.ping({ timeout: REQUEST_TIMEOUT_MS }).catch((error: unknown) => {
       if (!this.isErrorReply(error) || NO_ANSWER.test(causeOf(error))) throw error;
@@ -109,7 +110,7 @@ export class McpSession {
 
   /**
    * Sends the call once, whatever happens.
-   * @throws if the signal aborts, or the server broke while it was at work on the call.
+   * @throws if the signal aborts, or the server failed while it ran the call.
    */
   async call(name: string, args: SkillArguments, context: SkillContext): Promise<CallOutcome> {
     const { speaker, conversationId, signal, progress } = context;
@@ -118,7 +119,7 @@ export class McpSession {
     try {
       const result = await this.client.request(
         { method: 'tools/call', params: { name, arguments: args, _meta } },
-        this.sdk.types.ResultSchema,
+        ResultSchema,
         { signal, timeout: NO_TIMEOUT_MS, onprogress: () => progress() },
       );
       return { kind: 'answered', result };
@@ -131,7 +132,7 @@ export class McpSession {
     }
   }
 
-  /** The protocol's sign is a 404. Many servers send a 400 that speaks of the session. */
+  /** The protocol specifies a 404 for an expired session. Many servers send a 400 that mentions the session. */
   hasExpired(error: unknown): boolean {
     if (!('sessionId' in this.transport) || !this.transport.sessionId) return false;
     const status = this.statusOf(error);
@@ -144,8 +145,8 @@ export class McpSession {
     await this.close();
   }
 
-  /** Stops a child at once. An orderly close would first read megabytes more of a flood. */
-  silence(): void {
+  /** For a child process that floods its output: an orderly close would first read megabytes more of it. */
+  killChild(): void {
     try {
       if ('pid' in this.transport && this.transport.pid) process.kill(this.transport.pid);
     } catch {
@@ -155,20 +156,22 @@ export class McpSession {
 
   /** Ends the session, and a child process with it. */
   close(): Promise<void> {
-    this.closing ??= this.sayGoodbye().then(() => this.client.close());
+    this.closing ??= this.endHttpSession().then(() => this.client.close());
     return this.closing;
   }
 
-  private async sayGoodbye(): Promise<void> {
+  private async endHttpSession(): Promise<void> {
     if (!('terminateSession' in this.transport)) return;
-    await within(this.clock, GOODBYE_TIMEOUT_MS, this.transport.terminateSession()).catch(() => undefined);
+    await within(this.clock, END_SESSION_TIMEOUT_MS, this.transport.terminateSession()).catch(
+      () => undefined,
+    );
   }
 
   private outcomeOf(error: unknown): CallOutcome {
     if (this.hasExpired(error)) return { kind: 'expired' };
     if (this.isErrorReply(error)) {
       // An internal error is the tool's own exception, which may have come after its effect.
-      const internal: number = this.sdk.types.ErrorCode.InternalError;
+      const internal: number = ErrorCode.InternalError;
       if (error.code === internal || NO_ANSWER.test(error.message)) throw error;
       return { kind: 'rejected', cause: error.message };
     }
@@ -179,17 +182,17 @@ export class McpSession {
     return networkCode(error) === 'ECONNREFUSED' ? UNREACHABLE : { kind: 'lost' };
   }
 
-  /** The SDK gives a lost connection the code -32000, which servers also use, so the code does not tell. */
-  private isErrorReply(error: unknown): error is InstanceType<Sdk['types']['McpError']> {
-    return error instanceof this.sdk.types.McpError && !this.closed;
+  /** The SDK gives a lost connection the code -32000, which servers also use, so the code cannot tell the two apart. */
+  private isErrorReply(error: unknown): error is McpError {
+    return error instanceof McpError && !this.closed;
   }
 
   private statusOf(error: unknown): number {
-    return error instanceof this.sdk.http.StreamableHTTPError ? (error.code ?? 0) : 0;
+    return error instanceof StreamableHTTPError ? (error.code ?? 0) : 0;
   }
 }
 
 /** All that `fetch` says is "fetch failed". The reason is in the cause. */
 export function networkCode(error: unknown): unknown {
-  return isObject(error) && isObject(error.cause) ? error.cause.code : undefined;
+  return objectOf(objectOf(error).cause).code;
 }

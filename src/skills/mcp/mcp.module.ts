@@ -6,8 +6,7 @@ import { Readiness } from '../../runtime/readiness';
 import { SkillsRegistry } from '../skills-registry';
 import { SkillsModule } from '../skills.module';
 import { readMcpConfig } from './mcp-config';
-import { McpServer } from './mcp-server';
-import { loadSdk } from './sdk';
+import type { McpServer } from './mcp-server';
 
 /** A slower server's tools appear when it is ready. */
 export const START_WAIT_MS = 5000;
@@ -34,12 +33,13 @@ export class McpModule implements OnModuleInit, BeforeApplicationShutdown {
     const entries = readMcpConfig(mcpConfig, prefixes, process.env);
     if (entries.length > 0 && !owners)
       log.warn({}, 'MCP tools are on and OWNERS is unset: every speaker may use them');
-    const parts = { sdk: await loadSdk(), registry, readOnly, clock, log };
-    this.servers = entries.map((entry) => new McpServer(entry, parts));
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- the MCP SDK is slow to load, and only needed here
+    const { McpServer } = require('./mcp-server') as typeof import('./mcp-server');
+    this.servers = entries.map((entry) => new McpServer(entry, { registry, readOnly, clock, log }));
     this.readiness.report('mcp', () =>
       Object.fromEntries(this.servers.map(({ entry, state }) => [entry.name, state])),
     );
-    await within(clock, START_WAIT_MS, Promise.all(this.servers.map((server) => server.tried())));
+    await within(clock, START_WAIT_MS, Promise.all(this.servers.map((server) => server.firstAttempt())));
   }
 
   /** After every `onModuleDestroy`, in which running skills get their time to finish. */

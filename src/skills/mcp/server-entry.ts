@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { readEnvFile } from '../../../config/env-file';
-import { isObject, listOf } from '../../llm/json';
+import { listOf } from '../../llm/json';
+import { isRecord } from '../../runtime/shape';
 import { type Placeholders, expandHome } from './placeholders';
 
 type Texts = Readonly<Record<string, string>>;
@@ -11,7 +12,7 @@ export type Address =
   | { readonly type: 'stdio'; command: string; args: string[]; env: Texts; cwd: string | undefined }
   | { readonly type: 'http'; url: URL; headers: Texts };
 
-/** What other hosts call the two transports, less case and punctuation. */
+/** What other hosts call the two transports, in lower case and with no punctuation. */
 const TYPES = new Map([
   ['stdio', 'stdio'],
   ['local', 'stdio'],
@@ -111,8 +112,8 @@ export class EntryReader {
 
   private texts(field: string): Texts {
     const given = this.take(field) ?? {};
-    if (!isObject(given)) this.problems.push(`"${field}" must be an object of names and strings`);
-    const entries = Object.entries(isObject(given) ? given : {}).filter(([, value]) => value !== null);
+    if (!isRecord(given)) this.problems.push(`"${field}" must be an object of names and strings`);
+    const entries = Object.entries(isRecord(given) ? given : {}).filter(([, value]) => value !== null);
     return Object.fromEntries(entries.map(([name, value]) => [name, this.text(`${field}.${name}`, value)]));
   }
 
@@ -148,7 +149,7 @@ function isHeader(name: string, value: string): boolean {
   }
 }
 
-/** A server's complaints can quote what it was given, and any of that may be a secret. */
+/** A server's errors can quote its configuration, and any of that may be a secret. */
 export function maskSecrets(text: string, address: Address): string {
   const given =
     address.type === 'stdio'

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { cutJson } from '../../llm/cut-json';
-import { type JsonObject, isObject, listOf } from '../../llm/json';
+import { type JsonObject, listOf } from '../../llm/json';
+import { isRecord } from '../../runtime/shape';
 import { shorten } from '../../runtime/shorten';
 import type { SkillResult } from '../skill';
 import { cutParts, dataIn } from './cut-parts';
@@ -29,11 +30,11 @@ export function toSkillResult(skillId: string, outcome: CallOutcome): SkillResul
   }
 }
 
-/** The tool has run by now, so an answer in an odd form is read as far as it goes, and never refused. */
+/** The tool has run by now, so a malformed answer is read as far as possible, and never refused. */
 function fromAnswer(skillId: string, answer: JsonObject): SkillResult {
   const { content, structuredContent, isError } = answer;
   const unread = listOf(content).length - MAX_PARTS_READ;
-  const parts = listOf(content).slice(0, MAX_PARTS_READ).filter(isObject);
+  const parts = listOf(content).slice(0, MAX_PARTS_READ).filter(isRecord);
   const written = parts.flatMap((part) => textOf(part) ?? []);
   const hasText = written.some((text) => text.trim() !== '');
   const data = addsNothing(structuredContent, content, written) ? undefined : structuredContent;
@@ -68,9 +69,9 @@ function fromAnswer(skillId: string, answer: JsonObject): SkillResult {
 /** The protocol asks servers to repeat their structured content as text, and most do. */
 function addsNothing(structured: unknown, content: unknown, written: readonly string[]): boolean {
   if (structured === undefined || structured === null) return true;
-  const fields = isObject(structured) ? Object.keys(structured) : [];
+  const fields = isRecord(structured) ? Object.keys(structured) : [];
   const wrapper = fields.length === 1 ? WRAPPERS.find((name) => name === fields[0]) : undefined;
-  const forms = wrapper && isObject(structured) ? [structured, structured[wrapper]] : [structured];
+  const forms = wrapper && isRecord(structured) ? [structured, structured[wrapper]] : [structured];
   const each = written.slice(0, MAX_PARTS_COMPARED).map((text) => dataIn([text]));
   const shown = [content, written, written.join('\n'), dataIn(written), ...each];
   // Only as much is compared as could be shown, which also bounds the depth.
@@ -83,7 +84,7 @@ function addsNothing(structured: unknown, content: unknown, written: readonly st
 }
 
 function textOf({ text, resource }: Record<string, unknown>): string | undefined {
-  const found = isObject(resource) ? resource.text : text;
+  const found = isRecord(resource) ? resource.text : text;
   return typeof found === 'string' ? found : undefined;
 }
 

@@ -1,20 +1,19 @@
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { fetchWithProxy } from '../../runtime/proxy';
-import type { Sdk } from './sdk';
 import type { Address } from './server-entry';
 
 const MAX_MESSAGE_BYTES = 10_485_760;
 
-export type Transport =
-  | InstanceType<Sdk['stdio']['StdioClientTransport']>
-  | InstanceType<Sdk['http']['StreamableHTTPClientTransport']>;
+export type Transport = StdioClientTransport | StreamableHTTPClientTransport;
 
-export function createTransport(sdk: Sdk, address: Address, onStderr: (text: string) => void): Transport {
+export function createTransport(address: Address, onStderr: (text: string) => void): Transport {
   if (address.type === 'http') {
     const requestInit = { headers: address.headers };
-    return new sdk.http.StreamableHTTPClientTransport(address.url, { requestInit, fetch: boundedFetch });
+    return new StreamableHTTPClientTransport(address.url, { requestInit, fetch: boundedFetch });
   }
   const { command, args, cwd } = address;
-  const transport = new sdk.stdio.StdioClientTransport({
+  const transport = new StdioClientTransport({
     command,
     args,
     cwd,

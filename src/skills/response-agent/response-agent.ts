@@ -9,7 +9,7 @@ import { type SkillInfo, SkillsRegistry } from '../skills-registry';
 import { type Situation, briefing, note, quoted, systemMessage } from './briefing';
 import { MarkerFilter } from './marker-filter';
 
-/** Where skills ran. Those of hidden skills go no further than the Response Agent's own code. */
+/** The results of skills, at their place in the dialogue. Those of hidden skills are never sent to the model. */
 export interface Results extends Pick<ChatMessage, 'earlier' | 'turnId'> {
   readonly role: 'results';
   readonly summaries: readonly Summary[];
@@ -35,7 +35,7 @@ const MAX_ABILITIES_CHARS = 600;
 const UNPLANNED =
   'Planning failed on our side. If they asked for anything that no result shows, say that it was not done.';
 
-/** The one voice: it words every answer, from summaries, with no tools. */
+/** Writes every answer, from the skills' summaries, with no tools. */
 @Injectable()
 export class ResponseAgent {
   constructor(
@@ -89,12 +89,12 @@ export class ResponseAgent {
     const job = [RESPONSE_PROMPT, MEDIUM_RULES[situation.medium], `Your voice: ${this.agent.persona}`];
     // An earlier result may have been another speaker's, from a skill that this one may not use.
     const offered = new Set(skills.map(({ id }) => id));
-    const mayHear = (id: string): boolean => offered.has(id) || (!situation.group && !this.registry.get(id));
+    const maySee = (id: string): boolean => offered.has(id) || (!situation.group && !this.registry.get(id));
     return [
       systemMessage(job, this.agent),
-      // Not in the system message: it differs from speaker to speaker, and its words are the tools' own.
+      // Not in the system message: the list differs by speaker, and MCP servers choose the names in it.
       ...note([abilities(skills)]),
-      ...dialogue.flatMap((line) => (line.role === 'results' ? this.render(line, mayHear) : line)),
+      ...dialogue.flatMap((line) => (line.role === 'results' ? this.render(line, maySee) : line)),
       ...note([
         ...(ran ? [] : ['Nothing ran for this request.']),
         ...(unplanned ? [UNPLANNED] : []),
@@ -107,9 +107,9 @@ export class ResponseAgent {
 
   private render(
     { summaries: all, earlier, turnId }: Results,
-    mayHear: (skillId: string) => boolean,
+    maySee: (skillId: string) => boolean,
   ): ChatMessage[] {
-    const summaries = all.filter(({ skillId }) => !earlier || mayHear(skillId));
+    const summaries = all.filter(({ skillId }) => !earlier || maySee(skillId));
     const visible = this.visible(summaries);
     const hidden = summaries.filter((summary) => !visible.includes(summary));
     const lines = [...quoted('Results for the message above, in order:', visible), ...hiddenNote(hidden)];

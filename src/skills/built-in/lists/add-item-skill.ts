@@ -53,7 +53,7 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
       };
       switch (outcome) {
         case 'added':
-          return { status: 'success', summary: wordAdded(item, list, time), details };
+          return { status: 'success', summary: describeAdded(item, list, time), details };
         case 'already_there':
           return {
             status: 'success',
@@ -73,7 +73,7 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
   };
 }
 
-function wordAdded(item: string, list: string, time: string | undefined): string {
+function describeAdded(item: string, list: string, time: string | undefined): string {
   if (list !== REMINDERS)
     return `Added "${item}" to the ${list} list${time ? `, with a reminder on ${time}` : ''}.`;
   return time

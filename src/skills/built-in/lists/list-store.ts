@@ -45,8 +45,8 @@ export class ListStore {
     };
     const outcome = await this.db.transaction().execute(async (trx): Promise<Addition> => {
       const rows = await rowsOf(trx, conversationId);
-      const sound = rows.filter(toItem);
-      const onList = sound.filter((row) => row.list === JSON.stringify(list));
+      const readable = rows.filter(toItem);
+      const onList = readable.filter((row) => row.list === JSON.stringify(list));
       const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
       if (same.some((row) => !due || (row.due_at === due.at && row.recurrence === timing.recurrence))) {
         return 'already_there';
@@ -57,7 +57,7 @@ export class ListStore {
         return 'added';
       }
       if (onList.length >= MAX_ITEMS_PER_LIST) return 'list_full';
-      const lists = new Set(sound.map((row) => row.list));
+      const lists = new Set(readable.map((row) => row.list));
       if (onList.length === 0 && lists.size >= MAX_LISTS_PER_CONVERSATION) return 'too_many_lists';
       await trx
         .insertInto('list_items')
@@ -149,6 +149,11 @@ export class ListStore {
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
   }
+}
+
+/** The items on one list, or on all. The reminders list also shows every item that has a time. */
+export function itemsOn(name: string | undefined, items: readonly ListItem[]): ListItem[] {
+  return items.filter(({ list, due }) => !name || list === name || (name === REMINDERS && due));
 }
 
 type Row = Selectable<Tables['list_items']>;

@@ -3,8 +3,8 @@ import type { Skill } from '../../skill';
 import { parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { LIST } from './list-arguments';
-import { REMINDERS, listName } from './list-name';
-import type { ListItem, ListStore } from './list-store';
+import { listName } from './list-name';
+import { type ListItem, type ListStore, itemsOn } from './list-store';
 
 const MAX_ITEMS_TOLD = 100;
 
@@ -19,21 +19,21 @@ export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: s
     async run({ list }, { conversationId, timezone }) {
       const name = listName(list);
       const all = await store.itemsOf(conversationId);
-      const items = all.filter((item) => !name || item.list === name || (name === REMINDERS && item.due));
+      const items = itemsOn(name, all);
       const lists = listsOf(items);
       // Shared out, so that one long list does not hide the others.
       const share = Math.floor(MAX_ITEMS_TOLD / lists.length);
-      const word = ({ item, due }: ListItem): string =>
+      const describeItem = ({ item, due }: ListItem): string =>
         due ? `${item} (${describeDue(due, { nowMs: clock.now(), timezone })})` : item;
 
       const sentences = lists.map((each) => {
         const onList = items.filter((item) => item.list === each);
         const more = onList.length > share ? `, and ${onList.length - share} more` : '';
-        return `On the ${each} list: ${onList.slice(0, share).map(word).join(', ')}${more}.`;
+        return `On the ${each} list: ${onList.slice(0, share).map(describeItem).join(', ')}${more}.`;
       });
       return {
         status: 'success',
-        summary: sentences.join(' ') || wordEmpty(name, listsOf(all)),
+        summary: sentences.join(' ') || describeEmpty(name, listsOf(all)),
         details: { count: items.length, lists },
       };
     },
@@ -44,7 +44,7 @@ function listsOf(items: readonly ListItem[]): string[] {
   return [...new Set(items.map(({ list }) => list))];
 }
 
-function wordEmpty(name: string | undefined, others: readonly string[]): string {
+function describeEmpty(name: string | undefined, others: readonly string[]): string {
   if (!name) return 'There is nothing on any list.';
   return `The ${name} list is empty.${others.length > 0 ? ` Other lists: ${others.join(', ')}.` : ''}`;
 }

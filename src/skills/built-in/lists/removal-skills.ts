@@ -3,8 +3,8 @@ import type { Skill, SkillContext, SkillResult } from '../../skill';
 import { failed, parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { ITEM, LIST, oneLine } from './list-arguments';
-import { REMINDERS, listName } from './list-name';
-import type { ListItem, ListStore } from './list-store';
+import { listName } from './list-name';
+import { type ListItem, type ListStore, itemsOn } from './list-store';
 import { matchItems } from './match-items';
 
 interface Arguments {
@@ -87,9 +87,7 @@ async function withOneItem(
   if (!words) return failed('Which item do you mean?');
   const timeOf = ({ due }: ListItem): string =>
     due ? describeDue(due, { nowMs: clock.now(), timezone }) : '';
-  const all = await store.itemsOf(conversationId);
-  const searched = all.filter((item) => !name || item.list === name || (name === REMINDERS && item.due));
-  const matches = matchItems(words, searched, timeOf);
+  const matches = matchItems(words, itemsOn(name, await store.itemsOf(conversationId)), timeOf);
 
   const [found] = matches;
   if (!found) return failed(`I couldn't find "${words}" on ${theList(name, 'any list')}.`);

@@ -7,7 +7,8 @@ export type DayReading =
   | {
       readonly kind: 'day';
       readonly day: DateTime;
-      /** Meant instead, if the time has passed. */ readonly orElse?: DateTime;
+      /** Meant instead, if the time has passed. */
+      readonly orElse?: DateTime;
     }
   | { readonly kind: 'unclear'; readonly question?: string };
 

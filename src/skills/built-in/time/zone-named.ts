@@ -1,6 +1,6 @@
 import { IANAZone } from 'luxon';
 
-/** People say "EST" all year round, and mean the clock on the wall there. */
+/** People say "EST" all year round, and mean the local time there. */
 const SPOKEN_ZONES: Readonly<Record<string, readonly string[]>> = {
   UTC: ['utc', 'gmt', 'zulu', 'greenwich mean'],
   'America/New_York': ['eastern', 'est', 'edt', 'et', 'east coast'],
@@ -37,7 +37,7 @@ export function zoneNamed(place: string): string | undefined {
   return ZONES.get(name.trim());
 }
 
-/** Zone names are case-blind, and Luxon keeps every spelling that it is given for good. */
+/** Zone names ignore case, and Luxon caches each spelling for ever, so it is given only one. */
 function spelling(zone: string): string {
   const listed = ZONES.get(cityOf(zone));
   if (listed?.toLowerCase() === zone.toLowerCase()) return listed;

@@ -1,6 +1,6 @@
 import type { DateTime } from 'luxon';
 import { normaliseTimeWords } from '../time/normalise-time-words';
-import { readDay } from '../time/read-day';
+import { type DayReading, readDay } from '../time/read-day';
 import { takeTimeOfDay } from '../time/time-of-day';
 
 export type DayRange =
@@ -36,7 +36,7 @@ export function forecastDays(words: string, today: DateTime, language: string): 
     / (?:to|through|thru|until|till|and|or) |(?<=day) (?=[a-z]+day$)/,
   );
   if (more.length > 0) return { kind: 'unclear' };
-  const day = (said: string, base: DateTime): ReturnType<typeof readDay> =>
+  const day = (said: string, base: DateTime): DayReading =>
     readDay(takeTimeOfDay(said).rest || 'today', base, language);
   const first = day(from.replace(/^(?:until|till|through) .*|^now$/, 'today'), today);
   if (first.kind === 'unclear') return first;

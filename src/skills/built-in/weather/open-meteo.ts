@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import Ajv, { type ValidateFunction } from 'ajv';
 import { SkillSettings } from '../../../../config/settings/skills';
+import { objectOf } from '../../../llm/json';
 import { Clock } from '../../../runtime/clock';
 import { Log } from '../../../runtime/log';
 import { fetchWithProxy } from '../../../runtime/proxy';
+import { RecentMap } from '../../../runtime/recent-map';
+import { parseJson } from '../../../runtime/stored-json';
 
 export const CREDIT = 'Weather data by Open-Meteo.com (https://open-meteo.com/), CC BY 4.0';
 export const MAX_FORECAST_DAYS = 16;
@@ -80,8 +83,8 @@ const UNREADABLE = "The weather service sent an answer that I couldn't read.";
 /** The Open-Meteo client. Every failure is a sentence for the person; only an abort by the caller throws. */
 @Injectable()
 export class OpenMeteo {
-  /** By URL, oldest first. */
-  private readonly cache = new Map<string, { readonly until: number; readonly body: unknown }>();
+  /** By URL. */
+  private readonly cache = new RecentMap<string, { until: number; body: unknown }>(MAX_CACHED_ANSWERS);
 
   constructor(
     private readonly settings: SkillSettings,
@@ -130,10 +133,9 @@ export class OpenMeteo {
     try {
       const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline.signal]) });
       const body = await readJson(response);
-      if (!response.ok || (body as { error?: unknown } | null | undefined)?.error)
-        return this.refused(url, response.status, body);
+      if (!response.ok || objectOf(body).error) return this.refused(url, response.status, body);
       if (!valid(body)) return this.fail(url, { cause: 'malformed or oversized answer' }, UNREADABLE);
-      this.remember(url.href, body);
+      this.cache.set(url.href, { until: this.clock.now() + CACHE_TTL_MS, body });
       return { kind: 'found', value: body };
     } catch (error) {
       signal.throwIfAborted();
@@ -147,16 +149,9 @@ export class OpenMeteo {
     }
   }
 
-  private remember(url: string, body: unknown): void {
-    this.cache.delete(url);
-    this.cache.set(url, { until: this.clock.now() + CACHE_TTL_MS, body });
-    const [oldest] = this.cache.keys();
-    if (oldest !== undefined && this.cache.size > MAX_CACHED_ANSWERS) this.cache.delete(oldest);
-  }
-
   private refused(url: URL, status: number, body: unknown): Answer<never> {
     // The service's reason may quote the request: the place that someone asked about, or the key.
-    const { reason } = (body ?? {}) as { reason?: unknown };
+    const { reason } = objectOf(body);
     const key = this.settings.weatherApiKey;
     if (typeof reason === 'string' && !(key && (reason.includes(key) || /apikey=/i.test(reason)))) {
       this.log.debug({ reason: reason.slice(0, MAX_LOGGED_REASON_CHARS) }, 'Open-Meteo gave a reason');
@@ -183,9 +178,5 @@ async function readJson(response: Response): Promise<unknown> {
     if (bytes > MAX_RESPONSE_BYTES) return undefined;
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    return undefined;
-  }
+  return parseJson(Buffer.concat(chunks).toString());
 }

@@ -6,7 +6,7 @@ import { MAX_WHEN_CHARS } from '../time/resolve-when';
 import { MAX_PLACE_CHARS, type Place, findPlace } from './find-place';
 import { forecastDays } from './forecast-days';
 import { CREDIT, type Forecast, MAX_FORECAST_DAYS, type OpenMeteo } from './open-meteo';
-import { UNIT_NAMES, daysOf, nameDay, wordCurrent, wordDay } from './word-forecast';
+import { UNIT_NAMES, daysOf, nameDay, describeCurrent, describeDay } from './describe-forecast';
 
 export function weatherSkill(
   openMeteo: OpenMeteo,
@@ -65,14 +65,14 @@ function summarise(
     const day = DateTime.fromISO(date, { zone: 'utc' });
     return day >= first && day <= range.last;
   });
-  const current = first.equals(today) ? wordCurrent(forecast, units) : '';
-  if (!current && !days.some((day) => wordDay(day, units))) {
+  const current = first.equals(today) ? describeCurrent(forecast, units) : '';
+  if (!current && !days.some((day) => describeDay(day, units))) {
     return failed(`The weather service has no forecast for ${place.label} for that time.`);
   }
   const sentences = [
     `Weather for ${place.label}.`,
     current && `Now: ${current}.`,
-    ...days.map((day) => `${nameDay(day.date, today)}: ${wordDay(day, units) || 'no forecast'}.`),
+    ...days.map((day) => `${nameDay(day.date, today)}: ${describeDay(day, units) || 'no forecast'}.`),
     range.last > horizon && 'The forecast goes no further.',
   ];
   return {

@@ -10,7 +10,7 @@ import { toSkillResult } from './tool-result';
 const MAX_LOGGED_CHARS = 200;
 
 /** Keeps the registry in step with the tools that one server lists. */
-export class ToolShelf {
+export class ServerTools {
   /** Each tool's definition as last listed, by name, so that only changes are compiled or warned about. */
   private listed = new Map<string, string>();
 
@@ -22,7 +22,7 @@ export class ToolShelf {
     private readonly log: Log,
   ) {}
 
-  stock(list: readonly ListedTool[]): void {
+  update(list: readonly ListedTool[]): void {
     const tools = new Map(list.map((tool) => [tool.name, tool]));
     const before = this.listed;
     this.listed = new Map([...tools].map(([name, tool]) => [name, JSON.stringify(tool)]));

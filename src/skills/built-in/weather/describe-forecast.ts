@@ -75,7 +75,7 @@ export function daysOf({ daily }: Forecast, units: Units): DayForecast[] {
 }
 
 /** Such as "light rain, 2 to 7°C, 80% chance of precipitation". Empty when nothing is known. */
-export function wordDay(
+export function describeDay(
   { conditions, low, high, precipitation_chance: chance }: DayForecast,
   units: Units,
 ): string {
@@ -90,7 +90,7 @@ export function wordDay(
     .join(', ');
 }
 
-export function wordCurrent({ current }: Forecast, units: Units): string {
+export function describeCurrent({ current }: Forecast, units: Units): string {
   const temperature = degrees(current?.temperature_2m, units);
   return [
     temperature !== null && `${temperature}${UNIT_NAMES[units].temperature}`,
