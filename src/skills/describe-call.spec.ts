@@ -1,7 +1,7 @@
-import { defang, spellOut } from './describe-call';
+import { safeToShow, spellOut } from './describe-call';
 
 const describeCall = (args: Record<string, unknown>) =>
-  defang(spellOut({ skillId: 'bank.pay', arguments: args }));
+  safeToShow(spellOut({ skillId: 'bank.pay', arguments: args }));
 const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`n${index}`, 'x'.repeat(500)]));
 
 it.each([
