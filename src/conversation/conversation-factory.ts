@@ -11,11 +11,9 @@ import { EventReader } from './admission/event-reader';
 import { Conversation } from './conversation';
 import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { ChannelDirectory } from './delivery/channel-directory';
-import { PendingBubbles } from './delivery/pending-bubbles';
 import { LogFeed } from './log/log-feed';
 import { Observer } from './log/observer';
 import type { Ownership } from './ownership';
-import type { Journal } from './state/journal';
 import { StateStorage } from './state/state-storage';
 import { TurnRunner } from './turn/turn-runner';
 
@@ -37,16 +35,13 @@ export class ConversationFactory {
 
   /** @param clock the conversation's own, whose timers run inside its fault boundary. */
   create(id: string, clock: Clock, ownership: Ownership, stored: StoredState | undefined): Conversation {
-    const { settings, reader, phrasebook, turns } = this;
+    const { settings, reader, phrasebook, turns, outbox } = this;
     const log = this.log.child({ conversation: id });
     const observer = new Observer(this.metrics, this.shaper, clock, log);
     const storage = new StateStorage(id, this.store, ownership.fence, clock, (rows) => {
       this.feed.committed(id);
       observer.committed(rows);
     });
-    const pendingFor = (journal: Journal): PendingBubbles =>
-      new PendingBubbles(id, this.outbox, journal, log, stored?.outbox ?? []);
-    const saved = stored && storage.decode(stored);
     return new Conversation(
       id,
       clock,
@@ -58,8 +53,8 @@ export class ConversationFactory {
       phrasebook,
       settings,
       turns,
-      saved,
-      pendingFor,
+      outbox,
+      stored,
       this.channels.traitsOf(id),
     );
   }

@@ -8,15 +8,17 @@ import { isBug } from '../runtime/fault-boundary';
 import { type Log, causeOf } from '../runtime/log';
 import { type EventRow, keptAnswer } from '../store/commit';
 import type { Write } from '../store/database';
+import type { OutboxStore } from '../store/outbox-store';
+import type { StoredState } from '../store/state-codec';
 import type { EventReader } from './admission/event-reader';
 import type { ChannelTraits } from './delivery/outgoing';
-import type { PendingBubbles } from './delivery/pending-bubbles';
+import { PendingBubbles } from './delivery/pending-bubbles';
 import { Speech } from './delivery/speech';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
 import type { Observer } from './log/observer';
 import type { Ownership } from './ownership';
 import { ReflexLane } from './reflex-lane';
-import { type ConversationState, type Saved, blankState } from './state/conversation-state';
+import { type ConversationState, blankState } from './state/conversation-state';
 import { History } from './state/history';
 import { Journal } from './state/journal';
 import type { StateStorage } from './state/state-storage';
@@ -52,23 +54,17 @@ export class Conversation implements TurnContext {
     private readonly phrasebook: Phrasebook,
     private readonly settings: Settings,
     runner: TurnRunner,
-    saved: Saved | undefined,
-    pendingFor: (journal: Journal) => PendingBubbles,
+    outbox: OutboxStore,
+    stored: StoredState | undefined,
     traits: ChannelTraits | undefined,
   ) {
+    const saved = stored && storage.decode(stored);
     this.state = saved?.state.memory ?? blankState();
     this.history = new History(saved?.history ?? []);
     this.journal = new Journal(clock, this.commit.bind(this), this.fail.bind(this));
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.state.reflex, this.onTimer.bind(this));
-    this.speech = new Speech(
-      this.state,
-      this.journal,
-      this.history,
-      this.lane,
-      clock,
-      pendingFor(this.journal),
-      traits,
-    );
+    const pending = new PendingBubbles(id, outbox, this.journal, log, stored?.outbox ?? []);
+    this.speech = new Speech(this.state, this.journal, this.history, this.lane, clock, pending, traits);
     this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state.turn ?? null);
   }
 

@@ -8,9 +8,10 @@ export class FaultBoundary {
   /** Its timers run inside the boundary. */
   readonly clock: Clock;
 
+  /** @param onFault is replaced when the work ends: a socket opened inside must not keep its owner in memory. */
   constructor(
     clock: Clock,
-    private onFault: (error: unknown) => void,
+    public onFault: (error: unknown) => void,
   ) {
     this.clock = {
       now: () => clock.now(),
@@ -21,7 +22,7 @@ export class FaultBoundary {
   /** Called by the process's handlers for uncaught errors. @returns whether a boundary took the exception. */
   static contain(error: unknown): boolean {
     const boundary = current.getStore();
-    boundary?.report(error);
+    boundary?.onFault(error);
     return boundary !== undefined;
   }
 
@@ -37,15 +38,6 @@ export class FaultBoundary {
     } catch (error) {
       this.onFault(error);
     }
-  }
-
-  report(error: unknown): void {
-    this.onFault(error);
-  }
-
-  /** A socket that was opened inside can outlive the work, and must not keep its owner in memory. */
-  handOver(onFault: (error: unknown) => void): void {
-    this.onFault = onFault;
   }
 }
 

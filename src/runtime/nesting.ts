@@ -10,6 +10,6 @@ export function nestsTooDeep(value: unknown, maxLevels: number = MAX_NESTING_LEV
   return level.length > 0;
 }
 
-function isContainer(value: unknown): value is object {
+export function isContainer(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }

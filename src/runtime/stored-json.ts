@@ -1,4 +1,4 @@
-import { nestsTooDeep } from './nesting';
+import { isContainer, nestsTooDeep } from './nesting';
 
 /** Earlier releases stored JSON of any depth. This depth is safe for every recursive walk. */
 export const MAX_STORED_LEVELS = 200;
@@ -22,7 +22,7 @@ export function parseJson(json: string): unknown {
 
 /** A copy with null for whatever lies too deep. It leaves room for the copy to be put inside something else. */
 export function cutDeep(value: unknown, levels = MAX_STORED_LEVELS / 2): unknown {
-  if (typeof value !== 'object' || value === null) return value;
+  if (!isContainer(value)) return value;
   if (levels === 0) return null;
   if (Array.isArray(value)) return value.map((item) => cutDeep(item, levels - 1));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cutDeep(item, levels - 1)]));

@@ -1,3 +1,5 @@
+import { isContainer } from '../runtime/nesting';
+
 type Key = string | number;
 type Container = Record<Key, unknown>;
 
@@ -38,7 +40,7 @@ export class ChangeTracker {
   }
 
   private see(value: unknown, key: Key): unknown {
-    if (!isObject(value) || this.fixed.has(key)) return value;
+    if (!isContainer(value) || this.fixed.has(key)) return value;
     if (Array.isArray(value))
       return new Seen(
         value,
@@ -51,7 +53,7 @@ export class ChangeTracker {
 
   /** `path` leads to `now`. @returns what to remember in place of `before`. */
   private compare(before: unknown, now: unknown, key: Key): unknown {
-    if (before instanceof Seen && isObject(now) && Array.isArray(before.members) === Array.isArray(now)) {
+    if (before instanceof Seen && isContainer(now) && Array.isArray(before.members) === Array.isArray(now)) {
       before.source = now;
       if (Array.isArray(before.members)) this.compareItems(before.members, now as unknown[]);
       else this.compareMembers(before.members, now as Container);
@@ -110,10 +112,6 @@ export function applyEdits(root: object, edits: readonly Edit[]): void {
 function put(container: Container, key: Key, value: unknown): void {
   if (key !== '__proto__') container[key] = value;
   else Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
 }
 
 function sourceOf(seen: unknown): unknown {

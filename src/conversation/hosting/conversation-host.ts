@@ -117,7 +117,7 @@ export class ConversationHost {
   private drop(): void {
     const { conversation, boundary } = this;
     this.conversation = this.boundary = undefined;
-    boundary?.handOver(faultLogger(this.log, this.id));
+    if (boundary) boundary.onFault = faultLogger(this.log, this.id);
     boundary?.guard(() => conversation?.close());
     this.lastWrite = conversation?.journal.drained() ?? this.lastWrite;
   }

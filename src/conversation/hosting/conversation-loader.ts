@@ -63,7 +63,7 @@ export class ConversationLoader {
       tookOver: this.cluster !== SOLE_INSTANCE && !host.writeFailed,
       unsettled: () => host.mailbox.size > 0 || host.pool.stopping || !lease.valid(),
       activityChanged: () => host.pool.changed(host),
-      faulted: (error) => boundary.report(error),
+      faulted: (error) => boundary.onFault(error),
       failed: () => {
         if (host.conversation !== conversation) return;
         host.writeFailed = lease.valid();

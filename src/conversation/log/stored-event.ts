@@ -1,5 +1,6 @@
 import { AMOUNT, type Shape, TEXT, isRecord, listOf, withFields } from '../../runtime/shape';
 import { parseStored } from '../../runtime/stored-json';
+import type { EventRow } from '../../store/commit';
 import type { LogEvent } from './log-events';
 
 /** The fields that the server's own readers rely on. */
@@ -12,13 +13,7 @@ const NEEDED = new Map<string, Shape>([
 ]);
 
 /** Undefined for a row that is damaged. Readers skip it: if it threw, no reader could ever get past it. */
-export function eventIn({
-  type,
-  data,
-}: {
-  readonly type: string;
-  readonly data: string;
-}): LogEvent | undefined {
+export function eventIn({ type, data }: Pick<EventRow, 'type' | 'data'>): LogEvent | undefined {
   const fields = parseStored(data);
   if (!isRecord(fields) || NEEDED.get(type)?.(fields) === false) return undefined;
   return { type, ...fields } as LogEvent;

@@ -36,7 +36,7 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
     ({ id, turnId }) => numberIn(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
   );
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
-  conversation.storage.writeWholeNext();
+  conversation.storage.codec.writeWholeNext();
   void conversation.journal.committed();
   return { openSince: tasks[0]?.since ?? null };
 }

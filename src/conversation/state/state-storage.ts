@@ -11,7 +11,7 @@ import { isSound } from './stored-shapes';
 export class StateStorage {
   /** The time of the last commit that was more than housekeeping. */
   activeAt: number;
-  private readonly codec = new StateCodec<Saved>(FIXED_MEMBERS);
+  readonly codec = new StateCodec<Saved>(FIXED_MEMBERS);
 
   constructor(
     private readonly id: string,
@@ -28,11 +28,6 @@ export class StateStorage {
     if (!isSound(saved)) throw new TypeError('The stored state is not of a known shape');
     this.activeAt = stored.at;
     return saved;
-  }
-
-  /** The next commit stores the whole state, so that no stored patch still holds what has been removed. */
-  writeWholeNext(): void {
-    this.codec.writeWholeNext();
   }
 
   async commit(snapshot: Saved, rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {
