@@ -151,7 +151,7 @@ export class Conversation implements TurnContext {
     if (!pending) return turn?.hear();
     const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.locale().language);
     turn.hear({ meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) });
-    if (turn.approvals.pending) this.speech.askAgain(pending, meaning === 'yes', row);
+    if (pending.state === 'pending') this.speech.askAgain(pending, meaning === 'yes', row);
   }
 
   private onTimer(decision: Decision): void {

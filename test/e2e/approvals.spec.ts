@@ -82,8 +82,10 @@ describe('by text', () => {
   it('a yes that was written before the question was handed over does not count', async () => {
     const { server, chat, states } = await asked();
     const { bubble_id } = await chat.bubble('notice');
-    const seen = { through: bubble_id, except: [bubble_id] };
-    await server.app.get(Conversations).post(chat.id, { type: 'message', text: 'yes', speaker: 'Ana', seen });
+    const readThrough = Number(bubble_id.slice('b_'.length)) - 1;
+    await server.app
+      .get(Conversations)
+      .post(chat.id, { type: 'message', text: 'yes', speaker: 'Ana', readThrough });
     expect(await states()).toEqual(['pending']);
   });
 

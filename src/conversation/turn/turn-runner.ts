@@ -80,7 +80,9 @@ export class TurnRunner {
       const over = (): boolean => turn.plan.signal.aborted || (turn.reply?.done === true && !controller.held);
       while (!over()) await turn.changes.until(over);
       const { ending, cause = 'no_answer' } = turn.reply?.saved ?? {};
-      if (ending) return this.close(turn, ending, { cause: ending === 'failed' ? cause : undefined }, onEnd);
+      if (!ending) continue;
+      this.close(turn, ending, { cause: ending === 'failed' ? cause : undefined }, onEnd);
+      return;
     }
     if (turn.stopCause === 'closed') return;
     turn.calls.closeRound();

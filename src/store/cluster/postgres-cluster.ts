@@ -173,7 +173,7 @@ export class PostgresCluster implements Cluster {
         select conversation_id from inbox left join leases using (conversation_id)
         where result is null and (instance is null or instance = ${this.membership.current ?? 0})
         limit ${MAX_TAKEOVERS_PER_BEAT}`);
-      for (const { id } of unattended) this.listener?.needsResuming(id);
+      for (const { id } of unattended) this.resume(id);
     } catch (error) {
       this.log.debug({ cause: causeOf(error) }, 'Looking for abandoned conversations failed');
     } finally {
@@ -181,12 +181,16 @@ export class PostgresCluster implements Cluster {
     }
   }
 
+  private resume(id: string): void {
+    this.listener?.needsResuming(id);
+  }
+
   private notified(payload: string): void {
     const notice = parseNotice(payload);
     if (notice?.kind === 'reply') this.replied(notice.letter);
     else if (notice?.kind === 'left') this.membership.beatNow();
     else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
-      this.listener?.needsResuming(notice.conversation);
+      this.resume(notice.conversation);
     else if (notice?.kind === 'committed' && notice.from !== this.name)
       this.listener?.committed(notice.conversation);
   }
