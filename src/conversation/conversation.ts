@@ -144,6 +144,9 @@ export class Conversation implements TurnContext {
   ): void {
     if (inbound.unreadable) return this.speech.decline(message, inbound.unreadable);
     const turn = turnId === this.turn?.id ? this.turn : null;
+    const { outbox } = this.speech;
+    if (outbox && turnId !== null && receipt?.read_as !== 'cancel')
+      outbox.polled = message.pace === 'together';
     if (receipt?.read_as === 'resume') turn?.approvals.nudge();
     if (turnId === null || !receipt?.actions.includes('forward_to_reasoner')) return;
     this.observer.forwarded(turnId, message.pace);

@@ -39,6 +39,8 @@ export class Outbox {
   progressAt = 0;
   /** Set while the channel is known to have no connection. */
   offlineSince: number | undefined;
+  /** The last message came by a request that will collect the answer, so no turn should wait for a send. */
+  polled = false;
   private sendEndsAt: number;
   private notBefore = 0;
   private retries = 0;

@@ -121,6 +121,7 @@ export class PacedReply implements Reply {
     const { last, unsent, pace } = this.saved;
     if (!last?.wait) return -Infinity;
     if (last.wait === 'burst_delay') return last.at + this.shaper.burstDelayMs(unsent);
+    if (this.host.outbox?.polled) return -Infinity;
     // A channel that is working through earlier bubbles is not stuck.
     const { progressAt = 0, offlineSince = Infinity } = this.host.outbox ?? {};
     const limitMs = Math.min(
