@@ -37,7 +37,7 @@ export class ConversationFactory {
   create(id: string, clock: Clock, ownership: Ownership, stored: StoredState | undefined): Conversation {
     const { settings, reader, phrasebook, turns, outbox } = this;
     const log = this.log.child({ conversation: id });
-    const observer = new Observer(this.metrics, this.shaper, clock, log);
+    const observer = new Observer(this.metrics, this.shaper, log);
     const storage = new StateStorage(id, this.store, ownership.fence, clock, (rows) => {
       this.feed.committed(id);
       observer.committed(rows);

@@ -149,7 +149,7 @@ export class Conversation implements TurnContext {
       outbox.polled = message.pace === 'together';
     if (receipt?.read_as === 'resume') turn?.approvals.nudge();
     if (turnId === null || !receipt?.actions.includes('forward_to_reasoner')) return;
-    this.observer.forwarded(turnId, message.pace);
+    this.observer.forwarded(turnId, message.pace, row.at);
     const pending = turn?.approvals.pending;
     if (!pending) return turn?.hear();
     const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.locale().language);

@@ -1,5 +1,4 @@
 import type { Pace } from '../../reflex/inputs';
-import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
 import type { Metrics } from '../../runtime/metrics';
 import type { EventRow } from '../../store/conversation-store';
@@ -24,13 +23,12 @@ export class Observer {
   constructor(
     private readonly metrics: Metrics,
     private readonly shaper: ReplyShaper,
-    private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   /** A message has started or joined the turn. */
-  forwarded(turnId: string, pace: Pace | undefined): void {
-    const turn = this.turns.get(turnId) ?? { since: this.clock.now(), pace: 'timed', waited: false };
+  forwarded(turnId: string, pace: Pace | undefined, at: number): void {
+    const turn = this.turns.get(turnId) ?? { since: at, pace: 'timed', waited: false };
     turn.pace = pace ?? turn.pace;
     this.turns.set(turnId, turn);
   }
