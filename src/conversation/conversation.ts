@@ -92,8 +92,10 @@ export class Conversation implements TurnContext {
       if (taken) this.remember(inbound);
       const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
-      const reports = taken ? this.speech.obey(receipt, event, this.settings.turn.pauseTimeoutMs) : [];
-      // Otherwise a key that may only stop turns could have a channel write to anyone.
+      const reports = taken
+        ? this.speech.applyControl(receipt, event, this.settings.turn.pauseTimeoutMs)
+        : [];
+      // A device's pause with no turn open gets no reaction, or a reflex key could text anyone on the channel.
       const mute = this.speech.outbox && event.type === 'pause' && event.device && turnId === null;
       const reflex = mute ? null : this.react(decision);
       for (const report of reports) this.speech.say('notice', report, null);
@@ -124,7 +126,7 @@ export class Conversation implements TurnContext {
     return this.reader.locale(this.state);
   }
 
-  stayFor(late: Promise<unknown>): void {
+  keepLoadedUntil(late: Promise<unknown>): void {
     const arrived = new AbortController();
     void late.then(() => arrived.abort());
     this.lateResults += 1;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
 import { Arrivals } from './admission/arrivals';
-import { EventReader, isStop, meaningOf } from './admission/event-reader';
+import { EventReader, isCancelOrPause, meaningOf } from './admission/event-reader';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
 import type { Heard, Verdict } from './delivery/echoes';
 import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
@@ -47,7 +47,8 @@ export class Conversations {
     const result = await (waits
       ? this.arrivals.wait(id, () => this.ask<PostResult>(id, command))
       : this.ask<PostResult>(id, command));
-    if (result.kind === 'unavailable' && isStop(meaning())) this.keptStops.keep(id, event, arrivedAt);
+    if (result.kind === 'unavailable' && isCancelOrPause(meaning()))
+      this.keptStops.keep(id, event, arrivedAt);
     return result;
   }
 

@@ -9,7 +9,7 @@ import { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
 import type { ConversationHost } from '../hosting/conversation-host';
 import { type Acknowledgement, type InboundEvent, type PostResult, STORAGE_FAILED } from '../inbound-event';
-import { EventReader, isStop, meaningOf } from './event-reader';
+import { EventReader, isCancelOrPause, meaningOf } from './event-reader';
 import { Tapbacks } from './tapbacks';
 
 const MAX_UNSTORED_STOPS = 64;
@@ -43,7 +43,7 @@ export class EventAdmission {
       return { result: this.receive(host, conversation, { ...inbound, tapback }) };
     }
     if (inbound.keptSince === undefined) return { result: this.receive(host, conversation, inbound) };
-    const [first, ...others] = this.stillToStop(
+    const [first, ...others] = this.stopsThatStillApply(
       conversation,
       inbound,
       inbound.keptSince,
@@ -73,12 +73,12 @@ export class EventAdmission {
     host.admission.unstoredStops.clear();
     host.admission.lastLoaded = conversation.state;
     for (const [inbound, saidAt] of stops)
-      for (const stop of this.stillToStop(conversation, inbound, saidAt))
+      for (const stop of this.stopsThatStillApply(conversation, inbound, saidAt))
         void this.receive(host, conversation, stop);
   }
 
   /** A stop that comes late must not hit a turn that began after it was said, or undo a later "go on". */
-  private stillToStop(
+  private stopsThatStillApply(
     { lane, state }: Conversation,
     inbound: InboundEvent,
     saidAt: number,
@@ -117,7 +117,7 @@ export class EventAdmission {
   }
 
   private noteIfStop(host: ConversationHost, inbound: InboundEvent, event: ReflexEvent): void {
-    if (!isStop(meaningOf(event))) return;
+    if (!isCancelOrPause(meaningOf(event))) return;
     const { unstoredStops } = host.admission;
     const again = inbound.id !== undefined && [...unstoredStops.keys()].some(({ id }) => id === inbound.id);
     if (!again && unstoredStops.size < MAX_UNSTORED_STOPS)

@@ -71,7 +71,7 @@ export class EventReader {
   inContext({ state, speech }: TurnContext, inbound: InboundEvent): ReadEvent {
     const read = this.toReflexEvent(state, inbound);
     const { speaker } = read;
-    const controls = isStop(meaningOf(read)) || meaningOf(read) === 'resume';
+    const controls = isCancelOrPause(meaningOf(read)) || meaningOf(read) === 'resume';
     const event =
       controls && speech.hasUntold(speaker, meaningOf(read) === 'cancel') ? { ...read, untold: true } : read;
     if (event.type !== 'message' || inbound.type !== 'message') return { event };
@@ -87,7 +87,7 @@ export class EventReader {
   }
 }
 
-export function isStop(meaning: string): boolean {
+export function isCancelOrPause(meaning: string): boolean {
   return meaning === 'cancel' || meaning === 'pause';
 }
 

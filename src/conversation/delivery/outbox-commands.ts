@@ -51,7 +51,7 @@ async function collect(
   collection: Collection,
   store: ConversationStore,
 ): Promise<Collected | null> {
-  const { answers, nothing } = collection;
+  const { answers, takesNone } = collection;
   if (answers && !(await store.hasRow(answers.cursor))) return null;
   const kept = answers?.id === undefined ? undefined : await outbox.pending.collectedFor(answers.id);
   const about = {
@@ -62,7 +62,7 @@ async function collect(
     const texts = parseStored(kept);
     return { ...about, texts: Array.isArray(texts) ? texts.map(String) : [], repeat: true };
   }
-  const texts = nothing ? [] : outbox.collect(collection);
+  const texts = takesNone ? [] : outbox.collect(collection);
   if (answers?.id !== undefined) outbox.pending.keepCollected(answers.id, texts);
   return { ...about, texts };
 }

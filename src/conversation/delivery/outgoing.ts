@@ -4,7 +4,7 @@ import type { BubbleKind } from '../log/log-events';
 // What a channel and the outbox tell each other.
 
 export interface ChannelTraits {
-  /** For a message that names none. */
+  /** The pace of a message that names none. */
   readonly pace?: Pace;
   readonly medium?: 'text' | 'speech';
   /** In UTF-16 units. A longer bubble is sent in parts. */
@@ -51,8 +51,7 @@ export interface Collection {
   /** Added after the bubbles. */
   readonly closingLine?: string;
   readonly showsWithinMs?: number;
-  /** It takes no bubble. */
-  readonly nothing?: boolean;
+  readonly takesNone?: boolean;
   /** The message that it answers. A repeat of that `id` gets the same texts. */
   readonly answers?: { readonly id?: string; readonly cursor: number };
 }

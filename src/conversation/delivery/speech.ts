@@ -116,7 +116,7 @@ export class Speech {
    * Applies a stop, a hold or a "go on" to the outbox. An open turn holds its own replies.
    * @returns what the turns whose answers were dropped had done, which the person still has to be told.
    */
-  obey({ actions, read_as }: Receipt, event: ReflexEvent, holdMs: number): string[] {
+  applyControl({ actions, read_as }: Receipt, event: ReflexEvent, holdMs: number): string[] {
     const { speaker } = event;
     const untold = this.untold(speaker);
     if (actions.includes('request_cancel')) {
@@ -135,7 +135,7 @@ export class Speech {
   }
 
   /** For a turn that ends before the channel has taken all its replies. */
-  leaveUntold(turnId: string, report: () => string | null): void {
+  attachCancelReport(turnId: string, report: () => string | null): void {
     const last = this.outbox?.pending.all.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
     const text = last && report();
     if (text) this.pending.save(Object.assign(last, { report: text }));

@@ -62,6 +62,7 @@ export interface SavedTurn {
   readonly workedMs: number;
   readonly calls: SavedCalls;
   readonly approval: Approval | null;
+  /** The stored name of its reply. It is not the conversation's `Outbox`. */
   readonly outbox: SavedReply | null;
   readonly withdrawn: readonly string[];
   readonly usage?: TurnUsage;

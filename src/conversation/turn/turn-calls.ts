@@ -70,7 +70,7 @@ export class TurnCalls implements CallLedger {
     if (call.repeat) return;
     this.record(call, result, ran);
     if (result.status === 'unknown' && call.write && !this.turn.stopCause) this.tellUnknown(call);
-    if (late) this.context.stayFor(late.then((final) => final && this.settleLate(call, final)));
+    if (late) this.context.keepLoadedUntil(late.then((final) => final && this.settleLate(call, final)));
   }
 
   /** For a call that was running when the server went down. */

@@ -21,5 +21,5 @@ export interface TurnContext {
   readonly speech: Speech;
   locale(): { timezone: string; language: string };
   /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */
-  stayFor(late: Promise<unknown>): void;
+  keepLoadedUntil(late: Promise<unknown>): void;
 }

@@ -71,7 +71,7 @@ export class TurnRunner {
       await context.journal.drained();
       await sleep(context.clock, 0);
       await sleep(context.clock, 0);
-      await this.sendInFlight(turn);
+      await this.waitForSendInFlight(turn);
       const think = (): Promise<void> => (turn.stopCause ? Promise.resolve() : this.think(turn));
       await logAs({ conversation: context.id, turn: turn.id }, think).catch((error: unknown) => {
         context.log.error({ turn: turn.id, err: error }, 'A turn hit a fault');
@@ -96,7 +96,7 @@ export class TurnRunner {
   }
 
   /** A reply that is being sent is about to be shown, and the next plan should know of it. */
-  private sendInFlight(turn: Turn): Promise<unknown> | undefined {
+  private waitForSendInFlight(turn: Turn): Promise<unknown> | undefined {
     const { clock, speech } = turn.context;
     const over = (): boolean => speech.outbox?.sending?.kind !== 'reply' || turn.stopCause !== null;
     return over() ? undefined : within(clock, MAX_WAIT_FOR_SEND_MS, turn.changes.until(over));
@@ -142,7 +142,7 @@ export class TurnRunner {
     const { cause } = ending;
     turn.endPlan();
     turn.workingTime.setRunning(false);
-    speech.leaveUntold(turn.id, () => this.stopNotice(turn, 'cancel'));
+    speech.attachCancelReport(turn.id, () => this.stopNotice(turn, 'cancel'));
     if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
     turn.announce(state, { ...ending, usage: turn.usage });
     onEnd(cause);

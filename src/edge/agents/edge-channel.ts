@@ -23,7 +23,7 @@ export class EdgeChannel implements Channel, OnModuleInit {
   readonly name = 'edge';
   readonly traits: ChannelTraits;
   /** Those whose agent knows only `schedule_message`. */
-  private readonly older = new WeakSet<AgentSocket>();
+  private readonly scheduleOnly = new WeakSet<AgentSocket>();
 
   constructor(
     private readonly channels: Channels,
@@ -58,12 +58,12 @@ export class EdgeChannel implements Channel, OnModuleInit {
     const socket = this.socketFor(conversationId);
     const newest = socket && (await this.sockets.isNewest(socket).catch(() => false));
     if (!newest || socket.busy || signal.aborted) return { kind: 'retry' };
-    const scheduled = this.older.has(socket);
+    const scheduled = this.scheduleOnly.has(socket);
     const command = scheduled
       ? schedule(conversationId, bubble.text, bubble.group, this.clock.now())
       : sendNow(conversationId, bubble);
     const ack = await socket.send(command, signal, (late) => {
-      if (late === 'unknown_command') this.older.add(socket);
+      if (late === 'unknown_command') this.scheduleOnly.add(socket);
       if (late === 'completed' && !scheduled) void this.confirm(conversationId, bubble);
     });
     return this.resultOf(ack, socket, scheduled);
@@ -99,7 +99,7 @@ export class EdgeChannel implements Channel, OnModuleInit {
     if (ack === 'completed')
       return { kind: 'stored', showsWithinMs: scheduleTickMs + SHOWING_MS, waitMs: scheduleGapMs };
     if (ack === 'failed' || scheduled) return { kind: 'refused' };
-    this.older.add(socket);
+    this.scheduleOnly.add(socket);
     return { kind: 'retry', waitMs: 0 };
   }
 

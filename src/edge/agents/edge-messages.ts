@@ -19,9 +19,9 @@ import { ReplyPaths } from './reply-paths';
 import { type Answer, Responder, silence } from './responder';
 
 /** The HTTP exchange that a message came by. */
-export interface Line {
+export interface HttpExchange {
   /** Aborts when there is no more time to wait: the agent has hung up, or the server is stopping. */
-  readonly hurry: AbortSignal;
+  readonly stopWaiting: AbortSignal;
   hungUp(): boolean;
 }
 
@@ -52,10 +52,10 @@ export class EdgeMessages {
   ) {}
 
   /** @throws Problem with status 503 if the message was not stored: the one error after which agents try again. */
-  async receive(message: EdgeMessage, line: Line): Promise<EdgeResponse> {
+  async receive(message: EdgeMessage, exchange: HttpExchange): Promise<EdgeResponse> {
     const { response, path, reason } =
       message.text.trim() || message.attachments
-        ? await this.serve(message, line).finally(() => this.open.delete(message))
+        ? await this.serve(message, exchange).finally(() => this.open.delete(message))
         : silence('silent', 'the message has no text');
     this.paths.record(message.conversationId, path, reason);
     return response;
@@ -66,7 +66,7 @@ export class EdgeMessages {
     return [...this.open].some((message) => message.conversationId === conversationId);
   }
 
-  private async serve(message: EdgeMessage, line: Line): Promise<Answer> {
+  private async serve(message: EdgeMessage, exchange: HttpExchange): Promise<Answer> {
     this.open.add(message);
     const deadline = this.clock.now() + this.settings.replyTimeoutMs;
     const failed = (error: unknown): void =>
@@ -81,7 +81,7 @@ export class EdgeMessages {
     const answer = acknowledgementOf(result);
     if (answer instanceof Problem) throw new Problem(503, answer.message, {}, answer.retryAfterMs);
     const request = new OpenRequest(message, answer, deadline);
-    return this.respond(request, line).catch((error: unknown) => {
+    return this.respond(request, exchange).catch((error: unknown) => {
       failed(error);
       return APOLOGY;
     });
@@ -111,9 +111,9 @@ export class EdgeMessages {
     return this.conversations.post(conversationId, { ...common, pace, mayBeEcho: true });
   }
 
-  private async respond(request: OpenRequest, line: Line): Promise<Answer> {
-    const ending = await this.responder.wait(request, line.hurry);
-    if (line.hungUp()) return silence('silent', 'the agent hung up, so its bubbles stay waiting');
+  private async respond(request: OpenRequest, exchange: HttpExchange): Promise<Answer> {
+    const ending = await this.responder.wait(request, exchange.stopWaiting);
+    if (exchange.hungUp()) return silence('silent', 'the agent hung up, so its bubbles stay waiting');
     return this.responder.answer(request, ending);
   }
 }

@@ -42,20 +42,23 @@ export class MessageController implements OnModuleDestroy {
   ): Promise<EdgeResponse> {
     const message = readMessage(agentId, body);
     if (this.closing) throw unavailable({ kind: 'unavailable', reason: 'shutting_down' });
-    const hurry = new AbortController();
-    this.open.add(hurry);
+    const stopWaiting = new AbortController();
+    this.open.add(stopWaiting);
     reply.raw.once('close', () => {
-      this.open.delete(hurry);
-      hurry.abort();
+      this.open.delete(stopWaiting);
+      stopWaiting.abort();
       this.changes.notify();
     });
-    return this.messages.receive(message, { hurry: hurry.signal, hungUp: () => !this.open.has(hurry) });
+    return this.messages.receive(message, {
+      stopWaiting: stopWaiting.signal,
+      hungUp: () => !this.open.has(stopWaiting),
+    });
   }
 
   /** The server cuts every connection after this, so open requests are answered first. */
   async onModuleDestroy(): Promise<void> {
     this.closing = true;
-    for (const hurry of this.open) hurry.abort();
+    for (const stopWaiting of this.open) stopWaiting.abort();
     const answered = this.changes.until(() => this.open.size === 0);
     await within(this.clock, SHUTDOWN_GRACE_MS, answered);
   }

@@ -63,14 +63,14 @@ export class Responder {
   async answer(request: OpenRequest, ending: Ending): Promise<Answer> {
     const { conversationId, agentId, id } = request.message;
     const bySocket = await this.sockets.has(agentId);
-    const nothing = bySocket || ending === 'superseded';
-    const state = nothing ? undefined : await this.stateOfTurn(request);
-    const holds = !nothing && ending === 'late' && !request.cancels && state !== 'paused';
+    const takesNone = bySocket || ending === 'superseded';
+    const state = takesNone ? undefined : await this.stateOfTurn(request);
+    const addsHoldingLine = !takesNone && ending === 'late' && !request.cancels && state !== 'paused';
     const collected = await this.conversations.outbox(conversationId, {
       op: 'collect',
-      nothing,
+      takesNone,
       reactionId: request.acknowledgement.reflex?.bubble_id,
-      closingLine: holds ? this.settings.holdingLine : undefined,
+      closingLine: addsHoldingLine ? this.settings.holdingLine : undefined,
       answers: { id, cursor: request.cursor },
     });
     if (!collected) return silence('silent', 'the conversation was erased');
@@ -84,8 +84,8 @@ export class Responder {
     );
     if (repeat) return { response, path: 'repeat', reason: 'the same message was answered before' };
     if (bySocket) return silence('socket', 'the agent has a socket');
-    if (nothing) return silence('silent', 'a newer request took its place');
-    if (holds) return { response, path: 'holding', reason: 'the answer was not ready in time' };
+    if (takesNone) return silence('silent', 'a newer request took its place');
+    if (addsHoldingLine) return { response, path: 'holding', reason: 'the answer was not ready in time' };
     return { response, path: shape.path, reason: shape.reason };
   }
 

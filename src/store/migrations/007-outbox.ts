@@ -3,7 +3,6 @@ import { parseStored } from '../../runtime/stored-json';
 
 const ROWS_PER_PAGE = 200;
 const MAX_WAITING_BUBBLES = 500;
-const HOLD_MS = 600_000;
 const DIALOGUE_ID = 'valawai:dialogue';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -74,7 +73,8 @@ function waitingIn({ waiting, unacked, speakers }: Fields): Fields[] {
   for (const { bubbleId: id, text, bubbleType, key, held, ...rest } of [...questions, ...listIn(waiting)]) {
     const speaker = listIn(speakers).find(({ turnId }) => turnId === rest.turnId)?.speaker;
     const role = { reflex: 'opener', burst: 'burst' }[rest.kind === 'reply' ? String(bubbleType) : ''];
-    const heldUntil = held ? Date.now() + HOLD_MS : undefined;
+    // As before, such a hold lasts until its speaker writes again.
+    const heldUntil = held ? Number.MAX_SAFE_INTEGER : undefined;
     bubbles.set(id, {
       ...rest,
       id,
