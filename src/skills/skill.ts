@@ -47,6 +47,12 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
   describe?(args: Arguments): string;
 
   /**
+   * For a read: the arguments, if this message surely asks for it. The read then runs before the planner is asked.
+   * It sees most messages, so it must be quick and do no I/O. A throw, or arguments that fail the schema, is a no.
+   */
+  predict?(text: string): Arguments | undefined;
+
+  /**
    * Expected failures are `failed` results. A write that throws is `unknown`, and a read that throws is `failed`.
    * Only Authority calls this.
    */
