@@ -4,7 +4,8 @@ import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
-import { isReserved } from '../edge/conversation-id';
+import { ChannelDirectory } from '../conversation/delivery/channel-directory';
+import { whyReserved } from '../edge/conversation-id';
 import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { validateDto } from '../edge/validation/dto.pipe';
@@ -35,6 +36,7 @@ export class NativeEventsController implements OnModuleInit {
     private readonly settings: BrokerSettings,
     private readonly server: ServerSettings,
     private readonly conversations: Conversations,
+    private readonly channels: ChannelDirectory,
     private readonly link: BrokerLink,
     private readonly publisher: LogPublisher,
     private readonly returnedNotices: ReturnedNotices,
@@ -63,9 +65,10 @@ export class NativeEventsController implements OnModuleInit {
     const id = validateDto(AddressDto, body).conversation_id;
     const { conversation_id, ...event } = body as Record<string, unknown>;
     const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars);
+    const reserved = this.channels.isReserved(id);
     if (posting.type !== 'message')
-      return settlementOf(await this.conversations.post(id, isReserved(id) ? fromDevice(posting) : posting));
-    if (isReserved(id)) return refused('Ids that begin edge: or valawai: belong to those channels.');
+      return settlementOf(await this.conversations.post(id, reserved ? fromDevice(posting) : posting));
+    if (reserved) return refused(whyReserved(id));
     const readThrough = await this.returnedNotices.readThrough(id).catch(() => undefined);
     if (readThrough === undefined) return LATER;
     return settlementOf(await this.conversations.post(id, { ...posting, readThrough }));

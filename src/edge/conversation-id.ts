@@ -1,22 +1,44 @@
-import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
+import {
+  type CanActivate,
+  type ExecutionContext,
+  Injectable,
+  UseGuards,
+  createParamDecorator,
+} from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
 import { type Caller, callers } from '../authority/gate-rule';
+import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { onItsRoute } from './openapi';
 import { Problem, invalid } from './problem';
 import { A_NAME, MAX_NAME_CHARS, isName } from './validation/limits';
 
-/** Ids that belong to a channel: only an admin key may speak for its people over REST. */
-export function isReserved(id: string): boolean {
-  return id.startsWith('edge:') || id.startsWith('valawai:');
+/** @throws Problem with status 400. */
+export function checkConversationId(id: unknown): string {
+  if (typeof id === 'string' && isName(id)) return id;
+  throw invalid({ field: 'id', detail: `The conversation id must be ${A_NAME}` });
 }
 
-/** @throws Problem with status 403. */
-export function refuseReserved(id: string, caller: Caller | undefined): void {
-  if (isReserved(id) && caller?.role !== 'admin') {
-    throw new Problem(
-      403,
-      'Ids that begin edge: or valawai: belong to those channels. Only an admin key speaks there.',
-    );
+export function whyReserved(id: string): string {
+  return `Ids that begin ${ChannelDirectory.nameIn(id)}: belong to that channel.`;
+}
+
+/** Only an admin key may speak for a channel's people over REST. @throws Problem with status 403. */
+export function refuseReserved(channels: ChannelDirectory, id: string, caller: Caller | undefined): void {
+  if (channels.isReserved(id) && caller?.role !== 'admin')
+    throw new Problem(403, `${whyReserved(id)} Only an admin key speaks there.`);
+}
+
+const requestOf = (context: ExecutionContext): { params: { id: string } } =>
+  context.switchToHttp().getRequest();
+
+@Injectable()
+class ReservedIdGuard implements CanActivate {
+  constructor(private readonly channels: ChannelDirectory) {}
+
+  canActivate(context: ExecutionContext): boolean {
+    const request = requestOf(context);
+    refuseReserved(this.channels, request.params.id, callers.get(request));
+    return true;
   }
 }
 
@@ -27,13 +49,10 @@ const ID_PARAMETER = ApiParam({
 });
 
 /** The `:id` of the path. With `speaks`, a reserved id is refused before the body is validated. */
-export const ConversationId = createParamDecorator(
-  (options: { speaks: true } | undefined, context: ExecutionContext): string => {
-    const request = context.switchToHttp().getRequest<{ params: { id: string } }>();
-    const { id } = request.params;
-    if (!isName(id)) throw invalid({ field: 'id', detail: `The conversation id must be ${A_NAME}` });
-    if (options?.speaks) refuseReserved(id, callers.get(request));
-    return id;
-  },
-  [onItsRoute(ID_PARAMETER)],
-);
+export function ConversationId(options?: { speaks: true }): ParameterDecorator {
+  const onRoute = [ID_PARAMETER, ...(options?.speaks ? [UseGuards(ReservedIdGuard)] : [])];
+  return createParamDecorator(
+    (_data: unknown, context: ExecutionContext) => checkConversationId(requestOf(context).params.id),
+    onRoute.map(onItsRoute),
+  )();
+}

@@ -4,8 +4,9 @@ import { ApiHeader, ApiParam, getSchemaPath } from '@nestjs/swagger';
 import { ServerSettings } from '../../config/settings/server';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
+import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { CONTROL_TYPES } from '../reflex/inputs';
-import { ConversationId, isReserved, refuseReserved } from './conversation-id';
+import { ConversationId, refuseReserved } from './conversation-id';
 import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
 import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
@@ -34,6 +35,7 @@ const PAGE_OR_STREAM = {
 export class ConversationsController {
   constructor(
     private readonly conversations: Conversations,
+    private readonly channels: ChannelDirectory,
     private readonly reader: LogReader,
     private readonly settings: ServerSettings,
     private readonly http: HttpAdapterHost,
@@ -57,8 +59,8 @@ export class ConversationsController {
     @Res({ passthrough: true }) response: PlatformResponse,
   ): Promise<AcknowledgementDto> {
     const event = toInboundEvent(body, this.settings.maxTextChars);
-    if (event.type === 'message') refuseReserved(id, caller);
-    const outsider = caller.role === 'reflex' || (isReserved(id) && caller.role !== 'admin');
+    if (event.type === 'message') refuseReserved(this.channels, id, caller);
+    const outsider = caller.role === 'reflex' || (this.channels.isReserved(id) && caller.role !== 'admin');
     const result = await this.conversations.post(id, outsider ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;

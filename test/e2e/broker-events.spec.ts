@@ -76,7 +76,7 @@ describeWithBroker('native events over the broker', () => {
       [null, 'must be a JSON object'],
     ];
     const unwelcome: typeof malformed = [
-      [{ conversation_id: 'valawai:dialogue', text: 'hello' }, 'belong to those channels'],
+      [{ conversation_id: 'valawai:dialogue', text: 'hello' }, 'belong to that channel'],
       [{ conversation_id: 'a', text: 'hello', seq: 1 }, 'seq is not higher'],
     ];
     await peer.post({ conversation_id: 'a', text: 'hello', seq: 2 });

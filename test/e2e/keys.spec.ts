@@ -1,3 +1,4 @@
+import { ChannelDirectory } from '../../src/conversation/delivery/channel-directory';
 import { once } from 'node:events';
 import { type IncomingMessage, get } from 'node:http';
 import { StartError } from '../../config/settings';
@@ -86,5 +87,14 @@ describe('with keys', () => {
     ];
     expect(await statuses('client-key')).toEqual([403, 403, 202]);
     expect(await statuses('admin-key')).toEqual([202, 404, 202]);
+  });
+
+  it("reserves another channel's ids only while it is on, and never those of openai", async () => {
+    const server = await start({ env: KEYS });
+    const status = async (id: string) =>
+      (await server.chat({}, { id }).post({ text: 'hello' }, { key: 'client-key' })).status;
+    expect(await status('pager:1')).toBe(202);
+    server.app.get(ChannelDirectory).add({ name: 'pager', traits: {} });
+    expect(await Promise.all(['pager:2', 'pager', 'openai:1'].map(status))).toEqual([403, 202, 202]);
   });
 });

@@ -7,6 +7,11 @@ interface Listed {
   serves?(conversationId: string): boolean;
 }
 
+/** Reserved even while their channels are off. */
+const ALWAYS_RESERVED = ['edge', 'valawai'];
+/** The OpenAI front takes a client key, so that key speaks for its people already. */
+const NEVER_RESERVED = 'openai';
+
 /** Which conversations are on a channel, by the part of their id before its first colon. */
 @Injectable()
 export class ChannelDirectory {
@@ -22,6 +27,12 @@ export class ChannelDirectory {
       throw new Error(`A channel's name must be letters, digits, _ or -, but one is ${JSON.stringify(name)}`);
     if (this.channels.has(name)) throw new Error(`Two channels are named ${name}`);
     this.channels.set(name, channel);
+  }
+
+  /** Whether the id belongs to a channel, so that a client key may not speak for its people. */
+  isReserved(conversationId: string): boolean {
+    const name = ChannelDirectory.nameIn(conversationId);
+    return ALWAYS_RESERVED.includes(name) || (this.channels.has(name) && name !== NEVER_RESERVED);
   }
 
   traitsOf(conversationId: string): ChannelTraits | undefined {
