@@ -28,6 +28,13 @@ export class AgentSettings {
   readonly values: readonly string[] | undefined = undefined;
 
   @Setting(
+    'MEDIUM',
+    oneOf('text', 'speech'),
+    '`speech` gives replies that can be read aloud, a sentence at a time.',
+  )
+  readonly medium: 'text' | 'speech' = 'text';
+
+  @Setting(
     'GROUP_REPLY',
     oneOf('mention', 'always'),
     'In a group, `mention` answers only when named, or when it has just asked that speaker something.',

@@ -12,6 +12,13 @@ export class ReflexSettings {
   readonly fillerAfterMs: number = 3000;
 
   @Setting(
+    'REFLEX_PROGRESS_EVERY_MS',
+    DELAY_MS,
+    'Silence during a running skill before a sign of life; 0 for none.',
+  )
+  readonly progressEveryMs: number = 8000;
+
+  @Setting(
     'REFLEX_REACTIONS',
     oneOf('all', 'neutral', 'off'),
     '`neutral` shows no feelings; `off` only acknowledges a pause or cancel in words.',

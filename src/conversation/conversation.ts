@@ -1,7 +1,7 @@
 import type { Settings } from '../../config/settings';
 import { withoutAuthority } from '../authority/without-authority';
 import type { Decision } from '../reflex';
-import type { MessageEvent, ReflexEvent } from '../reflex/inputs';
+import type { MessageEvent, Pace, ReflexEvent } from '../reflex/inputs';
 import type { Phrasebook } from '../reflex/words/phrasebook';
 import { type Clock, sleep } from '../runtime/clock';
 import { isBug } from '../runtime/fault-boundary';
@@ -126,6 +126,11 @@ export class Conversation implements TurnContext {
     return this.reader.locale(this.state);
   }
 
+  medium(pace: Pace): 'text' | 'speech' {
+    if (pace === 'delivered') return 'speech';
+    return this.state.medium ?? this.speech.outbox?.traits.medium ?? this.settings.agent.medium;
+  }
+
   keepLoadedUntil(late: Promise<unknown>): void {
     const arrived = new AbortController();
     void late.then(() => arrived.abort());
@@ -178,6 +183,7 @@ export class Conversation implements TurnContext {
     state.group = inbound.group ?? state.group;
     state.timezone = inbound.timezone ?? state.timezone;
     state.language = inbound.language ?? state.language;
+    if (inbound.type === 'message') state.medium = inbound.medium;
     if (inbound.type !== 'delivered') return;
     this.history.markHeard(inbound.bubbleId);
     this.turn?.reply?.confirm(inbound.bubbleId);

@@ -12,6 +12,8 @@ export interface InboundMessage extends Common {
   readonly text: string;
   readonly speakerName?: string;
   readonly pace?: Pace;
+  /** Whether the answer will be read or heard, where the transport knows. */
+  readonly medium?: 'text' | 'speech';
   /** The text that this message quotes. */
   readonly replyTo?: string;
   /** Never empty. With these, `text` may be. */

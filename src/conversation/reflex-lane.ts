@@ -20,9 +20,16 @@ export class ReflexLane {
     saved: ReflexState | undefined,
     onTimer: (decision: Decision) => void,
   ) {
-    const { queueDepth, fillerAfterMs, reactions } = reflex;
+    const { queueDepth, fillerAfterMs, progressEveryMs, reactions } = reflex;
     const { pauseTimeoutMs, falseInterruptMs } = turn;
-    const limits: ReflexLimits = { queueDepth, fillerAfterMs, reactions, pauseTimeoutMs, falseInterruptMs };
+    const limits: ReflexLimits = {
+      queueDepth,
+      fillerAfterMs,
+      progressEveryMs,
+      reactions,
+      pauseTimeoutMs,
+      falseInterruptMs,
+    };
     this.controller = new ReflexController(limits, saved);
     this.alarm = new Alarm(clock, () => onTimer(this.step({ type: 'timer' })));
     this.unloggedLimits = limits;

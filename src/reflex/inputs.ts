@@ -80,6 +80,8 @@ export type ReflexInput = ReflexEvent | Progress | TimerExpiry;
 export interface ReflexLimits {
   readonly queueDepth: number;
   readonly fillerAfterMs: number;
+  /** Silence during a running skill before a sign of life. With 0 or none, there are none. */
+  readonly progressEveryMs?: number;
   readonly pauseTimeoutMs: number;
   readonly falseInterruptMs: number;
   readonly reactions: 'all' | 'neutral' | 'off';

@@ -13,6 +13,8 @@ const MAX_WAIT_FOR_TEXT_MS = 15_000;
 
 export interface ReplyHost {
   readonly outbox: Outbox | undefined;
+  readonly spoken: boolean;
+  readonly language: string;
   held(): boolean;
   /** Whether this text was already sent before a restart. */
   wasSent(text: string): boolean;
@@ -145,6 +147,7 @@ export class PacedReply implements Reply {
 
   private newCutter(): BubbleCutter {
     const maxChars = this.settings.reply.maxBubbleChars;
-    return new BubbleCutter({ maxChars, bySentence: this.saved.pace === 'delivered' });
+    const { spoken, language } = this.host;
+    return new BubbleCutter({ maxChars, bySentence: spoken, language });
   }
 }

@@ -30,6 +30,8 @@ export interface ConversationState {
   group?: boolean;
   timezone?: string;
   language?: string;
+  /** As the latest message asked, if it did. */
+  medium?: 'text' | 'speech';
   bubblesSent: number;
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */

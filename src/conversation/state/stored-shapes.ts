@@ -26,6 +26,7 @@ export const STATE_FIELDS = {
   group: optional(FLAG),
   timezone: optional(TEXT),
   language: optional(TEXT),
+  medium: optional(among('text', 'speech')),
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),
@@ -48,6 +49,8 @@ export const TASK = withFields({
   cancelledWorkUnits: AMOUNT,
   stopped: among(null, 'cancel', 'pause_timeout', 'failure'),
   fillerAt: nullable(AMOUNT),
+  quietSince: optional(AMOUNT),
+  signsOfLife: optional(AMOUNT),
 });
 
 export const REFLEX_FIELDS = {

@@ -18,7 +18,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn): Brief {
     situation: {
       speakerName: messages.at(-1)?.speaker_name ?? speaker,
       group: state.group ?? false,
-      medium: handoff.pace === 'delivered' ? 'speech' : (speech.outbox?.traits.medium ?? 'text'),
+      medium: context.medium(handoff.pace),
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
       request: messages.map(({ text }) => text),
       withdrawn: withdrawn.filter((text) => !said.includes(text)),

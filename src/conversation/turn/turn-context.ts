@@ -1,3 +1,4 @@
+import type { Pace } from '../../reflex/inputs';
 import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
 import type { Speech } from '../delivery/speech';
@@ -20,6 +21,8 @@ export interface TurnContext {
   readonly lane: ReflexLane;
   readonly speech: Speech;
   locale(): { timezone: string; language: string };
+  /** Whether an answer at this pace will be read or heard. */
+  medium(pace: Pace): 'text' | 'speech';
   /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */
   keepLoadedUntil(late: Promise<unknown>): void;
 }

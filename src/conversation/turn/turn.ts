@@ -195,6 +195,8 @@ export class Turn {
       held: () => recovery.holdsBubbles || lane.controller.held,
       wasSent: (text) => recovery.wasSent(text),
       outbox: speech.outbox,
+      spoken: this.context.medium(saved.pace) === 'speech',
+      language: this.context.locale().language,
       release: (text, how) => speech.say('reply', text, id, how),
       changed: () => changes.notify(),
     };

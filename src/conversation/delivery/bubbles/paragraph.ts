@@ -6,6 +6,8 @@ export interface CutOptions {
   readonly maxChars: number;
   /** One bubble a sentence, for speech. */
   readonly bySentence?: boolean;
+  /** A BCP 47 tag. It says which full stops end no sentence. */
+  readonly language?: string;
 }
 
 /** Edge agents refuse a longer text. */
