@@ -67,9 +67,10 @@ class AgentLoop {
       this.paused = meaning === 'pause';
     }
     if (wishes) this.history.push({ role: 'user', text });
-    const changesTheTask = wishes !== undefined || meaning === 'cancel';
-    if (changesTheTask) this.wanted = meaning !== 'cancel';
-    if (changesTheTask || this.style === 'abort') this.attempt.abort();
+    if (wishes !== undefined || meaning === 'cancel') {
+      this.wanted = meaning !== 'cancel';
+      this.attempt.abort();
+    }
     this.changes.notify();
     if (!this.running) void this.run();
     return acknowledgement('accepted', queued);

@@ -47,8 +47,8 @@ describe('the gate', () => {
     expect(failures(monolithic)).toContainEqual(expect.stringContaining('latency'));
   });
 
-  it('fails abort on waste', async () => {
-    expect(failures(await measure('abort', tasks))).toContainEqual(expect.stringContaining('Wastes'));
+  it('fails a waste of 10%', () => {
+    expect(failures({ ...split, waste: 0.1 })).toEqual([expect.stringContaining('Wastes')]);
   });
 
   it('fails a loss of more than 2 points of quality', () => {
@@ -90,12 +90,14 @@ describe('the instruments, on a task that plans until 1 s, writes until 2 s and 
     text: `sorry, ${inWords(corrected)}`,
     wishes: [corrected],
   } as const;
+  const extra: Wish = { verb: 'look up', name: 'extra', value: 3 };
+  const addition = { meaning: 'change', text: `also, ${inWords(extra)}`, wishes: [extra] } as const;
 
   async function measureAll(event: Omit<TraceEvent, 'id' | 'seq'>) {
     const task: Task = {
       number: 1,
       roundMs: [1000],
-      steps: { item: { round: 0, ms: 1000 } },
+      steps: { item: { round: 0, ms: 1000 }, extra: { round: 0, ms: 1000 } },
       closingMs: 1000,
       answerMs: 1000,
       events: [
@@ -113,11 +115,8 @@ describe('the instruments, on a task that plans until 1 s, writes until 2 s and 
     ['a cancel before the write lands', { at: 1200, meaning: 'cancel' }, ['write_after', null, null]],
     ['a cancel after it', { at: 2200, meaning: 'cancel' }, Array(3).fill('write_before')],
     ['a correction before it lands', { at: 1200, ...correction }, ['write_after', null, 'write_after']],
-    [
-      '"mm-hm" just after it lands',
-      { at: 1700, meaning: 'backchannel', text: 'mm-hm' },
-      [null, 'double_write', null],
-    ],
+    ['"mm-hm" just after it lands', { at: 1700, meaning: 'backchannel', text: 'mm-hm' }, [null, null, null]],
+    ['an addition just after it lands', { at: 1700, ...addition }, [null, 'double_write', null]],
   ] as const)('judge the quality after %s', async (_, event, faults) => {
     expect((await measureAll(event)).map((figures) => figures.faults[0])).toEqual(faults);
   });
@@ -134,7 +133,7 @@ describe('the instruments, on a task that plans until 1 s, writes until 2 s and 
         waste: 2800 / 6800,
         wasteAfterEvent: 2 / 6800,
         wasteInDrafts: 400 / 6800,
-        overlap: 2000 / 6800,
+        wasteWithDroppedDrafts: expect.closeTo(4800 / 8800),
       });
     }
   });

@@ -32,7 +32,7 @@ export async function measure(design: DesignName, tasks: readonly Task[]) {
     waste: total(wasted) / workMs,
     wasteAfterEvent: total(wasted, 'afterEventMs') / workMs,
     wasteInDrafts: total(wasted.filter(({ unit }) => unit.kind === 'draft')) / workMs,
-    overlap: total(fated('overlap')) / workMs,
+    wasteWithDroppedDrafts: 1 - total(fated('used')) / total(spending),
     quality: faults.filter((fault) => fault === null).length / tasks.length,
     faults,
     invalid: {

@@ -27,7 +27,7 @@ const ROWS: Row[] = [
   ['Wasted work', ({ waste }) => percent(waste)],
   ['… done after the event arrived', ({ wasteAfterEvent }) => percent(wasteAfterEvent)],
   ['… in drafts lost to an event', ({ wasteInDrafts }) => percent(wasteInDrafts)],
-  ['Drafts dropped for a skill call, on top', ({ overlap }) => percent(overlap)],
+  ['Wasted work, with drafts dropped for a skill call', (all) => percent(all.wasteWithDroppedDrafts)],
   ['Task quality', ({ quality }) => percent(quality)],
   ...FAULTS.map((fault): Row => {
     return [`… missed: ${FAULT_LABELS[fault]}`, ({ faults }) => faults.filter((one) => one === fault).length];
