@@ -3,7 +3,7 @@ import type { ToolSpec } from './chat-model';
 import type { JsonObject } from './json';
 import { sum, tokensIn } from './tokens';
 import { rankTools } from './tool-relevance';
-import { briefSchema, firstSentence, mendedSchema, plainSchema } from './tool-schema';
+import { briefSchema, firstSentence, leanSchema, mendedSchema, plainSchema } from './tool-schema';
 
 /** OpenAI refuses a request with more. */
 const MAX_TOOLS_PER_REQUEST = 128;
@@ -129,7 +129,7 @@ function formsFor(original: ToolSpec, schema: JsonObject): Forms {
     return { id: original.id, description, parameters, original, tokens };
   };
   return {
-    full: form(original.description, schema),
-    brief: form(firstSentence(original.description), briefSchema(schema)),
+    full: form(original.description, leanSchema(schema)),
+    brief: form(firstSentence(original.description), briefSchema(leanSchema(schema))),
   };
 }

@@ -46,6 +46,18 @@ export function plainSchema(schema: JsonObject): JsonObject {
   return mendedSchema(plain);
 }
 
+/** Without what costs tokens in every plan, and tells a model nothing that it would not assume. */
+export function leanSchema(schema: JsonObject): JsonObject {
+  return rewrite(schema, (node) =>
+    only(node, (keyword) => keyword !== '$schema' && !isAssumed(keyword, node[keyword])),
+  );
+}
+
+function isAssumed(keyword: string, value: unknown): boolean {
+  if (keyword === 'required') return Array.isArray(value) && value.length === 0;
+  return (keyword === 'additionalProperties' && value === false) || (keyword === 'minLength' && value === 1);
+}
+
 /** For a small context. */
 export function briefSchema(schema: JsonObject): JsonObject {
   return rewrite(schema, (node) => ({

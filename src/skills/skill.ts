@@ -46,6 +46,9 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
    */
   describe?(args: Arguments): string;
 
+  /** The keys of a result's `details` that the models are shown. Without it, all. Events always have them all. */
+  readonly detailsForModels?: readonly string[];
+
   /**
    * For a read: the arguments, if this message surely asks for it. The read then runs before the planner is asked.
    * It sees most messages, so it must be quick and do no I/O. A throw, or arguments that fail the schema, is a no.

@@ -71,6 +71,15 @@ export class SkillsRegistry {
     );
   }
 
+  /** A result as the history keeps it. */
+  forModels(skillId: string, result: SkillResult): SkillResult {
+    const keys = this.#entries.get(skillId)?.skill.detailsForModels;
+    if (!keys) return result;
+    const { details = {}, ...rest } = result;
+    const shown = Object.entries(details).filter(([key]) => keys.includes(key));
+    return shown.length > 0 ? { ...rest, details: Object.fromEntries(shown) } : rest;
+  }
+
   /** The only way to a skill's code. Authority takes it at start, and nobody can take it again. */
   claimRunner(): SkillRunner {
     if (this.#runnerClaimed) throw new Error('Skills run only through Authority');

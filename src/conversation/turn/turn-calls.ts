@@ -108,7 +108,7 @@ export class TurnCalls implements CallLedger {
         JSON.stringify(wire.reasoning ?? '').length > MAX_KEPT_REASONING_CHARS
           ? { ...wire, reasoning: undefined }
           : wire,
-      result: result ?? PREVENTED,
+      result: this.skills.forModels(skillId, result ?? PREVENTED),
       ...(skillId !== wire.toolId && { skillId }),
       ...(repeat && { repeat }),
       ...((problem !== undefined || !result) && { unrun: true }),
@@ -138,7 +138,7 @@ export class TurnCalls implements CallLedger {
     if (result.status === 'unknown') return;
     this.record(call, result, true);
     call.result = result;
-    this.context.history.replaceResult(call.id, result);
+    this.context.history.replaceResult(call.id, this.skills.forModels(call.skillId, result));
     if (call.write)
       this.context.speech.say('notice', lateNotice(this.skills.describe(call), result.status), null);
     // The write did succeed, so a later plan that is about to retry it would do it twice, even if approved.

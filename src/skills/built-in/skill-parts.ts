@@ -2,8 +2,8 @@ import type { SkillDefinition, SkillResult } from '../skill';
 
 type Schema = SkillDefinition['parameters'];
 
-export function text(maxLength: number, description: string): Schema {
-  return { type: 'string', minLength: 1, maxLength, description };
+export function text(maxLength: number, description?: string): Schema {
+  return { type: 'string', minLength: 1, maxLength, ...(description && { description }) };
 }
 
 export function parametersOf(properties: Record<string, Schema>, required: readonly string[] = []): Schema {

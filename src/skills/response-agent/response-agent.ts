@@ -112,7 +112,7 @@ export class ResponseAgent {
     const summaries = all.filter(({ skillId }) => !earlier || maySee(skillId));
     const visible = this.visible(summaries);
     const hidden = summaries.filter((summary) => !visible.includes(summary));
-    const lines = [...quoted('Results for the message above, in order:', visible), ...hiddenNote(hidden)];
+    const lines = [...quoted('Results:', visible), ...hiddenNote(hidden)];
     return note(lines).map((message) => ({ ...message, earlier, turnId }));
   }
 }

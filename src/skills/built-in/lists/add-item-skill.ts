@@ -17,21 +17,18 @@ const listFor = ({ list, when }: Arguments): string => listName(list) ?? (when ?
 export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
   return {
     id: 'reminders.add_item',
-    description: 'Adds one item to a list. With `when`, it is a reminder that is sent at that time.',
+    description: 'Add one item to a list, such as shopping or to-do. With `when`, set a reminder.',
     parameters: parametersOf(
       {
         item: ITEM,
         list: LIST,
-        when: text(
-          MAX_WHEN_CHARS,
-          'The time as the person said it, in English, such as "in 2 minutes", "Friday at 5" or ' +
-            '"weekdays at 16:30". Do not work it out.',
-        ),
+        when: text(MAX_WHEN_CHARS, 'As said: in 2 minutes, Friday at 5, weekdays at 16:30'),
       },
       ['item'],
     ),
     effect: 'write',
     defaultPolicy: 'allow',
+    detailsForModels: [],
 
     describe: (args) =>
       `add "${oneLine(args.item)}" to the ${listFor(args)} list${args.when ? `, due ${oneLine(args.when)}` : ''}`,

@@ -11,10 +11,11 @@ const MAX_ITEMS_TOLD = 100;
 export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: string }> {
   return {
     id: 'reminders.read_items',
-    description: 'Reads one list, or all lists and reminders when none is named.',
+    description: 'Read one list, or all lists and reminders.',
     parameters: parametersOf({ list: LIST }),
     effect: 'read',
     defaultPolicy: 'allow',
+    detailsForModels: [],
 
     async run({ list }, { conversationId, timezone }) {
       const name = listName(list);

@@ -20,10 +20,11 @@ const theList = (name: string | undefined, otherwise: string): string =>
 export function completeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
   return {
     id: 'reminders.complete_item',
-    description: 'Ticks off one item as done. With no list named, all lists are searched.',
+    description: 'Tick off one item, on any list unless one is named.',
     parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
     effect: 'write',
     defaultPolicy: 'allow',
+    detailsForModels: [],
     describe: ({ item, list }) => `mark "${oneLine(item)}" as done on ${theList(listName(list), 'its list')}`,
     run: (args, context) =>
       withOneItem(store, clock, args, context, async (found, time) => {
@@ -38,11 +39,11 @@ export function completeItemSkill(store: ListStore, clock: Clock): Skill<Argumen
 export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
   return {
     id: 'reminders.remove_item',
-    description:
-      'Removes one item, or cancels one reminder for good. With no list named, all lists are searched.',
+    description: 'Remove one item or cancel a reminder, on any list unless one is named.',
     parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
     effect: 'write',
     defaultPolicy: 'allow',
+    detailsForModels: [],
     describe: ({ item, list }) => `remove "${oneLine(item)}" from ${theList(listName(list), 'its list')}`,
     run: (args, context) =>
       withOneItem(store, clock, args, context, async (found) => {
@@ -55,10 +56,11 @@ export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments
 export function clearListSkill(store: ListStore): Skill<{ list: string }> {
   return {
     id: 'reminders.clear_list',
-    description: 'Removes every item from one list.',
+    description: 'Remove every item from one list.',
     parameters: parametersOf({ list: LIST }, ['list']),
     effect: 'write',
     defaultPolicy: 'confirm',
+    detailsForModels: [],
     describe: ({ list }) => `clear ${theList(listName(list), 'a list')}`,
 
     async run({ list }, { conversationId, signal }) {

@@ -19,12 +19,13 @@ export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location
 
   return {
     id: 'clock.now',
-    description: 'The current date and time, where the person is or in another place.',
+    description: 'The current date and time.',
     parameters: parametersOf({
-      location: text(MAX_PLACE_CHARS, 'A place or an IANA time zone. Leave out for where the person is.'),
+      location: text(MAX_PLACE_CHARS, 'A place or IANA zone; omit for local time'),
     }),
     effect: 'read',
     defaultPolicy: 'allow',
+    detailsForModels: [],
 
     async run({ location }, context) {
       const name = location?.trim();

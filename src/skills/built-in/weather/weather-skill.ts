@@ -15,19 +15,15 @@ export function weatherSkill(
 ): Skill<{ location?: string; when?: string }> {
   return {
     id: 'weather.forecast',
-    description: `The weather in a place, now or on any of the next ${MAX_FORECAST_DAYS} days.`,
+    description: `The weather now or in the next ${MAX_FORECAST_DAYS} days.`,
     parameters: parametersOf({
-      location: text(
-        MAX_PLACE_CHARS,
-        'A town or city, such as "Oslo" or "Paris, Texas". Leave out if none is known.',
-      ),
-      when: text(
-        MAX_WHEN_CHARS,
-        'In English, such as "tomorrow", "this weekend" or "Monday to Wednesday". Leave out for today.',
-      ),
+      location: text(MAX_PLACE_CHARS, 'A town, such as Paris, Texas; omit if unknown'),
+      when: text(MAX_WHEN_CHARS, 'Such as tomorrow, or Monday to Wednesday; omit for today'),
     }),
     effect: 'read',
     defaultPolicy: 'allow',
+    // The summary has the rest.
+    detailsForModels: ['max_wind', 'missing'],
 
     async run({ location, when = 'today' }, context) {
       const name = location?.trim() || defaultLocation;
@@ -75,9 +71,10 @@ function summarise(
     ...days.map((day) => `${nameDay(day.date, today)}: ${describeDay(day, units) || 'no forecast'}.`),
     range.last > horizon && 'The forecast goes no further.',
   ];
+  const max_wind = `${days.map(({ wind }) => wind ?? '?').join(', ')} ${UNIT_NAMES[units].wind}`;
   return {
     status: 'success',
     summary: sentences.filter(Boolean).join(' '),
-    details: { place: place.label, units: UNIT_NAMES[units], days, credit: CREDIT },
+    details: { place: place.label, units: UNIT_NAMES[units], days, max_wind, credit: CREDIT },
   };
 }
