@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { SkillSettings } from '../../config/settings/skills';
 import { TurnSettings } from '../../config/settings/turn';
@@ -134,13 +135,13 @@ export class Authority {
 
   private execute(capability: Capability, call: GatedCall): Promise<Execution> {
     const { conversationId, speaker, stopSignal } = capability;
-    const { skillId } = call;
+    const { skillId, key: callId = randomUUID() } = call;
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
     return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (controls) =>
       // A grant is for one call: the skill cannot use its turn's capability to get another.
       withoutAuthority(() =>
-        this.#run(call, { conversationId, speaker, ...controls, ...capability.locale() }),
+        this.#run(call, { conversationId, speaker, callId, ...controls, ...capability.locale() }),
       ),
     );
   }

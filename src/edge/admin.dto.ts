@@ -49,7 +49,7 @@ export class ConversationPageDto {
 class SkillDto {
   @ApiProperty({ example: 'clock.now' }) id!: string;
   @ApiProperty() description!: string;
-  @ApiProperty({ enum: ['built_in', 'mcp'] }) source!: string;
+  @ApiProperty({ enum: ['built_in', 'code', 'mcp'] }) source!: string;
   @ApiProperty({ enum: ['read', 'write'] }) effect!: SkillDefinition['effect'];
   @ApiProperty({ enum: POLICIES }) policy!: Policy;
   @ApiProperty() open_to_guests!: boolean;

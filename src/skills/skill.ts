@@ -6,6 +6,8 @@ export type Policy = 'allow' | 'confirm' | 'review' | 'deny';
 export interface SkillContext {
   readonly conversationId: string;
   readonly speaker: string;
+  /** An idempotency key: a UUID of this call's own, except that the retry of a write in doubt has the first try's. */
+  readonly callId: string;
   /** An IANA zone. */
   readonly timezone: string;
   /** A BCP 47 tag. */
@@ -40,6 +42,9 @@ export interface SkillDefinition {
 }
 
 export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
+  /** `false` keeps its summaries from the Response Agent, as `SKILLS_HIDDEN` does. */
+  readonly includesInResponseAgent?: boolean;
+
   /**
    * The action as a verb phrase with every argument in it, such as `add "figs" to the shopping list`, for
    * approval questions and cancel reports. Without it, the id and the arguments are spelled out.

@@ -9,7 +9,7 @@ import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } 
 
 /** All that anyone but Authority gets to see of a skill: there is no `run` here. */
 export interface SkillInfo extends SkillDefinition {
-  readonly source: 'internal' | 'built_in' | 'mcp';
+  readonly source: 'internal' | 'built_in' | 'code' | 'mcp';
   readonly includesInResponseAgent: boolean;
 }
 
@@ -38,7 +38,8 @@ export class SkillsRegistry {
   register(skill: Skill, source: SkillInfo['source']): void {
     const { id, description, parameters, effect, defaultPolicy } = skill;
     if (this.#entries.has(id)) throw new Error(`There is already a skill called ${id}`);
-    const includesInResponseAgent = source === 'internal' || !matchesAny(this.settings.hidden, id);
+    const hidden = skill.includesInResponseAgent === false || matchesAny(this.settings.hidden, id);
+    const includesInResponseAgent = source === 'internal' || !hidden;
     const info = { id, description, parameters, effect, defaultPolicy, source, includesInResponseAgent };
     this.#entries.set(id, { skill, info, check: argumentChecker(parameters) });
   }

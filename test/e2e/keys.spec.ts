@@ -1,7 +1,7 @@
-import { ChannelDirectory } from '../../src/conversation/delivery/channel-directory';
 import { once } from 'node:events';
 import { type IncomingMessage, get } from 'node:http';
 import { StartError } from '../../config/settings';
+import { ChannelDirectory } from '../../src/conversation/delivery/channel-directory';
 import { KEYS } from '../support/authority';
 import { type TestServer, useServers } from '../support/test-server';
 

@@ -45,6 +45,7 @@ export async function startBuiltInSkills(env: Record<string, string> = {}) {
     return skill(id).run(args, {
       conversationId: 'a',
       speaker: 'Ana',
+      callId: 'a call',
       timezone: 'UTC',
       language: 'en',
       signal,

@@ -36,6 +36,8 @@ export interface ConversationState {
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */
   inDoubt: string[];
+  /** The idempotency keys of those writes, each by a hash of the write and its speaker. */
+  retryKeys?: { write: string; key: string }[];
   /** What the reflex lane has said, for turns that have not ended. */
   reflexSaid: { turnId: string; text: string }[];
   /** How many turns in a row have ended in a fault. */

@@ -30,6 +30,7 @@ export const STATE_FIELDS = {
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),
+  retryKeys: optional(listOf(withFields({ write: TEXT, key: TEXT }))),
   reflexSaid: listOf(withFields({ turnId: TEXT, text: TEXT })),
   faultedTurns: optional(AMOUNT),
   sent: optional(listOf(isRecord)),
@@ -67,6 +68,7 @@ export const CALL = withFields({
   arguments: isRecord,
   wire: WIRE,
   plan: AMOUNT,
+  key: optional(TEXT),
   state: among('planned', 'started', 'finished', 'prevented'),
   result: optional(RESULT),
 });

@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Plan } from '../../authority/capability';
-import { fingerprint } from '../../authority/fingerprint';
+import { fingerprint, sha256 } from '../../authority/fingerprint';
 import type { Execution } from '../../authority/supervise';
 import type { Call, CallLedger, PlannedCall } from '../../reasoner/deliberation';
 import type { SkillResult } from '../../skills/skill';
@@ -18,6 +19,7 @@ const PREVENTED: SkillResult = {
 
 interface CallingTurn {
   readonly id: string;
+  readonly handoff: { readonly speaker: string };
   /** Once it is set, the turn's closing report will cover what is unknown. */
   readonly stopCause: StopCause | null;
   startWork(kind: 'skill', callId: string): () => void;
@@ -58,6 +60,7 @@ export class TurnCalls implements CallLedger {
 
   markStarted(call: Call, started: boolean): void {
     call.state = started ? 'started' : 'planned';
+    if (started && call.write) call.key = this.retryKey(call) ?? randomUUID();
     this.endWork?.();
     this.endWork = started ? this.turn.startWork('skill', call.id) : undefined;
   }
@@ -123,10 +126,24 @@ export class TurnCalls implements CallLedger {
     journal.append({ type: 'skill', ...ids, status, summary, details });
     if (!ran || !call.write) return;
     // A failed retry does not show whether the first try worked. Only that try's late result, or a success, does.
+    if (status === 'failed' && call.result?.status !== 'unknown') return;
     const print = fingerprint(call);
-    const others = state.inDoubt.filter((other) => other !== print);
-    if (status === 'unknown') state.inDoubt = [...others, print].slice(-MAX_WRITES_IN_DOUBT);
-    else if (status === 'success' || call.result?.status === 'unknown') state.inDoubt = others;
+    state.inDoubt = state.inDoubt.filter((other) => other !== print);
+    state.retryKeys &&= state.retryKeys.filter(({ key }) => key !== call.key);
+    if (status !== 'unknown') return;
+    state.inDoubt = [...state.inDoubt, print].slice(-MAX_WRITES_IN_DOUBT);
+    const retry = call.key ? [{ write: this.hashOf(call), key: call.key }] : [];
+    state.retryKeys = [...(state.retryKeys ?? []), ...retry].slice(-MAX_WRITES_IN_DOUBT);
+  }
+
+  private retryKey(call: Call): string | undefined {
+    const hash = this.hashOf(call);
+    return this.context.state.retryKeys?.find(({ write }) => write === hash)?.key;
+  }
+
+  /** In a group, two people's identical writes are two writes. */
+  private hashOf(call: Call): string {
+    return sha256(fingerprint(call) + this.turn.handoff.speaker);
   }
 
   private tellUnknown(call: Call): void {

@@ -126,6 +126,7 @@ class AgentLoop {
     const context = {
       conversationId: '',
       speaker: '',
+      callId: '',
       timezone: 'UTC',
       language: 'en',
       signal,
