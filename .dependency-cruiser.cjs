@@ -1,6 +1,7 @@
 /** What each module may import, beside itself and `config`. Every arrow points down this list. */
 const IMPORTS = {
   cli: ['check', 'client', 'runtime', 'serve.ts', 'start-server.ts'],
+  embedding: ['application.ts', 'options.ts', 'edge', 'conversation', 'runtime'],
   check: ['broker', 'conversation', 'reasoner', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   client: [],
   console: ['edge', 'conversation', 'authority', 'store', 'runtime'],

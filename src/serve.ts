@@ -1,24 +1,26 @@
+import { readSettings } from '../config/read-settings';
 import { StartError } from '../config/settings';
 import { startSummary } from './operations/start-summary';
+import type { TwospeedOptions } from './options';
 import { FaultBoundary } from './runtime/fault-boundary';
 import { Log } from './runtime/log';
 import { createServer, listen } from './start-server';
 
 /** Makes this process the server, until SIGTERM or SIGINT. If it cannot start, it says why and exits with 1. */
-export async function serve(): Promise<void> {
+export async function serve(options: TwospeedOptions = {}): Promise<void> {
   try {
-    await start();
+    await start(options);
   } catch (error) {
     console.error(error instanceof StartError ? error.message : error);
     process.exit(1);
   }
 }
 
-async function start(): Promise<void> {
-  const app = await createServer();
+async function start(options: TwospeedOptions): Promise<void> {
+  const app = await createServer({ options, settings: readSettings(options.settings) });
   const log = app.get(Log);
   containFaults(log);
-  await listen(app);
+  await listen(app, options.path);
   app.enableShutdownHooks(['SIGTERM', 'SIGINT'], { useProcessExit: true });
   log.info(await startSummary(app), 'twospeed is listening');
 }

@@ -8,6 +8,9 @@ const DATABASE_URL = textThat('sqlite:PATH, sqlite::memory: or a postgres:// URL
 const DAYS = decimal('a number above 0, up to 36500', (value) => value > 0 && value <= 36_500);
 
 export class ServerSettings {
+  /** In another application, which does the listening. */
+  readonly embedded: boolean = false;
+
   @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
   readonly host: string = '127.0.0.1';
 

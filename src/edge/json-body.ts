@@ -12,7 +12,7 @@ export function acceptOnlyJson(fastify: FastifyInstance, bodyLimit: number): voi
   fastify.removeAllContentTypeParsers();
   // Left unread for its handler, which runs only once the caller is known.
   fastify.addContentTypeParser('multipart/form-data', ({ routeOptions }, _body, done) => {
-    done(routeOptions.url === '/photo/upload' ? null : new UnsupportedMediaTypeException());
+    done(routeOptions.url?.endsWith('/photo/upload') ? null : new UnsupportedMediaTypeException());
   });
   fastify.addContentTypeParser(
     'application/json',

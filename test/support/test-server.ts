@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { parseSettings } from '../../config/settings';
+import type { TwospeedOptions } from '../../src/options';
 import { type Clock, SystemClock } from '../../src/runtime/clock';
 import { createLog } from '../../src/runtime/log';
 import type { Skill } from '../../src/skills/skill';
@@ -22,6 +23,8 @@ export interface ServerOptions {
   readonly clock?: Clock;
   /** Skills of the test's own, beside the built-in ones. */
   readonly skills?: readonly Skill[];
+  /** As a program would give them to `serve`. Settings go in `env`. */
+  readonly twospeed?: Omit<TwospeedOptions, 'settings'>;
 }
 
 export interface RequestOptions {
@@ -118,7 +121,8 @@ export class TestServer {
     const log = createLog('debug', {
       write: (line) => this.logs.push(JSON.parse(line) as (typeof this.logs)[0]),
     });
-    this.app = await startServer({ settings, log, clock: this.options.clock ?? new SystemClock() });
+    const { clock = new SystemClock(), twospeed: options } = this.options;
+    this.app = await startServer({ settings, log, clock, options });
     for (const skill of this.options.skills ?? []) this.app.get(SkillsRegistry).register(skill, 'built_in');
     this.url = await this.app.getUrl();
   }

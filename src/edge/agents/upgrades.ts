@@ -1,5 +1,6 @@
 import { type IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
@@ -24,8 +25,7 @@ export class Upgrades implements OnModuleInit {
   onModuleInit(): void {
     const fastify = this.host.httpAdapter.getInstance<FastifyInstance>();
     fastify.server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
-      const wanted = request.method === 'GET' && request.url?.split('?')[0] === '/edge/ws';
-      if (!wanted) return decline(fastify.server, request, socket, head);
+      if (!isHandshake(request)) return decline(fastify.server, request, socket, head);
       this.heads.set(request, head);
       socket.on('error', () => socket.destroy());
       const response = new ServerResponse(request);
@@ -48,15 +48,19 @@ export class Upgrades implements OnModuleInit {
   }
 }
 
+export function isHandshake({ method, url = '' }: IncomingMessage): boolean {
+  return method === 'GET' && /^[^?]*\/edge\/ws(\?|$)/.test(url);
+}
+
 /**
  * Once there is a listener, Node gives it every request with an `Upgrade` header, body unread. Some clients
  * offer HTTP/2 that way on each POST, so such a request goes back to the server without the offer.
  */
-function decline(server: Server, request: IncomingMessage, socket: Socket, head: Buffer): void {
+export function decline(server: Server, request: IncomingMessage, socket: Socket, head: Buffer): void {
   const headers = Object.entries(request.headersDistinct).flatMap(([name, values = []]) =>
     name === 'upgrade' ? [] : values.map((value) => `${name}: ${value}`),
   );
   const lines = [`${request.method} ${request.url} HTTP/${request.httpVersion}`, ...headers, '', ''];
   socket.unshift(Buffer.concat([Buffer.from(lines.join('\r\n'), 'latin1'), head]));
-  server.emit('connection', socket);
+  server.emit(socket instanceof TLSSocket ? 'secureConnection' : 'connection', socket);
 }

@@ -44,6 +44,8 @@ export class Authenticator {
 
   /** `Host` stops a page that has pointed its own name at loopback; `Origin` stops any other page. */
   private admitLocally({ host = '', origin }: IncomingHttpHeaders): Caller {
+    if (this.settings.embedded)
+      throw new Problem(401, 'There are no keys. Set API_KEYS, ADMIN_KEYS or EDGE_SECRET.');
     if (!isLoopback(this.settings.host)) {
       throw new Problem(
         401,

@@ -1,15 +1,20 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { BrokerModule } from './broker/broker.module';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
 import { RetentionModule } from './conversation/retention/retention.module';
 import { EdgeAgentsModule } from './edge/agents/edge-agents.module';
 import { EdgeModule } from './edge/edge.module';
+import { EmbeddingModule, type TwospeedAsyncOptions } from './embedding/embedding.module';
 import { OperationsModule } from './operations/operations.module';
-import { type Runtime, RuntimeModule } from './runtime/runtime.module';
+import type { TwospeedOptions } from './options';
 import { McpModule } from './skills/mcp/mcp.module';
 import { ValawaiModule } from './valawai/valawai.module';
 
+/** The providers that a host application can inject. It can reach no other. */
+const SHARED: readonly Type[] = [];
+
+/** All of twospeed. The stock server listens with it, and `forRoot` mounts it in another application. */
 @Module({
   imports: [
     ConsoleModule,
@@ -23,8 +28,12 @@ import { ValawaiModule } from './valawai/valawai.module';
     ValawaiModule,
   ],
 })
-export class AppModule {
-  static with(runtime: Partial<Runtime>): DynamicModule {
-    return { module: AppModule, imports: [RuntimeModule.with(runtime)] };
+export class TwospeedModule {
+  static forRoot(options: TwospeedOptions = {}): DynamicModule {
+    return TwospeedModule.forRootAsync({ useFactory: () => options });
+  }
+
+  static forRootAsync(options: TwospeedAsyncOptions): DynamicModule {
+    return EmbeddingModule.of(TwospeedModule, SHARED, options);
   }
 }
