@@ -9,6 +9,7 @@ import { ReflexSettings } from './reflex';
 import { ReplySettings } from './reply';
 import { ServerSettings } from './server';
 import { SkillSettings } from './skills';
+import { TelegramSettings } from './telegram';
 import { TurnSettings } from './turn';
 
 /** Every setting, by section. Each section's class is also its injection token. */
@@ -21,6 +22,7 @@ export class Settings {
   readonly reflex = new ReflexSettings();
   readonly turn = new TurnSettings();
   readonly reply = new ReplySettings();
+  readonly telegram = new TelegramSettings();
   readonly edge = new EdgeSettings();
   readonly broker = new BrokerSettings();
 }

@@ -14,6 +14,8 @@ export interface InboundMessage extends Common {
   readonly pace?: Pace;
   /** Whether the answer will be read or heard, where the transport knows. */
   readonly medium?: 'text' | 'speech';
+  /** It is for the agent, even in a group and without its name: a mention, or a reply to one of its bubbles. */
+  readonly addressed?: boolean;
   /** The text that this message quotes. */
   readonly replyTo?: string;
   /** Never empty. With these, `text` may be. */

@@ -19,4 +19,9 @@ export class ReadinessDto {
   })
   mcp!: Record<string, string>;
   @ApiPropertyOptional({ enum: ['on', 'no_model'] }) reflections?: string;
+  @ApiPropertyOptional({
+    enum: ['standby', 'connecting', 'up', 'unreachable', 'rejected', 'conflict'],
+    description: '`standby`: another instance polls. `conflict`: another program takes the updates.',
+  })
+  telegram?: string;
 }

@@ -5,9 +5,9 @@ import { Database } from './database';
 export type FeedName = 'valawai' | 'events';
 
 /** How far a feed has been published, and the last notice among the native events to have come back from the broker. */
-export type Bookmark = `${FeedName}.published` | 'events.returned';
+export type Bookmark = `${FeedName}.published` | 'events.returned' | `telegram.${string}`;
 
-/** Places in the log that outlast a restart. */
+/** Numbers that outlast a restart, mostly places in the log. One that was never set is 0. */
 @Injectable()
 export class Bookmarks {
   constructor(private readonly db: Database) {}

@@ -14,6 +14,7 @@ const TITLES: Record<keyof Settings, string> = {
   reflex: 'Reflex lane',
   turn: 'Turns',
   reply: 'Bubbles',
+  telegram: 'Telegram',
   edge: 'Edge agents',
   broker: 'RabbitMQ and VALAWAI',
 };

@@ -44,7 +44,7 @@ export class EventReader {
     // An "ok" that comes with a file is more than a nod.
     const reading =
       attachments && words.control === 'backchannel' ? { ...words, control: 'message' as const } : words;
-    const needsMention = group && this.settings.agent.groupReply === 'mention';
+    const needsMention = group && !inbound.addressed && this.settings.agent.groupReply === 'mention';
     return {
       type: 'message',
       id,

@@ -32,7 +32,8 @@ export async function runOutboxCommand(
   let result: NextBubble | Collected = null;
   if (command.op === 'take') {
     const next = outbox.take(command.connectedSince);
-    result = next && { ...next, group: state.group ?? false };
+    const approvalId = approvalAskedBy(conversation, outbox);
+    result = next && { ...next, group: state.group ?? false, ...(approvalId && { approvalId }) };
   } else if (command.op === 'collect') result = await collect(conversation, outbox, command, store);
   else if (command.op === 'settle') outbox.settle(command.bubbleId, command.cursor, command.result);
   else if (command.op === 'offline') outbox.offlineSince ??= clock.now();
@@ -42,6 +43,13 @@ export async function runOutboxCommand(
   }
   conversation.turn?.refresh();
   return result;
+}
+
+/** The `confirm` whose question is being sent. Of a question in several parts, only the last may carry buttons. */
+function approvalAskedBy({ turn }: Conversation, { sending }: Outbox): string | undefined {
+  const pending = turn?.approvals.pending;
+  const asks = pending?.policy === 'confirm' && pending.bubbleId === sending?.id && sending.parts.length === 1;
+  return asks ? pending.id : undefined;
 }
 
 /** The texts are kept in the commit that takes them, so that a repeat gets the same and no other request does. */

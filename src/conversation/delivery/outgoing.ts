@@ -21,6 +21,8 @@ export interface OutgoingBubble {
   readonly role?: 'opener' | 'burst';
   readonly text: string;
   readonly group: boolean;
+  /** Set on a question that its person may answer with a button, in place of a yes or a no. */
+  readonly approvalId?: string;
   /** Its place in the log, and when it was logged. */
   readonly cursor: number;
   readonly at: number;
