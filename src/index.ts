@@ -1,4 +1,10 @@
+export { TwospeedError } from './client/error';
+export type { Acknowledgement, LogEvent, NewEvent } from './client/wire';
 export type { TwospeedAsyncOptions } from './embedding/embedding.module';
+export type { Channel, OutgoingBubble, SendResult } from './library/channel';
+export { Conversations } from './library/conversations';
+export { type ArgumentsOf, TwospeedSkill, defineSkill } from './library/define-skill';
 export type { TwospeedOptions } from './options';
 export { serve } from './serve';
+export type { Skill, SkillContext, SkillResult } from './skills/skill';
 export { TwospeedModule } from './twospeed.module';

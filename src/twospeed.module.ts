@@ -1,4 +1,4 @@
-import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { type Abstract, type DynamicModule, Module } from '@nestjs/common';
 import { BrokerModule } from './broker/broker.module';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
@@ -6,13 +6,15 @@ import { RetentionModule } from './conversation/retention/retention.module';
 import { EdgeAgentsModule } from './edge/agents/edge-agents.module';
 import { EdgeModule } from './edge/edge.module';
 import { EmbeddingModule, type TwospeedAsyncOptions } from './embedding/embedding.module';
+import { Conversations } from './library/conversations';
+import { LibraryModule } from './library/library.module';
 import { OperationsModule } from './operations/operations.module';
 import type { TwospeedOptions } from './options';
 import { McpModule } from './skills/mcp/mcp.module';
 import { ValawaiModule } from './valawai/valawai.module';
 
 /** The providers that a host application can inject. It can reach no other. */
-const SHARED: readonly Type[] = [];
+const SHARED: readonly Abstract<unknown>[] = [Conversations];
 
 /** All of twospeed. The stock server listens with it, and `forRoot` mounts it in another application. */
 @Module({
@@ -21,6 +23,7 @@ const SHARED: readonly Type[] = [];
     OperationsModule,
     EdgeModule,
     EdgeAgentsModule,
+    LibraryModule,
     McpModule,
     RemindersModule,
     RetentionModule,

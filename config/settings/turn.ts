@@ -22,6 +22,9 @@ export class TurnSettings {
   )
   readonly responseOverlap: boolean = true;
 
+  @Setting('CONTEXT_TIMEOUT_MS', TIMEOUT_MS, "A plan's wait for facts from the library's `context` option.")
+  readonly contextTimeoutMs: number = 1000;
+
   @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn paused this long is cancelled, with a notice.')
   readonly pauseTimeoutMs: number = 600_000;
 

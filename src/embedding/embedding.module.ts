@@ -1,4 +1,5 @@
 import {
+  type Abstract,
   ConfigurableModuleBuilder,
   type ConfigurableModuleAsyncOptions,
   type DynamicModule,
@@ -25,7 +26,7 @@ const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN } = new ConfigurableModule
 @Module({ imports: [DiscoveryModule] })
 export class EmbeddingModule {
   /** @param shared the providers of `module` that the host can inject. */
-  static of(module: Type, shared: readonly Type[], given: TwospeedAsyncOptions): DynamicModule {
+  static of(module: Type, shared: readonly Abstract<unknown>[], given: TwospeedAsyncOptions): DynamicModule {
     const { imports, providers = [] } = ConfigurableModuleClass.registerAsync(given);
     const application = {
       provide: EmbeddedApplication,

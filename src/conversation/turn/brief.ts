@@ -3,7 +3,7 @@ import type { Brief } from '../../reasoner/deliberation';
 import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
-export function briefOf({ context, handoff, withdrawn }: Turn): Brief {
+export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly unknown[]): Brief {
   const { state, history, speech } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
@@ -24,6 +24,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn): Brief {
       withdrawn: withdrawn.filter((text) => !said.includes(text)),
       answerOnItsWay: speech.replyOnItsWay,
       reflections: state.reflections,
+      facts,
     },
   };
 }

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Settings } from '../../../config/settings';
 import { Authority } from '../../authority/authority';
 import type { Capability } from '../../authority/capability';
@@ -14,6 +14,7 @@ import type { ClosedTurnState, FailureCause } from '../log/log-events';
 import type { SavedTurn } from '../state/conversation-state';
 import { briefOf } from './brief';
 import { capabilityOf } from './capability-of';
+import { FactSource } from './fact-source';
 import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
 import { Turn } from './turn';
 import type { TurnContext } from './turn-context';
@@ -33,6 +34,7 @@ export class TurnRunner {
     private readonly skills: SkillsRegistry,
     private readonly authority: Authority,
     private readonly reasoner: Reasoner,
+    @Optional() @Inject(FactSource) private readonly facts?: FactSource | null,
   ) {}
 
   create(context: TurnContext, handoff: Handoff, saved: SavedTurn | null): Turn {
@@ -108,6 +110,14 @@ export class TurnRunner {
     const reply = turn.beginPlan();
     const { context, plan, calls, workingTime } = turn;
     turn.refresh();
+    const facts = this.facts
+      ? await this.facts.factsFor({
+          conversationId: context.id,
+          speaker: turn.handoff.speaker,
+          group: context.state.group ?? false,
+          signal: plan.signal,
+        })
+      : undefined;
     const conclusion = await this.reasoner.reason({
       plan,
       reply,
@@ -121,7 +131,7 @@ export class TurnRunner {
         },
         onUsage: (used) => (turn.usage = addUsage(turn.usage, used)),
       },
-      brief: () => briefOf(turn),
+      brief: () => briefOf(turn, facts),
       track: (purpose, modelCall) => {
         const endWork = turn.startWork('model', purpose);
         // Nobody awaits a discarded draft's call, so an exception in `endWork` has to be caught here.

@@ -1,0 +1,31 @@
+import type {
+  ChannelTraits,
+  OutgoingBubble,
+  SendResult as AnyResult,
+} from '../conversation/delivery/outgoing';
+import type { Conversations } from './conversations';
+
+export type { OutgoingBubble };
+
+/** `stored` needs its `showsWithinMs` here: an application's channel cannot confirm a bubble later. */
+export type SendResult = AnyResult &
+  ({ readonly kind: Exclude<AnyResult['kind'], 'stored'> } | { readonly showsWithinMs: number });
+
+/** Carries the conversations whose ids begin with its name and a colon. Order, retries, stop and hold are done for it. */
+export interface Channel {
+  readonly name: string;
+  readonly traits?: ChannelTraits;
+
+  /** Connects, and from then on posts what people say. If it throws, the application does not start. */
+  start?(conversations: Conversations): unknown;
+
+  /**
+   * Called for one bubble of a conversation at a time. A send that throws or runs out of time is tried again, unless
+   * the channel is `atMostOnce`.
+   * @param signal aborts at `traits.sendTimeoutMs`, and at shutdown.
+   */
+  send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult>;
+
+  /** Called at shutdown, after the last send. */
+  stop?(): unknown;
+}

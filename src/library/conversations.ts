@@ -1,0 +1,22 @@
+import type { Acknowledgement, EventPage, LogEvent, NewEvent } from '../client/wire';
+
+export interface EventsOptions {
+  /** A cursor. 0, the default, reads from the start. */
+  readonly after?: number;
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * The application's own way into conversations, with the shapes and checks of `/v1`. It needs no key, and may speak in
+ * any id. What `/v1` would refuse rejects with a `TwospeedError`.
+ */
+export abstract class Conversations {
+  /** Resolves with the reflex lane's answer, once the event is stored. The reply follows in the log. */
+  abstract post(id: string, event: NewEvent): Promise<Acknowledgement>;
+
+  /**
+   * `await` gives the page of the log that is there now. `for await` gives event after event as they come, until
+   * `signal` aborts or the application closes.
+   */
+  abstract events(id: string, options?: EventsOptions): Promise<EventPage> & AsyncIterable<LogEvent>;
+}

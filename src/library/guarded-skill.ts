@@ -1,0 +1,92 @@
+import Ajv from 'ajv';
+import Ajv2020 from 'ajv/dist/2020';
+import { withoutAuthority } from '../authority/without-authority';
+import { type Log, causeOf } from '../runtime/log';
+import { FLAG, type Shape, TEXT, among, isRecord, optional } from '../runtime/shape';
+import { spellOut } from '../skills/describe-call';
+import type { Skill } from '../skills/skill';
+import { FUNCTION, type Requirements, demand } from './requirements';
+
+const ID: Shape = (id) => typeof id === 'string' && /^[\w.-]{1,128}$/.test(id);
+
+const SKILL: Requirements = {
+  id: [ID, 'up to 128 letters, digits, dots, _ or -'],
+  description: [(text) => TEXT(text) && text !== '', 'a sentence for the planner'],
+  effect: [among('read', 'write'), 'read or write'],
+  defaultPolicy: [among('allow', 'confirm', 'review', 'deny'), 'allow, confirm, review or deny'],
+  parameters: [(schema) => isRecord(schema) && schema.type === 'object', "a JSON Schema of type 'object'"],
+  includesInResponseAgent: [optional(FLAG), 'true or false'],
+  run: [FUNCTION, 'a function'],
+  describe: [optional(FUNCTION), 'a function'],
+  predict: [optional(FUNCTION), 'a function'],
+};
+
+/**
+ * The application's skill, made safe to register: it gets copies of its arguments, and none of its code runs with
+ * authority. @throws saying what is wrong with it.
+ */
+export function guardedSkill(skill: Skill, log: Log): Skill {
+  demand(skill, SKILL);
+  const { id, description, effect, defaultPolicy, includesInResponseAgent } = skill;
+  const report = (method: string, error: unknown): void =>
+    log.warn({ skill: id, method, err: error }, 'A skill threw');
+
+  /** For `describe` and `predict`, which the turn can do without. */
+  const attempt = (method: string, work: () => unknown): unknown => {
+    try {
+      const result = withoutAuthority(work);
+      if (!(result instanceof Promise)) return result;
+      result.catch(() => undefined);
+      throw new Error(`${method} must not be async`);
+    } catch (error) {
+      report(method, error);
+      return undefined;
+    }
+  };
+
+  return {
+    id,
+    description,
+    effect,
+    defaultPolicy,
+    includesInResponseAgent,
+    parameters: checkedSchema(skill.parameters),
+    describe(args) {
+      const words = attempt('describe', () => skill.describe?.(structuredClone(args)));
+      return typeof words === 'string' && words ? words : spellOut({ skillId: id, arguments: args });
+    },
+    ...(skill.predict && {
+      predict(text) {
+        const args = attempt('predict', () => skill.predict?.(text));
+        return isRecord(args) ? args : undefined;
+      },
+    }),
+    async run(args, context) {
+      try {
+        return await skill.run(structuredClone(args), context);
+      } catch (error) {
+        if (!context.signal.aborted) report('run', error);
+        throw error;
+      }
+    },
+  };
+}
+
+/** An MCP server's schema is taken as it comes. The application's own can be mended, so a slip stops the start. */
+function checkedSchema(given: Skill['parameters']): Skill['parameters'] {
+  let schema: Skill['parameters'];
+  try {
+    schema = JSON.parse(JSON.stringify(structuredClone(given))) as typeof given;
+  } catch (error) {
+    throw new Error(`parameters must be plain JSON: ${causeOf(error).slice(0, 100)}`, { cause: error });
+  }
+  const { $schema, ...rest } = schema;
+  const ajv = String($schema).includes('/draft-0')
+    ? (drafts.old ??= new Ajv())
+    : (drafts.new ??= new Ajv2020());
+  if (ajv.validateSchema(rest) === true) return schema;
+  throw new Error(ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: 'parameters' }));
+}
+
+/** Each takes tens of milliseconds to compile its meta-schema. */
+const drafts: { old?: Ajv; new?: Ajv2020 } = {};

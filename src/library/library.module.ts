@@ -1,0 +1,37 @@
+import { Global, Module } from '@nestjs/common';
+import { TurnSettings } from '../../config/settings/turn';
+import { ChannelsModule } from '../channels/channels.module';
+import { ConversationModule } from '../conversation/conversation.module';
+import { FactSource } from '../conversation/turn/fact-source';
+import type { TwospeedOptions } from '../options';
+import { Clock } from '../runtime/clock';
+import { Log } from '../runtime/log';
+import { OPTIONS } from '../runtime/runtime.module';
+import { SkillsModule } from '../skills/skills.module';
+import { Conversations } from './conversations';
+import { HostChannels } from './host-channels';
+import { HostContext } from './host-context';
+import { HostSkills } from './host-skills';
+import { WireConversations } from './wire-conversations';
+
+/**
+ * Joins a program's own code to twospeed. Nest starts a global module first, so its skills are there before MCP
+ * servers take their names, and its channels before a turn is resumed.
+ */
+@Global()
+@Module({
+  imports: [ChannelsModule, ConversationModule, SkillsModule],
+  providers: [
+    HostSkills,
+    HostChannels,
+    { provide: Conversations, useClass: WireConversations },
+    {
+      provide: FactSource,
+      inject: [OPTIONS, TurnSettings, Clock, Log],
+      useFactory: ({ context }: TwospeedOptions, settings: TurnSettings, clock: Clock, log: Log) =>
+        context === undefined ? null : new HostContext(context, settings, clock, log),
+    },
+  ],
+  exports: [FactSource],
+})
+export class LibraryModule {}

@@ -1,0 +1,102 @@
+import { setMaxListeners } from 'node:events';
+import { STATUS_CODES } from 'node:http';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { ServerSettings } from '../../config/settings/server';
+import { TwospeedError } from '../client/error';
+import type { Acknowledgement, EventPage, LogEvent, NewEvent } from '../client/wire';
+import { Conversations as Core } from '../conversation/conversations';
+import { STORAGE_FAILED } from '../conversation/inbound-event';
+import { LogFeed } from '../conversation/log/log-feed';
+import { checkConversationId } from '../edge/conversation-id';
+import { EventDto, toInboundEvent } from '../edge/event.dto';
+import { Problem, acknowledgementOf, invalid, unavailable } from '../edge/problem';
+import { validateDto } from '../edge/validation/dto.pipe';
+import { CURSOR } from '../edge/validation/fields';
+import { abortWith } from '../runtime/abort-with';
+import { StorageError } from '../store/storage-error';
+import type { Conversations, EventsOptions } from './conversations';
+
+const WAIT_MS = 60_000;
+
+/** Its fields are private at run time too, as the application holds it. */
+@Injectable()
+export class WireConversations implements Conversations, OnModuleInit, OnModuleDestroy {
+  readonly #core: Core;
+  readonly #feed: LogFeed;
+  readonly #settings: ServerSettings;
+  readonly #closing = new AbortController();
+  #started = false;
+
+  constructor(core: Core, feed: LogFeed, settings: ServerSettings) {
+    this.#core = core;
+    this.#feed = feed;
+    this.#settings = settings;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  post(id: string, event: NewEvent): Promise<Acknowledgement> {
+    return asOnTheWire(async () => {
+      if (!this.#started) throw new Problem(503, 'twospeed starts after onModuleInit. Post later than that.');
+      checkConversationId(id);
+      const inbound = toInboundEvent(validateDto(EventDto, copyOf(event)), this.#settings.maxTextChars);
+      const answer = acknowledgementOf(await this.#core.post(id, inbound));
+      if (answer instanceof Problem) throw answer;
+      return answer;
+    });
+  }
+
+  events(
+    id: string,
+    { after = 0, signal }: EventsOptions = {},
+  ): Promise<EventPage> & AsyncIterable<LogEvent> {
+    const first = asOnTheWire(() => {
+      if (!CURSOR.valid(String(after)))
+        throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
+      return this.#feed.page(checkConversationId(id), Number(after));
+    });
+    // A loop may begin later, and gets the error then.
+    first.catch(() => undefined);
+    return Object.assign(first, { [Symbol.asyncIterator]: () => this.#follow(id, first, signal) });
+  }
+
+  onModuleInit(): void {
+    this.#started = true;
+  }
+
+  onModuleDestroy(): void {
+    this.#closing.abort();
+  }
+
+  async *#follow(id: string, first: Promise<EventPage>, signal?: AbortSignal): AsyncGenerator<LogEvent> {
+    const over = new AbortController();
+    const unlinks = [this.#closing.signal, signal].map((cause) => cause && abortWith(over, cause));
+    const next = ({ cursor }: EventPage): Promise<EventPage> =>
+      asOnTheWire(() => this.#feed.next(id, cursor, WAIT_MS, over.signal));
+    try {
+      for (let page = await first; ; page = await next(page)) {
+        for (const event of page.events) if (!over.signal.aborted) yield event;
+        if (over.signal.aborted) return;
+      }
+    } finally {
+      for (const unlink of unlinks) unlink?.();
+    }
+  }
+}
+
+/** The result is a copy: readers share pages, and a receipt is part of its conversation's state. */
+async function asOnTheWire<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return copyOf(await work());
+  } catch (error) {
+    const refusal = error instanceof StorageError ? unavailable(STORAGE_FAILED) : error;
+    if (!(refusal instanceof Problem)) throw error;
+    const { message: detail, members, retryAfterMs } = refusal;
+    const status = refusal.getStatus();
+    const problem = { title: STATUS_CODES[status] ?? '', status, detail, ...members };
+    throw new TwospeedError(detail, { status, problem, retryAfterMs });
+  }
+}
+
+function copyOf<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value ?? null)) as T;
+}
