@@ -17,17 +17,27 @@ export interface Declaration {
   readonly names: readonly [string, ...string[]];
   readonly kind: Kind;
   readonly doc: string;
+  /** A profile may override it. */
+  readonly perProfile: boolean;
 }
 
 const declarations = new Map<unknown, Declaration[]>();
 
 /** Binds a property to an environment variable. The property's initial value is the default. */
 export function Setting(name: string | Declaration['names'], kind: Kind, doc: string): PropertyDecorator {
+  return declare({ names: typeof name === 'string' ? [name] : name, kind, doc, perProfile: false });
+}
+
+/** A setting that a profile may override. Read it from the conversation's `Profile`, and not by injection. */
+export function ProfileSetting(name: string, kind: Kind, doc: string): PropertyDecorator {
+  return declare({ names: [name], kind, doc, perProfile: true });
+}
+
+function declare(setting: Omit<Declaration, 'property'>): PropertyDecorator {
   return (target, property) => {
-    const names = typeof name === 'string' ? ([name] as const) : name;
     const declared = declarations.get(target.constructor) ?? [];
-    declarations.set(target.constructor, [...declared, { property: String(property), names, kind, doc }]);
-    const validate = (value: unknown): boolean => value === undefined || kind.valid(value);
+    declarations.set(target.constructor, [...declared, { ...setting, property: String(property) }]);
+    const validate = (value: unknown): boolean => value === undefined || setting.kind.valid(value);
     ValidateBy({ name: 'setting', validator: { validate } })(target, property);
   };
 }

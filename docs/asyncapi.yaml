@@ -149,6 +149,8 @@ components:
         group: { type: boolean }
         timezone: { type: string }
         language: { type: string }
+        profile: { type: string }
+        speed: { type: string, enum: [fast, normal, slow] }
         pace: { enum: [timed, none, single, delivered] }
         bubble_id: { $ref: '#/components/schemas/Name' }
       anyOf:

@@ -1,5 +1,5 @@
 import { isLanguageTag, isTimeZone } from '../locale';
-import { type Kind, Setting, TEXT, oneOf, textThat } from '../setting';
+import { type Kind, ProfileSetting, TEXT, oneOf, textThat } from '../setting';
 
 const LINES: Kind = {
   allowed: 'text, one value a line',
@@ -11,44 +11,44 @@ const LINES: Kind = {
 };
 
 export class AgentSettings {
-  @Setting('AGENT_NAME', TEXT, 'What the agent is called, and answers to in a group.')
+  @ProfileSetting('AGENT_NAME', TEXT, 'What the agent is called, and answers to in a group.')
   readonly name: string = 'twospeed';
 
-  @Setting('PERSONA', TEXT, 'The voice of its answers.')
+  @ProfileSetting('PERSONA', TEXT, 'The voice of its answers.')
   readonly persona: string = 'A warm, brief texter who writes the way a good friend does.';
 
-  @Setting('INSTRUCTIONS', TEXT, 'Its job and its rules, for both the planner and the Response Agent.')
+  @ProfileSetting('INSTRUCTIONS', TEXT, 'Its job and its rules, for both the planner and the Response Agent.')
   readonly instructions: string | undefined = undefined;
 
-  @Setting(
+  @ProfileSetting(
     'VALUES',
     LINES,
     'House rules in plain words. A typed `\\n` also ends a line; bullet marks are fine.',
   )
   readonly values: readonly string[] | undefined = undefined;
 
-  @Setting(
+  @ProfileSetting(
     'MEDIUM',
     oneOf('text', 'speech'),
     '`speech` gives replies that can be read aloud, a sentence at a time.',
   )
   readonly medium: 'text' | 'speech' = 'text';
 
-  @Setting(
+  @ProfileSetting(
     'GROUP_REPLY',
     oneOf('mention', 'always'),
     'In a group, `mention` answers only when named, or when it has just asked that speaker something.',
   )
   readonly groupReply: 'mention' | 'always' = 'mention';
 
-  @Setting(
+  @ProfileSetting(
     'DEFAULT_TIMEZONE',
     textThat('an IANA time zone, such as Europe/Oslo', isTimeZone),
     "For conversations that name none. Unset: the host's.",
   )
   readonly timezone: string | undefined = undefined;
 
-  @Setting(
+  @ProfileSetting(
     'DEFAULT_LANGUAGE',
     textThat('a BCP 47 tag, such as en or pt-BR', isLanguageTag),
     'For conversations that name none.',

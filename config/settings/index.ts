@@ -5,6 +5,7 @@ import { BrokerSettings } from './broker';
 import { EdgeSettings } from './edge';
 import { KeySettings } from './keys';
 import { ModelSettings } from './model';
+import { ProfileSettings } from './profiles';
 import { ReflexSettings } from './reflex';
 import { ReplySettings } from './reply';
 import { ServerSettings } from './server';
@@ -18,6 +19,7 @@ export class Settings {
   readonly keys = new KeySettings();
   readonly model = new ModelSettings();
   readonly agent = new AgentSettings();
+  readonly profiles = new ProfileSettings();
   readonly skills = new SkillSettings();
   readonly reflex = new ReflexSettings();
   readonly turn = new TurnSettings();

@@ -1,4 +1,4 @@
-import { DELAY_MS, FRACTION, Setting, TEXT, integer, oneOf } from '../setting';
+import { DELAY_MS, FRACTION, ProfileSetting, Setting, TEXT, integer, oneOf } from '../setting';
 
 export class ReflexSettings {
   @Setting(
@@ -8,37 +8,37 @@ export class ReflexSettings {
   )
   readonly queueDepth: number = 32;
 
-  @Setting('REFLEX_FILLER_AFTER_MS', DELAY_MS, 'Silence before a neutral filler, when no reaction was given.')
+  @ProfileSetting('REFLEX_FILLER_AFTER_MS', DELAY_MS, 'Silence before a neutral filler, when no reaction was given.')
   readonly fillerAfterMs: number = 3000;
 
-  @Setting(
+  @ProfileSetting(
     'REFLEX_PROGRESS_EVERY_MS',
     DELAY_MS,
     'Silence during a running skill before a sign of life; 0 for none.',
   )
   readonly progressEveryMs: number = 8000;
 
-  @Setting(
+  @ProfileSetting(
     'REFLEX_REACTIONS',
     oneOf('all', 'neutral', 'off'),
     '`neutral` shows no feelings; `off` only acknowledges a pause or cancel in words.',
   )
   readonly reactions: 'all' | 'neutral' | 'off' = 'all';
 
-  @Setting(
+  @ProfileSetting(
     'REFLEX_PACKS',
     TEXT,
     'A JSON file of phrases and control words that replace the shipped ones, or add a language.',
   )
   readonly packs: string | undefined = undefined;
 
-  @Setting('REFLEX_GOOD_NEWS_THRESHOLD', FRACTION, 'How sure the tone model must be to cheer; 1 never does.')
+  @ProfileSetting('REFLEX_GOOD_NEWS_THRESHOLD', FRACTION, 'How sure the tone model must be to cheer; 1 never does.')
   readonly goodNewsThreshold: number = 0.4;
 
-  @Setting('REFLEX_BAD_NEWS_THRESHOLD', FRACTION, 'How sure it must be to sympathise; 1 never does.')
+  @ProfileSetting('REFLEX_BAD_NEWS_THRESHOLD', FRACTION, 'How sure it must be to sympathise; 1 never does.')
   readonly badNewsThreshold: number = 0.4;
 
-  @Setting(
+  @ProfileSetting(
     'REFLEX_REQUEST_THRESHOLD',
     FRACTION,
     'How sure it must be to say "one sec" at once; 1 never does.',

@@ -1,16 +1,16 @@
-import { BOOLEAN, DELAY_MS, Setting, integer, listOf } from '../setting';
+import { BOOLEAN, DELAY_MS, ProfileSetting, integer, listOf } from '../setting';
 
 export class ReplySettings {
-  @Setting('MAX_BUBBLE_CHARS', integer(1, 5000), 'A longer paragraph is cut at sentence ends.')
+  @ProfileSetting('MAX_BUBBLE_CHARS', integer(1, 5000), 'A longer paragraph is cut at sentence ends.')
   readonly maxBubbleChars: number = 600;
 
-  @Setting('MAX_SHORT_LENGTH', integer(1, 5000), 'An opener is shorter than this.')
+  @ProfileSetting('MAX_SHORT_LENGTH', integer(1, 5000), 'An opener is shorter than this.')
   readonly maxShortLength: number = 50;
 
-  @Setting('MAX_VERY_SHORT_LENGTH', integer(1, 5000), 'A question shorter than this is an opener.')
+  @ProfileSetting('MAX_VERY_SHORT_LENGTH', integer(1, 5000), 'A question shorter than this is an opener.')
   readonly maxVeryShortLength: number = 30;
 
-  @Setting(
+  @ProfileSetting(
     'EMOTIONAL_WORDS',
     listOf('words or phrases'),
     'A short first bubble with one of these is an opener.',
@@ -20,15 +20,15 @@ export class ReplySettings {
     'i hear you,that sucks,wait,really'
   ).split(',');
 
-  @Setting('MIN_BURST_DELAY_MS', DELAY_MS, 'Delay before a burst of under 100 characters.')
+  @ProfileSetting('MIN_BURST_DELAY_MS', DELAY_MS, 'Delay before a burst of under 100 characters.')
   readonly minBurstDelayMs: number = 1500;
 
-  @Setting('DEFAULT_BURST_DELAY_MS', DELAY_MS, 'Delay before a burst of 100 to 300 characters.')
+  @ProfileSetting('DEFAULT_BURST_DELAY_MS', DELAY_MS, 'Delay before a burst of 100 to 300 characters.')
   readonly defaultBurstDelayMs: number = 2000;
 
-  @Setting('MAX_BURST_DELAY_MS', DELAY_MS, 'Delay before a longer burst, and the most for any.')
+  @ProfileSetting('MAX_BURST_DELAY_MS', DELAY_MS, 'Delay before a longer burst, and the most for any.')
   readonly maxBurstDelayMs: number = 3000;
 
-  @Setting('REFLEX_SINGLE_BUBBLE', BOOLEAN, 'Also send a lone opener as `reflex_message`.')
+  @ProfileSetting('REFLEX_SINGLE_BUBBLE', BOOLEAN, 'Also send a lone opener as `reflex_message`.')
   readonly reflexSingleBubble: boolean = false;
 }

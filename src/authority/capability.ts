@@ -1,3 +1,4 @@
+import type { Profile } from '../agent/profile';
 import type { Write } from '../store/database';
 import type { TurnApprovals } from './turn-approvals';
 
@@ -17,6 +18,7 @@ export interface Capability {
   readonly stopSignal: AbortSignal;
   /** The only plan whose calls can be granted. */
   plan(): Plan;
+  profile(): Profile;
   locale(): { readonly timezone: string; readonly language: string };
   /** The turn is paused, or its conversation has an event that is not yet handled. */
   held(): boolean;

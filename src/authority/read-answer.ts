@@ -3,6 +3,7 @@ import type { ListName, Packs } from '../../config/pack';
 import { loadPacks } from '../../config/packs';
 import { AgentSettings } from '../../config/settings/agent';
 import { ReflexSettings } from '../../config/settings/reflex';
+import { perProfile } from '../agent/profile';
 import { type Utterance, utterancesTo } from '../reflex/words/utterance';
 import { UtteranceParser } from '../reflex/words/utterance-parser';
 
@@ -32,6 +33,8 @@ export class AnswerReader {
     return all.includes('no') || all.includes('doubt') ? 'other' : 'yes';
   }
 }
+
+export const answerReaderOf = perProfile(({ packs, settings }) => new AnswerReader(packs, settings.agent.name));
 
 export const answerReaderProvider: FactoryProvider<AnswerReader> = {
   provide: AnswerReader,

@@ -2,6 +2,7 @@ import { type OnModuleInit } from '@nestjs/common';
 import { MessagePattern, Payload } from '@nestjs/microservices';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
+import { Profiles } from '../agent/profiles';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
@@ -37,6 +38,7 @@ export class NativeEventsController implements OnModuleInit {
     private readonly server: ServerSettings,
     private readonly conversations: Conversations,
     private readonly channels: ChannelDirectory,
+    private readonly profiles: Profiles,
     private readonly link: BrokerLink,
     private readonly publisher: LogPublisher,
     private readonly returnedNotices: ReturnedNotices,
@@ -64,7 +66,7 @@ export class NativeEventsController implements OnModuleInit {
   async post(@Payload() { body }: Incoming): Promise<Settlement> {
     const id = validateDto(AddressDto, body).conversation_id;
     const { conversation_id, ...event } = body as Record<string, unknown>;
-    const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars);
+    const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars, this.profiles);
     const reserved = this.channels.isReserved(id);
     if (posting.type !== 'message')
       return settlementOf(await this.conversations.post(id, reserved ? fromDevice(posting) : posting));

@@ -30,6 +30,7 @@ export interface ConversationView {
   readonly group: boolean;
   readonly timezone: string;
   readonly language: string;
+  readonly profile: string | null;
   readonly handoff: Handoff | null;
   readonly pending_approval: ApprovalView | null;
 }
@@ -96,6 +97,7 @@ function view(conversation: Conversation): ConversationView {
     state: turn?.state ?? 'idle',
     group: state.group ?? false,
     ...conversation.locale(),
+    profile: conversation.profile.name ?? null,
     handoff,
     pending_approval: pending && handoff ? approvalView(pending, handoff) : null,
   };

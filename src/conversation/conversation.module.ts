@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
+import { ReplySettings } from '../../config/settings/reply';
+import { ProfilesModule } from '../agent/profiles.module';
 import { AuthorityModule } from '../authority/authority.module';
 import { ReasonerModule } from '../reasoner/reasoner.module';
-import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { Arrivals } from './admission/arrivals';
@@ -24,7 +25,7 @@ import { StateRepair } from './state/repair';
 import { TurnRunner } from './turn/turn-runner';
 
 @Module({
-  imports: [ReflexModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
+  imports: [ProfilesModule, ReasonerModule, AuthorityModule, SkillsModule, StoreModule],
   providers: [
     Arrivals,
     KeptStops,
@@ -43,8 +44,8 @@ import { TurnRunner } from './turn/turn-runner';
     Tapbacks,
     ChannelDirectory,
     StateRepair,
-    ReplyShaper,
+    { provide: ReplyShaper, inject: [ReplySettings], useFactory: (reply: ReplySettings) => new ReplyShaper(reply) },
   ],
-  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ReplyShaper],
+  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ProfilesModule, ReplyShaper],
 })
 export class ConversationModule {}

@@ -1,8 +1,8 @@
-import type { Settings } from '../../config/settings';
+import type { Profile } from '../agent/profile';
+import type { Profiles } from '../agent/profiles';
 import { withoutAuthority } from '../authority/without-authority';
 import type { Decision } from '../reflex';
-import type { MessageEvent, Pace, ReflexEvent } from '../reflex/inputs';
-import type { Phrasebook } from '../reflex/words/phrasebook';
+import { GUEST, type MessageEvent, type Pace, type ReflexEvent } from '../reflex/inputs';
 import { type Clock, sleep } from '../runtime/clock';
 import { isBug } from '../runtime/fault-boundary';
 import { type Log, causeOf } from '../runtime/log';
@@ -14,6 +14,7 @@ import type { EventReader } from './admission/event-reader';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
 import { Speech } from './delivery/speech';
+import { rememberSpeed } from './delivery/speed';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
 import type { Observer } from './log/observer';
 import type { Ownership } from './ownership';
@@ -51,15 +52,15 @@ export class Conversation implements TurnContext {
     readonly storage: StateStorage,
     private readonly observer: Observer,
     private readonly reader: EventReader,
-    private readonly phrasebook: Phrasebook,
-    private readonly settings: Settings,
+    private readonly profiles: Profiles,
     runner: TurnRunner,
     outbox: OutboxStore,
     stored: StoredState | undefined,
     traits: ChannelTraits | undefined,
   ) {
     const saved = stored && storage.decode(stored);
-    this.state = saved?.state.memory ?? blankState();
+    this.state = saved?.state.memory ?? { ...blankState(), profile: profiles.assign(id) };
+    const { settings } = (observer.profile = this.profile);
     this.history = new History(saved?.history ?? []);
     this.journal = new Journal(clock, this.commit.bind(this), this.fail.bind(this));
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.state.reflex, this.onTimer.bind(this));
@@ -70,7 +71,11 @@ export class Conversation implements TurnContext {
 
   /** Carries on the stored turn. Not in the constructor, so that the host has a conversation to close if it throws. */
   resume(): void {
-    this.turns.resume(this.clock.now() - this.storage.activeAt > this.settings.turn.timeoutMs);
+    this.turns.resume(this.clock.now() - this.storage.activeAt > this.profile.settings.turn.timeoutMs);
+  }
+
+  get profile(): Profile {
+    return this.profiles.get(this.state.profile);
   }
 
   get turn(): Turn | null {
@@ -85,15 +90,18 @@ export class Conversation implements TurnContext {
   /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
   receive(inbound: InboundEvent, event: ReflexEvent, message?: MessageEvent): () => Acknowledgement {
     return withoutAuthority(() => {
+      // The profile that an event names already decides the reaction to that event.
+      this.lane.configure(this.profiles.get(inbound.profile ?? this.state.profile).settings);
       const decision = this.lane.step(event);
       const { receipt, turnId } = decision;
       if (!receipt) throw new Error('Every event gets a receipt');
       const taken = receipt.disposition === 'accepted' || receipt.disposition === 'coalesced';
       if (taken) this.remember(inbound);
+      else this.lane.configure(this.profile.settings);
       const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
       const reports = taken
-        ? this.speech.applyControl(receipt, event, this.settings.turn.pauseTimeoutMs)
+        ? this.speech.applyControl(receipt, event, this.profile.settings.turn.pauseTimeoutMs)
         : [];
       // A device's pause with no turn open gets no reaction, or a reflex key could text anyone on the channel.
       const mute = this.speech.outbox && event.type === 'pause' && event.device && turnId === null;
@@ -128,7 +136,7 @@ export class Conversation implements TurnContext {
 
   medium(pace: Pace): 'text' | 'speech' {
     if (pace === 'delivered') return 'speech';
-    return this.state.medium ?? this.speech.outbox?.traits.medium ?? this.settings.agent.medium;
+    return this.state.medium ?? this.speech.outbox?.traits.medium ?? this.profile.settings.agent.medium;
   }
 
   keepLoadedUntil(late: Promise<unknown>): void {
@@ -158,8 +166,9 @@ export class Conversation implements TurnContext {
     if (turnId === null || !receipt?.actions.includes('forward_to_reasoner')) return;
     this.observer.forwarded(turnId, message.pace, row.at);
     const pending = turn?.approvals.pending;
+    if (turn && !pending && receipt.disposition === 'accepted') this.observer.interrupted('steer');
     if (!pending) return turn?.hear();
-    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.locale().language);
+    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state);
     turn.hear({ meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) });
     if (pending.state === 'pending') this.speech.askAgain(pending, meaning === 'yes', row);
   }
@@ -171,7 +180,7 @@ export class Conversation implements TurnContext {
   }
 
   private react({ reaction, turnId }: Decision): Acknowledgement['reflex'] {
-    const text = reaction && this.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
+    const text = reaction && this.profile.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
     if (!text) return null;
     if (turnId)
       this.state.reflexSaid = [...this.state.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);
@@ -184,6 +193,9 @@ export class Conversation implements TurnContext {
     state.timezone = inbound.timezone ?? state.timezone;
     state.language = inbound.language ?? state.language;
     if (inbound.type === 'message') state.medium = inbound.medium;
+    state.profile = inbound.profile ?? state.profile;
+    this.observer.profile = this.profile;
+    if (inbound.speed) rememberSpeed(state, inbound.speaker ?? GUEST, inbound.speed);
     if (inbound.type !== 'delivered') return;
     this.history.markHeard(inbound.bubbleId);
     this.turn?.reply?.confirm(inbound.bubbleId);

@@ -1,5 +1,6 @@
 import type { Receipt } from '../reflex';
 import type { Attachment, ControlEvent, Pace } from '../reflex/inputs';
+import type { Speed } from './delivery/speed';
 
 /** An event on its way in, from whichever transport. */
 export type InboundEvent =
@@ -37,6 +38,9 @@ interface Common {
   readonly group?: boolean;
   readonly timezone?: string;
   readonly language?: string;
+  /** One that `Profiles` has. */
+  readonly profile?: string;
+  readonly speed?: Speed;
   /** Set on a stop that got a 503 at that time, and is now being sent again by the instance that took it. */
   readonly keptSince?: number;
 }

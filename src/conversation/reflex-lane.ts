@@ -10,37 +10,37 @@ export class ReflexLane {
   readonly controller: ReflexController;
   private readonly alarm: Alarm;
   private stopped = false;
-  /** Logged with the first input, so that a load for housekeeping adds nothing to the log. */
-  private unloggedLimits: ReflexLimits | undefined;
+  /** The controller reads these at each step. */
+  private readonly limits: ReflexLimits;
+  /** They are logged with the next input, so that a load for housekeeping adds nothing to the log. */
+  private limitsLogged = false;
 
   constructor(
-    { reflex, turn }: Settings,
+    private settings: Settings,
     private readonly clock: Clock,
     private readonly journal: Journal,
     saved: ReflexState | undefined,
     onTimer: (decision: Decision) => void,
   ) {
-    const { queueDepth, fillerAfterMs, progressEveryMs, reactions } = reflex;
-    const { pauseTimeoutMs, falseInterruptMs } = turn;
-    const limits: ReflexLimits = {
-      queueDepth,
-      fillerAfterMs,
-      progressEveryMs,
-      reactions,
-      pauseTimeoutMs,
-      falseInterruptMs,
-    };
-    this.controller = new ReflexController(limits, saved);
+    this.limits = limitsOf(settings);
+    this.controller = new ReflexController(this.limits, saved);
     this.alarm = new Alarm(clock, () => onTimer(this.step({ type: 'timer' })));
-    this.unloggedLimits = limits;
+  }
+
+  /** For a change of profile. */
+  configure(settings: Settings): void {
+    if (settings === this.settings) return;
+    this.settings = settings;
+    Object.assign(this.limits, limitsOf(settings));
+    this.limitsLogged = false;
   }
 
   /** Turns call this too, so it drops their authority first: nothing in the reflex lane may run a skill. */
   step(input: ReflexInput): Decision {
     return withoutAuthority(() => {
       const now = this.clock.now();
-      if (this.unloggedLimits) this.journal.note({ type: 'limits', limits: this.unloggedLimits }, now);
-      this.unloggedLimits = undefined;
+      if (!this.limitsLogged) this.journal.note({ type: 'limits', limits: this.limits }, now);
+      this.limitsLogged = true;
       this.journal.note(input, now);
       const decision = this.controller.step(input, now);
       if (!this.stopped) this.alarm.set(decision.wakeAt);
@@ -52,4 +52,10 @@ export class ReflexLane {
     this.stopped = true;
     this.alarm.set(null);
   }
+}
+
+function limitsOf({ reflex, turn }: Settings): ReflexLimits {
+  const { queueDepth, fillerAfterMs, progressEveryMs, reactions } = reflex;
+  const { pauseTimeoutMs, falseInterruptMs } = turn;
+  return { queueDepth, fillerAfterMs, progressEveryMs, reactions, pauseTimeoutMs, falseInterruptMs };
 }

@@ -2,6 +2,7 @@ import { Body, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/co
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiHeader, ApiParam, getSchemaPath } from '@nestjs/swagger';
 import { ServerSettings } from '../../config/settings/server';
+import { Profiles } from '../agent/profiles';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
@@ -38,6 +39,7 @@ export class ConversationsController {
     private readonly channels: ChannelDirectory,
     private readonly reader: LogReader,
     private readonly settings: ServerSettings,
+    private readonly profiles: Profiles,
     private readonly http: HttpAdapterHost,
   ) {}
 
@@ -58,7 +60,7 @@ export class ConversationsController {
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) response: PlatformResponse,
   ): Promise<AcknowledgementDto> {
-    const event = toInboundEvent(body, this.settings.maxTextChars);
+    const event = toInboundEvent(body, this.settings.maxTextChars, this.profiles);
     if (event.type === 'message') refuseReserved(this.channels, id, caller);
     const outsider = caller.role === 'reflex' || (this.channels.isReserved(id) && caller.role !== 'admin');
     const result = await this.conversations.post(id, outsider ? fromDevice(event) : event);

@@ -51,6 +51,7 @@ export class ConversationDto implements ConversationView {
   @ApiProperty() group!: boolean;
   @ApiProperty({ example: 'Europe/Oslo' }) timezone!: string;
   @ApiProperty({ example: 'en' }) language!: string;
+  @ApiProperty({ type: String, nullable: true }) profile!: string | null;
   @ApiAnyObject({ nullable: true, description: DIAGNOSTIC })
   handoff!: ConversationView['handoff'];
   @ApiProperty({ type: ApprovalDto, nullable: true }) pending_approval!: ApprovalDto | null;

@@ -1,4 +1,6 @@
 import { isLanguageTag, isTimeZone } from '../../config/locale';
+import type { Profiles } from '../agent/profiles';
+import { SPEEDS, type Speed } from '../conversation/delivery/speed';
 import type { InboundEvent } from '../conversation/inbound-event';
 import { ATTACHMENT_KINDS, type Attachment, CONTROL_TYPES, PACES, type Pace } from '../reflex/inputs';
 import { invalid } from './problem';
@@ -59,12 +61,16 @@ export class EventDto {
   @OptionalField(BOOLEAN, 'Remembered for the conversation.') group?: boolean;
   @OptionalField(TIME_ZONE, 'An IANA zone. Remembered for the conversation.') timezone?: string;
   @OptionalField(LANGUAGE, 'A BCP 47 tag. Remembered for the conversation.') language?: string;
+  @OptionalField(NAME, 'One of PROFILES. Remembered for the conversation.') profile?: string;
+  @OptionalField(oneOf(SPEEDS), "Scales this speaker's delays between bubbles. Remembered.") speed?: Speed;
   @OptionalField(oneOf(PACES), "How the turn's bubbles are timed. `timed` by default.") pace?: Pace;
   @OptionalField(NAME, 'Required for `delivered`.') bubble_id?: string;
 }
 
 /** Applies the rules that depend on the event's type. @throws Problem naming the field. */
-export function toInboundEvent(dto: EventDto, maxTextChars: number): InboundEvent {
+export function toInboundEvent(dto: EventDto, maxTextChars: number, profiles: Pick<Profiles, 'has'>): InboundEvent {
+  if (dto.profile !== undefined && !profiles.has(dto.profile))
+    throw invalid({ field: 'profile', detail: 'profile must be the name of a profile in PROFILES' });
   const { type, text, reply_to, attachments, speaker_name, pace, bubble_id, ...common } = dto;
   switch (type) {
     case 'message': {

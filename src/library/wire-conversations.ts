@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { STATUS_CODES } from 'node:http';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
+import { Profiles } from '../agent/profiles';
 import { TwospeedError } from '../client/error';
 import type { Acknowledgement, EventPage, LogEvent, NewEvent } from '../client/wire';
 import { Conversations as Core } from '../conversation/conversations';
@@ -24,13 +25,15 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   readonly #core: Core;
   readonly #feed: LogFeed;
   readonly #settings: ServerSettings;
+  readonly #profiles: Profiles;
   readonly #closing = new AbortController();
   #started = false;
 
-  constructor(core: Core, feed: LogFeed, settings: ServerSettings) {
+  constructor(core: Core, feed: LogFeed, settings: ServerSettings, profiles: Profiles) {
     this.#core = core;
     this.#feed = feed;
     this.#settings = settings;
+    this.#profiles = profiles;
     setMaxListeners(0, this.#closing.signal);
   }
 
@@ -38,7 +41,8 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     return asOnTheWire(async () => {
       if (!this.#started) throw new Problem(503, 'twospeed starts after onModuleInit. Post later than that.');
       checkConversationId(id);
-      const inbound = toInboundEvent(validateDto(EventDto, copyOf(event)), this.#settings.maxTextChars);
+      const dto = validateDto(EventDto, copyOf(event));
+      const inbound = toInboundEvent(dto, this.#settings.maxTextChars, this.#profiles);
       const answer = acknowledgementOf(await this.#core.post(id, inbound));
       if (answer instanceof Problem) throw answer;
       return answer;

@@ -6,7 +6,7 @@ import { ReflexSettings } from '../../config/settings/reflex';
 import { MessageReader } from './words/message-reader';
 import { Phrasebook } from './words/phrasebook';
 
-const PACKS = Symbol('Packs');
+export const PACKS = Symbol('Packs');
 
 /** The only file of the reflex lane that knows of Nest or reads configuration. */
 @Module({
@@ -20,6 +20,6 @@ const PACKS = Symbol('Packs');
         new MessageReader(packs, agent.name, reflex),
     },
   ],
-  exports: [MessageReader, Phrasebook],
+  exports: [PACKS, MessageReader, Phrasebook],
 })
 export class ReflexModule {}

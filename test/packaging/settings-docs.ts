@@ -10,6 +10,7 @@ const TITLES: Record<keyof Settings, string> = {
   keys: 'Keys',
   model: 'Model',
   agent: 'The agent',
+  profiles: 'Profiles',
   skills: 'Skills and policy',
   reflex: 'Reflex lane',
   turn: 'Turns',
@@ -39,6 +40,7 @@ Within double quotes, \`\\n\` is a new line and \`\\"\` a quote, except in a Win
 that cannot be read stops the start, with its number.
 
 Names that end in \`_MS\` take milliseconds. Booleans are true/false, 1/0, yes/no or on/off, in any case.
+A [profile](profiles.md) may override the settings marked †.
 `;
 
 function sections() {
@@ -66,7 +68,7 @@ function manualPage() {
     const rows = settings.map((setting) => {
       const allowed = allowedOf(setting);
       const meaning = meaningOf(setting).replaceAll('|', '\\|') + (allowed && ` _Takes ${cell(allowed)}._`);
-      return `| \`${setting.names[0]}\` | ${setting.initial && `\`${setting.initial}\``} | ${meaning} |`;
+      return `| \`${setting.names[0]}\`${setting.perProfile ? ' †' : ''} | ${setting.initial && `\`${setting.initial}\``} | ${meaning} |`;
     });
     // Aligned columns would make every line as long as the longest.
     const head = '<!-- prettier-ignore -->\n| Variable | Default | Meaning |\n| --- | --- | --- |';

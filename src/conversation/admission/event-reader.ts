@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../../config/settings';
-import { AnswerReader } from '../../authority/read-answer';
+import { Profiles } from '../../agent/profiles';
+import { answerReaderOf } from '../../authority/read-answer';
 import type { SpokenAnswer } from '../../authority/turn-approvals';
 import { GUEST, type MessageEvent, type ReflexEvent } from '../../reflex/inputs';
-import { MessageReader } from '../../reflex/words/message-reader';
 import type { ConversationState } from '../state/conversation-state';
 import type { InboundEvent } from '../inbound-event';
 import type { TurnContext } from '../turn/turn-context';
@@ -18,19 +17,15 @@ export interface ReadEvent {
 /** The words that a tapback quotes are ours, and say nothing of what the person wants. */
 const TAPBACK = { control: 'message', tone: 'neutral', agrees: true, named: false } as const;
 
-/** Reads an inbound event's words, in its conversation's language. */
+/** Reads an inbound event's words, in its conversation's language and profile. */
 @Injectable()
 export class EventReader {
   private readonly hostTimezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly messages: MessageReader,
-    private readonly answers: AnswerReader,
-  ) {}
+  constructor(private readonly profiles: Profiles) {}
 
   locale(state: ConversationState): { timezone: string; language: string } {
-    const { agent } = this.settings;
+    const { agent } = this.profiles.get(state.profile).settings;
     const { timezone = agent.timezone ?? this.hostTimezone, language = agent.language } = state;
     return { timezone, language };
   }
@@ -40,11 +35,12 @@ export class EventReader {
     if (inbound.type === 'delivered') return { type: 'delivered', speaker, seq };
     if (inbound.type !== 'message') return { type: inbound.type, speaker, seq, device: inbound.device };
     const { id = randomUUID(), text, speakerName, pace, replyTo, attachments, group = state.group } = inbound;
-    const words = this.messages.read(text, inbound.language ?? this.locale(state).language);
+    const { reader, settings } = this.profiles.get(inbound.profile ?? state.profile);
+    const words = reader.read(text, inbound.language ?? state.language ?? settings.agent.language);
     // An "ok" that comes with a file is more than a nod.
     const reading =
       attachments && words.control === 'backchannel' ? { ...words, control: 'message' as const } : words;
-    const needsMention = group && !inbound.addressed && this.settings.agent.groupReply === 'mention';
+    const needsMention = group && !inbound.addressed && settings.agent.groupReply === 'mention';
     return {
       type: 'message',
       id,
@@ -61,8 +57,8 @@ export class EventReader {
   }
 
   /** Authority's own reading of a text that came while an approval was pending. */
-  answerIn({ text, reading }: MessageEvent, language: string): SpokenAnswer['meaning'] {
-    const answer = this.answers.read(text, language);
+  answerIn({ text, reading }: MessageEvent, state: ConversationState): SpokenAnswer['meaning'] {
+    const answer = answerReaderOf(this.profiles.get(state.profile)).read(text, this.locale(state).language);
     const listening = reading.control === 'backchannel' || reading.control === 'resume';
     return answer === 'other' && listening ? 'noise' : answer;
   }

@@ -3,6 +3,7 @@ import type { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
 import type { Outbox } from './outbox';
 import type { Collected, Collection, NextBubble, SendResult } from './outgoing';
+import { speedOf } from './speed';
 
 /** What a channel's side asks of a conversation's outbox, from any instance. `cursor` is the bubble's. */
 export type OutboxCommand =
@@ -65,6 +66,8 @@ async function collect(
   const about = {
     group: conversation.state.group ?? false,
     asks: Boolean(conversation.turn?.approvals.pending),
+    profile: conversation.profile.name,
+    speed: answers?.speaker === undefined ? undefined : speedOf(conversation.state, answers.speaker),
   };
   if (kept !== undefined) {
     const texts = parseStored(kept);

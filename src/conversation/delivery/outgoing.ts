@@ -1,5 +1,6 @@
 import type { Pace } from '../../reflex/inputs';
 import type { BubbleKind } from '../log/log-events';
+import type { Speed } from './speed';
 
 // What a channel and the outbox tell each other.
 
@@ -55,7 +56,7 @@ export interface Collection {
   readonly showsWithinMs?: number;
   readonly takesNone?: boolean;
   /** The message that it answers. A repeat of that `id` gets the same texts. */
-  readonly answers?: { readonly id?: string; readonly cursor: number };
+  readonly answers?: { readonly id?: string; readonly speaker?: string; readonly cursor: number };
 }
 
 export interface Collected {
@@ -64,6 +65,9 @@ export interface Collected {
   /** An approval is pending, so its question may be among them. */
   readonly asks: boolean;
   readonly repeat?: boolean;
+  /** What the texts are to be timed by: the conversation's profile, and the speed of the one who is answered. */
+  readonly profile?: string;
+  readonly speed?: Speed;
 }
 
 export function sendTimeoutOf({ sendTimeoutMs = 30_000 }: ChannelTraits): number {

@@ -1,14 +1,17 @@
+import type { Profile } from '../../agent/profile';
 import type { Pace } from '../../reflex/inputs';
 import type { Log } from '../../runtime/log';
-import type { Metrics } from '../../runtime/metrics';
+import { type Interruption, type Metrics, profileLabel } from '../../runtime/metrics';
 import type { EventRow } from '../../store/conversation-store';
 import type { LogEvent } from './log-events';
-import type { ReplyShaper } from '../delivery/bubbles/reply-shape';
+import { shaperOf } from '../delivery/bubbles/reply-shape';
 
 type Fields<Type> = Omit<Extract<LogEvent, { type: Type }>, 'type'>;
 
 interface Watched {
   readonly since: number;
+  /** The conversation's, at the turn's first message. */
+  readonly profile: Profile;
   pace: Pace;
   /** It was on hold or asked for an approval, so its times would measure a person. */
   waited: boolean;
@@ -20,17 +23,22 @@ export class Observer {
   /** Open turns, which the reflex lane's queue bounds. One that was carried over a restart is not timed. */
   private readonly turns = new Map<string, Watched>();
 
+  /** @param profile the conversation keeps it up to date. */
   constructor(
     private readonly metrics: Metrics,
-    private readonly shaper: ReplyShaper,
+    public profile: Profile,
     private readonly log: Log,
   ) {}
 
   /** A message has started or joined the turn. */
   forwarded(turnId: string, pace: Pace | undefined, at: number): void {
-    const turn = this.turns.get(turnId) ?? { since: at, pace: 'timed', waited: false };
+    const turn = this.turns.get(turnId) ?? { since: at, profile: this.profile, pace: 'timed', waited: false };
     turn.pace = pace ?? turn.pace;
     this.turns.set(turnId, turn);
+  }
+
+  interrupted(kind: Interruption): void {
+    this.metrics.interruptions.inc({ kind, ...profileLabel(this.profile.name) });
   }
 
   committed(rows: readonly EventRow[]): void {
@@ -41,22 +49,25 @@ export class Observer {
     }
   }
 
-  private receipt({ receipt: { disposition, cancelled_work_units } }: Fields<'receipt'>): void {
+  private receipt({ receipt }: Fields<'receipt'>): void {
+    const { event, read_as, disposition, actions, cancelled_work_units } = receipt;
     const { receipts, cancelledWork } = this.metrics;
     receipts.inc({ disposition });
     if (cancelled_work_units > 0) cancelledWork.inc(cancelled_work_units);
+    if (event === 'timer' || disposition !== 'accepted') return;
+    if (actions.includes('request_cancel')) this.interrupted('cancel');
+    if (actions.includes('pause_output')) this.interrupted(read_as === 'pause' ? 'pause' : 'interrupt');
   }
 
   private bubble({ kind, turn_id, text }: Fields<'bubble'>, at: number): void {
     const turn = kind === 'reply' && turn_id !== null && this.turns.get(turn_id);
     if (!turn) return;
-    const { metrics, shaper } = this;
     const ms = Math.max(0, at - turn.since);
-    if (!turn.reply && !turn.waited) metrics.firstBubble.observe(ms / 1000);
+    if (!turn.reply && !turn.waited) this.metrics.firstBubble.observe(profileLabel(turn.profile.name), ms / 1000);
     turn.reply ??= {
       firstMs: ms,
       lastMs: ms,
-      opener: turn.pace === 'timed' && shaper.isOpener(text),
+      opener: turn.pace === 'timed' && shaperOf(turn.profile).isOpener(text),
       bubbles: 0,
     };
     turn.reply.lastMs = ms;
@@ -71,17 +82,19 @@ export class Observer {
       return;
     }
     this.turns.delete(turn_id);
-    this.metrics.turns.inc({ state });
+    const profile = profileLabel((turn ?? this).profile.name);
+    this.metrics.turns.inc({ state, ...profile });
     if (turn && state === 'completed') this.answered(turn);
     const times = { ms: turn && at - turn.since, first_bubble_ms: turn?.reply?.firstMs };
-    this.log.info({ turn: turn_id, state, ...times }, 'A turn ended');
+    this.log.info({ turn: turn_id, state, ...profile, ...times }, 'A turn ended');
   }
 
-  private answered({ reply, waited, pace }: Watched): void {
+  private answered({ reply, waited, pace, profile }: Watched): void {
     if (!reply) return;
     const { lastBubble, replies } = this.metrics;
-    if (!waited) lastBubble.observe(reply.lastMs / 1000);
+    const label = profileLabel(profile.name);
+    if (!waited) lastBubble.observe(label, reply.lastMs / 1000);
     const several = reply.opener ? 'burst' : 'together';
-    if (pace === 'timed') replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several });
+    if (pace === 'timed') replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several, ...label });
   }
 }

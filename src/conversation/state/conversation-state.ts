@@ -2,6 +2,7 @@ import type { Approval } from '../../authority/turn-approvals';
 import type { Call, HistoryEntry, Shortfall } from '../../reasoner/deliberation';
 import type { Pace } from '../../reflex/inputs';
 import type { ReflexState } from '../../reflex/state';
+import type { Speed } from '../delivery/speed';
 import type { OpenTurnState } from '../log/log-events';
 import type { StopFailure } from '../turn/reports';
 import type { TurnUsage } from '../turn/usage';
@@ -30,6 +31,10 @@ export interface ConversationState {
   group?: boolean;
   timezone?: string;
   language?: string;
+  /** It may have left `PROFILES` since. */
+  profile?: string;
+  /** Of those whose speed is not `normal`. */
+  speeds?: { speaker: string; speed: Speed }[];
   /** As the latest message asked, if it did. */
   medium?: 'text' | 'speech';
   bubblesSent: number;

@@ -13,6 +13,7 @@ import {
   withFields,
 } from '../../runtime/shape';
 import { MAX_STORED_LEVELS } from '../../runtime/stored-json';
+import { SPEEDS } from '../delivery/speed';
 import { FAILURE_CAUSES } from '../log/log-events';
 import type { Saved } from './conversation-state';
 
@@ -26,6 +27,8 @@ export const STATE_FIELDS = {
   group: optional(FLAG),
   timezone: optional(TEXT),
   language: optional(TEXT),
+  profile: optional(TEXT),
+  speeds: optional(listOf(withFields({ speaker: TEXT, speed: among(...SPEEDS) }))),
   medium: optional(among('text', 'speech')),
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),

@@ -13,6 +13,7 @@ export function capabilityOf(turn: Turn): Capability {
     plan: () => turn.plan,
     conversationId: context.id,
     held,
+    profile: () => context.profile,
     locale: () => context.locale(),
     released: (plan) => changes.until(() => plan.signal.aborted || !held()),
     inDoubt: (fingerprint) => context.state.inDoubt.includes(fingerprint),

@@ -1,3 +1,4 @@
+import type { Profile } from '../../agent/profile';
 import type { Pace } from '../../reflex/inputs';
 import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
@@ -16,6 +17,8 @@ export interface TurnContext {
   readonly log: Log;
   readonly ownership: Ownership;
   readonly state: ConversationState;
+  /** It can change while a turn is open. */
+  readonly profile: Profile;
   readonly history: History;
   readonly journal: Journal;
   readonly lane: ReflexLane;

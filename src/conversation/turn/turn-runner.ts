@@ -1,5 +1,4 @@
 import { Inject, Injectable, Optional } from '@nestjs/common';
-import { Settings } from '../../../config/settings';
 import { Authority } from '../../authority/authority';
 import type { Capability } from '../../authority/capability';
 import { deliberate } from '../../authority/deliberate';
@@ -9,7 +8,6 @@ import { sleep, within } from '../../runtime/clock';
 import { logAs } from '../../runtime/log';
 import { Metrics } from '../../runtime/metrics';
 import { SkillsRegistry } from '../../skills/skills-registry';
-import { ReplyShaper } from '../delivery/bubbles/reply-shape';
 import type { ClosedTurnState, FailureCause } from '../log/log-events';
 import type { SavedTurn } from '../state/conversation-state';
 import { briefOf } from './brief';
@@ -28,9 +26,7 @@ type OnEnd = (cause?: FailureCause) => void;
 @Injectable()
 export class TurnRunner {
   constructor(
-    private readonly settings: Settings,
     private readonly metrics: Metrics,
-    private readonly shaper: ReplyShaper,
     private readonly skills: SkillsRegistry,
     private readonly authority: Authority,
     private readonly reasoner: Reasoner,
@@ -38,7 +34,7 @@ export class TurnRunner {
   ) {}
 
   create(context: TurnContext, handoff: Handoff, saved: SavedTurn | null): Turn {
-    return new Turn(context, handoff, saved, this.settings, this.metrics, this.shaper, this.skills);
+    return new Turn(context, handoff, saved, this.metrics, this.skills);
   }
 
   start(turn: Turn, reloaded: boolean, onEnd: OnEnd): void {

@@ -1,4 +1,3 @@
-import type { Settings } from '../../../config/settings';
 import type { Plan } from '../../authority/capability';
 import { type Approval, type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
 import type { Handoff } from '../../reflex';
@@ -7,8 +6,9 @@ import { ABORT_REASON } from '../../runtime/abort-with';
 import { Changes } from '../../runtime/changes';
 import type { Metrics } from '../../runtime/metrics';
 import type { SkillsRegistry } from '../../skills/skills-registry';
-import type { ReplyShaper } from '../delivery/bubbles/reply-shape';
+import { shaperOf } from '../delivery/bubbles/reply-shape';
 import { PacedReply, type ReplyHost } from '../delivery/paced-reply';
+import { speedOf } from '../delivery/speed';
 import type { ClosedTurnState, OpenTurnState } from '../log/log-events';
 import type { SavedReply, SavedTurn } from '../state/conversation-state';
 import { approvalView } from './approval-view';
@@ -45,13 +45,11 @@ export class Turn {
     readonly context: TurnContext,
     public handoff: Handoff,
     saved: SavedTurn | null,
-    private readonly settings: Settings,
     private readonly metrics: Metrics,
-    private readonly shaper: ReplyShaper,
     skills: SkillsRegistry,
   ) {
     const { clock } = context;
-    const { timeoutMs } = settings.turn;
+    const { timeoutMs } = context.profile.settings.turn;
     this.id = handoff.turn_id;
     this.state = saved?.state ?? null;
     this.usage = saved?.usage ?? NO_USAGE;
@@ -189,7 +187,7 @@ export class Turn {
   }
 
   private openReply(saved: SavedReply): PacedReply {
-    const { clock, lane, speech } = this.context;
+    const { clock, lane, speech, profile, state } = this.context;
     const { id, recovery, changes } = this;
     const host: ReplyHost = {
       held: () => recovery.holdsBubbles || lane.controller.held,
@@ -200,6 +198,7 @@ export class Turn {
       release: (text, how) => speech.say('reply', text, id, how),
       changed: () => changes.notify(),
     };
-    return new PacedReply(clock, this.shaper, this.settings, host, saved);
+    const shaper = shaperOf(profile, speedOf(state, this.handoff.speaker));
+    return new PacedReply(clock, shaper, profile.settings, host, saved);
   }
 }

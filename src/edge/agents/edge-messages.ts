@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { AgentSettings } from '../../../config/settings/agent';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { ServerSettings } from '../../../config/settings/server';
+import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
 import { type PostResult, STORAGE_FAILED } from '../../conversation/inbound-event';
 import { CANNOT_OPEN, SORRY } from '../../reasoner/plain-answer';
-import { MessageReader } from '../../reflex/words/message-reader';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { shorten } from '../../runtime/shorten';
@@ -43,21 +42,20 @@ export class EdgeMessages {
     private readonly sockets: AgentSockets,
     private readonly responder: Responder,
     private readonly paths: ReplyPaths,
-    private readonly reader: MessageReader,
+    private readonly profiles: Profiles,
     private readonly settings: EdgeSettings,
     private readonly server: ServerSettings,
-    private readonly agent: AgentSettings,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   /** @throws Problem with status 503 if the message was not stored: the one error after which agents try again. */
   async receive(message: EdgeMessage, exchange: HttpExchange): Promise<EdgeResponse> {
-    const { response, path, reason } =
+    const { response, ...route } =
       message.text.trim() || message.attachments
         ? await this.serve(message, exchange).finally(() => this.open.delete(message))
         : silence('silent', 'the message has no text');
-    this.paths.record(message.conversationId, path, reason);
+    this.paths.record(message.conversationId, route);
     return response;
   }
 
@@ -88,8 +86,9 @@ export class EdgeMessages {
   }
 
   private async post(message: EdgeMessage): Promise<PostResult> {
-    const { conversationId, agentId, id, speaker, text, group, attachments } = message;
-    const common = { type: 'message', id, speaker, text, group, attachments } as const;
+    const { conversationId, agentId, id, speaker, text, group, attachments, persona } = message;
+    const profile = persona !== undefined && this.profiles.has(persona) ? persona : undefined;
+    const common = { type: 'message', id, speaker, text, group, attachments, profile } as const;
     const { maxTextChars } = this.server;
     if (longerThan(text, maxTextChars)) {
       const notice = `That message is too long for me. Please send it in parts of at most ${maxTextChars} characters.`;
@@ -106,7 +105,8 @@ export class EdgeMessages {
         unreadable: { notice: CANNOT_OPEN, once: true },
       });
     // A stop needs no pace, so it does not wait for the database to say whether there is a socket.
-    const saysStop = this.reader.read(text, this.agent.language).control === 'cancel';
+    const { reader, settings } = this.profiles.get(profile);
+    const saysStop = reader.read(text, settings.agent.language).control === 'cancel';
     const pace = !saysStop && (await this.sockets.has(agentId)) ? 'timed' : 'together';
     return this.conversations.post(conversationId, { ...common, pace, mayBeEcho: true });
   }

@@ -25,6 +25,7 @@ const UNCHECKED_LIST: Rule = {
   valid: () => true,
   schema: { type: 'array', items: ANY_OBJECT },
 };
+const UNCHECKED_TEXT: Rule = { ...UNCHECKED_LIST, schema: { type: 'string' } };
 
 export class EdgeMessageDto {
   @OptionalField(THREAD_ID, { example: 'ana' }) chat_guid?: string;
@@ -36,6 +37,7 @@ export class EdgeMessageDto {
   @OptionalField(TIME, 'The older name of `timestamp`.') original_timestamp?: string | number;
   @OptionalField(STRING, '`group` for a group.') mode?: string;
   @OptionalField(BOOLEAN, 'The older form of `mode`.') is_group?: boolean;
+  @OptionalField(UNCHECKED_TEXT, 'Selects the profile of that name, if there is one.') persona_id?: unknown;
   @OptionalField(UNCHECKED_LIST, 'Each with `mime_type` and `is_photo`.') attachments?: unknown;
 }
 
@@ -48,6 +50,7 @@ export interface EdgeMessage {
   readonly text: string;
   readonly group: boolean | undefined;
   readonly attachments: readonly Attachment[] | undefined;
+  readonly persona: string | undefined;
 }
 
 /** @throws Problem naming the field. */
@@ -75,7 +78,8 @@ export function readMessage(agentId: string, fields: EdgeMessageDto): EdgeMessag
   // Photos that are sent together have the same time and no text.
   const id = time === '' ? undefined : fingerprint([speaker, time, given, ...(text.trim() ? [] : listed)]);
   const group = fields.mode === undefined ? fields.is_group : fields.mode === 'group';
-  return { agentId, conversationId, id, speaker, text, group, attachments };
+  const persona = typeof fields.persona_id === 'string' ? fields.persona_id : undefined;
+  return { agentId, conversationId, id, speaker, text, group, attachments, persona };
 }
 
 function attachmentOf(listed: unknown): Attachment {

@@ -1,9 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { ReplyShape } from '../../conversation/delivery/bubbles/reply-shape';
 import { Log } from '../../runtime/log';
-import { Metrics } from '../../runtime/metrics';
+import { Metrics, profileLabel } from '../../runtime/metrics';
 
 export type ReplyPath = ReplyShape['path'] | 'socket' | 'holding' | 'repeat' | 'apology';
+
+export interface ReplyRoute {
+  readonly path: ReplyPath;
+  readonly reason: string;
+  readonly profile?: string;
+}
 
 /** Replies over an agent's socket are not among these: they are timed turns. */
 const COUNTED: readonly ReplyPath[] = ['burst', 'together', 'single'];
@@ -14,12 +20,10 @@ export class ReplyPaths {
   constructor(
     private readonly log: Log,
     private readonly metrics: Metrics,
-  ) {
-    for (const path of COUNTED) metrics.replies.inc({ via: 'edge_request', path }, 0);
-  }
+  ) {}
 
-  record(conversation: string, path: ReplyPath, reason: string): void {
-    if (COUNTED.includes(path)) this.metrics.replies.inc({ via: 'edge_request', path });
+  record(conversation: string, { path, reason, profile }: ReplyRoute): void {
+    if (COUNTED.includes(path)) this.metrics.replies.inc({ via: 'edge_request', path, ...profileLabel(profile) });
     this.log.info({ conversation, path }, 'An edge request was answered');
     this.log.debug({ conversation, path, reason }, 'Why an edge request took its path');
   }

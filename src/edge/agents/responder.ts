@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
+import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
-import { ReplyShaper } from '../../conversation/delivery/bubbles/reply-shape';
+import { shaperOf } from '../../conversation/delivery/bubbles/reply-shape';
 import { LogFeed } from '../../conversation/log/log-feed';
 import { Clock } from '../../runtime/clock';
 import { ConversationStore } from '../../store/conversation-store';
@@ -9,15 +10,13 @@ import { OutboxStore } from '../../store/outbox-store';
 import { AgentSockets } from './agent-sockets';
 import { type EdgeResponse, responseOf } from './edge-response';
 import type { Ending, OpenRequest } from './open-request';
-import type { ReplyPath } from './reply-paths';
+import type { ReplyPath, ReplyRoute } from './reply-paths';
 
 /** An erasure, a new socket and the answer to a repeat leave no mark in the log, so they are looked for. */
 const LOOK_AROUND_MS = 1000;
 
-export interface Answer {
+export interface Answer extends ReplyRoute {
   readonly response: EdgeResponse;
-  readonly path: ReplyPath;
-  readonly reason: string;
 }
 
 export function silence(path: ReplyPath, reason: string): Answer {
@@ -33,7 +32,7 @@ export class Responder {
     private readonly feed: LogFeed,
     private readonly store: ConversationStore,
     private readonly outbox: OutboxStore,
-    private readonly shaper: ReplyShaper,
+    private readonly profiles: Profiles,
     private readonly settings: EdgeSettings,
     private readonly clock: Clock,
   ) {}
@@ -61,7 +60,7 @@ export class Responder {
   }
 
   async answer(request: OpenRequest, ending: Ending): Promise<Answer> {
-    const { conversationId, agentId, id } = request.message;
+    const { conversationId, agentId, id, speaker } = request.message;
     const bySocket = await this.sockets.has(agentId);
     const takesNone = bySocket || ending === 'superseded';
     const state = takesNone ? undefined : await this.stateOfTurn(request);
@@ -71,13 +70,13 @@ export class Responder {
       takesNone,
       reactionId: request.acknowledgement.reflex?.bubble_id,
       closingLine: addsHoldingLine ? this.settings.holdingLine : undefined,
-      answers: { id, cursor: request.cursor },
+      answers: { id, speaker, cursor: request.cursor },
     });
     if (!collected) return silence('silent', 'the conversation was erased');
     if ('reason' in collected) throw new Error(`The conversation is unavailable: ${collected.reason}`);
 
-    const { texts, repeat, asks } = collected;
-    const shape = this.shaper.shape(texts);
+    const { texts, repeat, asks, profile, speed } = collected;
+    const shape = shaperOf(this.profiles.get(profile), speed).shape(texts);
     // An agent shows a burst after a delay, in which an "ok" would approve a question that nobody has seen.
     const response = responseOf(
       asks && shape.path === 'burst' ? { ...shape, path: 'together', bubbles: texts } : shape,
@@ -86,7 +85,7 @@ export class Responder {
     if (bySocket) return silence('socket', 'the agent has a socket');
     if (takesNone) return silence('silent', 'a newer request took its place');
     if (addsHoldingLine) return { response, path: 'holding', reason: 'the answer was not ready in time' };
-    return { response, path: shape.path, reason: shape.reason };
+    return { response, path: shape.path, reason: shape.reason, profile };
   }
 
   /** Undefined for a turn that has ended or has yet to start. */

@@ -8,7 +8,7 @@ class OpenDto {
   @OptionalField(BOOLEAN) loud: boolean = true;
 }
 
-const read = (body: unknown) => toInboundEvent(validateDto(EventDto, body), 10);
+const read = (body: unknown) => toInboundEvent(validateDto(EventDto, body), 10, new Set());
 
 function errorsOf(action: () => unknown) {
   try {

@@ -1,5 +1,6 @@
-import { Injectable } from '@nestjs/common';
-import { ReplySettings } from '../../../../config/settings/reply';
+import type { ReplySettings } from '../../../../config/settings/reply';
+import { type Profile, perProfile } from '../../../agent/profile';
+import { DELAY_FACTORS, type Speed } from '../speed';
 import { countCharacters } from './characters';
 import { EmotionalWords } from './emotional-words';
 import { isQuestion } from './question';
@@ -24,11 +25,10 @@ const LONG_BURST_CHARS = 300;
 const EXTRA_MESSAGE_DELAY_MS = 250;
 
 /** Decides whether a reply opens with a short reaction, and how long the rest then waits. */
-@Injectable()
 export class ReplyShaper {
   private readonly emotionalWords: EmotionalWords;
 
-  constructor(private readonly settings: ReplySettings) {
+  constructor(private readonly settings: ReplySettings, private readonly speed: Speed = 'normal') {
     this.emotionalWords = new EmotionalWords(settings.emotionalWords);
   }
 
@@ -40,9 +40,10 @@ export class ReplyShaper {
     const { minBurstDelayMs, defaultBurstDelayMs, maxBurstDelayMs } = this.settings;
     let length = 0;
     for (const bubble of burst) length += countCharacters(bubble, LONG_BURST_CHARS - length);
-    if (length > LONG_BURST_CHARS) return maxBurstDelayMs;
     const base = length < SHORT_BURST_CHARS ? minBurstDelayMs : defaultBurstDelayMs;
-    return Math.min(base + EXTRA_MESSAGE_DELAY_MS * Math.max(0, burst.length - 2), maxBurstDelayMs);
+    const wanted = base + EXTRA_MESSAGE_DELAY_MS * Math.max(0, burst.length - 2);
+    const delayMs = length > LONG_BURST_CHARS ? maxBurstDelayMs : Math.min(wanted, maxBurstDelayMs);
+    return Math.round(delayMs * DELAY_FACTORS[this.speed]);
   }
 
   /** Blank bubbles are left out. */
@@ -80,4 +81,14 @@ export class ReplyShaper {
       because: `${size}, holds no emotional word and is not a question of under ${maxVeryShortLength}`,
     };
   }
+}
+
+const shapersOf = perProfile(({ settings: { reply } }) => ({
+  fast: new ReplyShaper(reply, 'fast'),
+  normal: new ReplyShaper(reply),
+  slow: new ReplyShaper(reply, 'slow'),
+}));
+
+export function shaperOf(profile: Profile, speed: Speed = 'normal'): ReplyShaper {
+  return shapersOf(profile)[speed];
 }

@@ -1,0 +1,25 @@
+import type { Packs } from '../../config/pack';
+import type { Settings } from '../../config/settings';
+import type { MessageReader } from '../reflex/words/message-reader';
+import type { Phrasebook } from '../reflex/words/phrasebook';
+
+/** One agent: the deployment's settings with a profile's overrides, and the words that follow from them. */
+export interface Profile {
+  /** Undefined for the deployment's own settings. */
+  readonly name: string | undefined;
+  /** A section that the profile leaves alone is the deployment's own object. */
+  readonly settings: Settings;
+  readonly packs: Packs;
+  readonly reader: MessageReader;
+  readonly phrasebook: Phrasebook;
+}
+
+/** Makes a value once for each profile, on its first use. */
+export function perProfile<Value>(make: (profile: Profile) => Value): (profile: Profile) => Value {
+  const made = new WeakMap<Profile, Value>();
+  return (profile) => {
+    const value = made.get(profile) ?? make(profile);
+    made.set(profile, value);
+    return value;
+  };
+}

@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import type { Packs } from '../../config/pack';
+import { Settings } from '../../config/settings';
+import { PACKS } from '../reflex/reflex.module';
+import { MessageReader } from '../reflex/words/message-reader';
+import { Phrasebook } from '../reflex/words/phrasebook';
+import { Log } from '../runtime/log';
+import type { Profile } from './profile';
+import { readProfiles } from './read-profiles';
+
+/** The profiles in `PROFILES`, and the split between them. */
+@Injectable()
+export class Profiles {
+  /** The deployment's own settings, for a conversation with no profile. */
+  readonly base: Profile;
+  /** In the file's order. */
+  readonly names: readonly string[];
+  private readonly byName = new Map<string, Profile>();
+  private readonly missed = new Set<string>();
+
+  /** @throws StartError naming each bad entry. */
+  constructor(
+    deployment: Settings,
+    @Inject(PACKS) packs: Packs,
+    reader: MessageReader,
+    phrasebook: Phrasebook,
+    private readonly log: Log,
+  ) {
+    this.base = { name: undefined, settings: deployment, packs, reader, phrasebook };
+    for (const { name, settings, packs: own = packs } of readProfiles(deployment)) {
+      const { agent, reflex } = settings;
+      const readsAlike = reflex === deployment.reflex && agent.name === deployment.agent.name;
+      this.byName.set(name, {
+        name,
+        settings,
+        packs: own,
+        reader: readsAlike ? reader : new MessageReader(own, agent.name, reflex),
+        phrasebook: new Phrasebook(own),
+      });
+    }
+    this.names = [...this.byName.keys()];
+  }
+
+  /** `base`, then the named ones. */
+  get all(): Profile[] {
+    return [this.base, ...this.byName.values()];
+  }
+
+  has(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  /** A stored name may have left the file since. It gets `base` for as long as that lasts. */
+  get(name: string | undefined): Profile {
+    if (name === undefined) return this.base;
+    const profile = this.byName.get(name);
+    if (!profile && !this.missed.has(name)) {
+      this.missed.add(name);
+      this.log.warn({ profile: name }, "This profile is not in PROFILES, so the deployment's settings apply");
+    }
+    return profile ?? this.base;
+  }
+
+  /** What `PROFILE_SPLIT` gives a new conversation: the same on every instance. */
+  assign(conversationId: string): string | undefined {
+    const { split } = this.base.settings.profiles;
+    if (!split) return undefined;
+    let place = createHash('sha256').update(conversationId).digest().readUInt32BE() % 100;
+    return split.find(({ percent }) => (place -= percent) < 0)?.profile;
+  }
+}
