@@ -18,6 +18,9 @@ export interface Channel {
    */
   send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult>;
 
+  /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
+  typing?(conversationId: string, signal: AbortSignal): unknown;
+
   /** For a channel on which not every id with its prefix reaches someone. */
   serves?(conversationId: string): boolean;
 

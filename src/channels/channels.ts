@@ -4,11 +4,13 @@ import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { inDoubt, sendTimeoutOf } from '../conversation/delivery/outgoing';
 import { LogFeed } from '../conversation/log/log-feed';
+import { LogTail } from '../conversation/log/log-tail';
 import { Clock, sleep, within } from '../runtime/clock';
 import { KeyedQueue } from '../runtime/keyed-queue';
 import { Log, causeOf } from '../runtime/log';
 import { OutboxStore } from '../store/outbox-store';
 import type { Channel, OutgoingBubble, SendResult } from './channel';
+import { Typing } from './typing';
 
 /** For each channel. A conversation that finds no room in the queue is found by the next sweep. */
 const LIMITS = { atOnce: 1024, waiting: 10_000, restMs: 0 };
@@ -23,6 +25,7 @@ const SHUTDOWN_GRACE_MS = 1000;
 @Injectable()
 export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly queues = new Map<string, KeyedQueue>();
+  private readonly typing = new Map<string, Typing>();
   /** By conversation: the timer for a bubble that has to wait. */
   private readonly timers = new Map<string, () => void>();
   private readonly stopping = new AbortController();
@@ -33,6 +36,7 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly directory: ChannelDirectory,
     private readonly store: OutboxStore,
     private readonly feed: LogFeed,
+    private readonly tail: LogTail,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
@@ -48,6 +52,8 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
         this.wakeLater(id, STORAGE_RETRY_MS);
       });
     this.queues.set(channel.name, new KeyedQueue(LIMITS, this.clock, this.stopping.signal, job));
+    if (channel.typing)
+      this.typing.set(channel.name, new Typing(channel, this.tail, this.clock, this.stopping.signal));
   }
 
   /** Tries the conversations whose ids begin so, for a peer that has come back. It never rejects. */
@@ -90,7 +96,9 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private wakeOne(id: string): void {
-    this.queues.get(ChannelDirectory.nameIn(id))?.add(id);
+    const name = ChannelDirectory.nameIn(id);
+    this.queues.get(name)?.add(id);
+    this.typing.get(name)?.check(id);
   }
 
   private wakeLater(id: string, delayMs: number): void {
@@ -118,8 +126,9 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     if ('reason' in next) return this.wakeLater(id, STORAGE_RETRY_MS);
 
     const result = await this.send(channel, id, next);
+    if (result.kind === 'shown') this.typing.get(channel.name)?.bubbleSent(id);
     if (result.kind === 'refused' && next.kind !== 'reflex')
-      this.log.warn({ conversation: id, bubble: next.id }, 'A channel could not show a bubble');
+      this.log.warn({ conversation: id, bubble: next.id, cause: result.cause }, 'A channel could not show a bubble');
     // If this is not stored, the outbox treats the send as one that a crash cut off.
     await conversations.outbox(id, { op: 'settle', bubbleId: next.id, cursor: next.cursor, result });
     this.wakeOne(id);

@@ -26,6 +26,9 @@ export interface Channel {
    */
   send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult>;
 
+  /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
+  typing?(conversationId: string, signal: AbortSignal): unknown;
+
   /** Called at shutdown, after the last send. */
   stop?(): unknown;
 }

@@ -36,6 +36,7 @@ const CHANNEL: Requirements = {
   traits: [optional(isRecord), 'an object'],
   send: [FUNCTION, 'a function'],
   start: [optional(FUNCTION), 'a function'],
+  typing: [optional(FUNCTION), 'a function'],
   stop: [optional(FUNCTION), 'a function'],
 };
 
@@ -70,7 +71,8 @@ export class HostChannels implements OnModuleInit, OnApplicationBootstrap, OnMod
       demand(channel, CHANNEL);
       const { name, traits = {} } = channel;
       demand(traits, TRAITS);
-      this.channels.add({ name, traits, send: (...parts) => this.send(channel, ...parts) });
+      const typing = channel.typing?.bind(channel);
+      this.channels.add({ name, traits, typing, send: (...parts) => this.send(channel, ...parts) });
     });
   }
 

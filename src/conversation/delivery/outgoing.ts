@@ -40,8 +40,8 @@ export type SendResult = {
   | { readonly kind: 'unconfirmed' }
   /** It was not shown, and stays first in line. */
   | { readonly kind: 'retry' }
-  /** It will never be shown. */
-  | { readonly kind: 'refused' }
+  /** It will never be shown. `cause` is logged. */
+  | { readonly kind: 'refused'; readonly cause?: string }
 );
 
 /** The next bubble to send, or how long until there may be one. Null if nothing can be sent. */

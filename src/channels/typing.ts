@@ -1,0 +1,46 @@
+import type { LogTail } from '../conversation/log/log-tail';
+import { type Clock, within } from '../runtime/clock';
+import { KeyedQueue } from '../runtime/keyed-queue';
+import { RecentMap } from '../runtime/recent-map';
+import type { Channel } from './channel';
+
+const LIMITS = { atOnce: 64, waiting: 10_000, restMs: 500 };
+/** Messengers show it for five seconds or more. */
+const REPEAT_MS = 4000;
+/** After a bubble, which clears the indicator. A turn that has no more to say ends within this time. */
+const RESUME_MS = 500;
+
+/** Keeps one channel's typing indicator on in each conversation whose turn is working. */
+export class Typing {
+  private readonly queue: KeyedQueue;
+  private readonly notBefore = new RecentMap<string, number>(LIMITS.waiting);
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly tail: LogTail,
+    private readonly clock: Clock,
+    private readonly signal: AbortSignal,
+  ) {
+    // An indicator is a courtesy, so a failure is not worth a retry.
+    this.queue = new KeyedQueue(LIMITS, clock, signal, (id) => this.refresh(id).catch(() => undefined));
+  }
+
+  /** The conversation's log has grown. */
+  check(id: string): void {
+    this.queue.add(id);
+  }
+
+  bubbleSent(id: string): void {
+    this.notBefore.set(id, this.clock.now() + RESUME_MS);
+  }
+
+  private async refresh(id: string): Promise<void> {
+    if (this.channel.connectedSince && this.channel.connectedSince(id) === undefined) return;
+    const [turn] = await this.tail.last(id, ['turn'], 1);
+    if (turn?.state !== 'working') return void this.notBefore.delete(id);
+    this.queue.add(id);
+    if (this.clock.now() < (this.notBefore.get(id) ?? 0)) return;
+    this.notBefore.set(id, this.clock.now() + REPEAT_MS);
+    await within(this.clock, REPEAT_MS, Promise.resolve(this.channel.typing?.(id, this.signal)));
+  }
+}
