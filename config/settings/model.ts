@@ -1,4 +1,14 @@
-import { HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, decimal, integer, oneOf } from '../setting';
+import {
+  HTTP_URL,
+  KEY,
+  ProfileSetting,
+  Setting,
+  TEXT,
+  TIMEOUT_MS,
+  decimal,
+  integer,
+  oneOf,
+} from '../setting';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';
 

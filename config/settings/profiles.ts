@@ -26,6 +26,10 @@ export class ProfileSettings {
   @Setting('PROFILES', TEXT, 'Path of a JSON file of named overrides for other settings.')
   readonly file: string | undefined = undefined;
 
-  @Setting('PROFILE_SPLIT', SHARES, 'Gives each new conversation that names no profile one, by a hash of its id.')
+  @Setting(
+    'PROFILE_SPLIT',
+    SHARES,
+    'Gives each new conversation that names no profile one, by a hash of its id.',
+  )
   readonly split: readonly Share[] | undefined = undefined;
 }

@@ -8,7 +8,11 @@ export class ReflexSettings {
   )
   readonly queueDepth: number = 32;
 
-  @ProfileSetting('REFLEX_FILLER_AFTER_MS', DELAY_MS, 'Silence before a neutral filler, when no reaction was given.')
+  @ProfileSetting(
+    'REFLEX_FILLER_AFTER_MS',
+    DELAY_MS,
+    'Silence before a neutral filler, when no reaction was given.',
+  )
   readonly fillerAfterMs: number = 3000;
 
   @ProfileSetting(
@@ -32,7 +36,11 @@ export class ReflexSettings {
   )
   readonly packs: string | undefined = undefined;
 
-  @ProfileSetting('REFLEX_GOOD_NEWS_THRESHOLD', FRACTION, 'How sure the tone model must be to cheer; 1 never does.')
+  @ProfileSetting(
+    'REFLEX_GOOD_NEWS_THRESHOLD',
+    FRACTION,
+    'How sure the tone model must be to cheer; 1 never does.',
+  )
   readonly goodNewsThreshold: number = 0.4;
 
   @ProfileSetting('REFLEX_BAD_NEWS_THRESHOLD', FRACTION, 'How sure it must be to sympathise; 1 never does.')

@@ -39,7 +39,11 @@ export function readProfiles(deployment: Settings): ProfileEntry[] {
     if (!isObject(overrides)) complain('it must be an object of settings, such as {"PERSONA": "A butler."}');
     const settings = override(deployment, isObject(overrides) ? overrides : {}, complain);
     const { packs } = settings.reflex;
-    return { name, settings, packs: packs === deployment.reflex.packs ? undefined : packsIn(packs, complain) };
+    return {
+      name,
+      settings,
+      packs: packs === deployment.reflex.packs ? undefined : packsIn(packs, complain),
+    };
   });
   for (const { profile } of split) {
     if (!entries.some(({ name }) => name === profile))

@@ -34,7 +34,9 @@ export class AnswerReader {
   }
 }
 
-export const answerReaderOf = perProfile(({ packs, settings }) => new AnswerReader(packs, settings.agent.name));
+export const answerReaderOf = perProfile(
+  ({ packs, settings }) => new AnswerReader(packs, settings.agent.name),
+);
 
 export const answerReaderProvider: FactoryProvider<AnswerReader> = {
   provide: AnswerReader,

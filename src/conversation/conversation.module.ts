@@ -44,7 +44,11 @@ import { TurnRunner } from './turn/turn-runner';
     Tapbacks,
     ChannelDirectory,
     StateRepair,
-    { provide: ReplyShaper, inject: [ReplySettings], useFactory: (reply: ReplySettings) => new ReplyShaper(reply) },
+    {
+      provide: ReplyShaper,
+      inject: [ReplySettings],
+      useFactory: (reply: ReplySettings) => new ReplyShaper(reply),
+    },
   ],
   exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ProfilesModule, ReplyShaper],
 })

@@ -180,7 +180,8 @@ export class Conversation implements TurnContext {
   }
 
   private react({ reaction, turnId }: Decision): Acknowledgement['reflex'] {
-    const text = reaction && this.profile.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
+    const text =
+      reaction && this.profile.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
     if (!text) return null;
     if (turnId)
       this.state.reflexSaid = [...this.state.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);

@@ -68,7 +68,11 @@ export class EventDto {
 }
 
 /** Applies the rules that depend on the event's type. @throws Problem naming the field. */
-export function toInboundEvent(dto: EventDto, maxTextChars: number, profiles: Pick<Profiles, 'has'>): InboundEvent {
+export function toInboundEvent(
+  dto: EventDto,
+  maxTextChars: number,
+  profiles: Pick<Profiles, 'has'>,
+): InboundEvent {
   if (dto.profile !== undefined && !profiles.has(dto.profile))
     throw invalid({ field: 'profile', detail: 'profile must be the name of a profile in PROFILES' });
   const { type, text, reply_to, attachments, speaker_name, pace, bubble_id, ...common } = dto;

@@ -49,7 +49,8 @@ export async function runOutboxCommand(
 /** The `confirm` whose question is being sent. Of a question in several parts, only the last may carry buttons. */
 function approvalAskedBy({ turn }: Conversation, { sending }: Outbox): string | undefined {
   const pending = turn?.approvals.pending;
-  const asks = pending?.policy === 'confirm' && pending.bubbleId === sending?.id && sending.parts.length === 1;
+  const asks =
+    pending?.policy === 'confirm' && pending.bubbleId === sending?.id && sending.parts.length === 1;
   return asks ? pending.id : undefined;
 }
 

@@ -63,7 +63,8 @@ export class Observer {
     const turn = kind === 'reply' && turn_id !== null && this.turns.get(turn_id);
     if (!turn) return;
     const ms = Math.max(0, at - turn.since);
-    if (!turn.reply && !turn.waited) this.metrics.firstBubble.observe(profileLabel(turn.profile.name), ms / 1000);
+    if (!turn.reply && !turn.waited)
+      this.metrics.firstBubble.observe(profileLabel(turn.profile.name), ms / 1000);
     turn.reply ??= {
       firstMs: ms,
       lastMs: ms,
@@ -95,6 +96,7 @@ export class Observer {
     const label = profileLabel(profile.name);
     if (!waited) lastBubble.observe(label, reply.lastMs / 1000);
     const several = reply.opener ? 'burst' : 'together';
-    if (pace === 'timed') replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several, ...label });
+    if (pace === 'timed')
+      replies.inc({ via: 'timed_turn', path: reply.bubbles === 1 ? 'single' : several, ...label });
   }
 }

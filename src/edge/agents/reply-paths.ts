@@ -23,7 +23,8 @@ export class ReplyPaths {
   ) {}
 
   record(conversation: string, { path, reason, profile }: ReplyRoute): void {
-    if (COUNTED.includes(path)) this.metrics.replies.inc({ via: 'edge_request', path, ...profileLabel(profile) });
+    if (COUNTED.includes(path))
+      this.metrics.replies.inc({ via: 'edge_request', path, ...profileLabel(profile) });
     this.log.info({ conversation, path }, 'An edge request was answered');
     this.log.debug({ conversation, path, reason }, 'Why an edge request took its path');
   }

@@ -28,7 +28,10 @@ const EXTRA_MESSAGE_DELAY_MS = 250;
 export class ReplyShaper {
   private readonly emotionalWords: EmotionalWords;
 
-  constructor(private readonly settings: ReplySettings, private readonly speed: Speed = 'normal') {
+  constructor(
+    private readonly settings: ReplySettings,
+    private readonly speed: Speed = 'normal',
+  ) {
     this.emotionalWords = new EmotionalWords(settings.emotionalWords);
   }
 
