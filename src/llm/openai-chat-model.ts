@@ -22,6 +22,7 @@ import { SdkClient } from './sdk-client';
 import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
 import type { ToolTrial } from './tool-catalogue';
+import { tracedCall } from './traced-call';
 import { WireRequest } from './wire-request';
 
 /** Short, because a person is waiting and there is a fallback. */
@@ -86,7 +87,10 @@ export class OpenAiChatModel implements ChatModel {
     if (!this.configured) return NOT_CONFIGURED;
     const model = this.modelFor(request.purpose);
     if (request.tools?.length && !model.takesTools) return TOOLS_UNSUPPORTED;
+    return tracedCall(model.name, request, (counted) => this.call(model, counted, signal));
+  }
 
+  private async call(model: ServedModel, request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
     const repairs = new Repairs(model, request, this.prober(model, request, signal));
     const delaysMs = [...RETRY_DELAYS_MS];
     let attempt = repairs.attempt();

@@ -7,6 +7,7 @@ import type { Handoff } from '../../reflex';
 import { sleep, within } from '../../runtime/clock';
 import { logAs } from '../../runtime/log';
 import { Metrics } from '../../runtime/metrics';
+import { traced } from '../../runtime/tracing';
 import { SkillsRegistry } from '../../skills/skills-registry';
 import type { ClosedTurnState, FailureCause } from '../log/log-events';
 import type { SavedTurn } from '../state/conversation-state';
@@ -16,6 +17,7 @@ import { FactSource } from './fact-source';
 import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
 import { Turn } from './turn';
 import type { TurnContext } from './turn-context';
+import { turnSpan } from './turn-span';
 import { addUsage } from './usage';
 
 const MAX_WAIT_FOR_SEND_MS = 1000;
@@ -41,8 +43,8 @@ export class TurnRunner {
     const capability = capabilityOf(turn);
     if (reloaded) this.recover(turn, capability);
     turn.refresh();
-    deliberate(capability, () => this.run(turn, onEnd)).catch((error: unknown) =>
-      turn.context.ownership.faulted(error),
+    deliberate(capability, () => traced(turnSpan(turn), () => this.run(turn, onEnd))).catch(
+      (error: unknown) => turn.context.ownership.faulted(error),
     );
   }
 
@@ -150,6 +152,7 @@ export class TurnRunner {
     turn.workingTime.setRunning(false);
     speech.attachCancelReport(turn.id, () => this.stopNotice(turn, 'cancel'));
     if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
+    turn.closed = { state, cause };
     turn.announce(state, { ...ending, usage: turn.usage });
     onEnd(cause);
   }

@@ -9,7 +9,7 @@ import type { SkillsRegistry } from '../../skills/skills-registry';
 import { shaperOf } from '../delivery/bubbles/reply-shape';
 import { PacedReply, type ReplyHost } from '../delivery/paced-reply';
 import { speedOf } from '../delivery/speed';
-import type { ClosedTurnState, OpenTurnState } from '../log/log-events';
+import type { ClosedTurnState, FailureCause, OpenTurnState } from '../log/log-events';
 import type { SavedReply, SavedTurn } from '../state/conversation-state';
 import { approvalView } from './approval-view';
 import { Recovery } from './recovery';
@@ -30,6 +30,7 @@ export class Turn {
   readonly stopper = new AbortController();
   state: OpenTurnState | null;
   stopCause: StopCause | null = null;
+  closed?: { readonly state: ClosedTurnState; readonly cause?: FailureCause };
   usage: TurnUsage;
   /** One run of the reasoner, which writes `reply`. */
   plan: Plan;
