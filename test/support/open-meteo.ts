@@ -43,6 +43,12 @@ const PLACES = [
   place('Springfield', 'Vermont', 'United States', 'US', 'America/New_York', 43),
   { name: 'Nullhaven', latitude: 1, longitude: 1 },
 ];
+
+/** One more for every stand-in of this process. */
+export function addPlace(name: string) {
+  PLACES.push(place(name, name, 'Norway', 'NO', 'Europe/Oslo', 70 + PLACES.length / 100));
+}
+
 const MAX_FORECAST_DAYS = 16;
 /** Light rain, clear, snow, and round again. */
 const DAILY_CODES = [61, 0, 73];
@@ -55,6 +61,8 @@ export class OpenMeteoStandIn {
   readonly requests: { endpoint: Endpoint; query: Record<string, string> }[] = [];
   /** Set one to have every request to that endpoint go wrong, until `reset`. */
   faults: Partial<Record<Endpoint, Fault>> = {};
+  /** How long a forecast takes. */
+  delayMs = 0;
   /** Forecast requests that are being held, and whose client is still waiting. */
   private readonly held = new Map<ServerResponse, () => void>();
   private holding = false;
@@ -121,7 +129,8 @@ export class OpenMeteoStandIn {
     if (endpoint === 'forecast' && this.holding) {
       this.held.set(response, answer);
       response.on('close', () => this.held.delete(response));
-    } else answer();
+    } else if (endpoint === 'forecast' && this.delayMs > 0) setTimeout(answer, this.delayMs);
+    else answer();
   }
 }
 
