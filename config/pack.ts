@@ -7,6 +7,7 @@ export const LISTS = {
   control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'padding', 'lead'],
   answers: ['doubt', 'no', 'yes', 'padding'],
   courtesy: ['thanks', 'greeting', 'padding'],
+  presence: ['question', 'padding'],
   tone: [
     ...['good', 'pleasant', 'relief', 'bad', 'death', 'request'],
     ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution'],
@@ -30,6 +31,7 @@ export interface Pack {
   readonly control: Lists<'control', Pattern>;
   readonly answers: Lists<'answers', Pattern>;
   readonly courtesy: Lists<'courtesy', Pattern>;
+  readonly presence: Lists<'presence', Pattern>;
   readonly tone: Lists<'tone', Pattern>;
   /** Without weights, no tone is read beyond greetings and thanks. */
   readonly weights: ToneWeights | undefined;

@@ -101,6 +101,7 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
     control: section('control', pattern),
     answers: section('answers', pattern),
     courtesy: section('courtesy', pattern),
+    presence: section('presence', pattern),
     tone: section('tone', pattern),
     weights: WEIGHTS.get(languageOf(tag)),
   };

@@ -4,7 +4,7 @@ import { ReplySettings } from '../../config/settings/reply';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { AnswerReader } from '../authority/read-answer';
-import { BubbleCutter } from '../conversation/delivery/bubbles/bubble-cutter';
+import { cutBubbles } from '../conversation/delivery/bubbles/bubble-cutter';
 import { ReplyShaper } from '../conversation/delivery/bubbles/reply-shape';
 import { planLocally } from '../reasoner/local-planner/plan-locally';
 import { MessageReader } from '../reflex/words/message-reader';
@@ -61,7 +61,6 @@ export class ExplainController {
     if (bubbles || text === undefined)
       throw invalid({ field: 'bubbles', detail: 'Exactly one of bubbles and text is required' });
     checkText('text', text, this.server.maxTextChars);
-    const cutter = new BubbleCutter({ maxChars: this.replies.maxBubbleChars, bySentence: false });
-    return [...cutter.push(text), ...cutter.end()];
+    return cutBubbles(text, { maxChars: this.replies.maxBubbleChars });
   }
 }

@@ -10,6 +10,8 @@ export interface Reading {
   readonly agrees: boolean;
   /** The text names the agent. */
   readonly named: boolean;
+  /** It only asks whether the agent is still there. */
+  readonly presence?: boolean;
 }
 
 /** What the reflex lane can have to say. */

@@ -29,7 +29,7 @@ function parse(command: string): ReflexInput {
     seq: seq && Number(seq),
     ...(text && { text, reading: reader.read(text, 'en') }),
     needsMention: flags.includes('group'),
-    pace: flags.includes('together') ? 'together' : undefined,
+    pace: flags.find((flag) => ['together', 'single', 'none', 'delivered'].includes(flag)),
     device: flags.includes('device'),
     unit: { kind: who, id: Number(flags[0]) },
     id: text ?? Number(who),

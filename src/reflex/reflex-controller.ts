@@ -2,6 +2,7 @@ import type { MessageEvent, ReflexEvent, ReflexInput, ReflexLimits } from './inp
 import { interpret, isForAgent } from './interpret';
 import type { Action, Decision, Handoff, Receipt } from './outputs';
 import type { Reaction } from './reading';
+import { breakSilence, keepsThemWaiting, signOfLifeDue } from './signs-of-life';
 import {
   type ReflexState,
   dropQuestion,
@@ -76,6 +77,9 @@ export class ReflexController {
   readAs(event: ReflexEvent): ReflexEvent['type'] {
     const meaning = interpret(this.state, event);
     if (event.type !== 'message' || meaning !== 'message') return meaning;
+    const task = taskOf(this.state, event.speaker);
+    const onlyAsks = event.reading.presence && !event.attachments;
+    if (onlyAsks && task && keepsThemWaiting(task, this.limits)) return 'backchannel';
     // Control words are never refused for lack of room, even when they would have passed for a message.
     const { control } = event.reading;
     return (control === 'cancel' || control === 'resume') && this.isFull(event.speaker) ? control : meaning;
@@ -106,13 +110,13 @@ export class ReflexController {
   private receive(event: ReflexEvent, now: number): Decision {
     const readAs = this.readAs(event);
     this.state.sequence += 1;
-    if (isStale(this.state, event)) return this.decide(event.type, readAs, { disposition: 'stale' });
+    if (isStale(this.state, event)) return this.decide(event.type, readAs, now, { disposition: 'stale' });
     const effect = this.apply(event, readAs, now);
     // A refused message may be sent again with its `seq`, and a murmur must not make a cancel stale.
     if (effect.disposition !== 'overflow' && readAs !== 'backchannel' && readAs !== 'delivered') {
       raiseMark(this.state, event);
     }
-    return this.decide(event.type, readAs, effect);
+    return this.decide(event.type, readAs, now, effect);
   }
 
   private apply(event: ReflexEvent, readAs: ReflexEvent['type'], now: number): Effect {
@@ -131,7 +135,8 @@ export class ReflexController {
     }
     if (readAs === 'backchannel' && this.state.tasks.length > 0) {
       const freed = task && liftHolds(task, ['interrupt'], device);
-      return { task, actions: freed ? ['backchannel', 'resume_output'] : ['backchannel'] };
+      const reaction = inWords && event.reading.presence ? 'filler' : undefined;
+      return { task, actions: freed ? ['backchannel', 'resume_output'] : ['backchannel'], reaction };
     }
     if (task && readAs === 'interrupt') return this.hold(task, 'interrupt', device, now);
     if (task && readAs === 'resume' && liftHolds(task, ['pause', 'interrupt'], device)) {
@@ -231,24 +236,30 @@ export class ReflexController {
     this.state.sequence += 1;
     if (resume <= now && resume <= giveUp) {
       const freed = liftHolds(task, ['interrupt']);
-      return this.decide('timer', 'resume', { task, actions: freed ? ['resume_output'] : [] });
+      return this.decide('timer', 'resume', now, { task, actions: freed ? ['resume_output'] : [] });
     }
     if (giveUp <= now) {
-      return this.decide('timer', 'cancel', {
+      return this.decide('timer', 'cancel', now, {
         ...this.stop([task], 'pause_timeout'),
         actions: ['request_cancel'],
       });
     }
     const silent = this.state.tasks.find((each) => fillerDue(each) <= now);
-    return this.decide('timer', 'filler', { task: silent, actions: ['acknowledge'], reaction: 'filler' });
+    if (!silent) task.signsOfLife = (task.signsOfLife ?? 0) + 1;
+    return this.decide('timer', 'filler', now, {
+      task: silent ?? task,
+      actions: ['acknowledge'],
+      reaction: 'filler',
+    });
   }
 
-  private decide(event: Receipt['event'], readAs: Receipt['read_as'], effect: Effect): Decision {
+  private decide(event: Receipt['event'], readAs: Receipt['read_as'], now: number, effect: Effect): Decision {
     const { task, reaction: kind } = effect;
     const reaction = kind ? { kind, nth: this.state.reactionsGiven[kind] ?? 0 } : null;
     if (reaction) {
       this.state.reactionsGiven[reaction.kind] = reaction.nth + 1;
       if (task) Object.assign(task, { reacted: true, fillerAt: null });
+      if (task) breakSilence(task, now);
     }
     const receipt: Receipt = {
       sequence: this.state.sequence,
@@ -277,7 +288,7 @@ export class ReflexController {
     const [task] = this.state.tasks;
     if (!task) return null;
     const { giveUp, resume } = deadlines(task, this.limits, this.othersWaitingSince);
-    const at = Math.min(giveUp, resume, ...this.state.tasks.map(fillerDue));
+    const at = Math.min(giveUp, resume, signOfLifeDue(task, this.limits), ...this.state.tasks.map(fillerDue));
     return at === Infinity ? null : at;
   }
 }

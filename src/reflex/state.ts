@@ -1,5 +1,6 @@
 import { GUEST, type Progress, type ReflexEvent } from './inputs';
 import type { Reaction } from './reading';
+import { breakSilence } from './signs-of-life';
 import { type Task, stopTask, untaken } from './task';
 
 const MAX_SPEAKERS_TRACKED = 256;
@@ -75,12 +76,15 @@ export function observe(state: ReflexState, progress: Progress, now: number): vo
       break;
     case 'work_started':
       task.work.push({ ...progress.unit });
+      if (progress.unit.kind === 'skill') task.quietSince ??= now;
       break;
     case 'work_finished':
       task.work = task.work.filter(({ id }) => id !== progress.id);
       break;
     case 'bubble_sent':
       task.fillerAt = null;
+      task.answering = true;
+      breakSilence(task, now);
       noteBubble(state, task.speaker, progress.question, now);
       break;
     case 'approval':
@@ -95,6 +99,7 @@ export function observe(state: ReflexState, progress: Progress, now: number): vo
       break;
     case 'restarted':
       task.work = [];
+      task.quietSince = undefined;
       for (const each of state.tasks) each.fillerAt = null;
       break;
   }

@@ -28,6 +28,11 @@ export interface Task {
   /** It has had its one reaction or filler. */
   reacted: boolean;
   fillerAt: number | null;
+  /** It has sent a bubble. */
+  answering?: boolean;
+  /** When a skill started or, if later, when the agent last spoke while one ran. */
+  quietSince?: number;
+  signsOfLife?: number;
 }
 
 export function openTask(speaker: string, sequence: number, now: number): Task {

@@ -187,7 +187,7 @@ export class Outbox {
   private partsOf(text: string): string[] {
     const { maxChars = Infinity } = this.traits;
     if (text.length <= maxChars) return [text];
-    const paragraphs = cutBubbles(text, { maxChars, bySentence: false });
+    const paragraphs = cutBubbles(text, { maxChars });
     return paragraphs.flatMap((paragraph) => cutToLength(paragraph, maxChars));
   }
 }

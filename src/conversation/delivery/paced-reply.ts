@@ -4,6 +4,7 @@ import { Alarm, type Clock } from '../../runtime/clock';
 import { BubbleCutter } from './bubbles/bubble-cutter';
 import type { SavedReply } from '../state/conversation-state';
 import type { ReplyShaper } from './bubbles/reply-shape';
+import { speakable } from './bubbles/speakable';
 import type { Outbox } from './outbox';
 
 /** For a channel that has lost its connection to get it back, before the turn ends without it. */
@@ -69,7 +70,8 @@ export class PacedReply implements Reply {
 
   end(ending: NonNullable<SavedReply['ending']>): void {
     this.saved.ending = ending;
-    this.queue([...this.cutter.end(), this.whole.trim()].filter(Boolean));
+    const whole = this.host.spoken ? speakable(this.whole).join(' ') : this.whole.trim();
+    this.queue([...this.cutter.end(), whole].filter(Boolean));
     this.host.changed();
   }
 
@@ -148,6 +150,6 @@ export class PacedReply implements Reply {
   private newCutter(): BubbleCutter {
     const maxChars = this.settings.reply.maxBubbleChars;
     const { spoken, language } = this.host;
-    return new BubbleCutter({ maxChars, bySentence: spoken, language });
+    return new BubbleCutter({ maxChars, spoken, language });
   }
 }

@@ -21,6 +21,21 @@ const CASES = {
 };
 const cases = Object.entries(CASES).flatMap(([expected, texts]) => texts.map((text) => [text, expected]));
 
+it.each([
+  [
+    'en',
+    ['u there??', 'Hello? Are you still working on it', 'any luck?'],
+    ['are you there on Monday?', 'hey'],
+  ],
+  ['es', ['¿sigues ahí?'], ['¿sigues ahí con la lista?']],
+  ['fr', ['allô, tu es toujours là ?'], ['tu es là demain ?']],
+  ['de', ['Hallo, bist du noch da?'], ['noch Milch da?']],
+  ['it', ['ci sei ancora?'], ['ci sei domani?']],
+  ['pt', ['você ainda está aí?'], ['está chovendo aí?']],
+])('finds the texts that only ask whether the agent is there, in %s', (language, asking, others) => {
+  expect([...asking, ...others].filter((text) => reader.read(text, language).presence)).toEqual(asking);
+});
+
 describe('control words', () => {
   it.each(['make it stop', 'delete that last command', 'cancel the thing I just told you to do'])(
     'reads %j as a cancel',

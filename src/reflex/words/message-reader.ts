@@ -1,4 +1,4 @@
-import type { Packs } from '../../../config/pack';
+import type { ListName, Packs } from '../../../config/pack';
 import type { Reading } from '../reading';
 import { type ControlRole, controlOf } from './control';
 import { forLanguage } from './language';
@@ -10,11 +10,13 @@ import { UtteranceParser } from './utterance-parser';
 export class MessageReader {
   private readonly hear: (text: string) => Utterance;
   private readonly control: UtteranceParser<ControlRole>;
+  private readonly presence: UtteranceParser<ListName<'presence'>>;
   private readonly tones: ReadonlyMap<string, ToneReader>;
 
   constructor(packs: Packs, agentName: string, thresholds: Thresholds) {
     this.hear = utterancesTo(agentName);
     this.control = new UtteranceParser(packs, (pack) => pack.control);
+    this.presence = new UtteranceParser(packs, (pack) => pack.presence);
     this.tones = new Map([...packs].map(([tag, pack]) => [tag, new ToneReader(pack, thresholds)]));
   }
 
@@ -25,6 +27,9 @@ export class MessageReader {
     const tone = forLanguage(this.tones, language)?.read(utterance) ?? 'neutral';
     // A control word asks for nothing, and "ugh, forget it" is not news.
     const plain = control === 'backchannel' ? tone === 'request' : control !== 'message';
-    return { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named };
+    const reading = { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named } as const;
+    const asks =
+      control === 'message' && this.presence.parse(utterance.words, language)?.includes('question');
+    return asks ? { ...reading, presence: true } : reading;
   }
 }

@@ -82,6 +82,27 @@ describe('a long paragraph', () => {
   });
 });
 
+describe('a table', () => {
+  const header = '| Town | Note |\n| --- | --- |';
+  const rowsOf = (count: number) =>
+    Array.from({ length: count }, (_, n) => `| Town ${n} | Dry. Windy later. |`);
+
+  it('stays in one bubble with the lines around it, if they fit', () => {
+    const text = `Today:\n${header}\n${rowsOf(3).join('\n')}\nEnjoy.`;
+    expect(cutBubbles(text, ROOMY)).toEqual([text]);
+  });
+
+  it.each([40, 400])('of %i rows is cut between them, and each part has the header', (count) => {
+    const text = `Today:\n${header}\n${rowsOf(count).join('\n')}\nEnjoy.\n\na | b`;
+    const bubbles = cutBubbles(text, ROOMY);
+    const parts = bubbles.slice(1, -2);
+    expect([bubbles[0], ...bubbles.slice(-2)]).toEqual(['Today:', 'Enjoy.', 'a | b']);
+    expect(parts.filter((part) => !part.startsWith(`${header}\n|`) || part.length > 600)).toEqual([]);
+    expect(parts.flatMap((part) => part.split('\n').slice(2))).toEqual(rowsOf(count));
+    expect(stream(text.match(/[^]{1,3}/g)!, ROOMY).flat()).toEqual(bubbles);
+  });
+});
+
 describe('past 5,000 units', () => {
   it.each([
     ['a word', 'x'.repeat(12_000), [5000, 5000, 2000]],
@@ -101,9 +122,9 @@ describe('past 5,000 units', () => {
 
 it('gives speech a sentence at a time, as each arrives', () => {
   const chunks = ['Hi! ', 'It is $3.', '50. ', 'Good', ' news! 🎉'];
-  expect(stream(chunks, { ...ROOMY, bySentence: true })).toEqual([
+  expect(stream(chunks, { ...ROOMY, spoken: true })).toEqual([
     ...[[], ['Hi!'], []],
-    ...[['It is $3.50.'], [], ['Good news! 🎉']],
+    ...[['It is $3.50.'], [], ['Good news!']],
   ]);
 });
 
@@ -121,14 +142,14 @@ describe('any text', () => {
     { weight: 1, arbitrary: fc.constantFrom('x', ' ', '😀', 'Go on. ').map((unit) => unit.repeat(2499)) },
   );
   const text = fc.array(piece, { maxLength: 40, size: 'max' }).map((pieces) => pieces.join(''));
-  const options = fc.record({ maxChars: fc.constantFrom(1, 12, 600, 5000), bySentence: fc.boolean() });
+  const options = fc.record({ maxChars: fc.constantFrom(1, 12, 600, 5000), spoken: fc.boolean() });
   const ink = (from: string) => from.replace(/\s/g, '');
 
   it('loses nothing, and gives the same trimmed, bounded bubbles however it is chunked', () => {
     const property = fc.property(text, options, fc.integer({ min: 1, max: 7 }), (whole, chosen, size) => {
       const bubbles = cutBubbles(whole, chosen);
       expect(stream(whole.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? [], chosen).flat()).toEqual(bubbles);
-      expect(ink(bubbles.join(''))).toBe(ink(whole));
+      if (!chosen.spoken) expect(ink(bubbles.join(''))).toBe(ink(whole));
       const isBad = (bubble: string) =>
         bubble === '' || bubble !== bubble.trim() || bubble.length > 5000 || !bubble.isWellFormed();
       expect(bubbles.filter(isBad)).toEqual([]);

@@ -1,5 +1,7 @@
 import { BubbleLimit } from './bubble-limit';
 import { type CutOptions, Paragraph } from './paragraph';
+import { speakable } from './speakable';
+import { TableSplitter } from './table-splitter';
 
 /** How much of a line's start is held back to learn its kind, and how much of a line is kept to find a fence. */
 const MAX_HELD_UNITS = 64;
@@ -8,6 +10,7 @@ const MAX_LINE_UNITS = 1000;
 /** The start of a line that could still become a blank line, a list item or a fence. */
 const UNDECIDED = /^\s*(?:[-*+•]|\d{1,3}[.)]?|`{1,2}|~{1,2})?$/;
 const LIST_ITEM = /^\s*(?:[-*+•][ \t]|\d{1,3}(?:[.)][ \t]|、))/;
+const TABLE_ROW = /^\s*\|/;
 const INDENTED = /^(?: {2}|\t)/;
 const STARTS_FENCE = /^\s*(?:```|~~~)/;
 /** Models also open a fence at the end of a sentence, and close one at the end of the code. */
@@ -23,6 +26,9 @@ const HALF = /[\r\ud800-\udbff]$/;
 export class BubbleCutter {
   private readonly limit: BubbleLimit;
   private readonly paragraph: Paragraph;
+  private readonly tables: TableSplitter;
+  /** Cuts speech once more, when its markup has gone. */
+  private readonly sentences: Paragraph | undefined;
   private half = '';
   private line = '';
   /** `undefined` while the start of the line is held back. Nothing is cut inside a `block`. */
@@ -31,10 +37,13 @@ export class BubbleCutter {
   private fence: string | undefined;
   /** After a `gap` of blank lines, the next line shows whether the list goes on. */
   private list: 'none' | 'open' | 'gap' = 'none';
+  private inTable = false;
 
   constructor(options: CutOptions) {
     this.limit = new BubbleLimit(options.maxChars);
-    this.paragraph = new Paragraph(options, (bubble, gap) => this.limit.add(bubble, gap));
+    this.paragraph = new Paragraph(options, (piece, gap) => this.emit(piece, gap));
+    this.tables = new TableSplitter(options.maxChars);
+    if (options.spoken) this.sentences = new Paragraph(options, (text) => this.limit.add(text, ' '));
   }
 
   /** The bubbles that this chunk completes. */
@@ -53,6 +62,18 @@ export class BubbleCutter {
     this.fence = undefined;
     this.list = 'none';
     return this.limit.end();
+  }
+
+  private emit(piece: string, gapBefore: string): void {
+    for (const [index, part] of this.tables.split(piece, gapBefore).entries()) {
+      if (!this.sentences) this.limit.add(part, index === 0 ? gapBefore : '\n\n');
+      else {
+        for (const line of speakable(part)) {
+          this.sentences.add(line, true);
+          this.sentences.end();
+        }
+      }
+    }
   }
 
   private read(text: string): void {
@@ -82,7 +103,11 @@ export class BubbleCutter {
         this.list = 'none';
       } else if (item || this.list === 'gap') this.list = 'open';
     }
-    this.kind = this.fence || this.list === 'open' || STARTS_FENCE.test(this.line) ? 'block' : 'prose';
+    const wasInTable = this.inTable;
+    this.inTable = !this.fence && this.list === 'none' && TABLE_ROW.test(this.line);
+    if (wasInTable && !this.inTable) this.paragraph.endLine();
+    const whole = this.fence || this.inTable || this.list === 'open' || STARTS_FENCE.test(this.line);
+    this.kind = whole ? 'block' : 'prose';
     this.paragraph.add(this.line, this.kind === 'prose');
   }
 
@@ -98,7 +123,7 @@ export class BubbleCutter {
     else if (this.list === 'none') this.paragraph.end();
     else this.list = 'gap';
 
-    if (!this.fence && this.list === 'none') this.paragraph.endLine();
+    if (!this.fence && this.list === 'none' && !this.inTable) this.paragraph.endLine();
   }
 }
 

@@ -3,7 +3,7 @@ import { chunkSizes, split } from '../../../../test/support/chunks';
 import { BubbleCutter, cutBubbles } from './bubble-cutter';
 
 const TEXT = { maxChars: 600 };
-const SPEECH = { maxChars: 600, bySentence: true };
+const SPEECH = { maxChars: 600, spoken: true };
 const numbered = (count: number) => Array.from({ length: count }, (_, at) => `Line ${at} is here.`);
 const ink = (text: string) => text.replace(/\s/g, '');
 
@@ -13,8 +13,7 @@ it('leaves a reply of 100 bubbles as it is', () => {
 
 it.each([
   ['paragraphs', '\n\n', TEXT],
-  ['paragraphs for speech', '\n\n', SPEECH],
-  ['lines for speech', '\n', SPEECH],
+  ['lines', '\n', { maxChars: 1 }],
   ['sentences for speech', ' ', SPEECH],
 ])('joins 2,000 %s with what stood between them', (_, gap, options) => {
   const text = numbered(2000).join(gap);
@@ -40,14 +39,15 @@ it('shows where a reply that cannot fit is cut off', () => {
 it('gives any long reply whole, in the same 100 bubbles or fewer however it is chunked', () => {
   const piece = fc.constantFrom('Hi', 'Go on. ', '好。', '\n', '\n\n', '\r\n\r\n', '- a', '😀', ' ');
   const text = fc.array(piece, { minLength: 300, maxLength: 900, size: 'max' }).map((all) => all.join(''));
-  const options = fc.record({ maxChars: fc.constantFrom(1, 600), bySentence: fc.boolean() });
+  const options = fc.record({ maxChars: fc.constantFrom(1, 600), spoken: fc.boolean() });
   fc.assert(
     fc.property(text, options, chunkSizes, (whole, chosen, sizes) => {
       const cutter = new BubbleCutter(chosen);
       const bubbles = [...split(whole, sizes).flatMap((chunk) => cutter.push(chunk)), ...cutter.end()];
       expect(bubbles).toEqual(cutBubbles(whole, chosen));
       expect(bubbles.length).toBeLessThanOrEqual(100);
-      expect(ink(bubbles.join(''))).toBe(ink(whole));
+      const kept = (text: string) => (chosen.spoken ? text.replace(/\P{L}/gu, '') : ink(text));
+      expect(kept(bubbles.join(''))).toBe(kept(whole));
     }),
     { seed: 1, numRuns: 40 },
   );

@@ -4,8 +4,8 @@ import { sentenceStarts } from './sentence-starts';
 export interface CutOptions {
   /** A longer paragraph is cut at sentence ends. A single longer sentence, list or fence stays whole. */
   readonly maxChars: number;
-  /** One bubble a sentence, for speech. */
-  readonly bySentence?: boolean;
+  /** One bubble a sentence, with no markup. */
+  readonly spoken?: boolean;
   /** A BCP 47 tag. It says which full stops end no sentence. */
   readonly language?: string;
 }
@@ -74,20 +74,16 @@ export class Paragraph {
   private decide(): void {
     if (this.undecidedUnits === 0) return;
     const { text } = this;
-    const starts = sentenceStarts(text, text.length - this.undecidedUnits);
+    const starts = sentenceStarts(text, text.length - this.undecidedUnits, this.options.language);
     this.undecidedUnits = 0;
-    for (const start of starts) {
-      // A closing emoji is nothing to say aloud by itself.
-      if (this.options.bySentence && !/[\p{L}\p{N}]/u.test(text.slice(start))) return;
-      this.allowCut(text.length - start);
-    }
+    for (const start of starts) this.allowCut(text.length - start);
   }
 
   /** The place is counted from the end, since releasing a bubble moves the start. */
   private allowCut(unitsFromEnd: number): void {
     if (this.cut > 0 && !this.fits(this.text.length - unitsFromEnd)) this.release(this.cut);
     this.cut = Math.max(0, this.text.length - unitsFromEnd);
-    if (this.options.bySentence || !this.fits(this.cut)) this.release(this.cut);
+    if (this.options.spoken || !this.fits(this.cut)) this.release(this.cut);
   }
 
   private fits(offset: number): boolean {

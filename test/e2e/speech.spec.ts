@@ -1,0 +1,61 @@
+import { PuppetSkill } from '../support/puppet-skill';
+import { call, say } from '../support/scripted-model';
+import { useServers } from '../support/test-server';
+
+const start = useServers();
+
+describe('a reply for speech', () => {
+  const markdown =
+    '**Am 3. Oktober** spielt die 1. Liga, z. B. in Köln. 🎉\n\n- [Karten](https://example.com)';
+  const sentences = ['Am 3. Oktober spielt die 1. Liga, z. B. in Köln.', 'Karten.'];
+
+  it.each([
+    [{ MEDIUM: 'speech' }, 'none', sentences],
+    [{ MEDIUM: 'speech' }, 'single', [sentences.join(' ')]],
+    [{ DELIVERY_TIMEOUT_MS: '20' }, 'delivered', sentences],
+    [{}, 'none', markdown.split('\n\n')],
+  ])('with %j at the pace %s is %j', async (env, pace, bubbles) => {
+    const server = await start({ env });
+    server.model.onAnswer(say(markdown));
+    expect(await server.chat({ pace, language: 'de' }).ask('Wann spielt die Liga?')).toEqual(bubbles);
+    const told = server.model.answers[0]!.system.includes('It will be heard');
+    expect(told).toBe(bubbles[0] !== markdown.split('\n\n')[0]);
+  });
+});
+
+describe('a slow skill', () => {
+  async function booking(everyMs: number) {
+    const table = new PuppetSkill('table.book', { slow: true });
+    const server = await start({ skills: [table], env: { REFLEX_PROGRESS_EVERY_MS: `${everyMs}` } });
+    server.model.onPlan(call('table_book', {}));
+    const chat = server.chat();
+    await chat.say('book a table');
+    return { server, chat, run: await table.started() };
+  }
+
+  it('is accompanied by signs of life, which end with it', async () => {
+    const { chat, run } = await booking(50);
+    await chat.bubble('reflex', 2);
+    run.finish();
+    await chat.ended();
+    expect(chat.texts('reflex').slice(0, 3)).toEqual(['one sec', 'thinking…', 'still here']);
+    expect(chat.of('bubble').at(-1)).toMatchObject({ kind: 'reply' });
+  });
+
+  it('answers "are you still there?" at once, and plans no more for it', async () => {
+    const { server, chat, run } = await booking(60_000);
+    const { receipt, reflex } = await chat.say('are you still there?');
+    expect([receipt.read_as, reflex?.text]).toEqual(['backchannel', 'thinking…']);
+    run.finish();
+    await chat.ended();
+    expect(JSON.stringify(server.model.plans.map(({ said }) => said))).not.toContain('still there');
+  });
+
+  it('takes it for a message with the signs off, or with a file', async () => {
+    const [off, on] = [await booking(0), await booking(60_000)];
+    expect((await off.chat.say('are you still there?')).receipt.read_as).toBe('message');
+    expect((await on.chat.say('hello?', { attachments: [{ kind: 'image' }] })).receipt.read_as).toBe(
+      'message',
+    );
+  });
+});
