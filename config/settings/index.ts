@@ -12,6 +12,7 @@ import { ServerSettings } from './server';
 import { SkillSettings } from './skills';
 import { TelegramSettings } from './telegram';
 import { TurnSettings } from './turn';
+import { WebhookSettings } from './webhooks';
 
 /** Every setting, by section. Each section's class is also its injection token. */
 export class Settings {
@@ -25,6 +26,7 @@ export class Settings {
   readonly turn = new TurnSettings();
   readonly reply = new ReplySettings();
   readonly telegram = new TelegramSettings();
+  readonly webhooks = new WebhookSettings();
   readonly edge = new EdgeSettings();
   readonly broker = new BrokerSettings();
 }

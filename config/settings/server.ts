@@ -1,9 +1,17 @@
 import { isIP } from 'node:net';
-import { Setting, decimal, integer, oneOf, secret, textThat } from '../setting';
+import { Setting, decimal, integer, listOf, oneOf, secret, textThat } from '../setting';
 
 const HOST = textThat('an IP address or a host name', (text) => isIP(text) > 0 || /^[\w.-]+$/.test(text));
 const DATABASE_URL = textThat('sqlite:PATH, sqlite::memory: or a postgres:// URL', (text) =>
   /^(sqlite:.|postgres(ql)?:\/\/)/.test(text),
+);
+const ORIGINS = listOf(
+  'origins such as https://shop.example, in lower case and with no slash at the end, or *',
+  (text) =>
+    text === '*' ||
+    (!text.includes('*') &&
+      URL.canParse(text) &&
+      text === `${new URL(text).protocol}//${new URL(text).host}`),
 );
 const DAYS = decimal('a number above 0, up to 36500', (value) => value > 0 && value <= 36_500);
 
@@ -16,6 +24,13 @@ export class ServerSettings {
 
   @Setting('PORT', integer(0, 65535), 'Port to listen on; 0 takes any free one.')
   readonly port: number = 3000;
+
+  @Setting(
+    'CORS_ORIGINS',
+    ORIGINS,
+    'Pages there may call `/v1` with a key or a browser token, and never without.',
+  )
+  readonly corsOrigins: readonly string[] | undefined = undefined;
 
   @Setting(
     'LOG_LEVEL',

@@ -1,4 +1,5 @@
 import { Reflector } from '@nestjs/core';
+import type { BrowserToken } from '../store/token-store';
 
 export type Lane = 'reflex' | 'deliberative';
 
@@ -10,13 +11,16 @@ export interface GateRule {
    * keys; `broker`, whoever the broker let publish. An admin key opens every HTTP route.
    */
   readonly access: 'none' | 'reflex' | 'edge' | 'client' | 'admin' | 'broker';
+  /** Also admits a browser token for the conversation in `:id`. The handler limits what it writes and reads. */
+  readonly browser?: true;
 }
 
 /** Every handler, on every transport, declares this. One that does not is refused. */
 export const Gate = Reflector.createDecorator<GateRule>();
 
 export interface Caller {
-  readonly role: 'admin' | 'client' | 'edge' | 'reflex';
+  readonly role: 'admin' | 'client' | 'edge' | 'reflex' | 'browser';
+  readonly token?: BrowserToken;
   /** The agent that a signed edge token was made for. */
   readonly edgeAgentId?: string;
 }

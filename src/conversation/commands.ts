@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Handoff } from '../reflex';
 import type { ConversationStore } from '../store/conversation-store';
+import { type BrowserToken, saveToken } from '../store/token-store';
 import { approvalView } from './turn/approval-view';
 import type { Conversation } from './conversation';
 import type { ApprovalView, OpenTurnState } from './log/log-events';
@@ -21,6 +22,7 @@ export type DirectCommand =
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
   | { readonly kind: 'forget'; readonly expired: Expired }
   | ({ readonly kind: 'outbox' } & OutboxCommand)
+  | { readonly kind: 'token'; readonly token: BrowserToken }
   | { readonly kind: 'echo'; readonly heard: Heard }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
@@ -39,6 +41,8 @@ export interface ApprovalAnswer {
   readonly approve: boolean;
   readonly speaker: string;
   readonly admin: boolean;
+  /** The caller cannot even decline a review. */
+  readonly confirmOnly?: boolean;
 }
 
 export type ApprovalResult =
@@ -75,6 +79,11 @@ export async function runDirectCommand(
       return (await store.hasRow(command.expired.cursor)) ? forget(conversation, command.expired) : undefined;
     case 'outbox':
       return runOutboxCommand(conversation, command, store);
+    case 'token':
+      conversation.state.discreet = true;
+      conversation.journal.include(saveToken(command.token, conversation.clock.now()));
+      void conversation.journal.committed();
+      return undefined;
     case 'echo':
       return conversation.speech.judgeEcho(command.heard);
     case 'overhear':
@@ -106,11 +115,12 @@ function view(conversation: Conversation): ConversationView {
 /** Undefined if that approval is not the pending one. */
 function answer(
   { turn, lane }: Conversation,
-  { approvalId, approve, ...who }: ApprovalAnswer & { approvalId: string },
+  { approvalId, approve, confirmOnly, ...who }: ApprovalAnswer & { approvalId: string },
 ): ApprovalResult | undefined {
   const pending = turn?.approvals.pending;
   const { handoff } = lane.controller;
   if (pending?.id !== approvalId || !turn || !handoff) return undefined;
-  if (!turn.approvals.decide(approve, who)) return { kind: 'forbidden', policy: pending.policy };
+  if ((confirmOnly && pending.policy !== 'confirm') || !turn.approvals.decide(approve, who))
+    return { kind: 'forbidden', policy: pending.policy };
   return { kind: 'answered', approval: approvalView(pending, handoff) };
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
+import type { BrowserToken } from '../store/token-store';
 import { Arrivals } from './admission/arrivals';
 import { EventReader, isCancelOrPause, meaningOf } from './admission/event-reader';
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
@@ -89,6 +90,11 @@ export class Conversations {
   /** For a transport that has to know an echo before it posts. Others set `mayBeEcho`. */
   judgeEcho(id: string, heard: Heard): Promise<Verdict | Unavailable> {
     return this.ask(id, { kind: 'echo', heard });
+  }
+
+  /** In the mailbox, so that it is stored wholly before an erasure or after it. */
+  addToken(token: BrowserToken): Promise<undefined | Unavailable> {
+    return this.ask(token.conversationId, { kind: 'token', token });
   }
 
   /** For channels. */

@@ -22,9 +22,14 @@ export function whyReserved(id: string): string {
   return `Ids that begin ${ChannelDirectory.nameIn(id)}: belong to that channel.`;
 }
 
-/** Only an admin key may speak for a channel's people over REST. @throws Problem with status 403. */
+/** Only an admin key, or a token that one made, may speak for a channel's people over REST. */
+export function maySpeak(channels: ChannelDirectory, id: string, caller: Caller | undefined): boolean {
+  return !channels.isReserved(id) || caller?.role === 'admin' || caller?.token?.byAdmin === true;
+}
+
+/** @throws Problem with status 403. */
 export function refuseReserved(channels: ChannelDirectory, id: string, caller: Caller | undefined): void {
-  if (channels.isReserved(id) && caller?.role !== 'admin')
+  if (!maySpeak(channels, id, caller))
     throw new Problem(403, `${whyReserved(id)} Only an admin key speaks there.`);
 }
 

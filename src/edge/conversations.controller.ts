@@ -6,8 +6,10 @@ import { Profiles } from '../agent/profiles';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
-import { CONTROL_TYPES } from '../reflex/inputs';
-import { ConversationId, refuseReserved } from './conversation-id';
+import { CONTROL_TYPES, GUEST } from '../reflex/inputs';
+import { TokenView } from './browser/token-view';
+import { asSpeakerOf } from './browser/token-writes';
+import { ConversationId, maySpeak, refuseReserved } from './conversation-id';
 import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
 import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
@@ -38,6 +40,7 @@ export class ConversationsController {
     private readonly conversations: Conversations,
     private readonly channels: ChannelDirectory,
     private readonly reader: LogReader,
+    private readonly tokenView: TokenView,
     private readonly settings: ServerSettings,
     private readonly profiles: Profiles,
     private readonly http: HttpAdapterHost,
@@ -45,7 +48,7 @@ export class ConversationsController {
 
   @Post('conversations/:id/events')
   @HttpCode(202)
-  @Gate({ lane: laneOfEvent, access: 'reflex' })
+  @Gate({ lane: laneOfEvent, access: 'reflex', browser: true })
   @ApiRoute('Say something, or interrupt, pause, resume or cancel', {
     description: 'The reflex lane answers as soon as the event is stored. The reply follows in the log.',
     202: AcknowledgementDto,
@@ -60,9 +63,9 @@ export class ConversationsController {
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) response: PlatformResponse,
   ): Promise<AcknowledgementDto> {
-    const event = toInboundEvent(body, this.settings.maxTextChars, this.profiles);
+    const event = toInboundEvent(asSpeakerOf(caller.token, body), this.settings.maxTextChars, this.profiles);
     if (event.type === 'message') refuseReserved(this.channels, id, caller);
-    const outsider = caller.role === 'reflex' || (this.channels.isReserved(id) && caller.role !== 'admin');
+    const outsider = caller.role === 'reflex' || !maySpeak(this.channels, id, caller);
     const result = await this.conversations.post(id, outsider ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
@@ -71,15 +74,16 @@ export class ConversationsController {
   }
 
   @Get('conversations/:id/events')
-  @Gate({ lane: 'deliberative', access: 'client' })
+  @Gate({ lane: 'deliberative', access: 'client', browser: true })
   @ApiRoute("Read a conversation's log", { 200: PAGE_OR_STREAM, 503: UNAVAILABLE })
   @ApiHeader(LAST_EVENT_ID)
   readEvents(
     @ConversationId() id: string,
     @Query() query: LogQueryDto,
+    @CurrentCaller() { token }: Caller,
     @Res() response: PlatformResponse,
   ): Promise<void> {
-    return this.reader.serve(id, query, nodeResponse(response));
+    return this.reader.serve(id, query, nodeResponse(response), token);
   }
 
   @Get('events')
@@ -91,12 +95,15 @@ export class ConversationsController {
   }
 
   @Get('conversations/:id')
-  @Gate({ lane: 'deliberative', access: 'client' })
+  @Gate({ lane: 'deliberative', access: 'client', browser: true })
   @ApiRoute("See a conversation's state", { 200: ConversationDto, 503: UNAVAILABLE })
-  async viewConversation(@ConversationId() id: string): Promise<ConversationDto> {
+  async viewConversation(
+    @ConversationId() id: string,
+    @CurrentCaller() { token }: Caller,
+  ): Promise<ConversationDto> {
     const view = await this.conversations.view(id);
     if ('kind' in view) throw unavailable(view);
-    return view;
+    return token ? this.tokenView.state(view) : view;
   }
 
   @Delete('conversations/:id')
@@ -113,7 +120,7 @@ export class ConversationsController {
 
   @Post('conversations/:id/approvals/:approval_id')
   @HttpCode(200)
-  @Gate({ lane: 'deliberative', access: 'client' })
+  @Gate({ lane: 'deliberative', access: 'client', browser: true })
   @ApiRoute('Approve or deny a skill call', {
     200: ApprovalDto,
     403: 'It is for another speaker, or for an admin key.',
@@ -125,14 +132,15 @@ export class ConversationsController {
   async answerApproval(
     @ConversationId({ speaks: true }) id: string,
     @Param('approval_id') approvalId: string,
-    @Body() { approve, speaker }: ApprovalAnswerDto,
-    @CurrentCaller() caller: Caller,
+    @Body() body: ApprovalAnswerDto,
+    @CurrentCaller() { role, token }: Caller,
   ): Promise<ApprovalDto> {
-    const admin = caller.role === 'admin';
-    const result = await this.conversations.answerApproval(id, approvalId, { approve, speaker, admin });
+    const { approve, speaker = GUEST } = asSpeakerOf(token, body);
+    const answer = { approve, speaker, admin: role === 'admin', confirmOnly: token !== undefined };
+    const result = await this.conversations.answerApproval(id, approvalId, answer);
     switch (result.kind) {
       case 'answered':
-        return result.approval;
+        return token ? this.tokenView.approval(result.approval) : result.approval;
       case 'forbidden': {
         const who = result.policy === 'review' ? 'an admin key' : 'the speaker who asked';
         throw new Problem(403, `Only ${who} may answer this approval.`);

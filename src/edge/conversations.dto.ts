@@ -1,7 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import type { ConversationView } from '../conversation/conversations';
 import type { Acknowledgement } from '../conversation/inbound-event';
-import { GUEST } from '../reflex/inputs';
 import { ApprovalDto, OPEN_TURN_STATES, ReceiptDto } from './log-events.dto';
 import { ApiAnyObject, ApiCount, DIAGNOSTIC } from './openapi';
 import {
@@ -28,7 +27,7 @@ export class LogQueryDto {
 @ForbidUnknownFields()
 export class ApprovalAnswerDto {
   @Field(BOOLEAN, { example: true }) approve!: boolean;
-  @OptionalField(NAME, { example: 'Ana' }) speaker: string = GUEST;
+  @OptionalField(NAME, { description: '`guest` by default.', example: 'Ana' }) speaker?: string;
 }
 
 class ReactionDto {

@@ -1,4 +1,5 @@
-import { Module } from '@nestjs/common';
+import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
+import { ServerSettings } from '../../config/settings/server';
 import { AuthorityModule } from '../authority/authority.module';
 import { ConversationModule } from '../conversation/conversation.module';
 import { LlmModule } from '../llm/llm.module';
@@ -7,6 +8,10 @@ import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { WriteProbe } from '../store/write-probe';
 import { AdminController } from './admin.controller';
+import { Cors } from './browser/cors';
+import { TokenFeeds } from './browser/token-feeds';
+import { TokenView } from './browser/token-view';
+import { TokensController } from './browser/tokens.controller';
 import { ConversationsController } from './conversations.controller';
 import { ExplainController } from './explain.controller';
 import { HealthController } from './health.controller';
@@ -23,7 +28,19 @@ import { LogReader } from './log-reader';
     SkillsModule,
     StoreModule,
   ],
-  controllers: [ConversationsController, ExplainController, AdminController, HealthController],
-  providers: [LogReader, WriteProbe],
+  controllers: [
+    ConversationsController,
+    TokensController,
+    ExplainController,
+    AdminController,
+    HealthController,
+  ],
+  providers: [LogReader, TokenFeeds, TokenView, WriteProbe],
 })
-export class EdgeModule {}
+export class EdgeModule implements NestModule {
+  constructor(private readonly settings: ServerSettings) {}
+
+  configure(consumer: MiddlewareConsumer): void {
+    if (this.settings.corsOrigins) consumer.apply(Cors).forRoutes('v1/*path');
+  }
+}

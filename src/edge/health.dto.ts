@@ -24,4 +24,9 @@ export class ReadinessDto {
     description: '`standby`: another instance polls. `conflict`: another program takes the updates.',
   })
   telegram?: string;
+  @ApiPropertyOptional({
+    enum: ['standby', 'untried', 'up', 'unreachable', 'rejected', 'bad_secret'],
+    description: '`standby`: another instance sends them.',
+  })
+  webhooks?: string;
 }

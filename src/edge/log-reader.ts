@@ -4,6 +4,8 @@ import { ServerSettings } from '../../config/settings/server';
 import { LogFeed, type Page } from '../conversation/log/log-feed';
 import { Clock } from '../runtime/clock';
 import { Metrics } from '../runtime/metrics';
+import type { BrowserToken } from '../store/token-store';
+import { type Feed, TokenFeeds } from './browser/token-feeds';
 import type { LogQueryDto } from './conversations.dto';
 import { Problem, RETRY_LATER_MS, invalid } from './problem';
 import { SlowReaders } from './slow-readers';
@@ -37,6 +39,7 @@ export class LogReader implements OnModuleDestroy {
 
   constructor(
     private readonly feed: LogFeed,
+    private readonly tokenFeeds: TokenFeeds,
     private readonly settings: ServerSettings,
     clock: Clock,
     metrics: Metrics,
@@ -46,7 +49,12 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** @param id null for every conversation. */
-  async serve(id: string | null, { after, wait }: LogQueryDto, response: ServerResponse): Promise<void> {
+  async serve(
+    id: string | null,
+    { after, wait }: LogQueryDto,
+    response: ServerResponse,
+    token?: BrowserToken,
+  ): Promise<void> {
     const { req: request } = response;
     const streams = request.method === 'GET' && request.headers.accept?.includes('text/event-stream');
     // A browser that reconnects sends the old URL with a newer header.
@@ -54,38 +62,47 @@ export class LogReader implements OnModuleDestroy {
     if (!CURSOR.valid(resumed))
       throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${CURSOR.allowed}` });
 
+    const feed = token ? this.tokenFeeds.of(token) : this.feed;
     const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
     if (streams)
-      await this.asReader(response, (signal) => this.stream(id, Number(resumed), response, signal));
+      await this.asReader(response, token, (signal) =>
+        this.stream(feed, id, Number(resumed), response, signal),
+      );
     else if (waitMs > 0)
       this.send(
-        await this.asReader(response, (signal) => this.feed.next(id, Number(after), waitMs, signal)),
+        await this.asReader(response, token, (signal) => feed.next(id, Number(after), waitMs, signal)),
         response,
       );
-    else this.send(await this.feed.page(id, Number(after)), response);
+    else this.send(await feed.page(id, Number(after)), response);
   }
 
   onModuleDestroy(): void {
     for (const reader of this.open) reader.abort();
   }
 
-  /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves or the server stops. */
-  private async asReader<T>(response: ServerResponse, read: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves, its token dies or the server stops. */
+  private async asReader<T>(
+    response: ServerResponse,
+    token: BrowserToken | undefined,
+    read: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
     const { maxReaders } = this.settings;
     if (this.open.size >= maxReaders) {
       const detail = `The server already has ${maxReaders} event streams and long polls (MAX_READERS).`;
       throw new Problem(503, detail, {}, RETRY_LATER_MS);
     }
     const reader = new AbortController();
+    const leave = (): void => reader.abort();
+    const unwatch = token && this.tokenFeeds.watch(token, leave);
     this.open.add(reader);
     // Listen on the socket: a response that is pipelined behind another gets no `close` event.
     const { socket } = response.req;
-    const leave = (): void => reader.abort();
     socket.setMaxListeners(0).once('close', leave);
     if (response.destroyed || socket.destroyed) leave();
     try {
       return await read(reader.signal);
     } finally {
+      unwatch?.();
       socket.off('close', leave);
       this.open.delete(reader);
     }
@@ -104,6 +121,7 @@ export class LogReader implements OnModuleDestroy {
 
   /** Nest's `@Sse()` would make up ids for heartbeats, and buffer without bound. This holds one page at most. */
   private async stream(
+    feed: Feed,
     id: string | null,
     after: number,
     response: ServerResponse,
@@ -115,7 +133,7 @@ export class LogReader implements OnModuleDestroy {
       'x-accel-buffering': 'no',
     });
     response.write(': open\n\n');
-    await this.feed.follow(id, after, signal, (page) => {
+    await feed.follow(id, after, signal, (page) => {
       const frames = asFrames(page);
       // Uncorking sends it now, which shows whether the socket took all of it.
       response.cork();

@@ -36,5 +36,6 @@ const documentAccess: ClassDecorator = (controller) => {
     const handler = prototype[name] as object;
     const rule = Reflect.getMetadata(Gate.KEY, handler) as GateRule | undefined;
     if (rule) ApiExtension('x-access', rule.access)(prototype, name, { value: handler });
+    if (rule?.browser) ApiExtension('x-browser-token', true)(prototype, name, { value: handler });
   }
 };

@@ -7,7 +7,10 @@ import { ProblemDto } from '../edge/problem.dto';
 import { API_TAGS } from '../edge/twospeed-controller';
 
 type Access = Exclude<GateRule['access'], 'broker'>;
-type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-access': Access };
+type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & {
+  'x-access': Access;
+  'x-browser-token'?: true;
+};
 type Schemas = Record<string, { properties?: Record<string, { example?: unknown }> } | undefined>;
 
 const INTRODUCTION = [
@@ -68,7 +71,8 @@ function documentOf(app: INestApplication): OpenAPIObject {
 /** Adds what follows from the handler's `@Gate`, parameters and body, so that no handler has to repeat it. */
 function addAccessAndErrors(operation: Operation): void {
   const { 'x-access': access, description, parameters, requestBody, responses } = operation;
-  operation.description = [description, WHO_MAY_CALL[access]].filter(Boolean).join(' ');
+  const token = operation['x-browser-token'] && "The conversation's browser token works too.";
+  operation.description = [description, WHO_MAY_CALL[access], token].filter(Boolean).join(' ');
   operation.security = access === 'none' ? [] : [{ key: [] }];
   const implied = {
     ...((requestBody ?? parameters?.length) && { 400: 'A bad field, named in `errors`.' }),

@@ -3,7 +3,10 @@ export class Readiness {
   private readonly parts = new Map<string, () => unknown>();
 
   /** `/ready` needs no key, so `state` gives no address, secret or error text. */
-  report(part: 'model' | 'broker' | 'reflections' | 'mcp' | 'telegram', state: () => unknown): void {
+  report(
+    part: 'model' | 'broker' | 'reflections' | 'mcp' | 'telegram' | 'webhooks',
+    state: () => unknown,
+  ): void {
     this.parts.set(part, state);
   }
 

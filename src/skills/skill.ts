@@ -71,6 +71,10 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
 export interface SkillRequest {
   readonly skillId: string;
   readonly arguments: SkillArguments;
+  /** A browser token may read what is said of it. */
+  readonly discreet?: boolean;
+  /** Authority has put it under review. */
+  reviewed?: boolean;
 }
 
 /** The internal skill by which a planner asks the person for a missing detail: `{ question: string }`. */

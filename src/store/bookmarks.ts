@@ -5,7 +5,7 @@ import { Database } from './database';
 export type FeedName = 'valawai' | 'events';
 
 /** How far a feed has been published, and the last notice among the native events to have come back from the broker. */
-export type Bookmark = `${FeedName}.published` | 'events.returned' | `telegram.${string}`;
+export type Bookmark = `${FeedName}.published` | 'events.returned' | 'webhooks.sent' | `telegram.${string}`;
 
 /** Numbers that outlast a restart, mostly places in the log. One that was never set is 0. */
 @Injectable()

@@ -21,7 +21,7 @@ export async function erase(db: Database, id: string, fence: Write, record: Writ
       .where('id', '=', id);
     if ((await blanked.executeTakeFirst()).numUpdatedRows === 0n) return;
     await tx.insertInto('erasures').values({ conversation_id: id }).execute();
-    for (const table of ['state_parts', 'list_items', 'outbox'])
+    for (const table of ['state_parts', 'list_items', 'outbox', 'browser_tokens'])
       await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
     left.more = await deleteSlice(tx, id);
     await record(tx);

@@ -10,6 +10,7 @@ import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
 import { Expiry } from './expiry';
 import { OutboxStore } from './outbox-store';
+import { TokenStore } from './token-store';
 
 /** A database that has stopped answering must not keep the process from ending. */
 const CLOSE_TIMEOUT_MS = 3000;
@@ -31,8 +32,9 @@ const CLOSE_TIMEOUT_MS = 3000;
     ConversationStore,
     Expiry,
     OutboxStore,
+    TokenStore,
   ],
-  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry, OutboxStore],
+  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry, OutboxStore, TokenStore],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

@@ -37,6 +37,8 @@ export interface Tables {
     due_at: number | null;
     recurrence: string | null;
   };
+  /** By the SHA-256 of each token. */
+  browser_tokens: { hash: string; conversation_id: string; expires_at: number; data: string };
   bookmarks: { name: string; cursor: number };
   /** Its rows are kept when their conversation is erased. */
   audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };

@@ -108,6 +108,33 @@ it('holds every HTTP route to the contract, with each kind of key', async () => 
   expect(seen).toEqual(expected);
 });
 
+it('lets a browser token use four routes of its own conversation, and no other that needs a key', async () => {
+  const server = await start({ env: KEYS });
+  const made = await server.request(
+    'POST',
+    '/v1/conversations/own/tokens',
+    { speaker: 'Ana' },
+    { key: 'admin-key' },
+  );
+  const letIn: string[] = [];
+  for (const route of handlersOf(server).flatMap(({ routes, rule }) =>
+    rule?.access === 'none' ? [] : routes,
+  )) {
+    for (const id of ['own', 'other']) {
+      const [method, path] = route.replace(/:\w+|\*/g, id).split(' ') as [string, string];
+      const options = { key: String(made.body.token) };
+      const { status } = await server.request(method, path, method === 'POST' ? {} : undefined, options);
+      if (status !== 403) letIn.push(`${method} ${path} ${status}`);
+    }
+  }
+  expect(letIn.sort()).toEqual([
+    'GET /v1/conversations/own 200',
+    'GET /v1/conversations/own/events 200',
+    'POST /v1/conversations/own/approvals/own 400',
+    'POST /v1/conversations/own/events 400',
+  ]);
+});
+
 it('lets a reflex key post control events, and nothing that reaches the deliberative lane', async () => {
   const server = await start({ env: KEYS });
   const chat = server.chat({}, { key: 'client-key' });

@@ -16,6 +16,7 @@ const TITLES: Record<keyof Settings, string> = {
   turn: 'Turns',
   reply: 'Bubbles',
   telegram: 'Telegram',
+  webhooks: 'Webhooks',
   edge: 'Edge agents',
   broker: 'RabbitMQ and VALAWAI',
 };

@@ -37,6 +37,8 @@ export interface ConversationState {
   speeds?: { speaker: string; speed: Speed }[];
   /** As the latest message asked, if it did. */
   medium?: 'text' | 'speech';
+  /** It has had a browser token, so its bubbles do not spell out the arguments that a token may not read. */
+  discreet?: boolean;
   bubblesSent: number;
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */

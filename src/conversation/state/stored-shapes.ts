@@ -30,6 +30,7 @@ export const STATE_FIELDS = {
   profile: optional(TEXT),
   speeds: optional(listOf(withFields({ speaker: TEXT, speed: among(...SPEEDS) }))),
   medium: optional(among('text', 'speech')),
+  discreet: optional(FLAG),
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),

@@ -3,6 +3,7 @@ import { isIPv4 } from 'node:net';
 import { Injectable } from '@nestjs/common';
 import { ServerSettings } from '../../../config/settings/server';
 import type { Caller, GateRule } from '../../authority/gate-rule';
+import { corsAllows } from '../browser/cors';
 import { Problem } from '../problem';
 import { Keyring } from './keyring';
 
@@ -35,7 +36,7 @@ export class Authenticator {
   /** @throws Problem with status 401 or 403. */
   admit(headers: IncomingHttpHeaders, access: KeyedAccess): Caller {
     if (this.keyring.empty) return this.admitLocally(headers);
-    const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    const token = bearerIn(headers);
     const caller = token === undefined ? undefined : this.keyring.identify(token);
     if (!caller) throw new Problem(401, `Send ${NEEDS[access]} as "Authorization: Bearer <key>".`);
     if (!ADMITTED[access].includes(caller.role)) throw new Problem(403, `This route needs ${NEEDS[access]}.`);
@@ -58,8 +59,19 @@ export class Authenticator {
         'With no keys set, Host and Origin must be local. Set API_KEYS to serve other names.',
       );
     }
+    // CORS would let this page read the answer, which the browser otherwise keeps from it.
+    if (
+      origin !== undefined &&
+      new URL(origin).host !== host.toLowerCase() &&
+      corsAllows(this.settings, origin)
+    )
+      throw new Problem(403, 'A page in CORS_ORIGINS needs a browser token, or a key from API_KEYS.');
     return { role: 'admin' };
   }
+}
+
+export function bearerIn({ authorization = '' }: IncomingHttpHeaders): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(authorization)?.[1];
 }
 
 function isLoopback(host: string): boolean {

@@ -7,6 +7,7 @@ import * as bookmarks from './004-bookmarks';
 import * as cluster from './005-cluster';
 import * as slices from './006-slices';
 import * as outbox from './007-outbox';
+import * as browserTokens from './008-browser-tokens';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -18,5 +19,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     ...(engine === 'postgres' && { '005-cluster': cluster }),
     '006-slices': slices,
     '007-outbox': outbox,
+    '008-browser-tokens': browserTokens,
   };
 }

@@ -1,0 +1,48 @@
+import { Module, type OnModuleInit } from '@nestjs/common';
+import { WebhookSettings } from '../../../config/settings/webhooks';
+import { ConversationModule } from '../../conversation/conversation.module';
+import { LogFeed } from '../../conversation/log/log-feed';
+import { LogFollower } from '../../conversation/log/log-follower';
+import { Clock } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
+import { Readiness } from '../../runtime/readiness';
+import { ServiceHealth } from '../../runtime/service-health';
+import { BAD_SECRET, Receiver } from './receiver';
+import { type WebhookHealth, WebhookSender } from './webhook-sender';
+
+const BOOKMARK = 'webhooks.sent';
+
+/** Follows the log for `WEBHOOK_URL`, on one instance at a time. */
+@Module({ imports: [ConversationModule] })
+export class WebhooksModule implements OnModuleInit {
+  constructor(
+    private readonly settings: WebhookSettings,
+    private readonly follower: LogFollower,
+    private readonly feed: LogFeed,
+    private readonly readiness: Readiness,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { follower, feed, clock, log } = this;
+    const { url, secret } = this.settings;
+    if (!url) return;
+    // Also with a bad secret, so that the events are sent once it has been put right.
+    await follower.createBookmarks([BOOKMARK]);
+    const receiver = Receiver.at(url, secret, clock);
+    const health: WebhookHealth = new ServiceHealth('The webhook receiver', log, 'standby');
+    this.readiness.report('webhooks', () => (receiver ? health.state : 'bad_secret'));
+    if (!receiver) return log.error({ cause: BAD_SECRET }, 'No webhook can be sent');
+
+    follower.lead(async (signal) => {
+      const sender = new WebhookSender(receiver, health, feed, clock, log, signal);
+      health.state = 'untried';
+      await follower.follow(
+        { conversationId: null, bookmark: BOOKMARK, take: (page) => sender.take(page) },
+        signal,
+      );
+      health.state = 'standby';
+    });
+  }
+}
