@@ -1,5 +1,6 @@
 import { type Abstract, type DynamicModule, Module } from '@nestjs/common';
 import { BrokerModule } from './broker/broker.module';
+import { TelegramModule } from './channels/telegram/telegram.module';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
 import { RetentionModule } from './conversation/retention/retention.module';
@@ -28,6 +29,7 @@ const SHARED: readonly Abstract<unknown>[] = [Conversations];
     RemindersModule,
     RetentionModule,
     BrokerModule,
+    TelegramModule,
     ValawaiModule,
   ],
 })

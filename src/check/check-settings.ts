@@ -10,6 +10,7 @@ import { probeDatabase } from './probes/database';
 import { type Finding, fail, off, skip } from './probes/finding';
 import { type Warning, probeMcp } from './probes/mcp';
 import { ModelProbe } from './probes/model';
+import { probeTelegram } from './probes/telegram';
 import { openSandbox } from './sandbox';
 
 const PART_WIDTH = 14;
@@ -50,6 +51,7 @@ export async function checkSettings(
     await report('database', () => probeDatabase(settings.server.databaseUrl));
     await report('broker', () => probeBroker(settings.broker, clock));
     await report('MCP', () => mcp);
+    await report('Telegram', () => probeTelegram(settings.telegram, clock));
   } finally {
     await sandbox.close();
   }
