@@ -34,7 +34,32 @@ export function tryImports(project: string) {
   const files = ['use.cts', 'use.mts'];
   for (const file of files) writeFileSync(join(project, file), PROGRAM);
   const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [] };
-  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc')], { cwd: project, stdio: 'inherit' });
+  writeFileSync(join(project, 'tsconfig.use.json'), JSON.stringify({ compilerOptions, files }));
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.use.json'], {
+    cwd: project,
+    stdio: 'inherit',
+  });
   for (const file of ['use.cjs', 'use.mjs']) assert.equal(run(file), 'none function\n', file);
+}
+
+const SPEC = `
+const { Module } = require('@nestjs/common');
+const { NestFactory } = require('@nestjs/core');
+const { Conversations, TwospeedModule } = require('twospeed');
+
+it('starts twospeed', async () => {
+  class Host {}
+  Module({ imports: [TwospeedModule.forRoot({ settings: { DATABASE_URL: 'sqlite::memory:' } })] })(Host);
+  const app = await (await NestFactory.create(Host, { logger: false, abortOnError: false })).init();
+  const { receipt } = await app.get(Conversations).post('ana', { type: 'cancel' });
+  await app.close();
+  expect(receipt.authority).toBe('none');
+}, 60000);
+`;
+
+/** Jest, as it comes, cannot load a dependency that is only an ES module. */
+export function tryJest(project: string) {
+  writeFileSync(join(project, 'host.test.js'), SPEC);
+  const env = { PATH: process.env.PATH };
+  execFileSync(process.execPath, [require.resolve('jest/bin/jest')], { cwd: project, env, stdio: 'inherit' });
 }

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { TwospeedClient } from '../../src/client';
 
-const KEY = 'packaging-check';
+export const KEY = 'packaging-check';
 const GIVE_UP_AFTER_MS = 180_000;
 
 export interface Launch {
@@ -12,7 +12,7 @@ export interface Launch {
   readonly cwd: string;
   readonly env?: Record<string, string>;
   /** Further checks, while it is up. */
-  readonly whileUp?: (port: string) => void;
+  readonly whileUp?: (url: string, signal: AbortSignal) => unknown;
 }
 
 /** Starts a server on loopback with no model and no broker, has it run a turn and serve its pages, and stops it. */
@@ -30,14 +30,14 @@ export async function tryServer({ command: [program = '', ...args], cwd, env, wh
   try {
     const url = await new Promise<string>((resolve, reject) => {
       createInterface(child.stdout).on('line', (line) => {
-        if (line.includes('twospeed is listening')) resolve((JSON.parse(line) as { url: string }).url);
+        if (line.includes('is listening')) resolve(/http:[^\s"]+/.exec(line)![0]);
       });
       closed.then(() => reject(new Error('The server ended before it listened')), reject);
       signal.addEventListener('abort', () => reject(new Error('The server did not listen in time')));
     });
     await runTurn(url, signal);
     await fetchPages(url, signal);
-    whileUp?.(new URL(url).port);
+    await whileUp?.(url, signal);
   } finally {
     if (child.pid && child.exitCode === null) process.kill(-child.pid, 'SIGTERM');
     await closed;
@@ -65,7 +65,7 @@ async function fetchPages(url: string, signal: AbortSignal) {
     assert.equal(response.status, 200, `GET ${path}`);
     return response.text();
   };
-  const assets = [...(await get('/')).matchAll(/(?:src|href)="([^"]+\.(?:js|css|svg))"/g)];
+  const assets = [...(await get('')).matchAll(/(?:src|href)="([^"]+\.(?:js|css|svg))"/g)];
   assert.ok(assets.length > 0, 'The console names its scripts and styles');
-  for (const path of [...assets.map((match) => match[1]!), '/docs', '/openapi.json']) await get(path);
+  for (const path of [...assets.map((match) => match[1]!), 'docs', 'openapi.json']) await get(path);
 }
