@@ -1,6 +1,7 @@
 import { type Abstract, type DynamicModule, Module } from '@nestjs/common';
 import { BrokerModule } from './broker/broker.module';
 import { TelegramModule } from './channels/telegram/telegram.module';
+import { WebhooksModule } from './channels/webhooks/webhooks.module';
 import { ConsoleModule } from './console/console.module';
 import { RemindersModule } from './conversation/reminders/reminders.module';
 import { RetentionModule } from './conversation/retention/retention.module';
@@ -31,6 +32,7 @@ const SHARED: readonly Abstract<unknown>[] = [Conversations];
     BrokerModule,
     TelegramModule,
     ValawaiModule,
+    WebhooksModule,
   ],
 })
 export class TwospeedModule {

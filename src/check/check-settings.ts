@@ -11,6 +11,7 @@ import { type Finding, fail, off, skip } from './probes/finding';
 import { type Warning, probeMcp } from './probes/mcp';
 import { ModelProbe } from './probes/model';
 import { probeTelegram } from './probes/telegram';
+import { probeWebhooks } from './probes/webhooks';
 import { openSandbox } from './sandbox';
 
 const PART_WIDTH = 14;
@@ -51,6 +52,8 @@ export async function checkSettings(
     await report('database', () => probeDatabase(settings.server.databaseUrl));
     await report('broker', () => probeBroker(settings.broker, clock));
     await report('MCP', () => mcp);
+    const { url, secret } = settings.webhooks;
+    if (url) await report('webhooks', () => probeWebhooks(url, secret, clock));
     await report('Telegram', () => probeTelegram(settings.telegram, clock));
   } finally {
     await sandbox.close();
