@@ -9,33 +9,40 @@ import { mount } from './mount';
 
 /** Starts and stops twospeed with its host. */
 export class EmbeddedApplication implements OnModuleInit, OnApplicationBootstrap, OnModuleDestroy {
+  /** Private at run time too, or the host's injector would lead to Authority. */
+  readonly #app: NestFastifyApplication;
+
   constructor(
-    readonly app: NestFastifyApplication,
+    app: NestFastifyApplication,
+    /** The providers that the host can inject, by their tokens. */
+    readonly shared: ReadonlyMap<unknown, unknown>,
     private readonly path: string | undefined,
     private readonly host: HttpAdapterHost,
     private readonly hostConfig: ApplicationConfig,
-  ) {}
+  ) {
+    this.#app = app;
+  }
 
   /** By now the host has its own routes, and not yet its answer for unknown ones. */
   onModuleInit(): void {
     // A worker or a microservice has no HTTP server.
     const adapter = this.host.httpAdapter as AbstractHttpAdapter<Server> | null | undefined;
     if (!adapter) return;
-    mount(this.app.getHttpAdapter().getInstance(), adapter);
-    const arrivals = this.app.get(Arrivals);
+    mount(this.#app.getHttpAdapter().getInstance(), adapter);
+    const arrivals = this.#app.get(Arrivals);
     adapter.getHttpServer().on('connection', () => arrivals.connected());
   }
 
   /** After every `onModuleInit` of the host, since a turn that is resumed can call the host's skills at once. */
   onApplicationBootstrap(): Promise<void> {
-    return startApplication(this.app, async () => {
-      prefixRoutes(this.app, this.path, this.hostConfig.getGlobalPrefix());
-      await this.app.init();
-      await this.app.getHttpAdapter().getInstance().ready();
+    return startApplication(this.#app, async () => {
+      prefixRoutes(this.#app, this.path, this.hostConfig.getGlobalPrefix());
+      await this.#app.init();
+      await this.#app.getHttpAdapter().getInstance().ready();
     });
   }
 
   onModuleDestroy(): Promise<void> {
-    return this.app.close();
+    return this.#app.close();
   }
 }

@@ -39,13 +39,14 @@ export class EmbeddingModule {
       ) => {
         const settings = readEmbeddedSettings(options.settings);
         const app = await createApplication(module, { settings, options, discovery });
-        return new EmbeddedApplication(app, options.path, host, hostConfig);
+        const instances = new Map(shared.map((token) => [token, app.get<unknown>(token)]));
+        return new EmbeddedApplication(app, instances, options.path, host, hostConfig);
       },
     };
     const exports = shared.map((provide) => ({
       provide,
       inject: [EmbeddedApplication],
-      useFactory: ({ app }: EmbeddedApplication): unknown => app.get(provide),
+      useFactory: (embedded: EmbeddedApplication): unknown => embedded.shared.get(provide),
     }));
     return {
       module: EmbeddingModule,

@@ -25,7 +25,7 @@ const SKILL: Requirements = {
  * The application's skill, made safe to register: it gets copies of its arguments, and none of its code runs with
  * authority. @throws saying what is wrong with it.
  */
-export function guardedSkill(skill: Skill, log: Log): Skill {
+export function guardedSkill(skill: Skill<object>, log: Log): Skill {
   demand(skill, SKILL);
   const { id, description, effect, defaultPolicy, includesInResponseAgent } = skill;
   const report = (method: string, error: unknown): void =>

@@ -30,8 +30,8 @@ export class HostSkills implements OnModuleInit {
   }
 
   /** Once each, as `useExisting` gives a provider a second name. */
-  private provided(): Entry<Skill>[] {
-    const names = new Map<Skill, string>();
+  private provided(): Entry<Skill<object>>[] {
+    const names = new Map<Skill<object>, string>();
     for (const wrapper of this.discovery.getProviders()) {
       const instance: unknown = wrapper.instance;
       const type: unknown = isRecord(instance) ? instance.constructor : wrapper.metatype;
@@ -40,7 +40,7 @@ export class HostSkills implements OnModuleInit {
         throw new StartError([
           `${type.name}: a skill must be a singleton, with no request-scoped dependency`,
         ]);
-      names.set(instance as Skill, type.name);
+      names.set(instance as Skill<object>, type.name);
     }
     return [...names].map(([skill, name]) => [name, skill]);
   }

@@ -24,7 +24,16 @@ import { WireConversations } from './wire-conversations';
   providers: [
     HostSkills,
     HostChannels,
-    { provide: Conversations, useClass: WireConversations },
+    WireConversations,
+    {
+      provide: Conversations,
+      inject: [WireConversations],
+      // Only its methods: the host gets no field that leads further in, and no hook for its own Nest to call.
+      useFactory: (wire: WireConversations): Conversations => ({
+        post: (id, event) => wire.post(id, event),
+        events: (id, options) => wire.events(id, options),
+      }),
+    },
     {
       provide: FactSource,
       inject: [OPTIONS, TurnSettings, Clock, Log],

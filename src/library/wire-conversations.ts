@@ -19,31 +19,27 @@ import type { Conversations, EventsOptions } from './conversations';
 
 const WAIT_MS = 60_000;
 
-/** Its fields are private at run time too, as the application holds it. */
 @Injectable()
 export class WireConversations implements Conversations, OnModuleInit, OnModuleDestroy {
-  readonly #core: Core;
-  readonly #feed: LogFeed;
-  readonly #settings: ServerSettings;
-  readonly #profiles: Profiles;
-  readonly #closing = new AbortController();
-  #started = false;
+  private readonly closing = new AbortController();
+  private started = false;
 
-  constructor(core: Core, feed: LogFeed, settings: ServerSettings, profiles: Profiles) {
-    this.#core = core;
-    this.#feed = feed;
-    this.#settings = settings;
-    this.#profiles = profiles;
-    setMaxListeners(0, this.#closing.signal);
+  constructor(
+    private readonly core: Core,
+    private readonly feed: LogFeed,
+    private readonly settings: ServerSettings,
+    private readonly profiles: Profiles,
+  ) {
+    setMaxListeners(0, this.closing.signal);
   }
 
   post(id: string, event: NewEvent): Promise<Acknowledgement> {
     return asOnTheWire(async () => {
-      if (!this.#started) throw new Problem(503, 'twospeed starts after onModuleInit. Post later than that.');
+      if (!this.started) throw new Problem(503, 'twospeed starts after onModuleInit. Post later than that.');
       checkConversationId(id);
       const dto = validateDto(EventDto, copyOf(event));
-      const inbound = toInboundEvent(dto, this.#settings.maxTextChars, this.#profiles);
-      const answer = acknowledgementOf(await this.#core.post(id, inbound));
+      const inbound = toInboundEvent(dto, this.settings.maxTextChars, this.profiles);
+      const answer = acknowledgementOf(await this.core.post(id, inbound));
       if (answer instanceof Problem) throw answer;
       return answer;
     });
@@ -56,26 +52,30 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     const first = asOnTheWire(() => {
       if (!CURSOR.valid(String(after)))
         throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
-      return this.#feed.page(checkConversationId(id), Number(after));
+      return this.feed.page(checkConversationId(id), Number(after));
     });
     // A loop may begin later, and gets the error then.
     first.catch(() => undefined);
-    return Object.assign(first, { [Symbol.asyncIterator]: () => this.#follow(id, first, signal) });
+    return Object.assign(first, { [Symbol.asyncIterator]: () => this.follow(id, first, signal) });
   }
 
   onModuleInit(): void {
-    this.#started = true;
+    this.started = true;
   }
 
   onModuleDestroy(): void {
-    this.#closing.abort();
+    this.closing.abort();
   }
 
-  async *#follow(id: string, first: Promise<EventPage>, signal?: AbortSignal): AsyncGenerator<LogEvent> {
+  private async *follow(
+    id: string,
+    first: Promise<EventPage>,
+    signal?: AbortSignal,
+  ): AsyncGenerator<LogEvent> {
     const over = new AbortController();
-    const unlinks = [this.#closing.signal, signal].map((cause) => cause && abortWith(over, cause));
+    const unlinks = [this.closing.signal, signal].map((cause) => cause && abortWith(over, cause));
     const next = ({ cursor }: EventPage): Promise<EventPage> =>
-      asOnTheWire(() => this.#feed.next(id, cursor, WAIT_MS, over.signal));
+      asOnTheWire(() => this.feed.next(id, cursor, WAIT_MS, over.signal));
     try {
       for (let page = await first; ; page = await next(page)) {
         for (const event of page.events) if (!over.signal.aborted) yield event;

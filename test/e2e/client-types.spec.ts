@@ -1,5 +1,4 @@
 import { dirname, join, resolve } from 'node:path';
-import ts from 'typescript';
 import type { ChainedEntry, Verification } from '../../src/authority/audit-chain';
 import type * as Client from '../../src/client/wire';
 import type { ConversationView } from '../../src/conversation/conversations';
@@ -8,9 +7,9 @@ import type { Page } from '../../src/conversation/log/log-feed';
 import type { Acknowledgement, InboundEvent } from '../../src/conversation/inbound-event';
 import type { EdgeResponse } from '../../src/edge/agents/edge-response';
 import type { Pace } from '../../src/reflex/inputs';
+import { COMPILER_TIMEOUT_MS, compile, errorsOf } from '../support/compile';
 
 const ROOT = join(__dirname, '../..');
-const COMPILER_TIMEOUT_MS = 120_000;
 
 /** Without the differences that JSON does not carry. */
 type Plain<T> = T extends readonly (infer Item)[]
@@ -37,20 +36,6 @@ export type WireTypesAreInStep = [
   // @ts-expect-error -- even a new optional field counts as a difference
   Holds<Same<{ a: 1 }, { a: 1; b?: 1 }>>,
 ];
-
-/** Jest strips types without checking them, so these tests run the compiler. */
-function compile(file: string, overrides: object = {}) {
-  const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), (path) => ts.sys.readFile(path));
-  const settings = { ...(config as { compilerOptions: object }).compilerOptions, ...overrides };
-  return ts.createProgram([file], ts.convertCompilerOptionsFromJson(settings, ROOT).options);
-}
-
-function errorsOf(program: ts.Program, file: ts.SourceFile) {
-  return program.getSemanticDiagnostics(file).map(({ start = 0, messageText }) => {
-    const line = file.getLineAndCharacterOfPosition(start).line + 1;
-    return `${file.fileName}:${line}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`;
-  });
-}
 
 describe('the client', () => {
   it(

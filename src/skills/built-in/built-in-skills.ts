@@ -25,6 +25,6 @@ export class BuiltInSkills {
       clearListSkill(lists),
     ];
     // Each skill's schema, checked before it runs, is what makes its narrower argument type hold.
-    this.all = skills;
+    this.all = skills as Skill[];
   }
 }

@@ -1,0 +1,1 @@
+export { type FarEnd, channelContract } from './channel-contract';
