@@ -27,6 +27,7 @@ async function main() {
   for (let count = 1; count <= 8; count++) await long.ask(`put nut ${count} on my shopping list`);
   await long.say('clear my shopping list');
   await long.until('approval');
+  await server.request('POST', '/v1/conversations/kept/tokens', { speaker: 'Ana' });
   await server.app.close();
 
   if (postgres) printPostgres(postgres);

@@ -9,8 +9,9 @@ import type { Failure, Receiver } from './receiver';
 const SENT_TYPES: readonly string[] = ['bubble', 'turn', 'approval'];
 const MAX_REQUESTS_AT_ONCE = 8;
 const RETRY = { firstMs: 250, longestMs: 5000 };
-/** From this attempt on, the fault may be the event's and not the receiver's. For `busy` that takes an hour. */
-const SUSPECT_FROM_ATTEMPT: Record<Failure['kind'], number> = { refused: 3, failed: 6, busy: 720 };
+const ATTEMPTS_PER_HOUR = 3_600_000 / RETRY.longestMs;
+/** From this attempt on, the fault may be the event's and not the receiver's. */
+const SUSPECT_FROM_ATTEMPT: Record<Failure['kind'], number> = { refused: 3, failed: 6, busy: ATTEMPTS_PER_HOUR };
 /** An event is skipped once it has failed this often in a row while the receiver took other requests. */
 const MAX_STRIKES = 3;
 
@@ -76,7 +77,8 @@ export class WebhookSender {
   private async noteFailure(event: LoggedEvent, failure: Failure): Promise<Failure> {
     const attempts = this.attemptsAt(event);
     const suspect = ++attempts.count >= SUSPECT_FROM_ATTEMPT[failure.kind];
-    attempts.strikes = suspect && (await this.takesOthers(event.type)) ? attempts.strikes + 1 : 0;
+    const orPing = failure.kind === 'refused' || attempts.count >= ATTEMPTS_PER_HOUR;
+    attempts.strikes = suspect && (await this.takesOthers(event.type, orPing)) ? attempts.strikes + 1 : 0;
     attempts.done = attempts.strikes >= MAX_STRIKES;
     const fields = { conversation: event.conversation_id, cursor: event.cursor, cause: failure.cause };
     if (attempts.done)
@@ -88,11 +90,12 @@ export class WebhookSender {
    * Tells a bad event from an outage or a wrong secret. A repeat of an earlier event is a better test than a ping,
    * which a receiver may take even while its database is down.
    */
-  private async takesOthers(type: string): Promise<boolean> {
-    const taken = this.lastTaken.get(type);
-    const stillLogged =
-      taken && (await this.feed.page(null, taken.cursor - 1)).events[0]?.cursor === taken.cursor;
-    return !(await (stillLogged ? this.receiver.send(taken, this.signal) : this.receiver.ping(this.signal)));
+  private async takesOthers(type: string, orPing: boolean): Promise<boolean> {
+    const { receiver, feed, signal } = this;
+    const [taken] = [this.lastTaken.get(type) ?? [], ...this.lastTaken.values()].flat();
+    const stillLogged = taken && (await feed.page(null, taken.cursor - 1)).events[0]?.cursor === taken.cursor;
+    if (stillLogged && !(await receiver.send(taken, signal))) return true;
+    return (orPing || !stillLogged) && !(await receiver.ping(signal));
   }
 
   private attemptsAt({ cursor }: LoggedEvent): Attempts {
