@@ -84,9 +84,17 @@ describe.each(['Express', 'Fastify'] as const)('in a host on %s', (platform) => 
   }
 
   it("serves a token under the prefix, and leaves the host's routes closed", async () => {
-    const twospeed = TwospeedModule.forRoot({ path: 'agent', settings: { ...HOST_SETTINGS, CORS_ORIGINS: SHOP } });
+    const twospeed = TwospeedModule.forRoot({
+      path: 'agent',
+      settings: { ...HOST_SETTINGS, CORS_ORIGINS: SHOP },
+    });
     const { request } = await startHost({ imports: [twospeed], controllers: [OrdersController] });
-    const made = await request('POST', '/agent/v1/conversations/ana/tokens', { speaker: 'Ana' }, { key: HOST_KEY });
+    const made = await request(
+      'POST',
+      '/agent/v1/conversations/ana/tokens',
+      { speaker: 'Ana' },
+      { key: HOST_KEY },
+    );
     const options = { key: String(made.body.token), headers: { origin: SHOP } };
     const preflight = { headers: { origin: SHOP, 'access-control-request-method': 'GET' } };
     const answers = [
@@ -96,7 +104,9 @@ describe.each(['Express', 'Fastify'] as const)('in a host on %s', (platform) => 
       await request('GET', `/agent${EVENTS}`, undefined, options),
       await request('GET', '/agent/v1/events', undefined, options),
     ];
-    expect(answers.map((answer) => [answer.status, allowedBy(answer)])).toEqual([204, 202, 400, 200, 403].map((status) => [status, SHOP]));
+    expect(answers.map((answer) => [answer.status, allowedBy(answer)])).toEqual(
+      [204, 202, 400, 200, 403].map((status) => [status, SHOP]),
+    );
     const orders = await request('GET', '/agent/v1/orders', undefined, options);
     expect([orders.status, allowedBy(orders)]).toEqual([200, null]);
     expect(allowedBy(await request('OPTIONS', '/agent/v1/orders', undefined, preflight))).toBeNull();

@@ -11,7 +11,11 @@ const MAX_REQUESTS_AT_ONCE = 8;
 const RETRY = { firstMs: 250, longestMs: 5000 };
 const ATTEMPTS_PER_HOUR = 3_600_000 / RETRY.longestMs;
 /** From this attempt on, the fault may be the event's and not the receiver's. */
-const SUSPECT_FROM_ATTEMPT: Record<Failure['kind'], number> = { refused: 3, failed: 6, busy: ATTEMPTS_PER_HOUR };
+const SUSPECT_FROM_ATTEMPT: Record<Failure['kind'], number> = {
+  refused: 3,
+  failed: 6,
+  busy: ATTEMPTS_PER_HOUR,
+};
 /** An event is skipped once it has failed this often in a row while the receiver took other requests. */
 const MAX_STRIKES = 3;
 
