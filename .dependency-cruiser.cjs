@@ -2,6 +2,17 @@
 const IMPORTS = {
   cli: ['check', 'client', 'runtime', 'serve.ts', 'start-server.ts'],
   embedding: ['application.ts', 'options.ts', 'edge', 'conversation', 'runtime'],
+  testing: [
+    'application.ts',
+    'twospeed.module.ts',
+    'options.ts',
+    'library',
+    'client',
+    'channels',
+    'skills',
+    'store',
+    'runtime',
+  ],
   library: [
     'options.ts',
     'agent',

@@ -49,11 +49,20 @@ type RequiredIn<S> = S extends { required: readonly (infer Name)[] }
 
 type Flat<T> = { [Name in keyof T]: T[Name] } & {};
 
+type Frozen<T> = T extends object ? { readonly [Name in keyof T]: Frozen<T[Name]> } : T;
+
 /** Types a skill's arguments from its `parameters`. It returns the skill, for the `skills` option. */
-export function defineSkill<const S extends Schema>(
-  skill: Skill<NoInfer<ArgumentsOf<S>>> & { readonly parameters: S },
+export function defineSkill<
+  const S extends Schema,
+  const Predicted extends Frozen<ArgumentsOf<S>> | undefined,
+>(
+  skill: Omit<Skill<NoInfer<ArgumentsOf<S>>>, 'predict'> & {
+    readonly parameters: S;
+    // With no type parameter of its own, a literal that it returns for an `enum` would be widened to `string`.
+    predict?(text: string): Predicted;
+  },
 ): Skill<ArgumentsOf<S>> {
-  return skill;
+  return skill as Skill<ArgumentsOf<S>>;
 }
 
 export const IS_SKILL = 'twospeed:skill';
