@@ -8,6 +8,7 @@ import type { ApprovalView, OpenTurnState } from './log/log-events';
 import type { InboundEvent } from './inbound-event';
 import { type Expired, forget } from './retention/forget';
 import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
+import { type ResponseCommand, runResponseCommand } from './delivery/responses';
 import type { Heard } from './delivery/echoes';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
@@ -23,6 +24,7 @@ export type DirectCommand =
   | { readonly kind: 'forget'; readonly expired: Expired }
   | ({ readonly kind: 'outbox' } & OutboxCommand)
   | { readonly kind: 'token'; readonly token: BrowserToken }
+  | ({ readonly kind: 'response' } & ResponseCommand)
   | { readonly kind: 'echo'; readonly heard: Heard }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
@@ -84,6 +86,8 @@ export async function runDirectCommand(
       conversation.journal.include(saveToken(command.token, conversation.clock.now()));
       void conversation.journal.committed();
       return undefined;
+    case 'response':
+      return runResponseCommand(conversation, command);
     case 'echo':
       return conversation.speech.judgeEcho(command.heard);
     case 'overhear':

@@ -13,10 +13,12 @@ import type { StoredState } from '../store/state-codec';
 import type { EventReader } from './admission/event-reader';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
+import { holdForAbsentClient, openResponse } from './delivery/responses';
 import { Speech } from './delivery/speech';
 import { rememberSpeed } from './delivery/speed';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
 import type { Observer } from './log/observer';
+import { isOneTurn } from './one-turn';
 import type { Ownership } from './ownership';
 import { ReflexLane } from './reflex-lane';
 import { type ConversationState, blankState } from './state/conversation-state';
@@ -71,7 +73,10 @@ export class Conversation implements TurnContext {
 
   /** Carries on the stored turn. Not in the constructor, so that the host has a conversation to close if it throws. */
   resume(): void {
-    this.turns.resume(this.clock.now() - this.storage.activeAt > this.profile.settings.turn.timeoutMs);
+    const longOutage = this.clock.now() - this.storage.activeAt > this.profile.settings.turn.timeoutMs;
+    // The client of a one-turn conversation cannot come back for its answer.
+    this.turns.resume(longOutage || isOneTurn(this.id));
+    holdForAbsentClient(this);
   }
 
   get profile(): Profile {
@@ -97,6 +102,7 @@ export class Conversation implements TurnContext {
       if (!receipt) throw new Error('Every event gets a receipt');
       const taken = receipt.disposition === 'accepted' || receipt.disposition === 'coalesced';
       if (taken) this.remember(inbound);
+      if (taken && inbound.type === 'message') openResponse(this, inbound);
       else this.lane.configure(this.profile.settings);
       const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });

@@ -7,6 +7,7 @@ import { EventReader, isCancelOrPause, meaningOf } from './admission/event-reade
 import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
 import type { Heard, Verdict } from './delivery/echoes';
 import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
+import type { Pulled, ResponseCommand } from './delivery/responses';
 import { CommandRunner } from './hosting/command-runner';
 import { ConversationHosts } from './hosting/conversation-hosts';
 import { KeptStops } from './hosting/kept-stops';
@@ -100,6 +101,11 @@ export class Conversations {
   /** For channels. */
   outbox<C extends OutboxCommand>(id: string, command: C): Promise<OutboxResults[C['op']] | Unavailable> {
     return this.ask(id, { kind: 'outbox', ...command });
+  }
+
+  /** For a request that waits for its answer. */
+  response(id: string, command: ResponseCommand): Promise<Pulled | Unavailable> {
+    return this.ask(id, { kind: 'response', ...command });
   }
 
   /** Whether a turn on this instance waits for its channel, and has not been told that the channel is offline. */

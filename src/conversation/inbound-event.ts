@@ -27,8 +27,22 @@ export interface InboundMessage extends Common {
   readonly mayBeEcho?: boolean;
   /** It is logged and taken as a nod, and gets this in answer. With `once`, a run of such messages gets one. */
   readonly unreadable?: { readonly notice: string; readonly once: boolean };
+  /** It came by a request whose response waits for the answer. */
+  readonly request?: RequestTerms;
   /** Set by admission, for a reaction to one of our bubbles. */
   readonly tapback?: 'nod' | 'yes';
+}
+
+export interface RequestTerms {
+  readonly id: string;
+  /** A retry has the same. So may a person's second "yes". */
+  readonly fingerprint: string;
+  /** With the last request's fingerprint it is a retry, even if that request was answered in full. */
+  readonly retryIfSame: boolean;
+  /** The client's copy of the last response, if it sent one. */
+  readonly heard?: string;
+  /** The history of a one-turn conversation. */
+  readonly earlier?: readonly { readonly role: 'user' | 'assistant'; readonly text: string }[];
 }
 
 interface Common {

@@ -42,6 +42,8 @@ export interface ControlEvent {
   readonly seq?: number;
   /** From a device such as a voice detector, which may lift only a hold that a device placed. */
   readonly device?: boolean;
+  /** For an interrupt that does not lapse, because nobody is listening until the speaker is heard from again. */
+  readonly lasting?: boolean;
   readonly untold?: boolean;
 }
 

@@ -24,7 +24,7 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
       if (task?.holds.pause || (event.untold && !task)) return 'resume';
       return !task || task.awaitingApproval || answering ? 'message' : 'resume';
     case 'backchannel':
-      if (state.tasks.length === 0 || task?.awaitingApproval) return 'message';
+      if ((state.tasks.length === 0 && !event.untold) || task?.awaitingApproval) return 'message';
       return answering && agrees ? 'message' : 'backchannel';
   }
 }

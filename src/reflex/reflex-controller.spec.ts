@@ -31,6 +31,7 @@ function parse(command: string): ReflexInput {
     needsMention: flags.includes('group'),
     pace: flags.find((flag) => ['together', 'single', 'none', 'delivered'].includes(flag)),
     device: flags.includes('device'),
+    lasting: flags.includes('lasting'),
     unit: { kind: who, id: Number(flags[0]) },
     id: text ?? Number(who),
     question: who === 'question',

@@ -14,6 +14,7 @@ import {
   taskOf,
 } from './state';
 import {
+  type Holder,
   type Task,
   addMessage,
   cancelWork,
@@ -131,14 +132,19 @@ export class ReflexController {
       const repeated = Boolean(task?.holds.pause);
       const reaction = inWords || (speaks && !repeated) ? 'pause' : undefined;
       if (!task) return { actions: ['acknowledge'], reaction };
-      return { ...this.hold(task, 'pause', device, now), actions: ['acknowledge', 'pause_output'], reaction };
+      return {
+        ...this.hold(task, 'pause', { device }, now),
+        actions: ['acknowledge', 'pause_output'],
+        reaction,
+      };
     }
     if (readAs === 'backchannel' && this.state.tasks.length > 0) {
       const freed = task && liftHolds(task, ['interrupt'], device);
       const reaction = inWords && event.reading.presence ? 'filler' : undefined;
       return { task, actions: freed ? ['backchannel', 'resume_output'] : ['backchannel'], reaction };
     }
-    if (task && readAs === 'interrupt') return this.hold(task, 'interrupt', device, now);
+    if (task && readAs === 'interrupt')
+      return this.hold(task, 'interrupt', { device, lasting: !inWords && event.lasting }, now);
     if (task && readAs === 'resume' && liftHolds(task, ['pause', 'interrupt'], device)) {
       return { task, actions: ['resume_output'] };
     }
@@ -194,10 +200,10 @@ export class ReflexController {
     return undefined;
   }
 
-  private hold(task: Task, kind: 'pause' | 'interrupt', device: boolean, now: number): Effect {
+  private hold(task: Task, kind: 'pause' | 'interrupt', by: Holder, now: number): Effect {
     const repeated = task.holds[kind] !== null;
     if (!repeated) noteInterruption(task, this.state.sequence, kind);
-    placeHold(task, kind, device, now);
+    placeHold(task, kind, by, now);
     return { task, actions: ['pause_output'], disposition: repeated ? 'coalesced' : 'accepted' };
   }
 

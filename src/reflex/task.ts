@@ -9,7 +9,11 @@ export interface Hold {
   readonly renewedAt: number;
   /** Only devices have asked for it, so a device may lift it. */
   readonly device: boolean;
+  /** An interrupt that does not lapse by itself. */
+  readonly lasting?: boolean;
 }
+
+export type Holder = Pick<Hold, 'device' | 'lasting'>;
 
 /** One speaker's messages, from the first until the turn that serves them ends. Plain data. */
 export interface Task {
@@ -81,12 +85,13 @@ export function isHeld({ holds }: Task): boolean {
   return holds.pause !== null || holds.interrupt !== null;
 }
 
-export function placeHold(task: Task, kind: keyof Task['holds'], device: boolean, now: number): void {
+export function placeHold(task: Task, kind: keyof Task['holds'], by: Holder, now: number): void {
   const before = task.holds[kind];
   task.holds[kind] = {
     since: before?.since ?? now,
     renewedAt: now,
-    device: device && (before?.device ?? true),
+    device: by.device && (before?.device ?? true),
+    ...((by.lasting === true || before?.lasting) && { lasting: true }),
   };
 }
 
@@ -129,7 +134,7 @@ export function deadlines(
   const heldSince = Math.min(pause?.since ?? Infinity, interrupt?.since ?? Infinity);
   return {
     giveUp: waitDeadline(heldSince, heldSince + limits.pauseTimeoutMs, othersWaitingSince),
-    resume: (interrupt?.renewedAt ?? Infinity) + limits.falseInterruptMs,
+    resume: interrupt && !interrupt.lasting ? interrupt.renewedAt + limits.falseInterruptMs : Infinity,
   };
 }
 

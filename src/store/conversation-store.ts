@@ -154,7 +154,7 @@ export class ConversationStore {
   }
 
   /** `record` runs only if there was such a conversation. */
-  erase(id: string, fence: Fence, record: Write): Promise<void> {
+  erase(id: string, fence: Fence, record?: Write): Promise<void> {
     return erase(this.db, id, fence.check, record);
   }
 }

@@ -10,7 +10,7 @@ export const NOT_ERASED = sql<SqlBool>`conversation_id not in (select conversati
  * The first transaction hides the conversation, deletes its small rows and, if the conversation existed, runs
  * `record`. Later transactions delete the rest in slices.
  */
-export async function erase(db: Database, id: string, fence: Write, record: Write): Promise<void> {
+export async function erase(db: Database, id: string, fence: Write, record?: Write): Promise<void> {
   const left = { more: false };
   await db.commit(async (tx) => {
     await fence(tx);
@@ -24,7 +24,7 @@ export async function erase(db: Database, id: string, fence: Write, record: Writ
     for (const table of ['state_parts', 'list_items', 'outbox', 'browser_tokens'])
       await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
     left.more = await deleteSlice(tx, id);
-    await record(tx);
+    await record?.(tx);
   });
   if (left.more) await finishErasure(db, id, fence);
 }

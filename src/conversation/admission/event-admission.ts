@@ -7,6 +7,7 @@ import { Metrics } from '../../runtime/metrics';
 import { parseStored } from '../../runtime/stored-json';
 import { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
+import { meetRequest } from '../delivery/responses';
 import type { ConversationHost } from '../hosting/conversation-host';
 import { type Acknowledgement, type InboundEvent, type PostResult, STORAGE_FAILED } from '../inbound-event';
 import { EventReader, isCancelOrPause, meaningOf } from './event-reader';
@@ -36,7 +37,9 @@ export class EventAdmission {
     conversation: Conversation,
     inbound: InboundEvent,
   ): Promise<Underway<PostResult | undefined>> {
-    const earlier = inbound.id === undefined ? undefined : await this.repeatOf(host, inbound.id);
+    const request = inbound.type === 'message' ? inbound.request : undefined;
+    const id = (request && meetRequest(conversation, request)) ?? inbound.id;
+    const earlier = id === undefined ? undefined : await this.repeatOf(host, id);
     if (earlier) return earlier;
     if (inbound.type === 'message' && this.tapbacks.looksLikeOne(inbound)) {
       const tapback = await this.tapbacks.read(conversation, inbound);

@@ -67,7 +67,10 @@ export class EventReader {
   inContext({ state, speech }: TurnContext, inbound: InboundEvent): ReadEvent {
     const read = this.toReflexEvent(state, inbound);
     const { speaker } = read;
-    const controls = isCancelOrPause(meaningOf(read)) || meaningOf(read) === 'resume';
+    // A response that was cut off can only go on in the next one, so a nod has to ask for it.
+    const nods =
+      meaningOf(read) === 'backchannel' && inbound.type === 'message' && inbound.request !== undefined;
+    const controls = isCancelOrPause(meaningOf(read)) || meaningOf(read) === 'resume' || nods;
     const event =
       controls && speech.hasUntold(speaker, meaningOf(read) === 'cancel') ? { ...read, untold: true } : read;
     if (event.type !== 'message' || inbound.type !== 'message') return { event };

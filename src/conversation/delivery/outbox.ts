@@ -132,18 +132,33 @@ export class Outbox {
 
   /** Hands over all that waits, to a peer that polls. */
   collect({ reactionId, closingLine, showsWithinMs }: Collection): string[] {
-    this.endOverdueSend();
-    this.dropReactions();
-    const taken = this.pending.remove(
-      (bubble) =>
-        !bubble.sending && !this.isHeld(bubble) && (bubble.kind !== 'reflex' || bubble.id === reactionId),
-    );
-    const texts = taken.flatMap(({ parts }) => [...parts]);
     const result: SendResult = showsWithinMs ? { kind: 'stored', showsWithinMs } : { kind: 'shown' };
-    for (const bubble of taken) while (bubble.parts.length > 0) this.partSent(bubble, result);
+    const taken = this.handOver(({ kind, id }) => kind !== 'reflex' || id === reactionId, result);
+    const texts = taken.flatMap(({ parts }) => parts);
     if (closingLine === undefined) return texts;
     this.echoes.noteSent(closingLine, true, this.clock.now());
     return [...texts, closingLine];
+  }
+
+  /** Takes out all that may go now, as if each had been sent with that result. */
+  handOver(
+    wanted: (bubble: PendingBubble) => boolean = () => true,
+    result: SendResult = { kind: 'shown' },
+  ): PendingBubble[] {
+    this.endOverdueSend();
+    this.dropReactions();
+    const taken = this.pending.remove((bubble) => !bubble.sending && !this.isHeld(bubble) && wanted(bubble));
+    const whole = structuredClone(taken);
+    for (const bubble of taken) while (bubble.parts.length > 0) this.partSent(bubble, result);
+    return whole;
+  }
+
+  /** Undoes `handOver`. @param heardChars how much of the first bubble the person did get. */
+  putBack(bubbles: readonly PendingBubble[], heardChars: number): void {
+    for (const [index, bubble] of bubbles.entries()) {
+      this.history.markCutOff(bubble.id, index === 0 ? heardChars : 0);
+      if (!this.pending.find(bubble.id)) this.pending.add({ ...structuredClone(bubble), cutOff: true });
+    }
   }
 
   private partSent(bubble: PendingBubble, result: SendResult): void {

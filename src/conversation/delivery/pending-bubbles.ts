@@ -29,9 +29,11 @@ export interface PendingBubble extends Pick<OutgoingBubble, 'id' | 'kind' | 'rol
   heldUntil?: number;
   /** What its turn has done, to be told if a stop drops the bubble. */
   report?: string;
+  /** It was handed over, but the person cut it off. It goes again only if they ask for more. */
+  cutOff?: boolean;
 }
 
-const PENDING_BUBBLE = withFields({
+export const PENDING_BUBBLE = withFields({
   id: TEXT,
   kind: TEXT,
   at: AMOUNT,
@@ -69,7 +71,7 @@ export class PendingBubbles {
   }
 
   /** @param row the log's row that gives it its cursor, in the same commit. */
-  add(bubble: PendingBubble, row: EventRow): void {
+  add(bubble: PendingBubble, row?: EventRow): void {
     this.all = [...this.all, bubble].sort(inOrder);
     this.save(bubble, row);
     const oldest = this.all.length > MAX_WAITING_BUBBLES && this.all.find(({ sending }) => !sending);

@@ -20,8 +20,7 @@ const DECLINE_ONCE_IN_MS = 60_000;
 
 /** Everything that one conversation says. It alone decides what the person has seen. */
 export class Speech {
-  /** Undefined off a channel, where a bubble is seen once it is in the stored log. */
-  readonly outbox: Outbox | undefined;
+  private readonly box: Outbox;
   private readonly echoes: Echoes;
   private bubblesStored: number;
   private lastDeclined = { bubbleId: 'b_0', at: -Infinity };
@@ -33,11 +32,16 @@ export class Speech {
     private readonly lane: ReflexLane,
     private readonly clock: Clock,
     readonly pending: PendingBubbles,
-    traits: ChannelTraits | undefined,
+    private readonly traits: ChannelTraits | undefined,
   ) {
     this.bubblesStored = state.bubblesSent;
     this.echoes = new Echoes(state);
-    this.outbox = traits && new Outbox(traits, pending, lane.controller, history, this.echoes, clock);
+    this.box = new Outbox(traits ?? {}, pending, lane.controller, history, this.echoes, clock);
+  }
+
+  /** Undefined with no channel and no response to collect it: a bubble is then seen once it is in the stored log. */
+  get outbox(): Outbox | undefined {
+    return (this.traits ?? this.state.response) ? this.box : undefined;
   }
 
   /** Puts a bubble in the log, and on a channel in the outbox. @returns its id. */
@@ -118,6 +122,8 @@ export class Speech {
    */
   applyControl({ actions, read_as }: Receipt, event: ReflexEvent, holdMs: number): string[] {
     const { speaker } = event;
+    if (actions.includes('forward_to_reasoner'))
+      this.outbox?.withdraw(({ kind, cutOff = false }) => kind === 'reply' && cutOff);
     const untold = this.untold(speaker);
     if (actions.includes('request_cancel')) {
       this.outbox?.withdraw((bubble) => bubble.kind !== 'notice' && isFor(bubble, speaker));
@@ -134,11 +140,14 @@ export class Speech {
     return [];
   }
 
-  /** For a turn that ends before the channel has taken all its replies. */
+  /** For a turn that ends before the channel has taken all its replies, or whose last may yet be put back. */
   attachCancelReport(turnId: string, report: () => string | null): void {
-    const last = this.outbox?.pending.all.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
+    const bubbles = [...(this.state.response?.sent ?? []), ...(this.outbox?.pending.all ?? [])];
+    const last = bubbles.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
     const text = last && report();
-    if (text) this.pending.save(Object.assign(last, { report: text }));
+    if (!text) return;
+    last.report = text;
+    if (this.pending.find(last.id)) this.pending.save(last);
   }
 
   private untold(speaker: string | undefined): PendingBubble[] {

@@ -9,6 +9,7 @@ import { type Command, runDirectCommand } from '../commands';
 import type { Conversation } from '../conversation';
 import { FAULTED, STORAGE_FAILED, type Unavailable } from '../inbound-event';
 import { LogFeed } from '../log/log-feed';
+import { isOneTurn } from '../one-turn';
 import { CommandForwarder, ELSEWHERE, SHUTTING_DOWN } from './command-forwarder';
 import type { ConversationHost } from './conversation-host';
 import { ConversationLoader } from './conversation-loader';
@@ -90,7 +91,10 @@ export class CommandRunner {
     await host.unload();
     // Should the erasure fail, the turn is still in the database, and is carried on.
     host.needsReload = true;
-    const record = this.audit.append({ kind: 'erasure', conversation_id: host.id });
+    // Every one-turn conversation is erased, and the audit chain would grow by a record for each.
+    const record = isOneTurn(host.id)
+      ? undefined
+      : this.audit.append({ kind: 'erasure', conversation_id: host.id });
     await this.store.erase(host.id, conversation.ownership.fence, record);
     host.needsReload = false;
     this.feed.committed(host.id);

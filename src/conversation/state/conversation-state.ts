@@ -3,6 +3,7 @@ import type { Call, HistoryEntry, Shortfall } from '../../reasoner/deliberation'
 import type { Pace } from '../../reflex/inputs';
 import type { ReflexState } from '../../reflex/state';
 import type { Speed } from '../delivery/speed';
+import type { PendingBubble } from '../delivery/pending-bubbles';
 import type { OpenTurnState } from '../log/log-events';
 import type { StopFailure } from '../turn/reports';
 import type { TurnUsage } from '../turn/usage';
@@ -53,6 +54,19 @@ export interface ConversationState {
   sent?: { hash: string; letters?: string; reflex: boolean; until: number; back?: boolean }[];
   /** How many bubbles in a row have come back. */
   echoes?: number;
+  /** Set while the latest message came by a request that waits for its answer. */
+  response?: OpenResponse;
+}
+
+export interface OpenResponse {
+  /** The only request that may collect. After a retry it is not the one that brought the message. */
+  requestId: string;
+  readonly messageId: string;
+  readonly speaker: string;
+  fingerprint: string;
+  finished: boolean;
+  /** What it has collected, in case the client turns out not to have got it. */
+  sent: readonly PendingBubble[];
 }
 
 export function blankState(): ConversationState {

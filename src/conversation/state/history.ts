@@ -5,6 +5,11 @@ import type { SkillResult } from '../../skills/skill';
 const MAX_HISTORY_CHARS = 48_000;
 const MAX_HISTORY_ENTRIES = 240;
 
+interface CutOff {
+  /** How much of a bubble was heard, if not all of it was. */
+  readonly heardChars?: number;
+}
+
 type Bubble = Extract<HistoryEntry, { kind: 'bubble' }>;
 
 /** What the model is told of the conversation: only what was really said, and each call with its one result. */
@@ -18,9 +23,9 @@ export class History {
   /** Talk that the group has had since the turn began is left out: it is no part of this speaker's request. */
   forTurn(turnId: string): HistoryEntry[] {
     const start = this.entries.findIndex((entry) => entry.turnId === turnId);
-    return this.entries.filter(
-      (entry, index) => index < start || entry.turnId !== null || entry.kind !== 'message',
-    );
+    return this.entries
+      .filter((entry, index) => index < start || entry.turnId !== null || entry.kind !== 'message')
+      .map(asHeard);
   }
 
   /** The turn's bubbles that the person has had, as one text. */
@@ -47,6 +52,11 @@ export class History {
     if (!bubble) return;
     bubble.heard = heard;
     delete bubble.showsAt;
+  }
+
+  markCutOff(bubbleId: string, heardChars: number): void {
+    const bubble = this.bubble(bubbleId);
+    if (bubble) Object.assign(bubble, { heard: false }, { heardChars } satisfies CutOff);
   }
 
   markOnItsWay(bubbleId: string, showsAt: number | null): void {
@@ -114,4 +124,10 @@ export class History {
     );
     return true;
   }
+}
+
+/** A bubble that was cut off counts for as much of it as was heard. */
+function asHeard(entry: HistoryEntry & CutOff): HistoryEntry {
+  if (entry.kind !== 'bubble' || entry.heard || !entry.heardChars) return entry;
+  return { ...entry, text: entry.text.slice(0, entry.heardChars).trimEnd(), heard: true };
 }

@@ -14,6 +14,7 @@ import {
 } from '../../runtime/shape';
 import { MAX_STORED_LEVELS } from '../../runtime/stored-json';
 import { SPEEDS } from '../delivery/speed';
+import { PENDING_BUBBLE } from '../delivery/pending-bubbles';
 import { FAILURE_CAUSES } from '../log/log-events';
 import type { Saved } from './conversation-state';
 
@@ -39,6 +40,7 @@ export const STATE_FIELDS = {
   faultedTurns: optional(AMOUNT),
   sent: optional(listOf(isRecord)),
   echoes: optional(AMOUNT),
+  response: optional(withFields({ messageId: TEXT, speaker: TEXT, sent: listOf(PENDING_BUBBLE) })),
 };
 
 export const TASK = withFields({

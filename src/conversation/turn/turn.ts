@@ -193,7 +193,9 @@ export class Turn {
     const host: ReplyHost = {
       held: () => recovery.holdsBubbles || lane.controller.held,
       wasSent: (text) => recovery.wasSent(text),
-      outbox: speech.outbox,
+      get outbox() {
+        return speech.outbox;
+      },
       spoken: this.context.medium(saved.pace) === 'speech',
       language: this.context.locale().language,
       release: (text, how) => speech.say('reply', text, id, how),
