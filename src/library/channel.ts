@@ -2,7 +2,7 @@ import type {
   ChannelTraits,
   OutgoingBubble,
   SendResult as AnyResult,
-} from '../conversation/delivery/outgoing';
+} from '../conversation/delivery/sending';
 import type { Conversations } from './conversations';
 
 export type { OutgoingBubble };

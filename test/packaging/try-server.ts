@@ -26,13 +26,18 @@ export async function tryServer({ command: [program = '', ...args], cwd, env, wh
     stdio: ['ignore', 'pipe', 'inherit'],
     detached: true,
   });
+  const lines: string[] = [];
   const closed = once(child, 'close');
   try {
     const url = await new Promise<string>((resolve, reject) => {
       createInterface(child.stdout).on('line', (line) => {
+        lines.push(line);
         if (line.includes('is listening')) resolve(/http:[^\s"]+/.exec(line)![0]);
       });
-      closed.then(() => reject(new Error('The server ended before it listened')), reject);
+      closed.then(
+        () => reject(new Error(`The server ended before it listened:\n${lines.join('\n')}`)),
+        reject,
+      );
       signal.addEventListener('abort', () => reject(new Error('The server did not listen in time')));
     });
     await runTurn(url, signal);

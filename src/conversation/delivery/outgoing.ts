@@ -1,48 +1,9 @@
-import type { Pace } from '../../reflex/inputs';
-import type { BubbleKind } from '../log/log-events';
+import type { ChannelTraits, OutgoingBubble, SendResult } from './sending';
 import type { Speed } from './speed';
 
 // What a channel and the outbox tell each other.
 
-export interface ChannelTraits {
-  /** The pace of a message that names none. */
-  readonly pace?: Pace;
-  readonly medium?: 'text' | 'speech';
-  /** In UTF-16 units. A longer bubble is sent in parts. */
-  readonly maxChars?: number;
-  /** The peer filters no duplicates, so a send that may have arrived is not repeated, even after a crash. */
-  readonly atMostOnce?: boolean;
-  readonly sendTimeoutMs?: number;
-}
-
-export interface OutgoingBubble {
-  readonly id: string;
-  readonly kind: BubbleKind;
-  /** For a reply that begins with an opener. */
-  readonly role?: 'opener' | 'burst';
-  readonly text: string;
-  readonly group: boolean;
-  /** Set on a question that its person may answer with a button, in place of a yes or a no. */
-  readonly approvalId?: string;
-  /** Its place in the log, and when it was logged. */
-  readonly cursor: number;
-  readonly at: number;
-}
-
-export type SendResult = {
-  /** The least time before this conversation's next send. */
-  readonly waitMs?: number;
-} & (
-  | { readonly kind: 'shown' }
-  /** The peer has it. It counts as seen after `showsWithinMs`, or with none once the channel confirms it. */
-  | { readonly kind: 'stored'; readonly showsWithinMs?: number }
-  /** It may or may not have been shown. It is not sent again, and counts as unseen unless the channel confirms it. */
-  | { readonly kind: 'unconfirmed' }
-  /** It was not shown, and stays first in line. */
-  | { readonly kind: 'retry' }
-  /** It will never be shown. `cause` is logged. */
-  | { readonly kind: 'refused'; readonly cause?: string }
-);
+export type { ChannelTraits, OutgoingBubble, SendResult };
 
 /** The next bubble to send, or how long until there may be one. Null if nothing can be sent. */
 export type NextBubble = OutgoingBubble | { readonly waitMs: number } | null;
