@@ -7,7 +7,7 @@ import { parseSettings } from '../../config/settings';
 import { TwospeedModule } from '../../src';
 import { KEYS } from '../support/authority';
 import { describeInBrowser } from '../support/browser';
-import { HOST_KEY, HOST_SETTINGS, useHosts } from '../support/host';
+import { HOST_KEY, HOST_SETTINGS, useHosts } from '../support/platforms';
 import { useServers } from '../support/test-server';
 
 const start = useServers();
