@@ -54,7 +54,7 @@ export async function checkSettings(
     await report('MCP', () => mcp);
     const { url, secret } = settings.webhooks;
     if (url) await report('webhooks', () => probeWebhooks(url, secret, clock));
-    await report('Telegram', () => probeTelegram(settings.telegram, clock));
+    if (settings.telegram.token) await report('Telegram', () => probeTelegram(settings.telegram, clock));
   } finally {
     await sandbox.close();
   }

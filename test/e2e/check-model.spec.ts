@@ -67,7 +67,6 @@ it('passes a good server in four requests, and does not show the key', async () 
     'ok    database',
     'off   broker',
     'off   MCP',
-    'off   Telegram',
   ]);
   expect(passed).toBe(true);
   expect(out).not.toContain('hunter2');

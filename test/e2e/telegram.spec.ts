@@ -212,16 +212,18 @@ describe('a group', () => {
 });
 
 describe('an approval', () => {
+  /** A built-in skill, because a turn that resumes after a restart may not find one of the test's own yet. */
   async function asked(fields = {}) {
-    const skill = door();
-    const started = await rig.start({ skills: [skill] });
-    started.model.onPlan(call('door_open'));
-    started.telegram.say('@PipBot open the door', ANA, fields);
-    return { ...started, skill };
+    const started = await rig.start({ env: { SKILLS_CONFIRM: 'reminders.*' } });
+    started.model.onPlan(call('reminders_add_item', { item: 'milk', list: 'shopping' }));
+    started.telegram.say('@PipBot we need milk', ANA, fields);
+    const runs = async (id = ANA) =>
+      (await started.chat(id).sync()).of('skill').filter(({ status }) => status === 'success').length;
+    return { ...started, runs };
   }
 
   it('has buttons that only the person who asked can press, and only once', async () => {
-    const { telegram, skill } = await asked({ chat: GROUP });
+    const { telegram, runs } = await asked({ chat: GROUP });
     const question = (await telegram.showing(1))[0]!;
     for (const { callback_data } of question.reply_markup!.inline_keyboard.flat())
       expect(Buffer.byteLength(callback_data)).toBeLessThanOrEqual(64);
@@ -236,21 +238,22 @@ describe('an approval', () => {
       ['Yes', STRANGER],
     ] as const)
       expect(await press(label, user)).toMatch(/^Only the person who asked/);
-    expect([skill.runs, telegram.called('editMessageReplyMarkup')]).toEqual([[], []]);
+    expect([await runs(GROUP.id), telegram.called('editMessageReplyMarkup')]).toEqual([0, []]);
     expect(await press('Yes', ANA)).toBe('Approved.');
     expect(await press('Yes', ANA)).toMatch(/no longer open/);
     expect((await telegram.showing(2))[1]).not.toHaveProperty('reply_markup');
-    expect(skill.runs).toHaveLength(1);
+    expect(await runs(GROUP.id)).toBe(1);
     expect(telegram.called('editMessageReplyMarkup')[0]).toMatchObject({ message_id: question.message_id });
   });
 
   it('can be declined by its button after a restart', async () => {
-    const { server, telegram, skill, chat } = await asked();
+    const { server, telegram, runs, chat } = await asked();
     const [question] = await telegram.showing(1);
     await server.restart();
     telegram.press(question!, 'No');
     await chat().until('approval', ({ state }) => state === 'denied');
-    expect(skill.runs).toEqual([]);
+    await chat().ended();
+    expect(await runs()).toBe(0);
   });
 
   it.each(['', ', even after a restart'])(
@@ -261,7 +264,7 @@ describe('an approval', () => {
         ANA,
         restart ? { date: Math.floor(Date.now() / 1000) - 5 } : {},
       );
-      const { server, telegram, skill, chat } = await asked();
+      const { server, telegram, runs, chat } = await asked();
       await telegram.showing(1);
       await until(async () => !(await tablesThatMention(server, 'parts')).includes('outbox'));
       if (restart) await server.restart();
@@ -269,7 +272,8 @@ describe('an approval', () => {
       await telegram.confirmed();
       expect((await chat().view()).state).toBe('awaiting_approval');
       telegram.say('yes');
-      await skill.started();
+      await chat().ended();
+      expect(await runs()).toBe(1);
     },
   );
 });

@@ -19,7 +19,8 @@ import { readMessage } from './read-message';
 import { Strangers } from './strangers';
 
 const GREETING = 'Hi! Tell me what you need. Say "stop", or send /stop, to stop me at any time.';
-const TOO_BUSY = "I can't keep up just now, so I haven't acted on that. Please send it again in a minute.";
+const TOO_BUSY =
+  "I can't keep up just now, so I haven't acted on what you last wrote. Please send it again in a minute.";
 const NOT_YOURS = 'Only the person who asked can answer this.';
 const CLOSED = 'That question is no longer open.';
 /** Both planners read this as a correction, and a "stop" after it is still a stop. */
@@ -62,12 +63,13 @@ export class Updates {
     const id = `${message.message_id}.${update.update_id}`;
     const speaker = `telegram:${sender}`;
     const event = { type: 'message', id, speaker, ...fields } as const;
+    const taken = update.message ? event : await this.correction(conversationId, event, message);
+    if (!taken) return undefined;
     if (command === 'stop')
       return unavailable(await this.conversations.post(conversationId, { type: 'cancel', id, speaker }));
     if (command === 'start') return this.answerWith(GREETING, conversationId, { ...event, addressed: true });
-    const taken = update.message ? event : await this.correction(conversationId, event, message);
     const readThrough = await this.questions.readThrough(conversationId, message);
-    return taken && this.post(conversationId, { ...taken, readThrough });
+    return this.post(conversationId, { ...taken, readThrough });
   }
 
   /** Over a limit, a message is logged and its writer is told. Waiting for room would hold up a "stop" behind it. */

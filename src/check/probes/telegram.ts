@@ -1,11 +1,10 @@
 import type { TelegramSettings } from '../../../config/settings/telegram';
 import { BotApi } from '../../channels/telegram/bot-api';
 import type { Clock } from '../../runtime/clock';
-import { type Finding, fail, note, off, ok } from './finding';
+import { type Finding, fail, note, ok } from './finding';
 
 /** It does not poll: that would cut off the poll of a running server. */
 export async function probeTelegram(settings: TelegramSettings, clock: Clock): Promise<Finding> {
-  if (!settings.token) return off('To use Telegram, set TELEGRAM_BOT_TOKEN.');
   const bot = new BotApi(settings, clock);
   const { signal } = new AbortController();
   const me = await bot.me(signal);
