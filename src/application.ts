@@ -1,11 +1,12 @@
 import type { NestApplicationOptions, Type } from '@nestjs/common';
-import { HttpAdapterHost } from '@nestjs/core';
+import { ApplicationConfig, HttpAdapterHost } from '@nestjs/core';
 import { NestFactoryStatic } from '@nestjs/core/nest-factory';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { StartError } from '../config/settings';
 import { ServerSettings } from '../config/settings/server';
 import { attachBroker } from './broker/attach-broker';
+import { applyCors } from './edge/browser/cors';
 import { acceptOnlyJson } from './edge/json-body';
 import { invalid } from './edge/problem';
 import { ProblemFilter, sendProblem } from './edge/problem.filter';
@@ -42,11 +43,21 @@ export async function createApplication(
   );
   const settings = app.get(ServerSettings);
   acceptOnlyJson(adapter.getInstance<FastifyInstance>(), settings.maxBodyBytes);
+  if (settings.corsOrigins) openToOrigins(app, settings);
   // For errors that come before any handler, such as an unknown path or a body that is not JSON.
   app.useGlobalFilters(new ProblemFilter(settings, app.get(Log), app.get(HttpAdapterHost)));
   app.get(ApiDocument).describe(app);
   attachBroker(app);
   return app;
+}
+
+/** A hook, because Nest's middleware on Fastify cannot take a request that comes from a host on Express. */
+function openToOrigins(app: NestFastifyApplication, settings: ServerSettings): void {
+  const config = app.get(ApplicationConfig);
+  const fastify = app.getHttpAdapter().getInstance();
+  fastify.addHook('onRequest', ({ raw, url }, reply, next) => {
+    if (!url.startsWith(`${config.getGlobalPrefix()}/v1/`) || !applyCors(settings, raw, reply.raw)) next();
+  });
 }
 
 /** Runs `start`, and closes the application if that fails. @throws StartError for what the admin can put right. */

@@ -1,5 +1,4 @@
-import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
-import { ServerSettings } from '../../config/settings/server';
+import { Module } from '@nestjs/common';
 import { AuthorityModule } from '../authority/authority.module';
 import { ConversationModule } from '../conversation/conversation.module';
 import { LlmModule } from '../llm/llm.module';
@@ -8,7 +7,6 @@ import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { WriteProbe } from '../store/write-probe';
 import { AdminController } from './admin.controller';
-import { Cors } from './browser/cors';
 import { TokenFeeds } from './browser/token-feeds';
 import { TokenView } from './browser/token-view';
 import { TokensController } from './browser/tokens.controller';
@@ -37,10 +35,4 @@ import { LogReader } from './log-reader';
   ],
   providers: [LogReader, TokenFeeds, TokenView, WriteProbe],
 })
-export class EdgeModule implements NestModule {
-  constructor(private readonly settings: ServerSettings) {}
-
-  configure(consumer: MiddlewareConsumer): void {
-    if (this.settings.corsOrigins) consumer.apply(Cors).forRoutes('v1/*path');
-  }
-}
+export class EdgeModule {}
