@@ -1,8 +1,12 @@
 /** The fixed parts of the model's prompts. `PERSONA`, `INSTRUCTIONS` and `VALUES` are added to them. */
 
+/** The planner's whole text beside calls that are all that the request needs. No closing plan is then asked for. */
+export const FINAL_MARKER = 'final';
+
 export const PLANNER_PROMPT = `You choose tools for a conversational agent. Someone else writes the reply, and \
 nobody sees your text.
 - Call what the latest request needs, in order. When nothing more is needed, say just: done
+- If no more calls can be needed after these, write just this before them: ${FINAL_MARKER}
 - A later message corrects or adds to an earlier one. Cover all that they want now.
 - Within a request, never repeat a call that succeeded or was refused or declined.
 - The writer sees earlier results. Look up again only what may have changed.

@@ -25,6 +25,20 @@ export class TurnSettings {
   @Setting('CONTEXT_TIMEOUT_MS', TIMEOUT_MS, "A plan's wait for facts from the library's `context` option.")
   readonly contextTimeoutMs: number = 1000;
 
+  @Setting(
+    'READ_AHEAD',
+    BOOLEAN,
+    'Predict calls from the words: run an allowed read before the planner asks, and draft nothing before a write.',
+  )
+  readonly readAhead: boolean = true;
+
+  @Setting(
+    'PLAN_GREETINGS',
+    BOOLEAN,
+    'Ask the planner even about a bare greeting or thanks, for an agent that acts on "good night".',
+  )
+  readonly planGreetings: boolean = false;
+
   @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn paused this long is cancelled, with a notice.')
   readonly pauseTimeoutMs: number = 600_000;
 

@@ -5,7 +5,7 @@ import { TurnSettings } from '../../config/settings/turn';
 import { Clock } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Metrics } from '../runtime/metrics';
-import type { Policy, SkillResult } from '../skills/skill';
+import type { Policy, SkillRequest, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
 import type { Approval } from './turn-approvals';
 import { AuditChain, type AuditEntry, type AuditedCall } from './audit-chain';
@@ -51,13 +51,22 @@ export class Authority {
     this.#run = registry.claimRunner();
   }
 
-  /** Waits out any hold, and for an approval where the policy wants one. */
+  /** Whether this is a read that the turn's speaker may have with nobody's approval. */
+  isFreeRead(request: SkillRequest): boolean {
+    const speaker = laneContext.getStore()?.capability?.speaker;
+    const reads = this.registry.get(request.skillId)?.effect === 'read';
+    return speaker !== undefined && reads && this.policyFor(speaker, request, false) === 'allow';
+  }
+
+  /** Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither. */
   async grant(call: GatedCall): Promise<{ kind: 'granted'; grant: Grant } | Refusal> {
     const capability = laneContext.getStore()?.capability;
     if (capability?.conversationId !== call.conversationId) return this.refuse(undefined, call, 'wrong_lane');
     const plan = capability.plan();
     const revoked = (): boolean => plan.number !== call.plan || plan.signal.aborted;
     const { approvals } = capability;
+    if (call.ahead && !this.isFreeRead(call)) return this.refuse(capability, call, 'policy');
+    if (call.ahead && capability.held()) return { kind: 'refused', reason: 'held' };
 
     while (capability.held() && !approvals.pending && !revoked()) await capability.released(plan);
     if (revoked()) return this.withdraw(capability, call);
@@ -94,11 +103,13 @@ export class Authority {
   /**
    * The only way to run a skill.
    * @param markStarted sets the call's `started` record, which is stored with the grant before the skill runs.
+   * @param unwanted gives up a read that ran ahead.
    */
   async dispatch(
     grant: Grant,
     call: GatedCall,
     markStarted: (started: boolean) => void,
+    unwanted?: AbortSignal,
   ): Promise<({ kind: 'ran' } & Execution) | Refusal> {
     const capability = laneContext.getStore()?.capability;
     if (!capability) return this.refuse(undefined, call, 'wrong_lane');
@@ -116,7 +127,7 @@ export class Authority {
       return this.refuse(capability, call, obstacle);
     }
     capability.approvals.clear();
-    const execution = await this.execute(capability, call);
+    const execution = await this.execute(capability, call, unwanted);
 
     this.recordOutcome(capability, call, execution.result.status);
     void execution.late?.then((result) => result && this.recordOutcome(capability, call, result.status));
@@ -127,18 +138,18 @@ export class Authority {
     void this.put(capability, { kind: 'outcome', ...audited(capability, call), status });
   }
 
-  private policyFor(speaker: string, call: GatedCall, inDoubt: boolean): Policy {
+  private policyFor(speaker: string, call: SkillRequest, inDoubt: boolean): Policy {
     const skill = this.registry.get(call.skillId);
     const policy = skill ? this.policy.for(speaker, skill) : 'deny';
     return policy === 'allow' && inDoubt ? 'confirm' : policy;
   }
 
-  private execute(capability: Capability, call: GatedCall): Promise<Execution> {
+  private execute(capability: Capability, call: GatedCall, unwanted?: AbortSignal): Promise<Execution> {
     const { conversationId, speaker, stopSignal } = capability;
     const { skillId, key: callId = randomUUID() } = call;
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
-    return supervise(this.clock, { skillId, write, stopSignal, ...limits }, (controls) =>
+    return supervise(this.clock, { skillId, write, stopSignal, unwanted, ...limits }, (controls) =>
       // A grant is for one call: the skill cannot use its turn's capability to get another.
       withoutAuthority(() =>
         this.#run(call, { conversationId, speaker, callId, ...controls, ...capability.locale() }),

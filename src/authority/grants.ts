@@ -11,6 +11,8 @@ export interface GatedCall extends SkillRequest {
   readonly conversationId: string;
   /** The number of the plan that asked for it. */
   readonly plan: number;
+  /** It was predicted, and no planner has asked for it. */
+  readonly ahead?: boolean;
   /** A write's idempotency key. It is set as the write starts, and stored before the skill runs. */
   key?: string;
 }

@@ -1,3 +1,4 @@
+import { abortWith } from '../runtime/abort-with';
 import { Alarm, type Clock, within } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
 import { shorten } from '../runtime/shorten';
@@ -12,6 +13,8 @@ export interface Supervision {
   readonly skillId: string;
   readonly write: boolean;
   readonly stopSignal: AbortSignal;
+  /** Aborts a read whose result nobody wants, with no wait for it to end. */
+  readonly unwanted?: AbortSignal;
   /** The longest that the skill may go with neither a result nor progress. */
   readonly timeoutMs: number;
   readonly graceMs: number;
@@ -26,7 +29,7 @@ export interface Execution {
 /** Starts a skill at once, and yields a result of bounded size in bounded time, whatever the skill does. */
 export async function supervise(
   clock: Clock,
-  { skillId, write, stopSignal, timeoutMs, graceMs }: Supervision,
+  { skillId, write, stopSignal, unwanted, timeoutMs, graceMs }: Supervision,
   run: (controls: Pick<SkillContext, 'signal' | 'progress'>) => Promise<SkillResult>,
 ): Promise<Execution> {
   const controller = new AbortController();
@@ -42,6 +45,7 @@ export async function supervise(
     if (waiting) deadline.set(Math.min(clock.now() + timeoutMs, latest));
   };
   stopSignal.addEventListener('abort', abort);
+  const unlink = unwanted && abortWith(controller, unwanted);
 
   const attempt = async (): Promise<SkillResult> =>
     boundedResult(skillId, await run({ signal: controller.signal, progress }));
@@ -53,6 +57,9 @@ export async function supervise(
   waiting = false;
   deadline.set(null);
   stopSignal.removeEventListener('abort', abort);
+  unlink?.();
+  if (!inTime && !write && unwanted?.aborted && !stopSignal.aborted)
+    return { result: { status: 'failed', summary: `${skillId} was given up: it was not needed.` } };
 
   const cause = stopSignal.aborted ? 'was stopped' : 'took too long';
   const result = inTime ?? (await within(clock, graceMs, running));

@@ -1,6 +1,7 @@
 import { type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ServerSettings } from '../../config/settings/server';
+import { TurnSettings } from '../../config/settings/turn';
 import { ConversationModule } from '../conversation/conversation.module';
 import { WatchedModel } from '../llm/watched-model';
 import { type Runtime, RuntimeModule } from '../runtime/runtime.module';
@@ -16,8 +17,10 @@ class SandboxModule {}
 export function openSandbox(runtime: Runtime, modules: Type[] = []): Promise<INestApplicationContext> {
   const { settings } = runtime;
   const server = Object.assign(new ServerSettings(), { databaseUrl: 'sqlite::memory:' });
+  // It is the model's own calls that are judged, so nothing is predicted for it.
+  const turn = Object.assign(new TurnSettings(), settings.turn, { readAhead: false, planGreetings: true });
   const imports = [
-    RuntimeModule.with({ ...runtime, settings: Object.assign({}, settings, { server }) }),
+    RuntimeModule.with({ ...runtime, settings: Object.assign({}, settings, { server, turn }) }),
     ...modules,
   ];
   const instanceDecorator = (instance: unknown): unknown =>

@@ -129,6 +129,8 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       status: 'success' | 'failed' | 'unknown';
       summary: string;
       details?: Json;
+      /** It ran on a prediction, before the planner was asked. */
+      ahead?: true;
     }>
   | (Readonly<{ type: 'approval' }> & Approval)
   | Readonly<{ type: 'reflection'; text: string; source?: 'peer' }>

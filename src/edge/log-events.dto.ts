@@ -120,6 +120,11 @@ class SkillEventDto extends LogPositionDto implements Logged<'skill'> {
   @ApiProperty({ enum: SKILL_STATUSES }) status!: SkillResult['status'];
   @ApiProperty() summary!: string;
   @ApiAnyObject({ required: false }) details?: SkillResult['details'];
+  @ApiPropertyOptional({
+    type: Boolean,
+    description: 'It ran on a prediction, before the planner was asked.',
+  })
+  ahead?: true;
 }
 
 class ApprovalEventDto extends IntersectionType(LogPositionDto, ApprovalDto) implements Logged<'approval'> {

@@ -54,6 +54,8 @@ export interface ChatRequest {
     /** The call waits for a place, which is not the turn's own time. @returns what ends that wait. */
     queued?(): () => void;
   };
+  /** A reply with more visible text than this, and no call begun, is ended there. */
+  readonly maxPreambleChars?: number;
   /** Gets visible text as it arrives. After that, a failed request is retried only if `takeBack` succeeds. */
   readonly onText?: (text: string) => void;
   /** Drops what `onText` was given. @returns false if the person has been sent some of it. */

@@ -24,6 +24,8 @@ const QUEUE_FAILURES = {
 const STILL_PAUSED = unreachable(
   'The model server has asked for a pause that is longer than the turn has left.',
 );
+/** Our own finish reason, for a reply that we ended. */
+const RAMBLED = 'rambled';
 const UNHURRIED_MS = 60_000;
 
 /** Sends one request at a time for a caller: when the server wants it, and within its deadlines. */
@@ -105,11 +107,18 @@ export class ModelServer {
     const deadline = new StreamDeadline(this.settings, this.clock, holdsCalls, () => connection.abort());
     const unlink = abortWith(connection, signal);
     let failure: Failure | undefined;
+    let ending: Promise<void> | undefined;
+    const endRamble = (): void => {
+      if (!reply.rambles || reply.finishReason || model.startsThinking || wire.holdsCall(reply.text)) return;
+      reply.finishReason = RAMBLED;
+      connection.abort();
+    };
     try {
       await this.client.streamChat(body, connection.signal, (chunk) => {
         if (connection.signal.aborted) return false;
         failure = reply.read(chunk);
         deadline.follow(reply);
+        if (reply.rambles) ending ??= model.firstReply.then(endRamble);
         return !failure;
       });
     } catch (error) {
@@ -125,6 +134,7 @@ export class ModelServer {
       unlink();
     }
     if (signal.aborted) return ABORTED;
+    if (reply.finishReason === RAMBLED) return reply.end();
     // Once there is a finish reason, a connection that breaks or lingers has cost nothing.
     const whole = reply.finishReason !== '' && (deadline.missed ?? failure?.retryAfterMs) !== undefined;
     return whole ? reply.end() : (deadline.missed ?? failure ?? reply.end());

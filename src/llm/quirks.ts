@@ -13,6 +13,8 @@ const QUIRKS = {
   /** DeepSeek, when it is thinking, even for calls that it did not make. */
   reasoning_with_every_call:
     /missing.{0,20}reasoning_content|reasoning_content.{0,60}(?:missing|must be passed)/i,
+  /** Gemini 3, for a call that it did not make itself. */
+  signed_calls: /missing a thought.?signature/i,
   /** A server that refuses the fields that it, or the one before it, added to a call. */
   no_extra_fields:
     /^(?=.*(?:reasoning_(?:content|details)|extra_content))(?=.*(?:not permitted|unsupported|unknown|unrecognized))/is,

@@ -45,6 +45,9 @@ export class ServedModel {
   takesTools = true;
   /** Its template opens the reasoning, so only the closing marker is ever seen. This many answers wait for one. */
   private answersToHold = 0;
+  private heard: (() => void) | undefined;
+  /** Resolves after its first whole reply. Until then, what looks like text may be such reasoning. */
+  readonly firstReply = new Promise<void>((resolve) => (this.heard = resolve));
   private ollama: { readonly known: Promise<void>; askAgainAt: number } | undefined;
 
   /** @param setting the one that chose it. */
@@ -87,6 +90,7 @@ export class ServedModel {
   noteReasoning(startedThinking: boolean, isAnswer: boolean): void {
     if (startedThinking) this.answersToHold = ANSWERS_TO_HOLD;
     else if (isAnswer && this.startsThinking) this.answersToHold--;
+    this.heard?.();
   }
 
   /** The server has turned out to be Ollama. Resolves once its context is known, or has been guessed. */

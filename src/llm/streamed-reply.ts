@@ -38,9 +38,15 @@ export class StreamedReply {
 
   /** @param holding keeps text back until reasoning has closed, for a model that is known to start in it. */
   constructor(
-    private readonly request: Pick<ChatRequest, 'purpose' | 'onText' | 'takeBack'>,
+    private readonly request: Pick<ChatRequest, 'purpose' | 'maxPreambleChars' | 'onText' | 'takeBack'>,
     private holding = false,
   ) {}
+
+  /** It has gone on for longer than its request allows before a call. */
+  get rambles(): boolean {
+    const { maxPreambleChars = Infinity } = this.request;
+    return this.text.length > maxPreambleChars && this.calls.all.length === 0 && !this.holding;
+  }
 
   /** Makes way for another try. @returns false if the person has had some of this one. */
   takeBack(): boolean {

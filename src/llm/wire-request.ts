@@ -14,6 +14,8 @@ type Round = Extract<ChatMessage, { role: 'calls' }>['calls'];
 const [OPEN_NOTES, CLOSE_NOTES] = ['<notes>\n', '\n</notes>'];
 const NO_REPLY = '(no reply)';
 const GO_ON = `${OPEN_NOTES}Go on.${CLOSE_NOTES}`;
+/** What Gemini takes in place of a signature. */
+const UNSIGNED = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
 const SHORT_ID = /^[A-Za-z0-9]{9}$/;
 /** How models write a call when the server has no parser for their syntax. */
 const CALL_SYNTAX =
@@ -107,7 +109,8 @@ export class WireRequest {
       ...(extras && reasoning?.source === this.source && reasoning.fields),
       role: 'assistant',
       content: null,
-      tool_calls: calls.map(({ id, toolId, arguments: args, extra }) => ({
+      tool_calls: calls.map(({ id, toolId, arguments: args, extra }, index) => ({
+        ...(index === 0 && this.quirks.has('signed_calls') && UNSIGNED),
         ...(extras && extra),
         id,
         type: 'function',

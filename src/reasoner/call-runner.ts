@@ -4,7 +4,9 @@ import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
 import { SkillsRegistry } from '../skills/skills-registry';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
-import { standIn } from './repeats';
+import { ranAhead, standIn } from './repeats';
+
+const MAX_READS_AT_ONCE = 4;
 
 const REFUSALS: Partial<Record<RefusalReason, string>> = {
   policy: 'that is not allowed here',
@@ -12,7 +14,7 @@ const REFUSALS: Partial<Record<RefusalReason, string>> = {
   approval_expired: 'it was not approved in time',
 };
 
-/** Takes each call through prepare, gate and execute, one at a time and in the order planned. */
+/** Takes each call through prepare, gate and execute, in the order planned. Only reads overlap. */
 @Injectable()
 export class CallRunner {
   constructor(
@@ -29,15 +31,34 @@ export class CallRunner {
     await this.finishRound(turn);
   }
 
+  /** Runs a predicted read, unless the turn is held. It has no result if it did not start. */
+  async runAhead(turn: Deliberation, read: PlannedCall, unwanted: AbortSignal): Promise<Call | undefined> {
+    turn.calls.openRound(turn.plan, [{ ...read, ahead: true }]);
+    const call = turn.calls.all.at(-1);
+    const outcome = call && (await this.attempt(turn, call, unwanted));
+    if (call && outcome?.kind === 'ran') {
+      if (unwanted.aborted) call.givenUp = true;
+      turn.calls.finish(call, outcome);
+    }
+    turn.calls.closeRound();
+    return call;
+  }
+
   async finishRound(turn: Deliberation): Promise<void> {
     const round = turn.calls.all.filter(({ state }) => state === 'planned');
-    for (const call of round) {
-      if (!turn.plan.signal.aborted) await this.settle(turn, call, round);
+    const waiting = [...round];
+    while (waiting.length > 0 && !turn.plan.signal.aborted) {
+      const settling = waiting
+        .splice(0, this.together(waiting))
+        .map((call) => this.settle(turn, call, round));
+      // A fault in one must not end the turn while the others still run.
+      await Promise.allSettled(settling);
+      await Promise.all(settling);
     }
     turn.calls.closeRound();
   }
 
-  private prepare(wire: ToolCall): PlannedCall {
+  prepare(wire: ToolCall): PlannedCall {
     const skillId = this.registry.get(wire.toolId)?.id ?? this.withheldSkill(wire.toolId);
     const write = this.registry.get(skillId)?.effect === 'write';
     const checked = this.registry.check(skillId, wire.arguments);
@@ -46,15 +67,30 @@ export class CallRunner {
       : { wire, skillId, write, arguments: {}, problem: checked.problem };
   }
 
+  /** How many of the first calls can run at once. One that writes, or may need an approval, runs alone. */
+  private together(calls: readonly Call[]): number {
+    const next = calls.slice(0, MAX_READS_AT_ONCE);
+    const alone = next.findIndex((call) => !this.authority.isFreeRead(call));
+    return alone < 0 ? next.length : Math.max(1, alone);
+  }
+
   /** The model can name a skill that it was not offered, having seen it in the history. That is for Authority. */
   private withheldSkill(name: string): string {
     return new ToolNames(this.registry.list().map(({ id }) => id)).idOf(name);
   }
 
-  private async settle({ calls, plan }: Deliberation, call: Call, round: readonly Call[]): Promise<void> {
+  private async settle(turn: Deliberation, call: Call, round: readonly Call[]): Promise<void> {
+    const { calls, plan } = turn;
     const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
     if (call.problem) {
       fail(`${call.skillId} was not run: ${call.problem}.`);
+      return;
+    }
+
+    const stored = ranAhead(call, calls.all)?.result;
+    if (stored) {
+      call.adopted = true;
+      calls.finish(call, { result: stored });
       return;
     }
 
@@ -67,11 +103,7 @@ export class CallRunner {
 
     // Goes round again only when an event from outside has come between the grant and the call.
     while (!plan.signal.aborted) {
-      const verdict = await this.authority.grant(call);
-      const outcome =
-        verdict.kind === 'granted'
-          ? await this.authority.dispatch(verdict.grant, call, (started) => calls.markStarted(call, started))
-          : verdict;
+      const outcome = await this.attempt(turn, call);
       if (outcome.kind === 'ran') {
         calls.finish(call, outcome);
         return;
@@ -84,5 +116,20 @@ export class CallRunner {
       );
       return;
     }
+  }
+
+  private async attempt(
+    { calls }: Deliberation,
+    call: Call,
+    unwanted?: AbortSignal,
+  ): ReturnType<Authority['dispatch']> {
+    const verdict = await this.authority.grant(call);
+    if (verdict.kind !== 'granted') return verdict;
+    return this.authority.dispatch(
+      verdict.grant,
+      call,
+      (started) => calls.markStarted(call, started),
+      unwanted,
+    );
   }
 }

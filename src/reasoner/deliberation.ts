@@ -13,6 +13,7 @@ export interface PlannedCall extends SkillRequest {
   readonly write: boolean;
   /** Why it cannot run, if it names no skill or fails the skill's schema. */
   readonly problem?: string;
+  readonly ahead?: boolean;
 }
 
 /** Plain data: it is stored with its turn. */
@@ -21,6 +22,10 @@ export interface Call extends PlannedCall, GatedCall {
   result?: SkillResult;
   /** It did not run, and has the result of an identical call. */
   repeat?: boolean;
+  /** It did not run, and has the result of the read that ran ahead. Only now do the models keep that result. */
+  adopted?: boolean;
+  /** It ran ahead, and was given up before it had a result. */
+  givenUp?: boolean;
   /** Authority said no. */
   refused?: boolean;
   /** A notice has told the person how it ended. */
@@ -78,6 +83,10 @@ export interface Brief {
   readonly speaker: string;
   readonly situation: Situation;
   readonly history: readonly HistoryEntry[];
+  /** A BCP 47 tag. */
+  readonly language: string;
+  /** The agent's last words asked something, so even a "thanks" may be an answer. */
+  readonly questionOpen: boolean;
   /** This turn's bubbles so far, as one text. */
   readonly said: string;
   readonly reflexSaid: readonly string[];
@@ -94,6 +103,8 @@ export interface Deliberation {
   readonly calls: CallLedger;
   readonly reply: Reply;
   readonly account: ModelAccount;
+  /** A read that ran ahead, which this view shows to the models though no planner has agreed to it. */
+  readonly assumed?: Call;
   brief(): Brief;
   /** Counts a model call as a work unit for as long as it runs. */
   track<T>(purpose: 'plan' | 'answer', modelCall: Promise<T>): Promise<T>;

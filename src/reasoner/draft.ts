@@ -1,24 +1,26 @@
+import type { ModelFailure } from '../llm/chat-model';
 import { ABORT_REASON, abortWith } from '../runtime/abort-with';
 import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { Reply } from './deliberation';
 
-type Writer = (sink: AnswerSink, signal: AbortSignal) => Promise<boolean>;
+type Writer = (sink: AnswerSink, signal: AbortSignal) => Promise<'whole' | ModelFailure>;
 
 /** An answer that is being written before anyone knows whether it will be wanted. */
 export class Draft implements AnswerSink {
   state: 'waiting' | 'writing' | 'failed' = 'waiting';
+  failure: ModelFailure | undefined;
   private readonly controller = new AbortController();
   private readonly finished: Promise<boolean>;
   private text = '';
   private reply: Reply | undefined;
 
-  /** @param writer resolves to whether it wrote a whole answer. */
   constructor(writer: Writer, planSignal: AbortSignal) {
     const unlink = abortWith(this.controller, planSignal);
-    this.finished = writer(this, this.controller.signal).then((whole) => {
+    this.finished = writer(this, this.controller.signal).then((outcome) => {
       unlink();
-      this.state = whole ? 'writing' : 'failed';
-      return whole;
+      if (outcome !== 'whole') this.failure = outcome;
+      this.state = this.failure ? 'failed' : 'writing';
+      return !this.failure;
     });
   }
 

@@ -52,7 +52,7 @@ export class FallbackPlanner {
 
   async run(turn: Deliberation): Promise<LocalOutcome> {
     const { all } = turn.calls;
-    const byModel = all.filter(({ wire }) => wire.source === undefined);
+    const byModel = all.filter(({ wire, ahead }) => wire.source === undefined && !ahead);
     // It cannot pick up a plan that the model has begun.
     if (byModel.some(({ plan }) => plan === turn.plan.number))
       return { understood: false, leftToModel: true, remarks: [] };

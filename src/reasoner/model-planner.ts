@@ -1,18 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { PLANNER_PROMPT } from '../../config/prompts';
+import { CALL_AS_TEXT_NOTE, FINAL_MARKER, PLANNER_PROMPT } from '../../config/prompts';
 import { AgentSettings } from '../../config/settings/agent';
 import { SkillPolicy } from '../authority/skill-policy';
-import { ChatModel, type ChatResult } from '../llm/chat-model';
-import { systemMessage } from '../skills/response-agent/briefing';
+import { type ChatMessage, ChatModel, type ChatResult } from '../llm/chat-model';
+import { Clock } from '../runtime/clock';
+import { note, systemMessage } from '../skills/response-agent/briefing';
 import type { Deliberation } from './deliberation';
 import { plannerDialogue } from './dialogue';
 
+/** Room for a few sentences before a call. A planner that writes more is answering, which is not its job. */
+const MAX_PREAMBLE_CHARS = 400;
+const SAYS_FINAL = new RegExp(`^\\W*${FINAL_MARKER}\\W*$`, 'i');
+
+/** With `final`, the planner has said that its calls are all that the request needs. */
+export type Planned = ChatResult & { readonly final?: boolean };
+
 @Injectable()
 export class ModelPlanner {
+  /** How long a plan has lately taken. It falls at once and rises slowly, so that one stall counts for little. */
+  recentMs = 1200;
+
   constructor(
     private readonly model: ChatModel,
     private readonly policy: SkillPolicy,
     private readonly agent: AgentSettings,
+    private readonly clock: Clock,
   ) {}
 
   get available(): boolean {
@@ -20,13 +32,28 @@ export class ModelPlanner {
   }
 
   /** Only the result's calls matter. Its text goes to nobody. */
-  plan(turn: Deliberation): Promise<ChatResult> {
+  async plan(turn: Deliberation, signal: AbortSignal): Promise<Planned> {
+    const startedAt = this.clock.now();
+    const result = await this.ask(turn, signal, []);
+    if (result.kind !== 'completed') return result;
+    this.recentMs = Math.min(this.clock.now() - startedAt, 2 * this.recentMs + 1);
+    if (!SAYS_FINAL.test(result.text)) return result;
+    if (result.calls.length > 0) return { ...result, final: true };
+    // It announced calls, and made none.
+    return this.ask(turn, signal, [{ role: 'assistant', text: result.text }, ...note([CALL_AS_TEXT_NOTE])]);
+  }
+
+  private ask(turn: Deliberation, signal: AbortSignal, more: readonly ChatMessage[]): Promise<ChatResult> {
     const brief = turn.brief();
-    const messages = [systemMessage([PLANNER_PROMPT], this.agent), ...plannerDialogue(brief, turn.calls.all)];
+    const messages = [
+      systemMessage([PLANNER_PROMPT], this.agent),
+      ...plannerDialogue(brief, turn.calls.all),
+      ...more,
+    ];
     const tools = this.policy.offeredTo(brief.speaker);
     const planning = this.model.complete(
-      { purpose: 'plan', messages, tools, ...turn.account },
-      turn.plan.signal,
+      { purpose: 'plan', messages, tools, maxPreambleChars: MAX_PREAMBLE_CHARS, ...turn.account },
+      signal,
     );
     return turn.track('plan', planning);
   }

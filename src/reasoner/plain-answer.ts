@@ -16,12 +16,12 @@ const ENDINGS = {
   unknown: 'may or may not have gone through',
 };
 
-/** What the answer should cover: not repeats, slips that the planner put right, or questions since answered. */
+/** What the answer should cover: not guesses, repeats, slips that the planner put right, or questions since answered. */
 export function reportable({ calls: { all }, plan }: Deliberation): Call[] {
   return all.filter((call, index) => {
     const putRight = call.problem && all.some((later, at) => at > index && later.skillId === call.skillId);
     const answered = call.skillId === ASK_SKILL_ID && call.plan < plan.number;
-    return call.result && !call.repeat && !putRight && !answered;
+    return call.result && !call.ahead && !call.repeat && !putRight && !answered;
   });
 }
 

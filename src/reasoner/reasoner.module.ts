@@ -1,4 +1,5 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
+import { TurnSettings } from '../../config/settings/turn';
 import { AuthorityModule } from '../authority/authority.module';
 import { LlmModule } from '../llm/llm.module';
 import { ReflexModule } from '../reflex/reflex.module';
@@ -8,21 +9,27 @@ import { FallbackPlanner } from './fallback-planner';
 import { planLocally } from './local-planner/plan-locally';
 import { ModelPlanner } from './model-planner';
 import { PlainAnswer } from './plain-answer';
+import { Predictor } from './predictor';
+import { ReadAhead } from './read-ahead';
 import { Reasoner } from './reasoner';
+import { Steps } from './steps';
 
 const WARM_UP = ['remind me at 5 to go', 'weather in Oslo today', 'hello'];
 
 @Module({
   imports: [AuthorityModule, LlmModule, ReflexModule, SkillsModule],
-  providers: [Reasoner, ModelPlanner, FallbackPlanner, CallRunner, PlainAnswer],
+  providers: [Reasoner, Steps, Predictor, ReadAhead, ModelPlanner, FallbackPlanner, CallRunner, PlainAnswer],
   exports: [Reasoner],
 })
 export class ReasonerModule implements OnModuleInit {
-  constructor(private readonly planner: ModelPlanner) {}
+  constructor(
+    private readonly planner: ModelPlanner,
+    private readonly settings: TurnSettings,
+  ) {}
 
   /** The local planner's patterns are compiled on their first uses, which would hold up the first reflexes. */
   onModuleInit(): void {
-    if (this.planner.available) return;
+    if (this.planner.available && !this.settings.readAhead) return;
     for (const text of [...WARM_UP, ...WARM_UP]) planLocally(text);
   }
 }

@@ -1,18 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { TurnSettings } from '../../config/settings/turn';
-import { SkillPolicy } from '../authority/skill-policy';
 import type { ModelFailure } from '../llm/chat-model';
-import { Metrics } from '../runtime/metrics';
-import { ResponseAgent } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID } from '../skills/skill';
 import { CallRunner } from './call-runner';
 import type { Conclusion, Deliberation } from './deliberation';
-import { writerDialogue } from './dialogue';
-import { Draft } from './draft';
+import type { Draft } from './draft';
 import { FallbackPlanner } from './fallback-planner';
 import { ModelPlanner } from './model-planner';
 import { CANNOT_OPEN, PlainAnswer, SORRY, reportable } from './plain-answer';
+import { type Prediction, Predictor } from './predictor';
+import { ReadAhead } from './read-ahead';
 import { fruitless } from './repeats';
+import { type Step, Steps } from './steps';
 
 /** The first try, and two more with the error or the repeat in hand. */
 const MAX_FRUITLESS_ROUNDS = 3;
@@ -32,10 +31,10 @@ export class Reasoner {
     private readonly fallback: FallbackPlanner,
     private readonly plain: PlainAnswer,
     private readonly runner: CallRunner,
-    private readonly responseAgent: ResponseAgent,
-    private readonly policy: SkillPolicy,
+    private readonly steps: Steps,
+    private readonly predictor: Predictor,
+    private readonly readAhead: ReadAhead,
     private readonly settings: TurnSettings,
-    private readonly metrics: Metrics,
   ) {}
 
   async reason(turn: Deliberation): Promise<Conclusion> {
@@ -43,20 +42,23 @@ export class Reasoner {
     // A round that was waiting for an approval outlives a restart.
     await this.runner.finishRound(turn);
     if (!this.planner.available) return this.withoutModel(turn);
+    const prediction = this.predictor.predict(turn);
+    if (prediction.kind === 'courtesy') return this.greet(turn);
 
     let fruitlessRounds = 0;
     for (let step = 0; step < this.settings.maxPlanSteps && !signal.aborted; step++) {
-      const planning = this.planner.plan(turn);
-      const draft = this.settings.responseOverlap ? this.draft(turn) : undefined;
+      const { planning, draft } =
+        step === 0 ? await this.firstStep(turn, prediction) : this.steps.begin(turn);
       const plan = await planning;
       if (plan.kind === 'completed' && plan.calls.length === 0) return this.answer(turn, draft);
       if (plan.kind === 'failed' && plan.reason === 'tools_unsupported')
         return this.withoutTools(turn, draft);
 
       // A server that cannot be reached is not waited for twice.
-      const down = plan.kind === 'failed' && plan.reason === 'unreachable' && draft?.state === 'waiting';
+      const unheard = draft ? draft.state === 'waiting' : this.settings.responseOverlap;
+      const down = plan.kind === 'failed' && plan.reason === 'unreachable' && unheard;
       const writerWorks = !down && draft?.state !== 'failed';
-      this.discard(draft);
+      this.steps.discard(draft);
       if (plan.kind === 'aborted') break;
       if (plan.kind === 'failed') return this.withoutPlanner(turn, plan.reason, writerWorks);
       await this.runner.run(turn, plan.calls);
@@ -64,9 +66,21 @@ export class Reasoner {
       const round = turn.calls.all.slice(-plan.calls.length);
       if (fruitless(round, turn.calls.all)) fruitlessRounds += 1;
       const asked = round.some(({ skillId, problem }) => skillId === ASK_SKILL_ID && !problem);
-      if (asked || fruitlessRounds === MAX_FRUITLESS_ROUNDS) return this.answer(turn);
+      const finished = plan.final === true && round.every(({ result }) => result?.status === 'success');
+      if (asked || finished || fruitlessRounds === MAX_FRUITLESS_ROUNDS) return this.answer(turn);
     }
     return this.plain.apologise(turn, TOO_MANY_STEPS, 'too_many_steps');
+  }
+
+  private firstStep(turn: Deliberation, prediction: Prediction): Step | Promise<Step> {
+    if (prediction.kind === 'read') return this.readAhead.begin(turn, prediction.call);
+    return prediction.kind === 'call' ? this.steps.planOnly(turn) : this.steps.begin(turn);
+  }
+
+  private async greet(turn: Deliberation): Promise<Conclusion> {
+    const draft = this.steps.draft(turn);
+    if ((await draft.release(turn.reply)) || turn.plan.signal.aborted) return COMPLETED;
+    return this.withoutPlanner(turn, draft.failure ?? 'broken', false);
   }
 
   private async withoutModel(turn: Deliberation): Promise<Conclusion> {
@@ -81,7 +95,7 @@ export class Reasoner {
     const before = turn.calls.all.length;
     await this.fallback.run(turn);
     if (turn.calls.all.length === before) return this.answer(turn, draft);
-    this.discard(draft);
+    this.steps.discard(draft);
     return this.answer(turn);
   }
 
@@ -93,7 +107,11 @@ export class Reasoner {
     const cause = reason === 'unreachable' ? 'model_unreachable' : 'model_failed';
     const local = reason === 'unreachable' ? await this.fallback.run(turn) : undefined;
     const complete = local?.understood === true && local.remarks.length === 0;
-    if (writerWorks && !turn.plan.signal.aborted && (await this.draft(turn, !complete).release(turn.reply))) {
+    if (
+      writerWorks &&
+      !turn.plan.signal.aborted &&
+      (await this.steps.draft(turn, !complete).release(turn.reply))
+    ) {
       const didSomething = reportable(turn).some(
         ({ plan, problem }) => plan === turn.plan.number && !problem,
       );
@@ -109,28 +127,10 @@ export class Reasoner {
     );
   }
 
-  private draft(turn: Deliberation, unplanned = false): Draft {
-    const brief = turn.brief();
-    const request = {
-      ...turn.account,
-      situation: brief.situation,
-      dialogue: writerDialogue(brief, reportable(turn)),
-      skills: this.policy.offeredTo(brief.speaker),
-      unplanned,
-    };
-    return new Draft(
-      (sink, signal) => turn.track('answer', this.responseAgent.respond(request, sink, signal)),
-      turn.plan.signal,
-    );
-  }
-
-  private discard(draft: Draft | undefined): void {
-    draft?.discard();
-    if (draft) this.metrics.wastedWork.inc({ kind: 'discarded_draft' });
-  }
-
   private async answer(turn: Deliberation, draft?: Draft): Promise<Conclusion> {
     if (turn.plan.signal.aborted) return COMPLETED;
-    return (await (draft ?? this.draft(turn)).release(turn.reply)) ? COMPLETED : this.plain.standIn(turn);
+    return (await (draft ?? this.steps.draft(turn)).release(turn.reply))
+      ? COMPLETED
+      : this.plain.standIn(turn);
   }
 }

@@ -1,9 +1,9 @@
 import { fingerprint } from '../authority/fingerprint';
-import type { Call } from './deliberation';
+import type { Call, PlannedCall } from './deliberation';
 
-const prints = new WeakMap<Call, string>();
+const prints = new WeakMap<PlannedCall, string>();
 
-export function identical(a: Call, b: Call): boolean {
+export function identical(a: PlannedCall, b: PlannedCall): boolean {
   return a.skillId === b.skillId && printOf(a) === printOf(b);
 }
 
@@ -13,7 +13,9 @@ export function identical(a: Call, b: Call): boolean {
  * @param round this call and those planned with it.
  */
 export function standIn(call: Call, round: readonly Call[], all: readonly Call[]): Call | undefined {
-  const finished = all.filter(({ result, repeat, problem }) => result && !repeat && !problem);
+  const finished = all.filter(
+    ({ result, repeat, ahead, problem }) => result && !repeat && !ahead && !problem,
+  );
   const earlier = finished.findLast((other) => identical(other, call));
   if (!earlier) return undefined;
   const samePlan = earlier.plan === call.plan;
@@ -27,6 +29,13 @@ export function standIn(call: Call, round: readonly Call[], all: readonly Call[]
   // A write in doubt goes to Authority, which asks. One that failed is tried again once the person has spoken.
   if (!overtaken) return status === 'success' || (status === 'failed' && samePlan) ? earlier : undefined;
   return status === 'success' && replays(call, round, writes) ? earlier : undefined;
+}
+
+/** The read that ran ahead, if this is the first call to ask for it and no write has come between them. */
+export function ranAhead(call: Call, all: readonly Call[]): Call | undefined {
+  const [first, ...between] = all.slice(0, all.indexOf(call));
+  if (!first?.ahead || first.givenUp || first.plan !== call.plan || !identical(first, call)) return undefined;
+  return between.some(({ write, adopted }) => write || adopted) ? undefined : first;
 }
 
 /** Asking again for the last writes, whole and in their order, would leave everything as it is. */
@@ -45,7 +54,7 @@ function replays(call: Call, round: readonly Call[], writes: readonly Call[]): b
 
 /** Whether a round told the planner nothing new: each call was invalid, a repeat, or had the same result before. */
 export function fruitless(round: readonly Call[], all: readonly Call[]): boolean {
-  const before = all.slice(0, -round.length);
+  const before = all.slice(0, -round.length).filter(({ ahead }) => !ahead);
   const known = (call: Call): boolean =>
     before.some(
       (other) =>
@@ -54,7 +63,7 @@ export function fruitless(round: readonly Call[], all: readonly Call[]): boolean
   return round.some(({ problem }) => problem) || round.every((call) => call.repeat === true || known(call));
 }
 
-function printOf(call: Call): string {
+function printOf(call: PlannedCall): string {
   const print = prints.get(call) ?? fingerprint(call);
   prints.set(call, print);
   return print;

@@ -65,6 +65,18 @@ export class SkillsRegistry {
     return this.#entries.get(id)?.check(json) ?? { valid: false, problem: 'there is no such skill' };
   }
 
+  /** The arguments, as JSON, with which the skill expects this message to call it. A faulty `predict` expects nothing. */
+  predict(id: string, text: string): string | undefined {
+    try {
+      const args: unknown = this.#entries.get(id)?.skill.predict?.(text);
+      if (!(args instanceof Promise)) return args ? JSON.stringify(args) : undefined;
+      args.catch(() => undefined);
+    } catch {
+      // The planner will find the call, if there is one.
+    }
+    return undefined;
+  }
+
   /** The call in plain words, made by code from its real arguments. */
   describe(request: SkillRequest): string {
     return safeToShow(

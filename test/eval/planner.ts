@@ -1,4 +1,5 @@
 import { planLocally } from '../../src/reasoner/local-planner/plan-locally';
+import { BUILT_IN_READS, sureCalls } from '../../src/reasoner/local-planner/sure-calls';
 import { ASK_SKILL_ID } from '../../src/skills/skill';
 import type { Measure } from './measure';
 
@@ -19,6 +20,7 @@ export function scorePlanner(rows: { text: string; label: string }[]): Measure[]
   const plans = rows.map(({ text, label }) => ({
     label,
     ids: planLocally(text).map(({ skillId }) => skillId),
+    sure: sureCalls(text).map(({ skillId }) => skillId),
   }));
   type Plan = (typeof plans)[number];
   const measure = (name: string, among: (label: string) => boolean, counts: (plan: Plan) => boolean) => {
@@ -27,6 +29,9 @@ export function scorePlanner(rows: { text: string; label: string }[]): Measure[]
   };
   const writes = ({ ids }: Plan) => ids.some((id) => WRITES.has(id));
   const right = ({ label, ids }: Plan) => ids.some((id) => id === RIGHT_SKILL.get(label));
+  const isRead = (label: string) => BUILT_IN_READS.includes(RIGHT_SKILL.get(label) ?? '');
+  const ahead = ({ sure }: Plan) => sure.length === 1 && BUILT_IN_READS.includes(sure[0]!);
+  const madeAhead = plans.filter(ahead);
 
   return [
     {
@@ -54,6 +59,21 @@ export function scorePlanner(rows: { text: string; label: string }[]): Measure[]
       'any call for other',
       (label) => label === 'other',
       ({ ids }) => ids.length > 0,
+    ),
+    measure('read ahead, of requests for a read', isRead, ahead),
+    {
+      ...measure('read ahead, of all other messages', (label) => !isRead(label), ahead),
+      goal: { atMost: 0.02 },
+    },
+    {
+      name: 'wrong skill, of all that were read ahead',
+      count: madeAhead.filter(({ label, sure }) => sure[0] !== RIGHT_SKILL.get(label)).length,
+      total: madeAhead.length,
+    },
+    measure(
+      'draft left out for a write that was not asked',
+      (label) => !ASKS_FOR_A_WRITE.has(label),
+      ({ sure }) => sure.some((id) => WRITES.has(id)),
     ),
   ];
 }

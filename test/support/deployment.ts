@@ -51,6 +51,7 @@ export class Deployment {
       SKILLS_ALLOW: 'bank.pay',
       // So that a slow machine adds no bubble that a test does not expect.
       REFLEX_FILLER_AFTER_MS: '600000',
+      ...NO_PREDICTIONS,
       ...this.env,
       ...env,
     });

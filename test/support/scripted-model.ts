@@ -8,10 +8,13 @@ import { violationsOf } from './scripted-model/violations';
 
 export { ModelRequest } from './scripted-model/model-request';
 export { DONE, Gate, HANG_UP, Script } from './scripted-model/script';
-export { call, calls, delta, finish, gate, httpError, raw, say, stall } from './scripted-model/script';
+export { call, calls, delta, final, finish, gate, httpError, raw, say, stall } from './scripted-model/script';
 
 export type Responder = Script | ((request: ModelRequest) => Script | Promise<Script>);
 type Override = (request: ModelRequest) => Script | undefined | Promise<Script | undefined>;
+
+/** For a server whose plans are scripted in order: each message then gets a planner and a draft, whatever its words. */
+export const NO_PREDICTIONS = { READ_AHEAD: 'false', PLAN_GREETINGS: 'true' };
 
 const NOTHING_TO_CALL = say('done');
 const OK = say('ok');

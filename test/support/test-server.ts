@@ -12,7 +12,7 @@ import { startServer } from '../../src/start-server';
 import { Chat } from './chat';
 import { OpenMeteoStandIn } from './open-meteo';
 import { ON_POSTGRES, ScratchDatabase } from './postgres';
-import { ScriptedModel } from './scripted-model';
+import { NO_PREDICTIONS, ScriptedModel } from './scripted-model';
 
 export type Env = Record<string, string | undefined>;
 
@@ -114,6 +114,7 @@ export class TestServer {
       OPENAI_BASE_URL: this.options.model === false ? undefined : this.model.url,
       // So that a slow machine adds no bubble that a test does not expect.
       REFLEX_FILLER_AFTER_MS: '600000',
+      ...NO_PREDICTIONS,
       ...this.weather.env,
       ...this.options.env,
       ...env,

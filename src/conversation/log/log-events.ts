@@ -63,7 +63,7 @@ export type LogEvent =
       outcome?: Outcome;
       usage?: TurnUsage;
     }
-  | ({ type: 'skill'; turn_id: string; call_id: string; skill_id: string } & SkillResult)
+  | ({ type: 'skill'; turn_id: string; call_id: string; skill_id: string; ahead?: true } & SkillResult)
   | ({ type: 'approval' } & ApprovalView)
   | { type: 'reflection'; text: string; source?: 'peer' };
 

@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
-import type { Brief } from '../../reasoner/deliberation';
+import type { Brief, HistoryEntry } from '../../reasoner/deliberation';
+import { isQuestion } from '../delivery/bubbles/question';
 import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
@@ -9,11 +10,14 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
   const { turn_id: turnId, speaker, messages } = handoff;
   const time = DateTime.fromMillis(context.clock.now(), { zone: context.locale().timezone, locale: 'en-US' });
   const said = history.saidIn(turnId);
+  const entries = history.forTurn(turnId);
   return {
     turnId,
     speaker,
     said,
-    history: history.forTurn(turnId),
+    history: entries,
+    language: context.locale().language,
+    questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {
       speakerName: messages.at(-1)?.speaker_name ?? speaker,
@@ -27,4 +31,11 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
       facts,
     },
   };
+}
+
+/** Whether the agent asked anything in the last turn in which it spoke. */
+function endsInQuestion(entries: readonly HistoryEntry[]): boolean {
+  const bubbles = entries.filter((entry) => entry.kind === 'bubble');
+  const since = bubbles.findLastIndex(({ turnId }) => turnId !== bubbles.at(-1)?.turnId);
+  return bubbles.slice(since + 1).some(({ text }) => isQuestion(text));
 }

@@ -41,12 +41,12 @@ export interface Ending {
 }
 
 function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
-  const own = calls.filter(({ repeat, problem }) => !repeat && !problem);
+  const own = calls.filter(({ repeat, adopted, problem }) => !repeat && !adopted && !problem);
   const lastPlan = own.at(-1)?.plan;
   return {
     done: own.filter(({ result }) => result?.status === 'success'),
     // Only the last plan's: an earlier plan's unstarted calls were replaced, not prevented.
-    prevented: own.filter(({ state, plan }) => state === 'prevented' && plan === lastPlan),
+    prevented: own.filter(({ state, plan, ahead }) => state === 'prevented' && plan === lastPlan && !ahead),
     unknown: own.filter(({ result }) => result?.status === 'unknown'),
   };
 }

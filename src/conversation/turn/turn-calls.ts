@@ -28,7 +28,7 @@ interface CallingTurn {
 
 /** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
 export class TurnCalls implements CallLedger {
-  private endWork: (() => void) | undefined;
+  private readonly endWork = new Map<Call, () => void>();
 
   constructor(
     private readonly context: TurnContext,
@@ -61,8 +61,9 @@ export class TurnCalls implements CallLedger {
   markStarted(call: Call, started: boolean): void {
     call.state = started ? 'started' : 'planned';
     if (started && call.write) call.key = this.retryKey(call) ?? randomUUID();
-    this.endWork?.();
-    this.endWork = started ? this.turn.startWork('skill', call.id) : undefined;
+    this.endWork.get(call)?.();
+    if (started) this.endWork.set(call, this.turn.startWork('skill', call.id));
+    else this.endWork.delete(call);
   }
 
   finish(call: Call, { result, late }: Execution): void {
@@ -70,7 +71,7 @@ export class TurnCalls implements CallLedger {
     this.markStarted(call, false);
     call.state = 'finished';
     call.result = result;
-    if (call.repeat) return;
+    if (call.repeat || call.adopted) return;
     this.record(call, result, ran);
     if (result.status === 'unknown' && call.write && !this.turn.stopCause) this.tellUnknown(call);
     if (late) this.context.keepLoadedUntil(late.then((final) => final && this.settleLate(call, final)));
@@ -80,7 +81,7 @@ export class TurnCalls implements CallLedger {
   lose(call: Call): void {
     const summary = `${call.skillId} was cut off by a restart, and it is not known how far it got.`;
     this.finish(call, { result: { status: 'unknown', summary } });
-    if (!call.told && !this.turn.stopCause) this.tellUnknown(call);
+    if (!call.told && !call.ahead && !this.turn.stopCause) this.tellUnknown(call);
   }
 
   /** Someone who is asked to approve a correction must know what was done before they made it. */
@@ -105,6 +106,8 @@ export class TurnCalls implements CallLedger {
     if (round.length === 0) return;
     this.saved.closed = this.all.length;
     for (const call of round) if (call.state === 'planned') call.state = 'prevented';
+    // A read that ran ahead enters the history as the call that adopts it, or not at all.
+    if (round.every(({ ahead }) => ahead)) return;
     const calls = round.map(({ id, wire, skillId, result, repeat, problem }) => ({
       id,
       wire:
@@ -123,7 +126,7 @@ export class TurnCalls implements CallLedger {
     const { journal, state } = this.context;
     const { status, summary, details } = result;
     const ids = { turn_id: this.turn.id, call_id: call.id, skill_id: call.skillId };
-    journal.append({ type: 'skill', ...ids, status, summary, details });
+    journal.append({ type: 'skill', ...ids, status, summary, details, ...(call.ahead && { ahead: true }) });
     if (!ran || !call.write) return;
     // A failed retry does not show whether the first try worked. Only that try's late result, or a success, does.
     if (status === 'failed' && call.result?.status !== 'unknown') return;

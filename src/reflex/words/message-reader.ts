@@ -32,4 +32,9 @@ export class MessageReader {
       control === 'message' && this.presence.parse(utterance.words, language)?.includes('question');
     return asks ? { ...reading, presence: true } : reading;
   }
+
+  /** Whether every word is part of a greeting or thanks. The `thanks` tone is looser: it can come with a request. */
+  isCourtesy(text: string, language: string): boolean {
+    return forLanguage(this.tones, language)?.readCourtesy(this.hear(text)) !== undefined;
+  }
 }

@@ -61,7 +61,8 @@ export class ToneReader {
       : 'neutral';
   }
 
-  private readCourtesy({ words }: Utterance): 'thanks' | 'greeting' | undefined {
+  /** Only for a text that holds nothing else. */
+  readCourtesy({ words }: Utterance): 'thanks' | 'greeting' | undefined {
     if (!words.every((word) => this.courtesy.knows(word))) return undefined;
     const roles = this.courtesy.cover(this.courtesy.spell(words))?.map(({ role }) => role);
     return (['thanks', 'greeting'] as const).find((role) => roles?.includes(role));

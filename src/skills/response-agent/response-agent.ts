@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MEDIUM_RULES, RESPONSE_PROMPT, SILENCE_MARKER } from '../../../config/prompts';
 import { AgentSettings } from '../../../config/settings/agent';
-import { type ChatMessage, ChatModel, type ChatRequest } from '../../llm/chat-model';
+import { type ChatMessage, ChatModel, type ChatRequest, type ModelFailure } from '../../llm/chat-model';
 import { Log } from '../../runtime/log';
 import { shorten } from '../../runtime/shorten';
 import type { Summary } from '../skill';
@@ -45,8 +45,12 @@ export class ResponseAgent {
     private readonly log: Log,
   ) {}
 
-  /** Streams the answer to `sink`. @returns whether that was the whole answer, which may be silence. */
-  async respond(request: ResponseRequest, sink: AnswerSink, signal: AbortSignal): Promise<boolean> {
+  /** Streams the answer to `sink`. A `whole` answer may be silence. */
+  async respond(
+    request: ResponseRequest,
+    sink: AnswerSink,
+    signal: AbortSignal,
+  ): Promise<'whole' | ModelFailure> {
     const { dialogue, unplanned, turn, onUsage } = request;
     const summaries = dialogue.flatMap((line) =>
       line.role === 'results' && !line.earlier ? line.summaries : [],
@@ -69,9 +73,9 @@ export class ResponseAgent {
       },
       signal,
     );
-    if (result.kind !== 'completed') return false;
+    if (result.kind !== 'completed') return result.kind === 'failed' ? result.reason : 'broken';
     sink.write(filter.end());
-    return !filter.silent || (summaries.length === 0 && !unplanned);
+    return !filter.silent || (summaries.length === 0 && !unplanned) ? 'whole' : 'broken';
   }
 
   /** The answer with no model, or null if the summaries do not make one. */

@@ -87,6 +87,9 @@ export function calls(...parts: (Script | Hold)[]) {
   return new Script([...steps, ...raw(finish('tool_calls'), DONE).steps]);
 }
 
+/** The same calls, from a planner that says that they are all. */
+export const final = ({ steps }: Script) => new Script([...raw(delta({ content: 'final' })).steps, ...steps]);
+
 /** Starts a stream, sends any `chunks` of text, and never finishes. */
 export function stall(...chunks: string[]) {
   const text = chunks.map((content) => delta({ content }));

@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { TurnSettings } from '../../config/settings/turn';
+import { SkillPolicy } from '../authority/skill-policy';
+import { Metrics } from '../runtime/metrics';
+import { ResponseAgent } from '../skills/response-agent/response-agent';
+import type { Deliberation } from './deliberation';
+import { writerDialogue } from './dialogue';
+import { Draft } from './draft';
+import { ModelPlanner, type Planned } from './model-planner';
+import { reportable } from './plain-answer';
+
+/** A call to the planner, and the answer that goes out if the planner asks for nothing. */
+export interface Step {
+  readonly planning: Promise<Planned>;
+  readonly draft?: Draft | undefined;
+}
+
+/** Starts a turn's model calls. */
+@Injectable()
+export class Steps {
+  constructor(
+    private readonly planner: ModelPlanner,
+    private readonly responseAgent: ResponseAgent,
+    private readonly policy: SkillPolicy,
+    private readonly settings: TurnSettings,
+    private readonly metrics: Metrics,
+  ) {}
+
+  /** @param signal ends the planner's call. */
+  begin(turn: Deliberation, signal = turn.plan.signal): Step {
+    const planning = this.planner.plan(turn, signal);
+    return { planning, draft: this.settings.responseOverlap ? this.draft(turn) : undefined };
+  }
+
+  planOnly(turn: Deliberation): Step {
+    return { planning: this.planner.plan(turn, turn.plan.signal) };
+  }
+
+  draft(turn: Deliberation, unplanned = false): Draft {
+    const brief = turn.brief();
+    const request = {
+      ...turn.account,
+      situation: brief.situation,
+      dialogue: writerDialogue(brief, turn.assumed ? [turn.assumed] : reportable(turn)),
+      skills: this.policy.offeredTo(brief.speaker),
+      unplanned,
+    };
+    return new Draft(
+      (sink, signal) => turn.track('answer', this.responseAgent.respond(request, sink, signal)),
+      turn.plan.signal,
+    );
+  }
+
+  discard(draft: Draft | undefined): void {
+    draft?.discard();
+    if (draft) this.metrics.wastedWork.inc({ kind: 'discarded_draft' });
+  }
+}
