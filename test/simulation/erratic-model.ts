@@ -1,4 +1,5 @@
 import { APIError } from 'openai';
+import { FINAL_MARKER } from '../../config/prompts';
 import { parseSettings } from '../../config/settings';
 import type { ChatModel, ChatRequest, ChatResult } from '../../src/llm/chat-model';
 import { OpenAiChatModel } from '../../src/llm/openai-chat-model';
@@ -13,6 +14,8 @@ import { violationsOf } from '../support/scripted-model/violations';
 
 export const SKILL_IDS = [
   'sim.read',
+  'sim.read',
+  'sim.confirm_read',
   'sim.write',
   'sim.write',
   'sim.confirm',
@@ -99,8 +102,9 @@ export class ErraticModel implements ChatModel {
           name: random.pick(SKILL_IDS).replace('.', '_'),
           arguments: random.chance(0.05) ? '{"n":' : JSON.stringify({ n: random.below(3) }),
         }));
+    const content = calls.length > 0 && !loops && random.chance(0.3) ? FINAL_MARKER : '';
     yield delta(
-      { tool_calls: calls.map((made) => ({ id: `call_${++this.calls}`, function: made })) },
+      { content, tool_calls: calls.map((made) => ({ id: `call_${++this.calls}`, function: made })) },
       'stop',
     );
   }

@@ -27,8 +27,8 @@ const QUEUE_DEPTH = 3;
 const ENV = {
   REFLEX_QUEUE_DEPTH: String(QUEUE_DEPTH),
   OWNERS: 'Ana',
-  GUEST_SKILLS: 'sim.read,sim.write,sim.confirm',
-  SKILLS_CONFIRM: 'sim.confirm',
+  GUEST_SKILLS: 'sim.read,sim.write,sim.confirm*',
+  SKILLS_CONFIRM: 'sim.confirm*',
   SKILLS_REVIEW: 'sim.review',
   SKILLS_DENY: 'sim.deny',
   TURN_TIMEOUT_MS: '20000',
@@ -171,12 +171,17 @@ function erraticSkill(
     id,
     description: id,
     parameters: { type: 'object' },
-    effect: id === 'sim.read' ? 'read' : 'write',
+    effect: id.endsWith('read') ? 'read' : 'write',
     defaultPolicy: 'allow',
+    // Every skill predicts. No planner writes `guessed`, so a call with it can only have run ahead.
+    predict: (text) => {
+      if (!text.includes('task') || !random.chance(id === 'sim.read' ? 0.4 : 0.1)) return undefined;
+      return id === 'sim.read' ? { n: random.below(3) } : { guessed: true };
+    },
     async run(args, context) {
       onStart({ skillId: id, arguments: args }, context);
       const signal = random.chance(0.3) ? undefined : context.signal;
-      await sleep(clock, random.duration(random.pick([1500, 1500, 9000])), signal);
+      await sleep(clock, random.duration(random.pick([20, 1500, 1500, 9000])), signal);
       if (signal?.aborted || random.chance(0.05)) throw new Error('gave up');
       return { status: random.chance(0.9) ? 'success' : 'failed', summary: `Result of ${id}.` };
     },

@@ -1,3 +1,4 @@
+import { Authority } from '../../src/authority/authority';
 import { simulate } from './simulate';
 import { tally } from './tally';
 
@@ -12,9 +13,16 @@ it('keeps every promise through random events and faults', async () => {
       ...['overflowed', 'looped', 'refused a form', 'refused a message'].map((what) => `model ${what}`),
       ...['shown', 'stored', 'unconfirmed', 'retry', 'refused', 'hung'].map((what) => `send ${what}`),
       ...['skill success', 'skill unknown', 'post repeat', 'post unavailable'],
+      ...['skill ahead success', 'skill ahead failed', 'reads together'],
     ]),
   );
 }, 120_000);
+
+it('fails if a gate lets anything but an allowed read run ahead', async () => {
+  const broken = jest.spyOn(Authority.prototype, 'isFreeRead');
+  broken.mockImplementation(({ arguments: args }) => args.guessed === true);
+  await expect(simulate(1).finally(() => broken.mockRestore())).rejects.toThrow('is not an allowed read');
+});
 
 it('does the same for the same seed', async () => {
   const receipts = async () =>

@@ -36,6 +36,7 @@ export class Witness {
   open: EventOf<'turn'> | undefined;
   pending: ApprovalView | undefined;
   lastBubbleId: string | undefined;
+  overlaps = 0;
 
   private stored: SavedState | undefined;
   private granted: ApprovalView | undefined;
@@ -68,12 +69,16 @@ export class Witness {
 
   skillStarted(request: SkillRequest, speaker: string) {
     const calls = this.stored?.turn?.calls.all ?? [];
-    const call = calls.find(({ state }) => state === 'started');
-    assert(
-      call && this.open && keyOf(call) === keyOf(request),
-      'a skill ran with no stored record of its start',
-    );
-    assert(!this.starts.some((start) => start.call.id === call.id), `${call.id} ran twice`);
+    const running = calls.filter(({ state }) => state === 'started');
+    const recorded = running.filter((other) => keyOf(other) === keyOf(request));
+    assert(recorded.length > 0 && this.open, 'a skill ran with no stored record of its start');
+    const call = recorded.find(({ id }) => !this.starts.some((start) => start.call.id === id));
+    assert(call, `${recorded[0]!.id} ran twice`);
+    assert(!request.arguments.guessed, `${request.skillId} ran ahead, and is not an allowed read`);
+    assert(!call.ahead || (call.plan === 1 && calls.length === 1), `${call.id} ran ahead of a later plan`);
+    const mayOverlap = running.length <= 4 && running.every(({ skillId }) => skillId === 'sim.read');
+    assert(running.length === 1 || mayOverlap, `${call.id} ran beside a call that must run alone`);
+    if (running.length > 1) this.overlaps++;
     assert(request.skillId !== 'sim.deny', 'a denied skill ran');
     assert(request.skillId !== 'sim.owner' || speaker === 'Ana', "a guest ran an owner's skill");
 
@@ -90,7 +95,7 @@ export class Witness {
     const lateResult = this.starts.some(
       (start) => same(start.call) && this.statuses.get(start.call.id)?.length === 2,
     );
-    if (['sim.confirm', 'sim.review'].includes(call.skillId) || (inDoubt && !lateResult)) {
+    if (/confirm|review/.test(call.skillId) || (inDoubt && !lateResult)) {
       const approved = this.granted && keyOf({ ...this.granted, skillId: this.granted.skill_id });
       assert.equal(approved, keyOf(call), `${call.id} ran without its own approval`);
     }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { McpStandIn, text, tool } from './mcp-stand-in';
 import { ScratchDatabase } from './postgres';
-import { type ModelRequest, ScriptedModel, call, say } from './scripted-model';
+import { type ModelRequest, NO_PREDICTIONS, ScriptedModel, call, say } from './scripted-model';
 import { ServerProcess, compileServer } from './server-process';
 import type { Env } from './test-server';
 
