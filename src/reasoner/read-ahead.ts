@@ -80,8 +80,6 @@ export class ReadAhead {
     const second = early
       ? this.steps.begin(assuming(turn, guess), AbortSignal.any([spare.signal, turn.plan.signal]))
       : undefined;
-    // A fault in a step that is dropped has nobody to await it.
-    second?.planning.catch(() => undefined);
 
     const plan = await first.planning;
     const asks = this.asksFor(plan, read);

@@ -29,6 +29,8 @@ export class Steps {
   /** @param signal ends the planner's call. */
   begin(turn: Deliberation, signal = turn.plan.signal): Step {
     const planning = this.planner.plan(turn, signal);
+    // Nobody awaits a step that is dropped, or whose draft throws.
+    planning.catch(() => undefined);
     return { planning, draft: this.settings.responseOverlap ? this.draft(turn) : undefined };
   }
 

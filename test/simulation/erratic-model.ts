@@ -54,9 +54,11 @@ export class ErraticModel implements ChatModel {
   ) {
     this.contextTokens = random.pick([3000, Infinity]);
     this.takesOneCall = random.chance(0.3);
-    const create = (body: WireBody, { signal }: { signal: AbortSignal }) =>
-      this.serve(new ModelRequest(body, {}), signal);
-    const server = { chat: { completions: { create } } } as unknown as SdkClient;
+    const streamChat: SdkClient['streamChat'] = async (body, signal, onChunk) => {
+      for await (const chunk of this.serve(new ModelRequest(body as WireBody, {}), signal))
+        if (!onChunk(chunk)) return;
+    };
+    const server = { streamChat } as SdkClient;
     const settings = parseSettings({ OPENAI_BASE_URL: 'http://127.0.0.1:9/v1' }).model;
     this.client = new OpenAiChatModel(settings, clock, createLog('silent'), server);
   }
