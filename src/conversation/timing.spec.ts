@@ -39,7 +39,7 @@ async function play(
       };
     },
   };
-  const core = await startCore({ clock, model, skills, env });
+  const core = await startCore({ clock, model, skills, env: { PLAN_GREETINGS: 'true', ...env } });
   for (const [at, posting] of events) clock.after(at, () => void core.get(Conversations).post('c', posting));
   await clock.advance(HOUR_MS);
   const page = await core.get(LogFeed).page('c', 0);
@@ -64,7 +64,7 @@ describe('pace', () => {
   const answer = 'ooh how was it?\n\nTell me. All of it.\n\nnow';
 
   it('timed sends an opener at once, and the burst after its delay', async () => {
-    expect(await play({ answer }, [0, message('do it')])).toEqual([
+    expect(await play({ answer }, [0, message('hi')])).toEqual([
       '0 turn working',
       '100 ooh how was it?',
       '1600 Tell me. All of it.',
@@ -74,12 +74,12 @@ describe('pace', () => {
   });
 
   it('timed sends other replies as they are written, and a lone opener ends its turn', async () => {
-    expect(await play({ answer: 'It is June.\n\nYes.' }, [0, message('do it')])).toContain('100 Yes.');
-    expect(await play({ answer: 'wow\n\n' }, [0, message('do it')])).toContain('100 turn completed');
+    expect(await play({ answer: 'It is June.\n\nYes.' }, [0, message('hi')])).toContain('100 Yes.');
+    expect(await play({ answer: 'wow\n\n' }, [0, message('hi')])).toContain('100 turn completed');
   });
 
   it('none waits for nothing', async () => {
-    expect(await play({ answer }, [0, message('do it', 'none')])).toContain('100 now');
+    expect(await play({ answer }, [0, message('hi', 'none')])).toContain('100 now');
   });
 
   it('single sends one bubble and no reaction or filler', async () => {
@@ -93,7 +93,7 @@ describe('pace', () => {
   it('delivered sends a sentence for each confirmation, or for each time-out', async () => {
     const confirm: InboundEvent = { type: 'delivered', bubbleId: 'b_1' };
     expect(
-      await play({ answer: 'One. Two. Three.' }, [0, message('do it', 'delivered')], [700, confirm]),
+      await play({ answer: 'One. Two. Three.' }, [0, message('hi', 'delivered')], [700, confirm]),
     ).toEqual(['0 turn working', '100 One.', '700 Two.', '60700 Three.', '120700 turn completed']);
   });
 });
@@ -109,7 +109,7 @@ describe('time-outs', () => {
     const script = { thinkMs: HOUR_MS, env: { TURN_TIMEOUT_MS: '1000' } };
     const timeline = await play(
       script,
-      [0, message('do it')],
+      [0, message('hi')],
       [400, { type: 'pause' }],
       [50_000, { type: 'resume' }],
     );
@@ -119,7 +119,7 @@ describe('time-outs', () => {
   it('gives a message that comes while a turn is failing a turn of its own', async () => {
     const skills = [new PuppetSkill('a.b', { slow: true, ignoresAbort: true })];
     const script = { skills, calls: [{ toolId: 'a.b' }], env: { TURN_TIMEOUT_MS: '1000' } };
-    expect((await play(script, [0, message('do it')], [1500, message('hello')])).slice(-4)).toEqual([
+    expect((await play(script, [0, message('hi')], [1500, message('hello')])).slice(-4)).toEqual([
       '2000 turn failed',
       '2000 turn working',
       '2100 fine',
@@ -132,14 +132,14 @@ describe('time-outs', () => {
     ['write', ['30100 skill unknown', '30100 (notice)']],
   ] as const)('ends a slow %s at SKILL_TIMEOUT_MS', async (effect, expected) => {
     const skills = [new PuppetSkill('a.b', { slow: true, effect })];
-    const timeline = await play({ skills, calls: [{ toolId: 'a.b' }] }, [0, message('do it')]);
+    const timeline = await play({ skills, calls: [{ toolId: 'a.b' }] }, [0, message('hi')]);
     expect(timeline.slice(1, -2)).toEqual(expected);
   });
 
   it('lets an approval last only a minute more once someone else waits', async () => {
     const script = { skills: [new PuppetSkill('a.b', { policy: 'confirm' })], calls: [{ toolId: 'a.b' }] };
     expect(
-      await play(script, [0, message('do it', 'none', 'Ana')], [200_000, message('do it', 'none', 'Bo')]),
+      await play(script, [0, message('hi', 'none', 'Ana')], [200_000, message('hi', 'none', 'Bo')]),
     ).toContain('260000 approval expired');
   });
 });

@@ -113,7 +113,10 @@ describe('a turn', () => {
     const chat = server.chat({ speaker: '+15555550123', speaker_name: 'Ana' });
 
     expect(await chat.ask('add figs, and tell me the weather in Oslo and the time')).toEqual(['ok']);
-    const [figs, weather, time] = chat.of('skill').map(({ summary }) => JSON.stringify(summary));
+    const [figs, weather, time] = chat
+      .of('skill')
+      .toSorted((a, b) => a.call_id.localeCompare(b.call_id))
+      .map(({ summary }) => JSON.stringify(summary));
     const { text, body } = server.model.answers.findLast((request) => request.system.includes('Your voice'))!;
     for (const part of [figs, weather, 'a pirate', 'no smoking', '"Ana"', chat.texts('reflex')[0]]) {
       expect(text).toContain(part);
