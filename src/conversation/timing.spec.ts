@@ -39,7 +39,12 @@ async function play(
       };
     },
   };
-  const core = await startCore({ clock, model, skills, env: { PLAN_GREETINGS: 'true', ...env } });
+  const core = await startCore({
+    clock,
+    model,
+    skills,
+    env: { PLAN_GREETINGS: 'true', REFLEX_PROGRESS_EVERY_MS: '0', ...env },
+  });
   for (const [at, posting] of events) clock.after(at, () => void core.get(Conversations).post('c', posting));
   await clock.advance(HOUR_MS);
   const page = await core.get(LogFeed).page('c', 0);
