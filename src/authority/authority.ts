@@ -76,6 +76,7 @@ export class Authority {
     let approval: Approval | undefined;
     if (policy === 'confirm' || policy === 'review') {
       const { id: callId, skillId, arguments: args } = call;
+      if (policy === 'review') call.reviewed = true;
       const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
       approval = await approvals.ask({ callId, skillId, arguments: args, policy, inDoubt, ...terms });
       if (approval.state === 'denied') return this.refuse(capability, call, 'approval_denied', policy);

@@ -5,6 +5,7 @@ import type {
   Approval,
   AuditPage,
   AuditVerdict,
+  BrowserToken,
   ConversationPage,
   ConversationView,
   EventPage,
@@ -18,6 +19,7 @@ const DEFAULT_TIMEOUT_MS = 10_000;
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:3000`. It may have a path, for a server behind a proxy. */
   readonly url: string;
+  /** A key, or in a page a browser token. */
   readonly key?: string;
   /** The deadline of each call, retries included. By default 10 s. */
   readonly timeoutMs?: number;
@@ -72,6 +74,16 @@ export class TwospeedClient {
   ): Promise<Approval> {
     const path = `${conversationPath(conversation)}/approvals/${segment(approvalId)}`;
     return this.call({ method: 'POST', path, body: answer }, options);
+  }
+
+  /** Makes a token with which a page can talk in this conversation, as this speaker. By default it lasts an hour. */
+  async createToken(
+    conversation: string,
+    body: { readonly speaker: string; readonly ttl_seconds?: number },
+    options?: CallOptions,
+  ): Promise<BrowserToken> {
+    const path = `${conversationPath(conversation)}/tokens`;
+    return this.call({ method: 'POST', path, body, repeatable: true }, options);
   }
 
   /** Cancels its turn, and erases its log, lists and reminders. */

@@ -153,6 +153,11 @@ export interface ConversationView {
   readonly pending_approval: Approval | null;
 }
 
+export interface BrowserToken {
+  readonly token: string;
+  readonly expires_at: string;
+}
+
 export interface ConversationPage {
   readonly conversations: readonly Readonly<{ id: string; busy: boolean; updated_at: string }>[];
   readonly cursor: string | null;

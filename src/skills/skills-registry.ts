@@ -77,8 +77,10 @@ export class SkillsRegistry {
     return undefined;
   }
 
-  /** The call in plain words, made by code from its real arguments. */
+  /** The call in plain words, made by code from its real arguments, unless its reader may not see those. */
   describe(request: SkillRequest): string {
+    const { skillId, discreet, reviewed } = request;
+    if (discreet && (reviewed || !this.includesInResponseAgent(skillId))) return `run ${skillId}`;
     return safeToShow(
       this.#entries.get(request.skillId)?.skill.describe?.(request.arguments) ?? spellOut(request),
     );

@@ -54,6 +54,7 @@ export class TurnCalls implements CallLedger {
         conversationId: this.context.id,
         plan: plan.number,
         state: 'planned',
+        ...(this.context.state.discreet && { discreet: true }),
       });
     }
   }
