@@ -111,6 +111,7 @@ describe('a right prediction', () => {
     const { say, requests } = await agent();
     expect(await say('what time is it?')).toMatchObject({ ahead: ['success'], ms: CALL_MS, calls: 2 });
     for (const { messages } of requests) expect(messages.flatMap(textsOf).join()).toMatch(/It is \d\d:\d\d/);
+    expect(requests[1]!.messages.flatMap(textsOf).join()).toContain('on a guess');
   });
 
   it.each([

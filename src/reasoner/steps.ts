@@ -2,12 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { TurnSettings } from '../../config/settings/turn';
 import { SkillPolicy } from '../authority/skill-policy';
 import { Metrics } from '../runtime/metrics';
+import { note } from '../skills/response-agent/briefing';
 import { ResponseAgent } from '../skills/response-agent/response-agent';
 import type { Deliberation } from './deliberation';
 import { writerDialogue } from './dialogue';
 import { Draft } from './draft';
 import { ModelPlanner, type Planned } from './model-planner';
 import { reportable } from './plain-answer';
+
+/** A planner that asks for nothing more may also have needed nothing at all. */
+const GUESSED = 'That was looked up on a guess. Leave it out unless they asked for it.';
 
 /** A call to the planner, and the answer that goes out if the planner asks for nothing. */
 export interface Step {
@@ -43,7 +47,9 @@ export class Steps {
     const request = {
       ...turn.account,
       situation: brief.situation,
-      dialogue: writerDialogue(brief, turn.assumed ? [turn.assumed] : reportable(turn)),
+      dialogue: turn.assumed
+        ? [...writerDialogue(brief, [turn.assumed]), ...note([GUESSED])]
+        : writerDialogue(brief, reportable(turn)),
       skills: this.policy.offeredTo(brief.speaker),
       unplanned,
     };
