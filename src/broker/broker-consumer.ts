@@ -1,5 +1,5 @@
 import { HttpException, Injectable } from '@nestjs/common';
-import { RpcException } from '@nestjs/microservices';
+import { RpcException } from '@nestjs/microservices/exceptions';
 import type { ConsumeMessage } from 'amqplib';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';

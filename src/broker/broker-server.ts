@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
+import type { CustomTransportStrategy } from '@nestjs/microservices';
+import { Server } from '@nestjs/microservices/server/server';
 import { lastValueFrom } from 'rxjs';
 import { BrokerSettings } from '../../config/settings/broker';
 import { BrokerLink, type Receiver } from './broker-link';

@@ -1,5 +1,5 @@
 import { type OnModuleInit } from '@nestjs/common';
-import { MessagePattern, Payload } from '@nestjs/microservices';
+import { MessagePattern, Payload } from '@nestjs/microservices/decorators';
 import { StartError } from '../../config/settings';
 import { BrokerSettings } from '../../config/settings/broker';
 import { ServerSettings } from '../../config/settings/server';
