@@ -26,7 +26,8 @@ export class Session {
   ) {}
 
   async open(): Promise<void> {
-    const { connect } = await import('amqplib');
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a host's Jest cannot run `import()`
+    const { connect } = require('amqplib') as typeof import('amqplib');
     const url = new URL(this.address);
     if (!url.searchParams.has('heartbeat')) url.searchParams.set('heartbeat', String(HEARTBEAT_S));
     // Without `noDelay`, each small message waits some 40 ms for the peer's TCP acknowledgement.

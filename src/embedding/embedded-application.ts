@@ -28,7 +28,7 @@ export class EmbeddedApplication implements OnModuleInit, OnApplicationBootstrap
     // A worker or a microservice has no HTTP server.
     const adapter = this.host.httpAdapter as AbstractHttpAdapter<Server> | null | undefined;
     if (!adapter) return;
-    mount(this.#app.getHttpAdapter().getInstance(), adapter);
+    mount(this.#app.getHttpAdapter().getInstance(), adapter, Boolean(this.path) && this.path !== '/');
     const arrivals = this.#app.get(Arrivals);
     adapter.getHttpServer().on('connection', () => arrivals.connected());
   }

@@ -5,20 +5,23 @@ import type { AbstractHttpAdapter } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { decline, isHandshake } from '../edge/agents/upgrades';
 
+interface ExpressLayer {
+  readonly route?: { readonly methods: Partial<Record<string, boolean>> };
+  match(path: string): boolean;
+}
+
 interface ExpressApplication {
-  readonly router: {
-    readonly stack: readonly {
-      readonly route?: { readonly methods: Partial<Record<string, boolean>> };
-      match(path: string): boolean;
-    }[];
-  };
+  readonly router: { readonly stack: readonly ExpressLayer[] };
   use(middleware: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): void;
 }
 
-/** Passes requests for twospeed's routes from the host's server to `twospeed`. A route of the host's own comes first. */
-export function mount(twospeed: FastifyInstance, host: AbstractHttpAdapter<Server>): void {
-  if (host.getType() === 'fastify') mountOnFastify(twospeed, host.getInstance<FastifyInstance>());
-  else mountOnExpress(twospeed, host.getInstance<ExpressApplication>(), host.getHttpServer());
+/**
+ * Passes requests for twospeed's routes from the host's server to `twospeed`. A route of the host's own comes first.
+ * @param hasPath twospeed has a path to itself, so a wildcard such as a single-page app's is not meant for its routes.
+ */
+export function mount(twospeed: FastifyInstance, host: AbstractHttpAdapter<Server>, hasPath: boolean): void {
+  if (host.getType() === 'fastify') mountOnFastify(twospeed, host.getInstance<FastifyInstance>(), hasPath);
+  else mountOnExpress(twospeed, host, hasPath);
   shareUpgrades(twospeed, host.getHttpServer());
 }
 
@@ -29,10 +32,10 @@ function serves(twospeed: FastifyInstance, { method = '', url = '', headers }: I
   return route !== null && decodes(pathOf(url));
 }
 
-function mountOnFastify(twospeed: FastifyInstance, host: FastifyInstance): void {
+function mountOnFastify(twospeed: FastifyInstance, host: FastifyInstance, hasPath: boolean): void {
   // After the host's own hooks, and before it reads the body.
   host.addHook('onRequest', (request, reply, next) => {
-    const unclaimed = request.is404 || request.routeOptions.url?.endsWith('*');
+    const unclaimed = request.is404 || (hasPath && request.routeOptions.url?.endsWith('*'));
     if (!unclaimed || !serves(twospeed, request.raw)) return next();
     for (const [name, value] of Object.entries(reply.getHeaders()))
       if (value !== undefined) reply.raw.setHeader(name, value);
@@ -40,17 +43,28 @@ function mountOnFastify(twospeed: FastifyInstance, host: FastifyInstance): void 
   });
 }
 
-function mountOnExpress(twospeed: FastifyInstance, host: ExpressApplication, server: Server): void {
+function mountOnExpress(
+  twospeed: FastifyInstance,
+  adapter: AbstractHttpAdapter<Server>,
+  hasPath: boolean,
+): void {
+  const host = adapter.getInstance<ExpressApplication>();
+  const { stack } = host.router;
+  const place = stack.length;
+  const takes = (request: IncomingMessage, fromLayer: number): boolean =>
+    serves(twospeed, request) && (hasPath || !hasRoute(stack.slice(fromLayer), request));
+
   // The host's body parsers run before any route. They skip a request with no Content-Type, so it is held back.
   const contentTypes = new WeakMap<IncomingMessage, string>();
-  server.prependListener('request', (request) => {
+  adapter.getHttpServer().prependListener('request', (request) => {
     const type = request.headers['content-type'];
-    if (!type || !serves(twospeed, request) || hasRoute(host, request)) return;
+    if (!type || !takes(request, 0)) return;
     contentTypes.set(request, type);
     delete request.headers['content-type'];
   });
   host.use((request, response, next) => {
-    if (!serves(twospeed, request)) return next();
+    // Other modules add routes after this, as they start.
+    if (!takes(request, place)) return next();
     request.headers['content-type'] ??= contentTypes.get(request);
     twospeed.routing(request, response);
   });
@@ -59,8 +73,8 @@ function mountOnExpress(twospeed: FastifyInstance, host: ExpressApplication, ser
   );
 }
 
-function hasRoute({ router }: ExpressApplication, { method = '', url = '' }: IncomingMessage): boolean {
-  return router.stack.some((layer) => layer.route?.methods[method.toLowerCase()] && layer.match(pathOf(url)));
+function hasRoute(layers: readonly ExpressLayer[], { method = '', url = '' }: IncomingMessage): boolean {
+  return layers.some((layer) => layer.route?.methods[method.toLowerCase()] && layer.match(pathOf(url)));
 }
 
 /** For a body that the host has read all the same. */

@@ -1,4 +1,5 @@
 import type { INestApplication } from '@nestjs/common';
+import { ApplicationConfig } from '@nestjs/core';
 import { Settings } from '../../config/settings';
 import { ChatModel } from '../llm/chat-model';
 import { OPENAI_URL } from '../llm/sdk-client';
@@ -11,7 +12,7 @@ export async function startSummary(app: INestApplication): Promise<Record<string
   const names = [...new Set([model.name, model.responseName ?? model.name])].join(' and ');
   const keyed = [keys.client, keys.admin, keys.reflex, keys.edgeSecret].some(Boolean);
   return {
-    url: await app.getUrl(),
+    url: (await app.getUrl()) + app.get(ApplicationConfig).getGlobalPrefix(),
     model: app.get(ChatModel).configured
       ? `${names} at ${placeOf(model.baseUrl ?? OPENAI_URL)}`
       : 'none, so only lists, reminders, weather and time. Set OPENAI_API_KEY or OPENAI_BASE_URL',

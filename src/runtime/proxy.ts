@@ -33,7 +33,8 @@ export async function fetchWithProxy(url: string | URL, init: RequestInit = {}):
   const { variable, address } = proxy;
   if (!/^https?:/i.test(address) || !URL.canParse(address))
     throw failed(`${variable} is not an http:// or https:// URL`);
-  const undici = await import('undici');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a host's Jest cannot run `import()`
+  const undici = require('undici') as typeof import('undici');
   try {
     // Proxies often allow tunnels only to port 443, so plain HTTP is forwarded. Callers set their own deadlines.
     const options = { uri: address, proxyTunnel: false, headersTimeout: 0, bodyTimeout: 0 };

@@ -11,7 +11,7 @@ import {
   VersioningType,
 } from '@nestjs/common';
 import { ConfigModule, ConfigService } from '@nestjs/config';
-import { NestFactory } from '@nestjs/core';
+import { HttpAdapterHost, NestFactory } from '@nestjs/core';
 import { Server as Transport } from '@nestjs/microservices';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
@@ -27,7 +27,9 @@ import { HOST_KEY, HOST_SETTINGS, PLATFORMS, moduleOf, useHosts } from '../suppo
 import { Peer, until } from '../support/peer';
 import { connectFor, readUntil } from '../support/raw-http';
 import { RelaySocket } from '../support/relay-socket';
+import { useServers } from '../support/test-server';
 
+const startStock = useServers();
 const key = HOST_KEY;
 const bearer = { authorization: `Bearer ${key}` };
 const FIGS = 'add figs to my shopping list';
@@ -137,6 +139,28 @@ describe.each(['Express', 'Fastify'] as const)('in an application on %s', (platf
     const { paths } = (await host.request('GET', `${base}/openapi.json`)).body;
     expect(paths).toHaveProperty([`${base}/v1/events`]);
     await (await RelaySocket.open(`${host.url}${base}/edge/ws`, { headers: bearer })).ping();
+  });
+
+  it("leaves a single-page app's wildcard to the host, except under its own path", async () => {
+    @Injectable()
+    class Pages {
+      constructor(private readonly host: HttpAdapterHost) {}
+
+      onModuleInit() {
+        const { httpAdapter } = this.host;
+        const wildcard = platform === 'Express' ? '/{*any}' : '/*';
+        httpAdapter.get(
+          wildcard,
+          (_: unknown, response: unknown) => void httpAdapter.reply(response, 'shop'),
+        );
+      }
+    }
+    const texts = async (path: string, ...urls: string[]) => {
+      const { request } = await start({ imports: [twospeed({ path })], providers: [Pages] });
+      return Promise.all(urls.map(async (url) => (await request('GET', url)).text));
+    };
+    expect(await texts('', '/', '/docs/theirs.js')).toEqual(['shop', 'shop']);
+    expect(await texts('agent', '/', '/agent/health')).toEqual(['shop', '{"status":"ok"}']);
   });
 
   it("shares the server's upgrades with a WebSocket server that refuses other paths", async () => {
@@ -261,6 +285,20 @@ describe('in any application', () => {
     const response = await fetch(`${await app.getUrl()}/ready`).finally(() => app.close());
     expect(response.status).toBe(200);
   });
+});
+
+it('closes without having started', async () => {
+  const module = await Test.createTestingModule({ imports: [twospeed()] }).compile();
+  await expect(module.close()).resolves.toBeUndefined();
+});
+
+it('puts the stock server under a path too', async () => {
+  const server = await startStock({ model: false, twospeed: { path: 'agent' } });
+  const status = async (path: string) => (await server.request('GET', path)).status;
+  expect(await Promise.all(['/agent', '/agent/v1/skills', '/v1/skills'].map(status))).toEqual([
+    200, 200, 404,
+  ]);
+  await (await RelaySocket.open(`${server.url}/agent/edge/ws`)).ping();
 });
 
 describeWithBroker('in a worker with no HTTP server', () => {
