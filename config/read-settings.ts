@@ -34,7 +34,8 @@ function overlay(env: Variables, given: SettingValues): Variables {
     else if (['string', 'number', 'boolean'].includes(typeof value)) {
       for (const alias of names) variables[alias] = undefined;
       variables[name] = String(value);
-    } else if (value !== undefined) problems.push(`settings: ${name} must be a string, a number or a boolean`);
+    } else if (value !== undefined)
+      problems.push(`settings: ${name} must be a string, a number or a boolean`);
   }
   if (problems.length > 0) throw new StartError(problems);
   return variables;

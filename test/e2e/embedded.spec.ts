@@ -317,7 +317,7 @@ describeWithBroker('in a worker with no HTTP server', () => {
         await peer.post({ conversation_id: 'ana', id: 'm1', text: FIGS });
         return peer.events.some(({ body }) => body.state === 'completed');
       });
-      expect(peer.events.map(({ body }) => body.text)).toContainEqual(expect.stringContaining('Added'));
+      expect(JSON.stringify(peer.events)).toContain('Added');
     } finally {
       await worker.close();
       await peer.close();

@@ -35,8 +35,7 @@ export function useHosts(platform: keyof typeof PLATFORMS) {
     await configure?.(app);
     await app.listen(0, '127.0.0.1');
     const url = await app.getUrl();
-    const at = (base: string) =>
-      TestServer.prototype.request.bind({ url: url + base }) as TestServer['request'];
+    const at = (base: string) => TestServer.prototype.request.bind({ url: url + base });
     return {
       app,
       url,
