@@ -33,7 +33,10 @@ export class WebhooksModule implements OnModuleInit {
     const receiver = Receiver.at(url, secret, clock);
     const health: WebhookHealth = new ServiceHealth('The webhook receiver', log, 'standby');
     this.readiness.report('webhooks', () => (receiver ? health.state : 'bad_secret'));
-    if (!receiver) return log.error({ cause: BAD_SECRET }, 'No webhook can be sent');
+    if (!receiver) {
+      log.error({ cause: BAD_SECRET }, 'No webhook can be sent');
+      return;
+    }
 
     follower.lead(async (signal) => {
       const sender = new WebhookSender(receiver, health, feed, clock, log, signal);
