@@ -1,4 +1,4 @@
-import { HTTP_URL, KEY, Setting, TEXT, TIMEOUT_MS, listOf } from '../setting';
+import { HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, listOf } from '../setting';
 
 const PATTERNS = listOf('skill ids, where * matches anything', (pattern) => !/\s/.test(pattern));
 
@@ -6,13 +6,13 @@ export class SkillSettings {
   @Setting('SKILLS_ALLOW', PATTERNS, 'Run without asking. Of these four, the strictest match wins.')
   readonly allow: readonly string[] | undefined = undefined;
 
-  @Setting('SKILLS_CONFIRM', PATTERNS, 'Run once the person who asked approves.')
+  @ProfileSetting('SKILLS_CONFIRM', PATTERNS, 'Run once the person who asked approves.')
   readonly confirm: readonly string[] | undefined = undefined;
 
-  @Setting('SKILLS_REVIEW', PATTERNS, 'Run once an admin key approves.')
+  @ProfileSetting('SKILLS_REVIEW', PATTERNS, 'Run once an admin key approves.')
   readonly review: readonly string[] | undefined = undefined;
 
-  @Setting('SKILLS_DENY', PATTERNS, 'Never offered to the model, never run.')
+  @ProfileSetting('SKILLS_DENY', PATTERNS, 'Never offered to the model, never run.')
   readonly deny: readonly string[] | undefined = undefined;
 
   @Setting('SKILLS_HIDDEN', PATTERNS, 'Their summaries are kept from the Response Agent.')
@@ -21,10 +21,14 @@ export class SkillSettings {
   @Setting('SKILLS_READ_ONLY', PATTERNS, 'MCP tools that change nothing. They default to `allow`.')
   readonly readOnly: readonly string[] | undefined = undefined;
 
-  @Setting('OWNERS', listOf('speakers'), 'When set, every other speaker gets only `GUEST_SKILLS`.')
+  @ProfileSetting('OWNERS', listOf('speakers'), 'When set, every other speaker gets only `GUEST_SKILLS`.')
   readonly owners: readonly string[] | undefined = undefined;
 
-  @Setting('GUEST_SKILLS', PATTERNS, 'What speakers outside `OWNERS` may use. Unset: the built-in skills.')
+  @ProfileSetting(
+    'GUEST_SKILLS',
+    PATTERNS,
+    'What speakers outside `OWNERS` may use. Unset: the built-in skills.',
+  )
   readonly guest: readonly string[] | undefined = undefined;
 
   @Setting('MCP_CONFIG', TEXT, 'Path of a JSON file in the usual `mcpServers` form.')

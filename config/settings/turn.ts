@@ -1,4 +1,4 @@
-import { BOOLEAN, DELAY_MS, Setting, TIMEOUT_MS, integer } from '../setting';
+import { BOOLEAN, DELAY_MS, ProfileSetting, Setting, TIMEOUT_MS, integer } from '../setting';
 
 export class TurnSettings {
   @Setting(
@@ -15,7 +15,7 @@ export class TurnSettings {
   )
   readonly maxPlanSteps: number = 8;
 
-  @Setting(
+  @ProfileSetting(
     'RESPONSE_OVERLAP',
     BOOLEAN,
     'Draft the answer beside the planner. Off is slower, with fewer tokens.',
@@ -25,14 +25,14 @@ export class TurnSettings {
   @Setting('CONTEXT_TIMEOUT_MS', TIMEOUT_MS, "A plan's wait for facts from the library's `context` option.")
   readonly contextTimeoutMs: number = 1000;
 
-  @Setting(
+  @ProfileSetting(
     'READ_AHEAD',
     BOOLEAN,
     'Predict calls from the words: run an allowed read before the planner asks, and draft nothing before a write.',
   )
   readonly readAhead: boolean = true;
 
-  @Setting(
+  @ProfileSetting(
     'PLAN_GREETINGS',
     BOOLEAN,
     'Ask the planner even about a bare greeting or thanks, for an agent that acts on "good night".',
@@ -42,7 +42,7 @@ export class TurnSettings {
   @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn paused this long is cancelled, with a notice.')
   readonly pauseTimeoutMs: number = 600_000;
 
-  @Setting(
+  @ProfileSetting(
     'FALSE_INTERRUPT_MS',
     TIMEOUT_MS,
     'With no words this long after an `interrupt`, the turn resumes.',

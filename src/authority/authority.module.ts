@@ -1,14 +1,14 @@
 import { Module } from '@nestjs/common';
+import { ProfilesModule } from '../agent/profiles.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { AuditChain } from './audit-chain';
 import { Authority } from './authority';
-import { AnswerReader, answerReaderProvider } from './read-answer';
 import { SkillPolicy } from './skill-policy';
 
 @Module({
-  imports: [SkillsModule, StoreModule],
-  providers: [Authority, SkillPolicy, AuditChain, answerReaderProvider],
-  exports: [Authority, SkillPolicy, AuditChain, AnswerReader],
+  imports: [ProfilesModule, SkillsModule, StoreModule],
+  providers: [Authority, SkillPolicy, AuditChain],
+  exports: [Authority, SkillPolicy, AuditChain],
 })
 export class AuthorityModule {}

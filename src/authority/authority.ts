@@ -53,9 +53,9 @@ export class Authority {
 
   /** Whether this is a read that the turn's speaker may have with nobody's approval. */
   isFreeRead(request: SkillRequest): boolean {
-    const speaker = laneContext.getStore()?.capability?.speaker;
+    const capability = laneContext.getStore()?.capability;
     const reads = this.registry.get(request.skillId)?.effect === 'read';
-    return speaker !== undefined && reads && this.policyFor(speaker, request, false) === 'allow';
+    return capability !== undefined && reads && this.policyFor(capability, request, false) === 'allow';
   }
 
   /** Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither. */
@@ -72,7 +72,7 @@ export class Authority {
     if (revoked()) return this.withdraw(capability, call);
 
     const inDoubt = capability.inDoubt(fingerprint(call));
-    const policy = this.policyFor(capability.speaker, call, inDoubt);
+    const policy = this.policyFor(capability, call, inDoubt);
     let approval: Approval | undefined;
     if (policy === 'confirm' || policy === 'review') {
       const { id: callId, skillId, arguments: args } = call;
@@ -84,6 +84,9 @@ export class Authority {
       if (approval.state !== 'granted' || revoked()) return this.withdraw(capability, call, policy);
       if (fingerprint(approval) !== fingerprint(call))
         return this.refuse(capability, call, 'altered', policy);
+      // The conversation's profile may have changed during the wait.
+      const now = this.policyFor(capability, call, inDoubt);
+      if (now !== policy && now !== 'allow') return this.grant(call);
     } else {
       // An approval can be left over from before a restart that changed the policy.
       approvals.clear();
@@ -139,9 +142,9 @@ export class Authority {
     void this.put(capability, { kind: 'outcome', ...audited(capability, call), status });
   }
 
-  private policyFor(speaker: string, call: SkillRequest, inDoubt: boolean): Policy {
+  private policyFor(capability: Capability, call: SkillRequest, inDoubt: boolean): Policy {
     const skill = this.registry.get(call.skillId);
-    const policy = skill ? this.policy.for(speaker, skill) : 'deny';
+    const policy = skill ? this.policy.for(capability.speaker, skill, capability.profile()) : 'deny';
     return policy === 'allow' && inDoubt ? 'confirm' : policy;
   }
 

@@ -1,8 +1,4 @@
-import type { FactoryProvider } from '@nestjs/common';
 import type { ListName, Packs } from '../../config/pack';
-import { loadPacks } from '../../config/packs';
-import { AgentSettings } from '../../config/settings/agent';
-import { ReflexSettings } from '../../config/settings/reflex';
 import { perProfile } from '../agent/profile';
 import { type Utterance, utterancesTo } from '../reflex/words/utterance';
 import { UtteranceParser } from '../reflex/words/utterance-parser';
@@ -37,10 +33,3 @@ export class AnswerReader {
 export const answerReaderOf = perProfile(
   ({ packs, settings }) => new AnswerReader(packs, settings.agent.name),
 );
-
-export const answerReaderProvider: FactoryProvider<AnswerReader> = {
-  provide: AnswerReader,
-  inject: [ReflexSettings, AgentSettings],
-  useFactory: (reflex: ReflexSettings, agent: AgentSettings) =>
-    new AnswerReader(loadPacks(reflex.packs), agent.name),
-};

@@ -1,11 +1,22 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { SkillSettings } from '../../config/settings/skills';
+import type { Profile } from '../agent/profile';
+import { Profiles } from '../agent/profiles';
 import { Log } from '../runtime/log';
 import { matchesAny } from '../skills/patterns';
 import type { Policy } from '../skills/skill';
 import { type SkillInfo, SkillsRegistry } from '../skills/skills-registry';
 
 const STRICTEST_FIRST = ['deny', 'review', 'confirm', 'allow'] as const;
+const PATTERN_SETTINGS = [
+  ['SKILLS_ALLOW', 'allow'],
+  ['SKILLS_CONFIRM', 'confirm'],
+  ['SKILLS_REVIEW', 'review'],
+  ['SKILLS_DENY', 'deny'],
+  ['SKILLS_HIDDEN', 'hidden'],
+  ['SKILLS_READ_ONLY', 'readOnly'],
+  ['GUEST_SKILLS', 'guest'],
+] as const;
 /** OpenAI refuses a request with more. */
 const MAX_TOOLS_PER_REQUEST = 128;
 
@@ -14,54 +25,58 @@ const MAX_TOOLS_PER_REQUEST = 128;
 export class SkillPolicy implements OnApplicationBootstrap {
   constructor(
     private readonly settings: SkillSettings,
+    private readonly profiles: Profiles,
     private readonly registry: SkillsRegistry,
     private readonly log: Log,
   ) {}
 
-  /** The policy for an owner. */
-  of(skill: SkillInfo): Policy {
-    if (skill.source === 'internal') return 'allow';
-    return (
-      STRICTEST_FIRST.find((policy) => matchesAny(this.settings[policy], skill.id)) ?? skill.defaultPolicy
-    );
+  /** The policy for an owner: the stricter of the deployment's and the profile's. */
+  of(skill: SkillInfo, profile = this.profiles.base): Policy {
+    const policies = [this.settings, profile.settings.skills].map((settings) => policyUnder(settings, skill));
+    return STRICTEST_FIRST.find((policy) => policies.includes(policy)) ?? 'deny';
   }
 
-  for(speaker: string, skill: SkillInfo): Policy {
-    const { owners } = this.settings;
-    return !owners || owners.includes(speaker) || this.openToGuests(skill) ? this.of(skill) : 'deny';
+  for(speaker: string, skill: SkillInfo, profile: Profile): Policy {
+    const admits = (settings: SkillSettings): boolean =>
+      !settings.owners || settings.owners.includes(speaker) || openToGuests(settings, skill);
+    return admits(this.settings) && admits(profile.settings.skills) ? this.of(skill, profile) : 'deny';
   }
 
-  openToGuests({ id, source }: SkillInfo): boolean {
-    const { guest } = this.settings;
-    return source === 'internal' || (guest ? matchesAny(guest, id) : source === 'built_in');
+  openToGuests(skill: SkillInfo): boolean {
+    return openToGuests(this.settings, skill);
   }
 
-  offeredTo(speaker: string): SkillInfo[] {
-    return this.registry.list().filter((skill) => this.for(speaker, skill) !== 'deny');
+  offeredTo(speaker: string, profile: Profile): SkillInfo[] {
+    return this.registry.list().filter((skill) => this.for(speaker, skill, profile) !== 'deny');
   }
 
-  /** A mistyped pattern in `SKILLS_DENY` would otherwise deny nothing, silently. */
   onApplicationBootstrap(): void {
-    const { allow, confirm, review, deny, hidden, readOnly, guest } = this.settings;
-    const skills = this.registry.list().filter(({ source }) => source !== 'internal');
-    const patterns = {
-      SKILLS_ALLOW: allow,
-      SKILLS_CONFIRM: confirm,
-      SKILLS_REVIEW: review,
-      SKILLS_DENY: deny,
-      SKILLS_HIDDEN: hidden,
-      SKILLS_READ_ONLY: readOnly,
-      GUEST_SKILLS: guest,
-    };
-    for (const [setting, list = []] of Object.entries(patterns)) {
-      for (const pattern of list.filter((one) => !skills.some(({ id }) => matchesAny([one], id)))) {
-        this.log.warn({ setting, pattern }, 'This pattern matches no skill');
-      }
-    }
+    for (const profile of this.profiles.all) this.warnOfIdlePatterns(profile);
     const offered = this.registry.list().filter((skill) => this.of(skill) !== 'deny').length;
     if (offered > MAX_TOOLS_PER_REQUEST) {
       const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
       this.log.warn(counts, 'More skills are offered than some models take: trim them with SKILLS_DENY');
     }
   }
+
+  /** A mistyped pattern in `SKILLS_DENY` would otherwise deny nothing, silently. */
+  private warnOfIdlePatterns({ name: profile, settings }: Profile): void {
+    const skills = this.registry.list().filter(({ source }) => source !== 'internal');
+    for (const [setting, property] of PATTERN_SETTINGS) {
+      const list = settings.skills[property] ?? [];
+      if (profile !== undefined && list === this.settings[property]) continue;
+      for (const pattern of list.filter((one) => !skills.some(({ id }) => matchesAny([one], id)))) {
+        this.log.warn({ setting, pattern, profile }, 'This pattern matches no skill');
+      }
+    }
+  }
+}
+
+function policyUnder(settings: SkillSettings, skill: SkillInfo): Policy {
+  if (skill.source === 'internal') return 'allow';
+  return STRICTEST_FIRST.find((policy) => matchesAny(settings[policy], skill.id)) ?? skill.defaultPolicy;
+}
+
+function openToGuests({ guest }: SkillSettings, { id, source }: SkillInfo): boolean {
+  return source === 'internal' || (guest ? matchesAny(guest, id) : source === 'built_in');
 }

@@ -1,6 +1,8 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { StartError } from '../../config/settings';
-import { ChatModel } from '../llm/chat-model';
+import type { Profile } from '../agent/profile';
+import { Profiles } from '../agent/profiles';
+import { ChatModel, hasModel } from '../llm/chat-model';
 import type { Runtime } from '../runtime/runtime.module';
 import { McpModule } from '../skills/mcp/mcp.module';
 import type { Printer } from './printer';
@@ -19,6 +21,8 @@ const NO_MODEL = off(
   'The local planner serves the built-in skills. For a model, set OPENAI_API_KEY or OPENAI_BASE_URL.',
 );
 
+type Report = (part: string, probe: () => Finding | Promise<Finding>) => Promise<Finding>;
+
 /** `twospeed check`. @param warnings is filled by `runtime.log` during the check. @returns whether no part failed. */
 export async function checkSettings(
   runtime: Runtime,
@@ -27,7 +31,7 @@ export async function checkSettings(
 ): Promise<boolean> {
   const { settings, clock } = runtime;
   const findings: Finding[] = [];
-  const report = async (part: string, probe: () => Finding | Promise<Finding>): Promise<Finding> => {
+  const report: Report = async (part, probe) => {
     printer.progress(part);
     const finding = await probe();
     findings.push(finding);
@@ -40,15 +44,10 @@ export async function checkSettings(
   const { sandbox, badConfig } = await openWithMcp(runtime);
   try {
     const mcp = badConfig ?? (await probeMcp(sandbox, warnings));
-    const model = new ModelProbe(sandbox);
-    const { configured } = sandbox.get(ChatModel);
-    const { mark } = await report('model', () => (configured ? model.answers() : NO_MODEL));
-    const untried = configured
-      ? skip('Not tried, because the model did not answer.')
-      : off('There is no model.');
-    await report('tool calls', () => (mark === 'ok' ? model.toolCalls() : untried));
-    await report('context', () => (mark === 'ok' ? probeContext(sandbox) : untried));
-    await report('prompt cache', () => (mark === 'ok' ? model.promptCache() : untried));
+    for (const profile of sandbox.get(Profiles).all) {
+      if (profile.name === undefined || profile.settings.model !== settings.model)
+        await checkModel(sandbox, profile, report);
+    }
     await report('database', () => probeDatabase(settings.server.databaseUrl));
     await report('broker', () => probeBroker(settings.broker, clock));
     await report('MCP', () => mcp);
@@ -59,6 +58,23 @@ export async function checkSettings(
     await sandbox.close();
   }
   return findings.every(({ mark }) => mark !== 'FAIL');
+}
+
+async function checkModel(sandbox: INestApplicationContext, profile: Profile, report: Report): Promise<void> {
+  const line: Report = (part, probe) =>
+    report(part, async () => {
+      const { mark, text } = await probe();
+      return { mark, text: profile.name === undefined ? text : `Profile ${profile.name}: ${text}` };
+    });
+  const model = new ModelProbe(sandbox, profile);
+  const configured = hasModel(sandbox.get(ChatModel), profile);
+  const { mark } = await line('model', () => (configured ? model.answers() : NO_MODEL));
+  const untried = configured
+    ? skip('Not tried, because the model did not answer.')
+    : off('There is no model.');
+  await line('tool calls', () => (mark === 'ok' ? model.toolCalls() : untried));
+  await line('context', () => (mark === 'ok' ? probeContext(sandbox, profile) : untried));
+  await line('prompt cache', () => (mark === 'ok' ? model.promptCache() : untried));
 }
 
 /** A bad `MCP_CONFIG` would stop the server. Here it fails one line, and the rest is still tried. */

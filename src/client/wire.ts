@@ -15,6 +15,8 @@ export type NewEvent = {
   readonly group?: boolean;
   readonly timezone?: string;
   readonly language?: string;
+  readonly profile?: string;
+  readonly speed?: 'fast' | 'normal' | 'slow';
 } & (
   | {
       readonly type?: 'message';
@@ -148,6 +150,7 @@ export interface ConversationView {
   readonly group: boolean;
   readonly timezone: string;
   readonly language: string;
+  readonly profile: string | null;
   /** Diagnostic: its shape may change. */
   readonly handoff: unknown;
   readonly pending_approval: Approval | null;

@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { ReplySettings } from '../../config/settings/reply';
 import { ProfilesModule } from '../agent/profiles.module';
 import { AuthorityModule } from '../authority/authority.module';
 import { ReasonerModule } from '../reasoner/reasoner.module';
@@ -11,7 +10,6 @@ import { EventReader } from './admission/event-reader';
 import { Tapbacks } from './admission/tapbacks';
 import { ConversationFactory } from './conversation-factory';
 import { Conversations } from './conversations';
-import { ReplyShaper } from './delivery/bubbles/reply-shape';
 import { ChannelDirectory } from './delivery/channel-directory';
 import { CommandForwarder } from './hosting/command-forwarder';
 import { CommandRunner } from './hosting/command-runner';
@@ -44,12 +42,7 @@ import { TurnRunner } from './turn/turn-runner';
     Tapbacks,
     ChannelDirectory,
     StateRepair,
-    {
-      provide: ReplyShaper,
-      inject: [ReplySettings],
-      useFactory: (reply: ReplySettings) => new ReplyShaper(reply),
-    },
   ],
-  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ProfilesModule, ReplyShaper],
+  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ProfilesModule],
 })
 export class ConversationModule {}

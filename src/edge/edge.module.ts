@@ -2,7 +2,6 @@ import { Module } from '@nestjs/common';
 import { AuthorityModule } from '../authority/authority.module';
 import { ConversationModule } from '../conversation/conversation.module';
 import { LlmModule } from '../llm/llm.module';
-import { ReflexModule } from '../reflex/reflex.module';
 import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { WriteProbe } from '../store/write-probe';
@@ -17,15 +16,7 @@ import { KeysModule } from './keys/keys.module';
 import { LogReader } from './log-reader';
 
 @Module({
-  imports: [
-    ConversationModule,
-    AuthorityModule,
-    KeysModule,
-    LlmModule,
-    ReflexModule,
-    SkillsModule,
-    StoreModule,
-  ],
+  imports: [ConversationModule, AuthorityModule, KeysModule, LlmModule, SkillsModule, StoreModule],
   controllers: [
     ConversationsController,
     TokensController,

@@ -1,13 +1,11 @@
 import { Body, HttpCode, Post } from '@nestjs/common';
-import { AgentSettings } from '../../config/settings/agent';
-import { ReplySettings } from '../../config/settings/reply';
 import { ServerSettings } from '../../config/settings/server';
+import { Profiles } from '../agent/profiles';
 import { Gate } from '../authority/gate-rule';
-import { AnswerReader } from '../authority/read-answer';
+import { answerReaderOf } from '../authority/read-answer';
 import { cutBubbles } from '../conversation/delivery/bubbles/bubble-cutter';
-import { ReplyShaper } from '../conversation/delivery/bubbles/reply-shape';
+import { shaperOf } from '../conversation/delivery/bubbles/reply-shape';
 import { planLocally } from '../reasoner/local-planner/plan-locally';
-import { MessageReader } from '../reflex/words/message-reader';
 import { responseOf } from './agents/edge-response';
 import { ExplainMessageDto, ExplainReplyDto, ExplainedReplyDto, ExplanationDto } from './explain.dto';
 import { ApiRoute, DIAGNOSTIC } from './openapi';
@@ -19,11 +17,7 @@ import { checkText } from './validation/limits';
 @TwospeedController('v1/explain', 'Admin')
 export class ExplainController {
   constructor(
-    private readonly reader: MessageReader,
-    private readonly answerReader: AnswerReader,
-    private readonly shaper: ReplyShaper,
-    private readonly replies: ReplySettings,
-    private readonly agent: AgentSettings,
+    private readonly profiles: Profiles,
     private readonly server: ServerSettings,
   ) {}
 
@@ -32,14 +26,16 @@ export class ExplainController {
   @Gate({ lane: 'deliberative', access: 'admin' })
   @ApiRoute('See how a text would be read', { description: DIAGNOSTIC, 200: ExplanationDto })
   explainMessage(@Body() body: ExplainMessageDto): ExplanationDto {
-    const { text, language = this.agent.language } = body;
+    const { base } = this.profiles;
+    const { agent } = base.settings;
+    const { text, language = agent.language } = body;
     checkText('text', text, this.server.maxTextChars);
-    const { control, tone } = this.reader.read(text, language);
-    const plan = planLocally(text, { agentName: this.agent.name });
+    const { control, tone } = base.reader.read(text, language);
+    const plan = planLocally(text, { agentName: agent.name });
     return {
       control,
       tone,
-      approval: this.answerReader.read(text, language),
+      approval: answerReaderOf(base).read(text, language),
       local_plan: plan.map((request) => ({ skill_id: request.skillId, arguments: request.arguments })),
     };
   }
@@ -49,7 +45,7 @@ export class ExplainController {
   @Gate({ lane: 'deliberative', access: 'admin' })
   @ApiRoute('See how a reply would be split', { description: DIAGNOSTIC, 200: ExplainedReplyDto })
   explainReply(@Body() body: ExplainReplyDto): ExplainedReplyDto {
-    const shape = this.shaper.shape(this.bubblesOf(body));
+    const shape = shaperOf(this.profiles.base).shape(this.bubblesOf(body));
     return Object.assign(responseOf(shape), { reason: shape.reason });
   }
 
@@ -61,6 +57,6 @@ export class ExplainController {
     if (bubbles || text === undefined)
       throw invalid({ field: 'bubbles', detail: 'Exactly one of bubbles and text is required' });
     checkText('text', text, this.server.maxTextChars);
-    return cutBubbles(text, { maxChars: this.replies.maxBubbleChars });
+    return cutBubbles(text, { maxChars: this.profiles.base.settings.reply.maxBubbleChars });
   }
 }

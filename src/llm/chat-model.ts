@@ -1,3 +1,5 @@
+import type { Profile } from '../agent/profile';
+
 export interface ToolSpec {
   /** A skill id, dots and all. The client maps it to a name that the wire allows, and back. */
   readonly id: string;
@@ -44,6 +46,8 @@ export interface Usage {
 export interface ChatRequest {
   /** Chooses the model, and the place in the queue when calls are limited. */
   readonly purpose: 'plan' | 'answer' | 'reflection';
+  /** Whose model to call. Unset: the deployment's. */
+  readonly profile?: Profile;
   /** What stands before the first `earlier` message is always sent. */
   readonly messages: readonly ChatMessage[];
   readonly tools?: readonly ToolSpec[];
@@ -86,4 +90,9 @@ export abstract class ChatModel {
 
   /** Always resolves: in bounded time, and at once when `signal` aborts. */
   abstract complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult>;
+}
+
+/** A profile may name a server where the deployment has none. */
+export function hasModel(model: ChatModel, { settings }: Profile): boolean {
+  return model.configured || settings.model.baseUrl !== undefined;
 }

@@ -34,11 +34,10 @@ export class ModelServer {
   private running = 0;
 
   constructor(
-    private readonly settings: ModelSettings,
+    { maxConcurrency }: ModelSettings,
     private readonly clock: Clock,
     private readonly client: SdkClient,
   ) {
-    const { maxConcurrency } = settings;
     this.queue = maxConcurrency === undefined ? undefined : new CallQueue(maxConcurrency, clock);
   }
 
@@ -104,7 +103,7 @@ export class ModelServer {
     };
     const connection = new AbortController();
     const holdsCalls = !wire.tools ? 'no' : model.isOllama ? 'yes' : 'maybe';
-    const deadline = new StreamDeadline(this.settings, this.clock, holdsCalls, () => connection.abort());
+    const deadline = new StreamDeadline(model.settings, this.clock, holdsCalls, () => connection.abort());
     const unlink = abortWith(connection, signal);
     let failure: Failure | undefined;
     let ending: Promise<void> | undefined;

@@ -1,8 +1,7 @@
-import { Injectable } from '@nestjs/common';
-import { ModelSettings } from '../../config/settings/model';
+import type { ModelSettings } from '../../config/settings/model';
 import { retryDelayMs } from '../runtime/back-off';
-import { Clock, sleep } from '../runtime/clock';
-import { Log } from '../runtime/log';
+import { type Clock, sleep } from '../runtime/clock';
+import type { Log } from '../runtime/log';
 import { RecentMap } from '../runtime/recent-map';
 import { MAX_PAUSE_MS } from './back-off';
 import type { ChatModel, ChatRequest, ChatResult } from './chat-model';
@@ -15,10 +14,9 @@ import {
   unreachable,
 } from './failure';
 import { sizeOf } from './fit-prompt';
-import { ABORTED, ModelServer } from './model-server';
+import { ABORTED, type ModelServer } from './model-server';
 import { OLLAMA_FINGERPRINT } from './ollama';
 import { type Attempt, Repairs } from './repairs';
-import { SdkClient } from './sdk-client';
 import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
 import type { ToolTrial } from './tool-catalogue';
@@ -47,10 +45,8 @@ export interface Findings {
 }
 
 /** Streams Chat Completions from any OpenAI-compatible server. It logs each failure, so callers need not. */
-@Injectable()
 export class OpenAiChatModel implements ChatModel {
   readonly configured: boolean;
-  private readonly server: ModelServer;
   private readonly main: ServedModel;
   private readonly responder: ServedModel;
   private readonly warned = new RecentMap<string, true>(MAX_WARNINGS_REMEMBERED);
@@ -59,21 +55,15 @@ export class OpenAiChatModel implements ChatModel {
     private readonly settings: ModelSettings,
     private readonly clock: Clock,
     log: Log,
-    client: SdkClient,
+    private readonly server: ModelServer,
   ) {
     const { apiKey, baseUrl, name, responseName = name } = settings;
     this.configured = apiKey !== undefined || baseUrl !== undefined;
-    this.server = new ModelServer(settings, clock, client);
     this.main = new ServedModel(name, 'MODEL_NAME', settings, clock, log);
     this.responder =
       responseName === name
         ? this.main
         : new ServedModel(responseName, 'RESPONSE_MODEL_NAME', settings, clock, log);
-  }
-
-  /** Calls that have yet to get a place. */
-  get waiting(): number {
-    return this.server.waiting;
   }
 
   findings(purpose: ChatRequest['purpose']): Findings {

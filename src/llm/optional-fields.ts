@@ -1,6 +1,5 @@
-import type { ModelSettings } from '../../config/settings/model';
+import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
 import type { Failure } from './failure';
-import { OPENAI_URL } from './sdk-client';
 
 /** A field that is `undefined` is not sent. */
 export type Fields = Readonly<Record<string, string | number | object | undefined>>;

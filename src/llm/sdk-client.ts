@@ -1,11 +1,9 @@
 import OpenAI, { type APIError } from 'openai';
 import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
-import type { ModelSettings } from '../../config/settings/model';
+import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
 import { listOf, objectOf } from './json';
 import { leanFetch } from './lean-fetch';
 import { type ChunkReader, readChunks } from './read-chunks';
-
-export const OPENAI_URL = 'https://api.openai.com/v1';
 
 /** The SDK's own deadline covers only the headers, so it is put out of the way of ours. */
 const SDK_TIMEOUT_MS = 2 ** 31 - 1;

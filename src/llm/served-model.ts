@@ -54,7 +54,7 @@ export class ServedModel {
   constructor(
     readonly name: string,
     readonly setting: string,
-    private readonly settings: ModelSettings,
+    readonly settings: ModelSettings,
     private readonly clock: Clock,
     log: Log,
   ) {

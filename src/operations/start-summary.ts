@@ -1,8 +1,8 @@
 import type { INestApplication } from '@nestjs/common';
 import { ApplicationConfig } from '@nestjs/core';
 import { Settings } from '../../config/settings';
+import { OPENAI_URL } from '../../config/settings/model';
 import { ChatModel } from '../llm/chat-model';
-import { OPENAI_URL } from '../llm/sdk-client';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { locationOf } from '../store/database';
 

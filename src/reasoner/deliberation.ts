@@ -1,3 +1,4 @@
+import type { Profile } from '../agent/profile';
 import type { Plan } from '../authority/capability';
 import type { GatedCall } from '../authority/grants';
 import type { Execution } from '../authority/supervise';
@@ -99,6 +100,8 @@ export type ModelAccount = Required<Pick<ChatRequest, 'turn' | 'onUsage'>>;
 
 /** One plan's view of its turn: all that the Reasoner can see and do. */
 export interface Deliberation {
+  /** The conversation's, when the plan began. */
+  readonly profile: Profile;
   readonly plan: Plan;
   readonly calls: CallLedger;
   readonly reply: Reply;

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { AgentSettings } from '../../config/settings/agent';
-import { AnswerReader } from '../authority/read-answer';
+import type { Profile } from '../agent/profile';
+import { answerReaderOf } from '../authority/read-answer';
 import { SkillPolicy } from '../authority/skill-policy';
 import { holdsObject } from '../llm/json';
-import { MessageReader } from '../reflex/words/message-reader';
 import { Metrics } from '../runtime/metrics';
 import type { SkillRequest } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
@@ -44,9 +43,6 @@ export class FallbackPlanner {
     private readonly registry: SkillsRegistry,
     private readonly runner: CallRunner,
     private readonly policy: SkillPolicy,
-    private readonly reader: MessageReader,
-    private readonly answers: AnswerReader,
-    private readonly agent: AgentSettings,
     private readonly metrics: Metrics,
   ) {}
 
@@ -58,7 +54,7 @@ export class FallbackPlanner {
       return { understood: false, leftToModel: true, remarks: [] };
 
     this.metrics.fallbacks.inc({ to: 'local_planner' });
-    const messages = this.read(turn.brief());
+    const messages = this.read(turn.brief(), turn.profile);
     const open = messages
       .flatMap(({ index, requests }, at) =>
         requests
@@ -94,18 +90,20 @@ export class FallbackPlanner {
 
   /** What this speaker can have without a model, as the end of a sentence. */
   offer(turn: Deliberation): string {
-    const skills = this.policy.offeredTo(turn.brief().speaker).filter(({ source }) => source === 'built_in');
+    const skills = this.policy
+      .offeredTo(turn.brief().speaker, turn.profile)
+      .filter(({ source }) => source === 'built_in');
     const names = ABILITIES.flatMap(([name, needs]) => (skills.some(({ id }) => needs.test(id)) ? name : []));
     if (names.length === 0) return "I can't help with that.";
     const list = new Intl.ListFormat('en-GB').format(names);
     return `I can only help with ${list}, ${names.length > 1 ? 'each ' : ''}asked for in one message.`;
   }
 
-  private read(brief: Brief): Message[] {
+  private read(brief: Brief, profile: Profile): Message[] {
     const messages: Message[] = [];
     for (const [index, text] of brief.situation.request.entries()) {
-      let requests = planLocally(text, { agentName: this.agent.name });
-      if (requests.length === 0 && !this.isAside(text)) {
+      let requests = planLocally(text, { agentName: profile.settings.agent.name });
+      if (requests.length === 0 && !this.isAside(text, profile)) {
         const before = callBefore(brief, index);
         requests = followUp(
           messages.at(-1)?.requests.at(-1) ?? before?.request,
@@ -123,13 +121,13 @@ export class FallbackPlanner {
   }
 
   /** It asks for nothing, and corrects nothing. */
-  private isAside(text: string): boolean {
-    const { control, tone } = this.reader.read(text, 'en');
+  private isAside(text: string, profile: Profile): boolean {
+    const { control, tone } = profile.reader.read(text, 'en');
     return (
       control !== 'message' ||
       tone === 'thanks' ||
       tone === 'greeting' ||
-      this.answers.read(text, 'en') === 'yes'
+      answerReaderOf(profile).read(text, 'en') === 'yes'
     );
   }
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { CALL_AS_TEXT_NOTE, FINAL_MARKER, PLANNER_PROMPT } from '../../config/prompts';
-import { AgentSettings } from '../../config/settings/agent';
+import { type Profile, perProfile } from '../agent/profile';
 import { SkillPolicy } from '../authority/skill-policy';
-import { type ChatMessage, ChatModel, type ChatResult } from '../llm/chat-model';
+import { type ChatMessage, ChatModel, type ChatResult, hasModel } from '../llm/chat-model';
 import { Clock } from '../runtime/clock';
 import { note, systemMessage } from '../skills/response-agent/briefing';
 import type { Deliberation } from './deliberation';
@@ -18,17 +18,16 @@ export type Planned = ChatResult & { readonly final?: boolean };
 @Injectable()
 export class ModelPlanner {
   /** How long a plan has lately taken. It falls at once and rises slowly, so that one stall counts for little. */
-  recentMs = 1200;
+  readonly recent = perProfile(() => ({ ms: 1200 }));
 
   constructor(
     private readonly model: ChatModel,
     private readonly policy: SkillPolicy,
-    private readonly agent: AgentSettings,
     private readonly clock: Clock,
   ) {}
 
-  get available(): boolean {
-    return this.model.configured;
+  available(profile: Profile): boolean {
+    return hasModel(this.model, profile);
   }
 
   /** Only the result's calls matter. Its text goes to nobody. */
@@ -36,7 +35,8 @@ export class ModelPlanner {
     const startedAt = this.clock.now();
     const result = await this.ask(turn, signal, []);
     if (result.kind !== 'completed') return result;
-    this.recentMs = Math.min(this.clock.now() - startedAt, 2 * this.recentMs + 1);
+    const recent = this.recent(turn.profile);
+    recent.ms = Math.min(this.clock.now() - startedAt, 2 * recent.ms + 1);
     if (!SAYS_FINAL.test(result.text)) return result;
     if (result.calls.length > 0) return { ...result, final: true };
     // It announced calls, and made none.
@@ -44,15 +44,16 @@ export class ModelPlanner {
   }
 
   private ask(turn: Deliberation, signal: AbortSignal, more: readonly ChatMessage[]): Promise<ChatResult> {
+    const { profile } = turn;
     const brief = turn.brief();
     const messages = [
-      systemMessage([PLANNER_PROMPT], this.agent),
+      systemMessage([PLANNER_PROMPT], profile.settings.agent),
       ...plannerDialogue(brief, turn.calls.all),
       ...more,
     ];
-    const tools = this.policy.offeredTo(brief.speaker);
+    const tools = this.policy.offeredTo(brief.speaker, profile);
     const planning = this.model.complete(
-      { purpose: 'plan', messages, tools, maxPreambleChars: MAX_PREAMBLE_CHARS, ...turn.account },
+      { purpose: 'plan', profile, messages, tools, maxPreambleChars: MAX_PREAMBLE_CHARS, ...turn.account },
       signal,
     );
     return turn.track('plan', planning);

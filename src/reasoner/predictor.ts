@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { AgentSettings } from '../../config/settings/agent';
-import { TurnSettings } from '../../config/settings/turn';
+import type { Profile } from '../agent/profile';
 import { Authority } from '../authority/authority';
-import { AnswerReader } from '../authority/read-answer';
+import { answerReaderOf } from '../authority/read-answer';
 import { SkillPolicy } from '../authority/skill-policy';
 import { withoutAuthority } from '../authority/without-authority';
-import { MessageReader } from '../reflex/words/message-reader';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
 import type { Brief, Deliberation, PlannedCall } from './deliberation';
@@ -30,10 +28,6 @@ export class Predictor {
     private readonly policy: SkillPolicy,
     private readonly authority: Authority,
     private readonly runner: CallRunner,
-    private readonly reader: MessageReader,
-    private readonly answers: AnswerReader,
-    private readonly agent: AgentSettings,
-    private readonly settings: TurnSettings,
   ) {}
 
   predict(turn: Deliberation): Prediction {
@@ -42,23 +36,31 @@ export class Predictor {
     const brief = turn.brief();
     const [text, ...more] = brief.situation.request;
     if (text === undefined || more.length > 0) return NONE;
-    if (!this.settings.planGreetings && this.isCourtesy(text, brief)) return { kind: 'courtesy' };
+    const { profile } = turn;
+    const { planGreetings, readAhead } = profile.settings.turn;
+    if (!planGreetings && this.isCourtesy(text, brief, profile)) return { kind: 'courtesy' };
 
-    const [call, ...others] = this.settings.readAhead ? this.callsFor(text, brief) : [];
+    const [call, ...others] = readAhead ? this.callsFor(text, brief, profile) : [];
     if (!call) return NONE;
     return others.length === 0 && this.authority.isFreeRead(call) ? { kind: 'read', call } : { kind: 'call' };
   }
 
-  private isCourtesy(text: string, { language, questionOpen, situation, history }: Brief): boolean {
+  private isCourtesy(
+    text: string,
+    { language, questionOpen, situation, history }: Brief,
+    profile: Profile,
+  ): boolean {
     const message = history.findLast((entry) => entry.kind === 'message');
     if (questionOpen || situation.answerOnItsWay || message?.replyTo || message?.attachments) return false;
     // "Ok, thanks" can take up an offer that had no question mark.
-    return this.reader.isCourtesy(text, language) && this.answers.read(text, language) !== 'yes';
+    return (
+      profile.reader.isCourtesy(text, language) && answerReaderOf(profile).read(text, language) !== 'yes'
+    );
   }
 
   /** The first skill that knows the message as its own comes before the local planner. */
-  private callsFor(text: string, { speaker, turnId }: Brief): PlannedCall[] {
-    const offered = this.policy.offeredTo(speaker);
+  private callsFor(text: string, { speaker, turnId }: Brief, profile: Profile): PlannedCall[] {
+    const offered = this.policy.offeredTo(speaker, profile);
     const valid = (toolId: string, json: string | undefined): PlannedCall[] => {
       if (json === undefined) return [];
       const call = this.runner.prepare({ id: `ahead_${turnId}`, toolId, arguments: json });
@@ -71,7 +73,7 @@ export class Predictor {
       );
       if (own.length > 0) return own;
     }
-    return sureCalls(text, this.agent.name)
+    return sureCalls(text, profile.settings.agent.name)
       .filter(({ skillId }) => offered.some(({ id, source }) => id === skillId && source === 'built_in'))
       .flatMap(({ skillId, arguments: args }) => valid(skillId, JSON.stringify(args)));
   }

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { TurnSettings } from '../../config/settings/turn';
 import { ABORT_REASON, abortWith } from '../runtime/abort-with';
 import { Clock, within } from '../runtime/clock';
 import { CallRunner } from './call-runner';
@@ -24,7 +23,6 @@ export class ReadAhead {
     private readonly runner: CallRunner,
     private readonly steps: Steps,
     private readonly planner: ModelPlanner,
-    private readonly settings: TurnSettings,
     private readonly clock: Clock,
   ) {}
 
@@ -34,7 +32,7 @@ export class ReadAhead {
     const unlink = abortWith(unwanted, turn.plan.signal);
     const reading = this.runner.runAhead(turn, read, unwanted.signal);
     const { share, minMs, maxMs } = HEAD_START;
-    const headStartMs = Math.min(Math.max(share * this.planner.recentMs, minMs), maxMs);
+    const headStartMs = Math.min(Math.max(share * this.planner.recent(turn.profile).ms, minMs), maxMs);
     try {
       const guess = await within(this.clock, headStartMs, reading);
       if (!guess) return await this.withoutResult(turn, read, reading);
@@ -76,7 +74,7 @@ export class ReadAhead {
     const first = this.steps.begin(turn);
     const guess = await Promise.race([reading, first.planning.then(() => undefined)]);
     const spare = new AbortController();
-    const early = guess && succeeded(guess) && this.settings.responseOverlap;
+    const early = guess && succeeded(guess) && turn.profile.settings.turn.responseOverlap;
     const second = early
       ? this.steps.begin(assuming(turn, guess), AbortSignal.any([spare.signal, turn.plan.signal]))
       : undefined;

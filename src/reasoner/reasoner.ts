@@ -41,7 +41,7 @@ export class Reasoner {
     const { signal } = turn.plan;
     // A round that was waiting for an approval outlives a restart.
     await this.runner.finishRound(turn);
-    if (!this.planner.available) return this.withoutModel(turn);
+    if (!this.planner.available(turn.profile)) return this.withoutModel(turn);
     const prediction = this.predictor.predict(turn);
     if (prediction.kind === 'courtesy') return this.greet(turn);
 
@@ -55,7 +55,7 @@ export class Reasoner {
         return this.withoutTools(turn, draft);
 
       // A server that cannot be reached is not waited for twice.
-      const unheard = draft ? draft.state === 'waiting' : this.settings.responseOverlap;
+      const unheard = draft ? draft.state === 'waiting' : turn.profile.settings.turn.responseOverlap;
       const down = plan.kind === 'failed' && plan.reason === 'unreachable' && unheard;
       const writerWorks = !down && draft?.state !== 'failed';
       this.steps.discard(draft);

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { TurnSettings } from '../../config/settings/turn';
 import { SkillPolicy } from '../authority/skill-policy';
 import { Metrics } from '../runtime/metrics';
 import { note } from '../skills/response-agent/briefing';
@@ -26,7 +25,6 @@ export class Steps {
     private readonly planner: ModelPlanner,
     private readonly responseAgent: ResponseAgent,
     private readonly policy: SkillPolicy,
-    private readonly settings: TurnSettings,
     private readonly metrics: Metrics,
   ) {}
 
@@ -35,7 +33,7 @@ export class Steps {
     const planning = this.planner.plan(turn, signal);
     // Nobody awaits a step that is dropped, or whose draft throws.
     planning.catch(() => undefined);
-    return { planning, draft: this.settings.responseOverlap ? this.draft(turn) : undefined };
+    return { planning, draft: turn.profile.settings.turn.responseOverlap ? this.draft(turn) : undefined };
   }
 
   planOnly(turn: Deliberation): Step {
@@ -46,11 +44,12 @@ export class Steps {
     const brief = turn.brief();
     const request = {
       ...turn.account,
+      profile: turn.profile,
       situation: brief.situation,
       dialogue: turn.assumed
         ? [...writerDialogue(brief, [turn.assumed]), ...note([GUESSED])]
         : writerDialogue(brief, reportable(turn)),
-      skills: this.policy.offeredTo(brief.speaker),
+      skills: this.policy.offeredTo(brief.speaker, turn.profile),
       unplanned,
     };
     return new Draft(

@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Settings } from '../../config/settings';
+import type { Profile } from '../agent/profile';
+import { Profiles } from '../agent/profiles';
 import { Conversations } from '../conversation/conversations';
 import type { LogEvent, LoggedEvent } from '../conversation/log/log-events';
 import { type Follower, LogFollower } from '../conversation/log/log-follower';
 import { LogTail } from '../conversation/log/log-tail';
-import { ChatModel } from '../llm/chat-model';
+import { ChatModel, hasModel } from '../llm/chat-model';
 import { Clock, sleep } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Readiness } from '../runtime/readiness';
@@ -35,6 +37,7 @@ export class Reflections implements OnApplicationBootstrap {
 
   constructor(
     private readonly settings: Settings,
+    private readonly profiles: Profiles,
     private readonly model: ChatModel,
     private readonly conversations: Conversations,
     private readonly follower: LogFollower,
@@ -45,15 +48,19 @@ export class Reflections implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    const { broker, agent } = this.settings;
-    if (!broker.address && !agent.values) return;
-    this.readiness.report('reflections', () => (this.model.configured ? 'on' : 'no_model'));
-    if (this.model.configured) this.follower.lead((signal) => this.run(signal));
+    if (!this.settings.broker.address && !this.anyValues) return;
+    const able = this.profiles.all.some((profile) => hasModel(this.model, profile));
+    this.readiness.report('reflections', () => (able ? 'on' : 'no_model'));
+    if (able) this.follower.lead((signal) => this.run(signal));
     else
       this.log.warn(
         {},
         'There will be no reflections without a model. Set OPENAI_API_KEY or OPENAI_BASE_URL',
       );
+  }
+
+  private get anyValues(): boolean {
+    return this.profiles.all.some(({ settings }) => settings.agent.values);
   }
 
   private async run(stop: AbortSignal): Promise<void> {
@@ -68,7 +75,7 @@ export class Reflections implements OnApplicationBootstrap {
     };
 
     const follower: Follower = {
-      conversationId: this.settings.agent.values ? null : DIALOGUE_ID,
+      conversationId: this.anyValues ? null : DIALOGUE_ID,
       onStart: async () => {
         if (await this.leftUnreflected()) dialogue.add(DIALOGUE_ID);
       },
@@ -108,17 +115,31 @@ export class Reflections implements OnApplicationBootstrap {
   /** A failed call is not retried: the model client logs it, and the next reflection covers its lines. */
   private async reflect(id: string, signal: AbortSignal): Promise<'over' | 'interrupted'> {
     await sleep(this.clock, TURN_HEAD_START_MS, signal);
+    const profile = await this.profileOf(id);
+    const { broker, agent } = profile.settings;
+    if (!hasModel(this.model, profile) || (id !== DIALOGUE_ID && !agent.values)) return 'over';
     const events = await this.tail.last(id, WINDOW_EVENTS, EVENTS_FOR_A_WINDOW);
     const about = events[0]?.cursor;
     if (about === undefined) return 'over';
-    const { broker, agent } = this.settings;
     const name = id === DIALOGUE_ID ? broker.speaker : agent.name;
-    const { messages, from } = reflectionPrompt(this.settings, name, events, this.windowStarts.get(id) ?? 0);
+    const { messages, from } = reflectionPrompt(
+      profile.settings,
+      name,
+      events,
+      this.windowStarts.get(id) ?? 0,
+    );
     this.windowStarts.set(id, from);
-    const result = await this.model.complete({ purpose: 'reflection', messages }, signal);
+    const result = await this.model.complete({ purpose: 'reflection', profile, messages }, signal);
     if (result.kind === 'aborted') return 'interrupted';
     const text = result.kind === 'completed' && clip(result.text.trim(), MAX_REFLECTION_CHARS);
     if (text) await this.conversations.addReflection(id, text, { about });
     return 'over';
+  }
+
+  private async profileOf(id: string): Promise<Profile> {
+    if (this.profiles.names.length === 0) return this.profiles.base;
+    const view = await this.conversations.view(id);
+    if ('kind' in view) throw new Error(`The conversation is unavailable: ${view.reason}`);
+    return this.profiles.get(view.profile ?? undefined);
   }
 }

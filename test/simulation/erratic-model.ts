@@ -2,6 +2,7 @@ import { APIError } from 'openai';
 import { FINAL_MARKER } from '../../config/prompts';
 import { parseSettings } from '../../config/settings';
 import type { ChatModel, ChatRequest, ChatResult } from '../../src/llm/chat-model';
+import { ModelServer } from '../../src/llm/model-server';
 import { OpenAiChatModel } from '../../src/llm/openai-chat-model';
 import type { SdkClient } from '../../src/llm/sdk-client';
 import { textsOf } from '../../src/llm/tokens';
@@ -60,7 +61,12 @@ export class ErraticModel implements ChatModel {
     };
     const server = { streamChat } as SdkClient;
     const settings = parseSettings({ OPENAI_BASE_URL: 'http://127.0.0.1:9/v1' }).model;
-    this.client = new OpenAiChatModel(settings, clock, createLog('silent'), server);
+    this.client = new OpenAiChatModel(
+      settings,
+      clock,
+      createLog('silent'),
+      new ModelServer(settings, clock, server),
+    );
   }
 
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {

@@ -1,9 +1,9 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { ModelSettings } from '../../../config/settings/model';
+import type { Profile } from '../../agent/profile';
 import type { ChatMessage } from '../../llm/chat-model';
 import { ContextBudget } from '../../llm/context-budget';
 import { fitPrompt } from '../../llm/fit-prompt';
-import { OpenAiChatModel } from '../../llm/openai-chat-model';
+import { ModelClients } from '../../llm/model-clients';
 import { ToolCatalogue } from '../../llm/tool-catalogue';
 import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
@@ -29,10 +29,10 @@ const MODEST_CONVERSATION: ChatMessage[] = [
 ];
 
 /** Whether the planner's context holds its prompt, its tools and a modest conversation. */
-export async function probeContext(sandbox: INestApplicationContext): Promise<Finding> {
-  const [settings, clock, log] = [sandbox.get(ModelSettings), sandbox.get(Clock), sandbox.get(Log)];
-  const found = sandbox.get(OpenAiChatModel).findings('plan');
-  const { system, tools } = plannerPrompt(sandbox);
+export async function probeContext(sandbox: INestApplicationContext, profile: Profile): Promise<Finding> {
+  const [settings, clock, log] = [profile.settings.model, sandbox.get(Clock), sandbox.get(Log)];
+  const found = sandbox.get(ModelClients).for(settings).findings('plan');
+  const { system, tools } = plannerPrompt(sandbox, profile);
   const messages = [system, ...MODEST_CONVERSATION];
   const load = `the planner's prompt, ${counted(tools.length, 'tool')} and a conversation`;
 

@@ -1,9 +1,10 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { ModelSettings } from '../../../config/settings/model';
+import { type ModelSettings, OPENAI_URL } from '../../../config/settings/model';
 import { TurnSettings } from '../../../config/settings/turn';
+import type { Profile } from '../../agent/profile';
 import type { ChatMessage, ChatRequest, ChatResult, ToolCall, Usage } from '../../llm/chat-model';
-import { OpenAiChatModel } from '../../llm/openai-chat-model';
-import { OPENAI_URL } from '../../llm/sdk-client';
+import { ModelClients } from '../../llm/model-clients';
+import type { OpenAiChatModel } from '../../llm/openai-chat-model';
 import { Clock, withDeadline } from '../../runtime/clock';
 import { shorten } from '../../runtime/shorten';
 import { SkillsRegistry } from '../../skills/skills-registry';
@@ -32,9 +33,12 @@ export class ModelProbe {
   /** The usage of two planner calls. The second prompt begins with all of the first, so it can hit the cache. */
   private plans: readonly [Usage, Usage] | undefined;
 
-  constructor(private readonly sandbox: INestApplicationContext) {
-    this.client = sandbox.get(OpenAiChatModel);
-    this.settings = sandbox.get(ModelSettings);
+  constructor(
+    private readonly sandbox: INestApplicationContext,
+    private readonly profile: Profile,
+  ) {
+    this.settings = profile.settings.model;
+    this.client = sandbox.get(ModelClients).for(this.settings);
     this.clock = sandbox.get(Clock);
   }
 
@@ -59,7 +63,7 @@ export class ModelProbe {
   /** Asks for a call, and hands back a made-up result. Nothing runs, so it may offer a skill that policy denies. */
   async toolCalls(): Promise<Finding> {
     const registry = this.sandbox.get(SkillsRegistry);
-    const prompt = plannerPrompt(this.sandbox);
+    const prompt = plannerPrompt(this.sandbox, this.profile);
     const tools = registry
       .list()
       .filter((skill) => skill.id === WEATHER_SKILL_ID || prompt.tools.includes(skill));

@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { PLANNER_PROMPT } from '../../../config/prompts';
-import { AgentSettings } from '../../../config/settings/agent';
+import type { Profile } from '../../agent/profile';
 import { SkillPolicy } from '../../authority/skill-policy';
 import type { ChatMessage, ToolSpec } from '../../llm/chat-model';
 import { systemMessage } from '../../skills/response-agent/briefing';
@@ -13,13 +13,13 @@ export interface PlannerPrompt {
 }
 
 /** The prompt for an owner, who is offered the most tools, so that it is the largest. */
-export function plannerPrompt(sandbox: INestApplicationContext): PlannerPrompt {
+export function plannerPrompt(sandbox: INestApplicationContext, profile: Profile): PlannerPrompt {
   const policy = sandbox.get(SkillPolicy);
   return {
-    system: systemMessage([PLANNER_PROMPT], sandbox.get(AgentSettings)),
+    system: systemMessage([PLANNER_PROMPT], profile.settings.agent),
     tools: sandbox
       .get(SkillsRegistry)
       .list()
-      .filter((skill) => policy.of(skill) !== 'deny'),
+      .filter((skill) => policy.of(skill, profile) !== 'deny'),
   };
 }

@@ -1,3 +1,4 @@
+import { ProfileSettings } from '../../../config/settings/profiles';
 import { SkillSettings } from '../../../config/settings/skills';
 import { ChatModel } from '../../llm/chat-model';
 import type { Runtime } from '../../runtime/runtime.module';
@@ -23,7 +24,10 @@ export async function checkScenarios(
   path = SHIPPED_SCENARIOS,
 ): Promise<boolean> {
   // The file says which skills there are and how they are gated, so that it means the same in every deployment.
-  const settings = Object.assign({}, runtime.settings, { skills: new SkillSettings() });
+  const settings = Object.assign({}, runtime.settings, {
+    skills: new SkillSettings(),
+    profiles: new ProfileSettings(),
+  });
   const sandbox = await openSandbox({ ...runtime, settings });
   try {
     const file = readScenarios(path, sandbox.get(SkillsRegistry).list());

@@ -117,6 +117,7 @@ export class TurnRunner {
         })
       : undefined;
     const conclusion = await this.reasoner.reason({
+      profile: context.profile,
       plan,
       reply,
       calls,

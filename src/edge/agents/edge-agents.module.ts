@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ChannelsModule } from '../../channels/channels.module';
 import { ConversationModule } from '../../conversation/conversation.module';
-import { ReflexModule } from '../../reflex/reflex.module';
 import { StoreModule } from '../../store/store.module';
 import { AgentSockets } from './agent-sockets';
 import { CommandsController } from './commands.controller';
@@ -15,7 +14,7 @@ import { SocketPresence } from './socket-presence';
 import { Upgrades } from './upgrades';
 
 @Module({
-  imports: [ChannelsModule, ConversationModule, ReflexModule, StoreModule],
+  imports: [ChannelsModule, ConversationModule, StoreModule],
   controllers: [MessageController, PhotoController, CommandsController],
   providers: [EdgeMessages, Responder, ReplyPaths, EdgeChannel, AgentSockets, SocketPresence, Upgrades],
 })

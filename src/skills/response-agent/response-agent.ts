@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MEDIUM_RULES, RESPONSE_PROMPT, SILENCE_MARKER } from '../../../config/prompts';
-import { AgentSettings } from '../../../config/settings/agent';
+import type { Profile } from '../../agent/profile';
 import { type ChatMessage, ChatModel, type ChatRequest, type ModelFailure } from '../../llm/chat-model';
 import { Log } from '../../runtime/log';
 import { shorten } from '../../runtime/shorten';
@@ -16,6 +16,7 @@ export interface Results extends Pick<ChatMessage, 'earlier' | 'turnId'> {
 }
 
 export interface ResponseRequest extends Pick<ChatRequest, 'turn' | 'onUsage'> {
+  readonly profile: Profile;
   readonly situation: Situation;
   readonly dialogue: readonly (ChatMessage | Results)[];
   /** What this speaker may use. */
@@ -41,7 +42,6 @@ export class ResponseAgent {
   constructor(
     private readonly model: ChatModel,
     private readonly registry: SkillsRegistry,
-    private readonly agent: AgentSettings,
     private readonly log: Log,
   ) {}
 
@@ -51,7 +51,7 @@ export class ResponseAgent {
     sink: AnswerSink,
     signal: AbortSignal,
   ): Promise<'whole' | ModelFailure> {
-    const { dialogue, unplanned, turn, onUsage } = request;
+    const { profile, dialogue, unplanned, turn, onUsage } = request;
     const summaries = dialogue.flatMap((line) =>
       line.role === 'results' && !line.earlier ? line.summaries : [],
     );
@@ -62,6 +62,7 @@ export class ResponseAgent {
     const result = await this.model.complete(
       {
         purpose: 'answer',
+        profile,
         messages: this.prompt(request, summaries.length > 0),
         turn,
         onUsage,
@@ -89,13 +90,17 @@ export class ResponseAgent {
     return summaries.filter(({ skillId }) => this.registry.includesInResponseAgent(skillId));
   }
 
-  private prompt({ situation, dialogue, skills, unplanned }: ResponseRequest, ran: boolean): ChatMessage[] {
-    const job = [RESPONSE_PROMPT, MEDIUM_RULES[situation.medium], `Your voice: ${this.agent.persona}`];
+  private prompt(
+    { profile, situation, dialogue, skills, unplanned }: ResponseRequest,
+    ran: boolean,
+  ): ChatMessage[] {
+    const { agent } = profile.settings;
+    const job = [RESPONSE_PROMPT, MEDIUM_RULES[situation.medium], `Your voice: ${agent.persona}`];
     // An earlier result may have been another speaker's, from a skill that this one may not use.
     const offered = new Set(skills.map(({ id }) => id));
     const maySee = (id: string): boolean => offered.has(id) || (!situation.group && !this.registry.get(id));
     return [
-      systemMessage(job, this.agent),
+      systemMessage(job, agent),
       // Not in the system message: the list differs by speaker, and MCP servers choose the names in it.
       ...note([abilities(skills)]),
       ...dialogue.flatMap((line) => (line.role === 'results' ? this.render(line, maySee) : line)),

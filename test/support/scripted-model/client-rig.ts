@@ -1,5 +1,6 @@
 import { parseSettings } from '../../../config/settings';
 import type { ChatMessage, ChatRequest } from '../../../src/llm/chat-model';
+import { ModelServer } from '../../../src/llm/model-server';
 import { OpenAiChatModel } from '../../../src/llm/openai-chat-model';
 import { SdkClient } from '../../../src/llm/sdk-client';
 import { createLog } from '../../../src/runtime/log';
@@ -52,7 +53,12 @@ export function clientRig(server: ScriptedModel, env: Record<string, string> = {
   const lines: ({ level: number; msg: string } & Record<string, unknown>)[] = [];
   const log = createLog('debug', { write: (line) => lines.push(JSON.parse(line) as (typeof lines)[0]) });
   const settings = parseSettings({ OPENAI_BASE_URL: server.url, ...env }).model;
-  const model = new OpenAiChatModel(settings, clock, log, new SdkClient(settings));
+  const model = new OpenAiChatModel(
+    settings,
+    clock,
+    log,
+    new ModelServer(settings, clock, new SdkClient(settings)),
+  );
   /** What `answer` has been given as it arrived. */
   const heard: string[] = [];
   const ask = (request: Partial<ChatRequest>, signal: AbortSignal = new AbortController().signal) =>
