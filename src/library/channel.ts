@@ -8,8 +8,9 @@ import type { Conversations } from './conversations';
 export type { OutgoingBubble };
 
 /** `stored` needs its `showsWithinMs` here: an application's channel cannot confirm a bubble later. */
-export type SendResult = AnyResult &
-  ({ readonly kind: Exclude<AnyResult['kind'], 'stored'> } | { readonly showsWithinMs: number });
+export type SendResult =
+  | Exclude<AnyResult, { kind: 'stored' }>
+  | { readonly kind: 'stored'; readonly showsWithinMs: number; readonly waitMs?: number };
 
 /** Carries the conversations whose ids begin with its name and a colon. Order, retries, stop and hold are done for it. */
 export interface Channel {
@@ -25,6 +26,9 @@ export interface Channel {
    * @param signal aborts at `traits.sendTimeoutMs`, and at shutdown.
    */
   send(conversationId: string, bubble: OutgoingBubble, signal: AbortSignal): Promise<SendResult>;
+
+  /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
+  typing?(conversationId: string, signal: AbortSignal): unknown;
 
   /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
   typing?(conversationId: string, signal: AbortSignal): unknown;

@@ -1,6 +1,7 @@
 import { COMPILER_TIMEOUT_MS, compile, errorsOf } from '../../test/support/compile';
 import type { TwospeedOptions } from '../options';
 import type { Skill, SkillArguments } from '../skills/skill';
+import type { Channel } from './channel';
 import { type ArgumentsOf, defineSkill } from './define-skill';
 
 /* eslint-disable @typescript-eslint/require-await, @typescript-eslint/no-unused-vars -- as a user would write them */
@@ -90,7 +91,9 @@ export type ArgumentsFollowFromTheSchema = [
   Holds<Same<ArgumentsOf<typeof widened>, { id?: unknown }>>,
 ];
 
-export const options = (): TwospeedOptions => ({ skills: [lookUp, everyKind, refund] });
+const channel: Channel = { name: 'pager', send: async (id) => ({ kind: id ? 'shown' : 'refused' }) };
+
+export const options = (): TwospeedOptions => ({ skills: [lookUp, everyKind, refund], channels: [channel] });
 
 it(
   "types a skill's arguments from its schema",

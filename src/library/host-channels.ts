@@ -49,7 +49,11 @@ const TRAITS: Requirements = {
 };
 
 const RESULTS = [
-  withFields({ kind: among('shown', 'unconfirmed', 'retry', 'refused'), waitMs: optional(from(0)) }),
+  withFields({
+    kind: among('shown', 'unconfirmed', 'retry', 'refused'),
+    waitMs: optional(from(0)),
+    cause: optional(TEXT),
+  }),
   withFields({ kind: among('stored'), waitMs: optional(from(0)), showsWithinMs: from(1) }),
 ];
 
@@ -96,10 +100,9 @@ export class HostChannels implements OnModuleInit, OnApplicationBootstrap, OnMod
   private async send(channel: Channel, ...parts: Parameters<Channel['send']>): Promise<SendResult> {
     const [conversation, bubble, signal] = parts;
     const result = await withoutAuthority(() => channel.send(conversation, { ...bubble }, signal));
-    if (RESULTS.some((shape) => shape(result))) {
-      const { kind, waitMs } = result;
-      return kind === 'stored' ? { kind, waitMs, showsWithinMs: result.showsWithinMs } : { kind, waitMs };
-    }
+    if (RESULTS.some((shape) => shape(result)))
+      // On PostgreSQL it may go to another instance as JSON, so any other field is left behind.
+      return JSON.parse(JSON.stringify(result, ['kind', 'waitMs', 'showsWithinMs', 'cause'])) as SendResult;
     // It has probably been sent, so a retry would show it again and again.
     this.log.warn({ conversation, bubble: bubble.id }, "A channel's send gave no valid result");
     return { kind: 'unconfirmed' };
