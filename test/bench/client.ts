@@ -67,7 +67,7 @@ export class Client {
 
 export const isAccepted = (body: string) => body.includes('"disposition":"accepted"');
 
-type Heard = LoggedEvent & { heardAt: number };
+export type Heard = LoggedEvent & { heardAt: number };
 
 /** Follows turns on one event stream, and checks how they end. One turn at a time in each conversation. */
 export class Turns {
@@ -94,14 +94,8 @@ export class Turns {
     const skills = events.filter((event) => event.type === 'skill' && event.status === 'success');
     if (replies.map(({ text }) => text).join(' ') !== ANSWER || skills.length !== (kind === 'tool' ? 1 : 0))
       throw new Error(`A ${kind} turn went wrong: ${JSON.stringify(events)}`);
-    const { sentAt, ms, reflex } = acknowledgement;
-    const firstWordsMs = replies[0]!.heardAt - sentAt;
-    return {
-      acknowledgementMs: ms,
-      reactionMs: reflex ? ms : firstWordsMs,
-      firstWordsMs,
-      wholeMs: events.at(-1)!.heardAt - sentAt,
-    };
+    const { sentAt, ms } = acknowledgement;
+    return { acknowledgementMs: ms, wholeMs: events.at(-1)!.heardAt - sentAt };
   }
 
   /** A cancel, which must cut off a model call and end the turn. */
@@ -116,11 +110,12 @@ export class Turns {
   }
 
   /** Posts an event, and gives what was logged until the turn ended. */
-  async until(wanted: 'completed' | 'cancelled', id: string, posted: object) {
+  async until(wanted: 'completed' | 'cancelled', id: string, posted: object, onEvent?: (event: Heard) => void) {
     const events: Heard[] = [];
     const ended = new Promise<string>((resolve) => {
       this.watched.set(id, (event) => {
         events.push({ ...event, heardAt: nowMs() });
+        onEvent?.(events.at(-1)!);
         if (event.type === 'turn' && event.state !== 'working') resolve(event.state);
       });
     });

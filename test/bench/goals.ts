@@ -3,7 +3,8 @@ import { table } from './gate/table';
 /** A goal bounds the ratio of `value` to `against`. */
 export interface Row {
   readonly measure: string;
-  readonly unit: string;
+  /** With none, the figures are counts. */
+  readonly unit?: string;
   readonly value: number;
   readonly against: number;
   /** What `against` is. */
@@ -27,12 +28,13 @@ export function verdict({ measure, value, against, goal }: Row) {
 
 export function goalTable(rows: readonly Row[]) {
   const bound = (limit: number) => Number(limit.toFixed(2));
+  const amount = (value: number, unit?: string) => (unit ? `${figure(value)} ${unit}` : String(value));
   return table([
     ['Measure', 'Measured', 'Against', 'Ratio', 'Goal', 'Result'],
     ...rows.map((row) => [
       row.measure,
-      `${figure(row.value)} ${row.unit}`,
-      `${row.baseline}: ${figure(row.against)} ${row.unit}`,
+      amount(row.value, row.unit),
+      `${row.baseline}: ${amount(row.against, row.unit)}`,
       (row.value / row.against).toFixed(2),
       'atMost' in row.goal ? `≤ ${bound(row.goal.atMost)}` : `≥ ${bound(row.goal.atLeast)}`,
       verdict(row),

@@ -8,6 +8,7 @@ const FLAGS = {
   main: { type: 'string' },
   'cpu-prof': { type: 'string' },
   chart: { type: 'string' },
+  llama: { type: 'boolean', default: false },
 } as const;
 
 export type Options = ReturnType<typeof readOptions>;
@@ -27,5 +28,6 @@ export function readOptions(args: string[], names: readonly string[]) {
     main: resolve(values.main ?? resolve(__dirname, '../../dist/main.js')),
     cpuProf: values['cpu-prof'] && resolve(values['cpu-prof']),
     chart: values.chart,
+    llama: values.llama,
   };
 }

@@ -1,4 +1,6 @@
-import { tables } from './compare/report';
+import { bill } from './compare/cost';
+import { type Results, tables } from './compare/report';
+import { KINDS } from './compare/turns';
 import { type Row, figure, goalTable, verdict } from './goals';
 import { readOptions } from './options';
 import { latencyChart } from './speed/chart';
@@ -57,24 +59,43 @@ describe('the table of goals', () => {
 });
 
 describe('the comparison', () => {
-  const turn = (wholeMs: number) => [
-    { reactionMs: 1, firstWordsMs: 2, wholeMs, calls: 1, tokensIn: 3, tokensOut: 4 },
-  ];
-  const results = (name: string, chat: number, tool: number, hangUpMs: (number | null)[] = [1]) => {
-    return { name, chat: turn(chat), tool: turn(tool), hangUpMs };
+  const results = (name: string, chat: number, others: number, input: number, cancelMs = [1]): Results => {
+    const turns = KINDS.map((kind) => {
+      const wholeMs = kind === 'chat' ? chat : others;
+      return [kind, [{ reactionMs: 1, firstWordsMs: 2, firstSentenceMs: 3, wholeMs, calls: 1 }]];
+    });
+    const bills = [{ part: 'answer', input, cached: 100, output: 1 }] as const;
+    return { name, turns: Object.fromEntries(turns) as Results['turns'], cancelMs, bills };
   };
-  const text = tables(
-    [results('ours', 480, 760)],
-    [results('a', 400, 900, [1, null, null]), results('b', 500, 800)],
-  );
+  const text = tables([
+    results('ours', 480, 760, 390),
+    results('a 1.0', 400, 900, 290, [1, Infinity, Infinity]),
+    results('b 2.0', 500, 800, 490),
+  ]);
 
-  it('sets each kind of turn against its own fastest peer', () => {
-    expect(cellsOf(text, 'Whole answer, chat turn')[0]!.slice(2, 4)).toEqual(['a: 400 ms', '1.20']);
-    expect(cellsOf(text, 'Whole answer, one-tool turn')[0]!.slice(2, 4)).toEqual(['b: 800 ms', '0.95']);
+  it.each([
+    ['Whole answer, plain chat', 'a: 400 ms', '1.20'],
+    ['Whole answer, a write', 'b: 800 ms', '0.95'],
+    ['Input cost of 24 mixed turns', 'a: 200 tokens', '1.50'],
+  ])('sets "%s" against its own best peer', (label, ...cells) => {
+    expect(cellsOf(text, label)[0]!.slice(2, 4)).toEqual(cells);
   });
 
   it('does not leave out connections that stayed open', () => {
-    expect(cellsOf(text, 'a').at(-1)).toEqual(['a', 'stays open', '1 of 3']);
+    expect(cellsOf(text, 'A cancel reaches the model')[0]!.slice(1)).toEqual(['1.00', 'never', '1.00']);
+  });
+
+  it('bills each call for what no earlier prompt began with, a dropped draft too', () => {
+    const asked = (say: string, content: string) => {
+      return { say, outputTokens: 1, body: { model: '', messages: [{ role: 'user', content }] } };
+    };
+    const calls = [asked('one', 'abcd'), asked('one', 'xbcd'), asked('two', 'abXd')];
+    // A token for each character, "user\n" included, and one at each end.
+    expect(bill(calls, (words) => [...Buffer.from(words)])).toMatchObject([
+      { part: 'dropped', input: 11, cached: 0 },
+      { part: 'answer', input: 11, cached: 6 },
+      { part: 'answer', input: 11, cached: 8 },
+    ]);
   });
 });
 

@@ -1,18 +1,20 @@
-export type TurnKind = 'chat' | 'tool';
+import type { Turn } from './turns';
 
-/** From the message, in milliseconds. */
-export interface Timings {
+/** How a turn went. Times are from the message, in milliseconds. */
+export interface Played {
   /** To the first text of any kind that the person could see. */
   readonly reactionMs: number;
   readonly firstWordsMs: number;
+  readonly firstSentenceMs: number;
   readonly wholeMs: number;
+  /** What the turn's tool gave. */
+  readonly result?: string;
 }
 
-/** Every turn is the first of a new conversation. */
 export interface Contestant {
   readonly name: string;
-  /** @throws unless the turn gave the scripted answer, and ran the tool exactly if it should. */
-  ask(kind: TurnKind): Promise<Timings>;
+  /** One new conversation. @throws unless each turn gave the scripted answer, and ran just the tools it should. */
+  play(turns: readonly Turn[]): Promise<Played[]>;
   /** Starts a turn whose model calls never end. */
   begin(): Promise<{
     /** @returns when it was sent, by `nowMs`. */

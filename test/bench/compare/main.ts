@@ -1,66 +1,100 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { LlamaServer } from '../../models/servers/llama-server';
+import { isOnPath } from '../../models/servers/program';
+import { TOY_FOLDER, writeToys } from '../../models/toy/toy-model';
+import { OpenMeteoStandIn, addPlace } from '../../support/open-meteo';
 import { conditions, runCommand } from '../command';
-import { Lab, type Model } from '../lab';
+import { Lab } from '../lab';
 import { type Options, readOptions } from '../options';
-import type { Contestant } from './contestant';
-import { PEERS, installPeers, peer } from './peers';
-import { HANG_UP_WAIT_MS, type Results, tables } from './report';
+import type { Contestant, Played } from './contestant';
+import { bill } from './cost';
+import type { ModelApi } from './model.main';
+import { PEERS, installPeers, loadTokenizer, peer } from './peers';
+import { type Model, type Times, race, timeCancels } from './race';
+import { type Results, llamaTable, tables } from './report';
+import { CONVERSATION, ROUNDS, TIMED, TOWNS, type Turn } from './turns';
 import { twospeed } from './twospeed';
 
 const CALL_MS = 400;
-/** Before each turn, so that none is measured in the wake of another. */
-const QUIET_MS = 20;
-/** Long enough for every call of the turn to have begun to stream. */
-const CANCEL_AFTER_MS = 100;
-/** The cancel comes this much later each round, so that it falls at every point between two tokens. */
-const CANCEL_SHIFT_MS = 7;
-const ALL_BUT_THE_CLOCK = 'weather.*,reminders.*';
+/** For the long conversation, which is not timed. Every draft has arrived before it is dropped. */
+const SHORT_CALL_MS = 80;
+/** The tags and the JSON that a model writes around a call. */
+const CALL_FRAME_TOKENS = 3;
+const SLOTS = [1, 2];
+const REHEARSED: readonly Turn[] = [...Object.values(TIMED), ...CONVERSATION];
 
-async function timeToHangUp(contestant: Contestant, model: Model, afterMs: number) {
-  const turn = await contestant.begin();
-  await model.call('untilStalled', 1);
-  await sleep(afterMs);
-  const cancelledAt = await turn.cancel();
-  const closedAt = await model.call('untilHungUp', HANG_UP_WAIT_MS);
-  await turn.finish();
-  if (closedAt !== null && closedAt < cancelledAt)
-    throw new Error(`${contestant.name} hung up before the cancel`);
-  return closedAt === null ? null : closedAt - cancelledAt;
+const sizesOf = ({ quick, llama }: Options) =>
+  quick ? { warmUps: 1, rounds: 1 } : llama ? { warmUps: 5, rounds: 3 } : { warmUps: 15, rounds: 5 };
+
+async function teach(model: Model) {
+  const { encode, decode } = loadTokenizer();
+  const lessons = [...REHEARSED, ...ROUNDS.map(({ slow }) => slow)].map((turn) => ({
+    ...turn,
+    answerTokens: encode(turn.answer).map((token) => decode([token])),
+    callTokens: encode(JSON.stringify(turn.call ?? '')).length + CALL_FRAME_TOKENS,
+  }));
+  await model.call('learn', lessons);
 }
 
-async function race(contestants: readonly Contestant[], model: Model, quick: boolean) {
-  const [warmUps, rounds] = quick ? [3, 3] : [100, 15];
+/** twospeed plays every turn first, and the peers get the tools that it offered and the summaries that they gave. */
+async function enter(lab: Lab, model: Model, options: Options) {
+  for (const town of TOWNS) addPlace(town);
+  const weather = await OpenMeteoStandIn.start();
+  lab.onClose(() => weather.close());
+  const ours = await twospeed(await lab.twospeed(model, { ...weather.env, DEFAULT_TIMEZONE: 'Europe/Oslo' }), weather);
+  const played: Played[] = [];
+  for (const turn of Object.values(TIMED)) played.push(...(await ours.play([turn])));
+  played.push(...(await ours.play(CONVERSATION)));
+  const offered = (await model.call('takeCalls')).find(({ body }) => body.tools)!.body.tools!;
+  const job = {
+    modelUrl: await model.call('url'),
+    // An agent that writes its own answers needs no tool to ask a question.
+    tools: offered.map((tool) => tool.function).filter(({ name }) => !name.startsWith('conversation_')),
+    results: new Map(REHEARSED.map(({ answer }, index) => [answer, played[index]!.result])),
+  };
+  const contestants = [ours, ...options.only.map((file) => peer(lab, file, job))];
   for (const contestant of contestants) {
-    for (let count = 0; count < warmUps; count++) {
-      await contestant.ask('chat');
-      await contestant.ask('tool');
-    }
+    for (let count = 0; count < sizesOf(options).warmUps; count++)
+      for (const turn of Object.values(TIMED)) await contestant.play([{ ...turn, toolMs: 0 }]);
   }
-  await model.call('setCallMs', CALL_MS);
-  for (const contestant of contestants) {
-    for (let count = 0; count < warmUps / 10; count++) await timeToHangUp(contestant, model, CANCEL_AFTER_MS);
-  }
+  return contestants;
+}
 
-  const all = contestants.map(({ name }): Results => ({ name, chat: [], tool: [], hangUpMs: [] }));
-  for (let round = 0; round < rounds; round++) {
-    console.error(`round ${round + 1} of ${rounds}`);
-    for (const [index, contestant] of contestants.entries()) {
-      for (const kind of ['chat', 'tool'] as const) {
-        await sleep(QUIET_MS);
-        await model.call('takeUsage');
-        all[index]![kind].push({ ...(await contestant.ask(kind)), ...(await model.call('takeUsage')) });
-      }
-      all[index]!.hangUpMs.push(
-        await timeToHangUp(contestant, model, CANCEL_AFTER_MS + round * CANCEL_SHIFT_MS),
-      );
+async function scripted(contestants: readonly Contestant[], model: Model, rounds: number) {
+  await model.call('setCallMs', CALL_MS);
+  const times = await race(contestants, model, ROUNDS.slice(0, rounds));
+  await model.call('setCallMs', SHORT_CALL_MS);
+  const all: Results[] = [];
+  for (const [index, contestant] of contestants.entries()) {
+    await contestant.play(CONVERSATION);
+    const bills = bill(await model.call('takeCalls'), loadTokenizer().encode);
+    all.push({ ...times[index]!, bills, cancelMs: await timeCancels(contestant, model, 2 * rounds + 1) });
+  }
+  return `${tables(all)}\n\nMedians of ${rounds} rounds, at ${CALL_MS} ms a model call.`;
+}
+
+async function onLlama(contestants: readonly Contestant[], model: Model, rounds: number) {
+  writeToys(TOY_FOLDER, ['slow']);
+  const runs = new Map<number, Times[]>();
+  for (const slots of SLOTS) {
+    const llama = await LlamaServer.start({ toy: 'slow', slots, contextTokens: 4096 * slots });
+    try {
+      await model.call('useLlama', llama.origin);
+      // So that each one's instructions and tools are in the server's cache.
+      for (const contestant of contestants) await contestant.play([TIMED.chat]);
+      runs.set(slots, await race(contestants, model, ROUNDS.slice(runs.size * rounds).slice(0, rounds)));
+    } finally {
+      await llama.stop();
     }
   }
-  return all;
+  const peers = contestants.slice(1).map(({ name }) => name);
+  return `${llamaTable(runs)}\n\nMedians of ${rounds} rounds, against ${peers.join(', ')}.`;
 }
 
 function read() {
   const options = readOptions(process.argv.slice(2), Object.keys(PEERS));
   if (options.chart) throw new Error('--chart belongs to npm run bench');
+  if (options.llama && !isOnPath('llama-server'))
+    throw new Error('--llama needs llama-server on PATH, which `PATH=$(.ci/model-servers)` gives');
   return options;
 }
 
@@ -68,18 +102,11 @@ async function report(options: Options) {
   installPeers();
   const lab = new Lab('peers', options);
   try {
-    const model = lab.model();
-    const modelUrl = await model.call('url');
-    const peers = options.only.map((file) => peer(lab, file, modelUrl));
-    const ours = [
-      await twospeed('twospeed', await lab.twospeed(model)),
-      await twospeed('twospeed, clock only', await lab.twospeed(model, { SKILLS_DENY: ALL_BUT_THE_CLOCK })),
-    ];
-    const all = await race([...ours, ...peers], model, options.quick);
-    return [
-      tables(all.slice(0, ours.length), all.slice(ours.length)),
-      `Medians of ${all[0]!.chat.length} rounds, at ${CALL_MS} ms a model call. ${conditions(options, lab.storage)}`,
-    ].join('\n\n');
+    const model = lab.script<ModelApi>('compare/model.main.ts');
+    await teach(model);
+    const contestants = await enter(lab, model, options);
+    const figures = await (options.llama ? onLlama : scripted)(contestants, model, sizesOf(options).rounds);
+    return `${figures} ${conditions(options, lab.storage)}`;
   } finally {
     await lab.close();
   }

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { npm } from '../command';
 import type { Lab } from '../lab';
-import { ANSWER, SAY } from '../phrases';
-import type { Contestant } from './contestant';
+import { SAY } from '../phrases';
+import type { Contestant, Played } from './contestant';
+import type { Encode } from './cost';
 
 const FOLDER = join(__dirname, '../peers');
 
@@ -22,30 +24,54 @@ const NO_TELEMETRY = {
 };
 
 type HostApi = {
-  ask: (text: string) => { answer: string; toolRuns: number; firstWordsMs: number; wholeMs: number };
+  play: (
+    turns: { say: string; result?: string; toolMs?: number }[],
+  ) => (Omit<Played, 'reactionMs'> & { answer: string; toolRuns: number })[];
   begin: (text: string) => void;
   cancel: () => number;
   finish: () => void;
 };
 
+interface Tokenizer {
+  readonly encode: Encode;
+  readonly decode: (tokens: number[]) => string;
+}
+
+/** What the peers get from twospeed, so that they work with the same tools. */
+export interface Job {
+  readonly modelUrl: string;
+  readonly tools: readonly object[];
+  /** By the turn's answer. */
+  readonly results: ReadonlyMap<string, string | undefined>;
+}
+
 export function installPeers() {
-  // npm writes this file last, so an install that was cut off is done again.
-  if (!existsSync(join(FOLDER, 'node_modules/.package-lock.json')))
+  // npm writes its lock file last, so an install that was cut off is done again.
+  if (['.package-lock.json', 'gpt-tokenizer'].some((name) => !existsSync(join(FOLDER, 'node_modules', name))))
     npm('ci --ignore-scripts --no-audit', FOLDER);
 }
 
-export function peer(lab: Lab, file: string, modelUrl: string): Contestant {
+/** OpenAI's, which is installed with the peers. */
+export function loadTokenizer() {
+  return createRequire(join(FOLDER, 'package.json'))('gpt-tokenizer/encoding/o200k_base') as Tokenizer;
+}
+
+export function peer(lab: Lab, file: string, { modelUrl, tools, results }: Job): Contestant {
   const { title, library } = PEERS[file]!;
   const manifest = readFileSync(join(FOLDER, 'node_modules', library, 'package.json'), 'utf8');
   const env = { ...NO_TELEMETRY, OPENAI_BASE_URL: modelUrl };
-  const host = lab.start<HostApi>(title, [join(FOLDER, 'host.mjs'), file, modelUrl], { env });
+  const args = [join(FOLDER, 'host.mjs'), file, modelUrl, JSON.stringify(tools)];
+  const host = lab.start<HostApi>(title, args, { env });
   return {
     name: `${title} ${(JSON.parse(manifest) as { version: string }).version}`,
-    async ask(kind) {
-      const turn = await host.call('ask', SAY[kind]);
-      if (turn.answer !== ANSWER || turn.toolRuns !== (kind === 'tool' ? 1 : 0))
-        throw new Error(`A ${kind} turn went wrong in ${title}: ${JSON.stringify(turn)}`);
-      return { reactionMs: turn.firstWordsMs, firstWordsMs: turn.firstWordsMs, wholeMs: turn.wholeMs };
+    async play(turns) {
+      const script = turns.map(({ say, toolMs, answer }) => ({ say, toolMs, result: results.get(answer) }));
+      return (await host.call('play', script)).map((played, index) => {
+        const { say, call, answer } = turns[index]!;
+        if (played.answer !== answer || played.toolRuns !== (call ? 1 : 0))
+          throw new Error(`"${say}" went wrong in ${title}: ${JSON.stringify(played)}`);
+        return { ...played, reactionMs: played.firstWordsMs };
+      });
     },
     async begin() {
       await host.call('begin', SAY.stall);

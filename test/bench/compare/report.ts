@@ -1,78 +1,109 @@
 import { table } from '../gate/table';
 import { type Row, figure, goalTable } from '../goals';
-import { median } from '../statistics';
-import type { Timings, TurnKind } from './contestant';
+import { median, sum } from '../statistics';
+import { type Bill, costOf } from './cost';
+import type { Sample, Times } from './race';
+import { CONVERSATION, type Kind } from './turns';
 
-export const HANG_UP_WAIT_MS = 2000;
-
-export type Sample = Timings & Record<'calls' | 'tokensIn' | 'tokensOut', number>;
-
-export interface Results {
-  readonly name: string;
-  readonly chat: Sample[];
-  readonly tool: Sample[];
-  /** Null where the connection was still open after the wait. */
-  readonly hangUpMs: (number | null)[];
+export interface Results extends Times {
+  readonly cancelMs: readonly number[];
+  /** For the long conversation. */
+  readonly bills: readonly Bill[];
 }
 
-const TITLES = { chat: 'Chat turn', tool: 'One-tool turn' };
-const KINDS = ['chat', 'tool'] as const;
+interface Measure {
+  readonly label: string;
+  readonly of: (times: Times) => number;
+}
 
-const typical = (samples: readonly Sample[], part: keyof Sample) => median(samples.map((one) => one[part]));
+const measure = (label: string, kind: Kind, part: Exclude<keyof Sample, 'result'>): Measure => ({
+  label,
+  of: ({ turns }) => median(turns[kind].map((sample) => sample[part])),
+});
 
-function turnTable(kind: TurnKind, all: readonly Results[]) {
-  return table([
-    [
-      TITLES[kind],
-      'First reaction, ms',
-      'Answer begins, ms',
-      'Whole answer, ms',
-      'Model calls',
-      'Tokens in / out',
-    ],
-    ...all.map(({ name, [kind]: samples }) => [
-      name,
-      ...(['reactionMs', 'firstWordsMs', 'wholeMs'] as const).map((part) => figure(typical(samples, part))),
-      String(typical(samples, 'calls')),
-      (['tokensIn', 'tokensOut'] as const).map((part) => Math.round(typical(samples, part))).join(' / '),
-    ]),
+/** Each with its goal. */
+const TIMES: readonly (readonly [Measure, number])[] = [
+  [measure('Whole answer, a predicted read', 'predicted', 'wholeMs'), 0.6],
+  [measure('Whole answer, a predicted read of 200 ms', 'slow', 'wholeMs'), 0.6],
+  [measure('Whole answer, another read', 'unpredicted', 'wholeMs'), 1.01],
+  [measure('Whole answer, a write', 'write', 'wholeMs'), 1.01],
+  [measure('Whole answer, plain chat', 'chat', 'wholeMs'), 1.02],
+  [measure('Whole answer, a wrong prediction', 'mispredicted', 'wholeMs'), 1.1],
+  [measure('First sentence of a long spoken answer', 'spoken', 'firstSentenceMs'), 1.1],
+];
+const CALLS: typeof TIMES = [
+  [measure('Model calls, a greeting', 'greeting', 'calls'), 1],
+  [measure('Model calls, a predicted read', 'predicted', 'calls'), 1],
+  [measure('Model calls, a plainly worded write', 'write', 'calls'), 1.5],
+  [measure('Model calls, another write, marked `final`', 'final', 'calls'), 1.5],
+];
+const FIRST_SIGNS = [
+  measure('First reaction to a request', 'write', 'reactionMs'),
+  measure('First words of plain chat', 'chat', 'firstWordsMs'),
+];
+const PARTS = { 'with tools': 'the planner', answer: 'the Response Agent', dropped: 'dropped drafts' };
+
+/** twospeed is the first of `all`, and is set against whichever peer is best at this measure. */
+function versus<One extends Times>([ours, ...peers]: readonly One[], of: (one: One) => number) {
+  const best = peers.toSorted((a, b) => of(a) - of(b))[0]!;
+  return { value: of(ours!), against: of(best), baseline: best.name.replace(/ [\d.]+$/, '') };
+}
+
+function goals(all: readonly Results[]): string {
+  const rows = (measures: typeof TIMES, unit?: string) =>
+    measures.map(([{ label, of }, atMost]): Row => {
+      return { measure: label, unit, ...versus(all, of), goal: { atMost } };
+    });
+  return goalTable([
+    ...rows(TIMES, 'ms'),
+    ...rows(CALLS),
+    {
+      measure: `Input cost of ${CONVERSATION.length} mixed turns`,
+      unit: 'tokens',
+      ...versus(all, ({ bills }) => costOf(bills)),
+      goal: { atMost: 2 },
+    },
   ]);
 }
 
-function cancelTable(all: readonly Results[]) {
+function times(all: readonly Results[]): string {
+  const cancel = ({ cancelMs }: Results) => median(cancelMs);
+  const measures = [...FIRST_SIGNS, ...TIMES.map(([one]) => one), { label: 'A cancel reaches the model', of: cancel }];
+  const cell = (ms: number) => (ms === Infinity ? 'never' : figure(ms));
   return table([
-    ['Cancel', 'Model connection closes, ms', `Closed within ${HANG_UP_WAIT_MS / 1000} s`],
-    ...all.map(({ name, hangUpMs }) => {
-      const closed = hangUpMs.filter((ms) => ms !== null);
-      const middle = median(hangUpMs.map((ms) => ms ?? Infinity));
-      return [
-        name,
-        middle === Infinity ? 'stays open' : figure(middle),
-        `${closed.length} of ${hangUpMs.length}`,
-      ];
-    }),
+    ['Milliseconds', ...all.map(({ name }) => name)],
+    ...measures.map(({ label, of }) => [label, ...all.map((one) => cell(of(one)))]),
   ]);
 }
 
-function goal(kind: TurnKind, ours: Results, peers: readonly Results[]): Row {
-  const wholeMs = (results: Results) => typical(results[kind], 'wholeMs');
-  const fastest = peers.toSorted((a, b) => wholeMs(a) - wholeMs(b))[0]!;
-  return {
-    measure: `Whole answer, ${TITLES[kind].toLowerCase()}`,
-    unit: 'ms',
-    value: wholeMs(ours),
-    against: wholeMs(fastest),
-    baseline: fastest.name,
-    goal: { atMost: 1.1 },
+function costs([ours, ...peers]: readonly Results[]): string {
+  const row = (name: string, bills: readonly Bill[]) => {
+    const total = (field: 'input' | 'cached' | 'output') => sum(bills.map((one) => one[field]));
+    const counts = [bills.length, total('input'), total('cached'), costOf(bills), total('output')];
+    return [name, ...counts.map((count) => Math.round(count).toLocaleString('en'))];
   };
+  const billsFor = (part: string) => ours!.bills.filter((one) => one.part === part);
+  return table([
+    [`${CONVERSATION.length} mixed turns`, 'Calls', 'Tokens in', 'Of those, cached', 'Input cost', 'Tokens out'],
+    row(ours!.name, ours!.bills),
+    ...Object.entries(PARTS).map(([part, label]) => row(`… ${label}`, billsFor(part))),
+    ...peers.map(({ name, bills }) => row(name, bills)),
+  ]);
 }
 
-/** Every figure is a median. The goal is for the first of `ours`. */
-export function tables(ours: readonly Results[], peers: readonly Results[]) {
-  const all = [...ours, ...peers];
-  return [
-    ...KINDS.map((kind) => turnTable(kind, all)),
-    cancelTable(all),
-    goalTable(KINDS.map((kind) => goal(kind, ours[0]!, peers))),
-  ].join('\n\n');
+/** Every time is a median. */
+export const tables = (all: readonly Results[]) => [goals(all), times(all), costs(all)].join('\n\n');
+
+/** @param runs by the number of slots. */
+export function llamaTable(runs: ReadonlyMap<number, readonly Times[]>) {
+  const cells = (of: Measure['of']) =>
+    [...runs.values()].flatMap((all) => {
+      const { value, against } = versus(all, of);
+      return [`${figure(value)} / ${figure(against)}`, (value / against).toFixed(2)];
+    });
+  const headings = [...runs.keys()].flatMap((slots) => [slots === 1 ? '1 slot' : `${slots} slots`, 'Ratio']);
+  return table([
+    ['twospeed / the best peer, ms', ...headings],
+    ...TIMES.map(([{ label, of }]) => [label, ...cells(of)]),
+  ]);
 }

@@ -1,12 +1,11 @@
 import { initializeLogger, llm, voice } from '@livekit/agents';
 import { LLM } from '@livekit/agents-plugin-openai';
-import { API_KEY, INSTRUCTIONS, MODEL, clock } from './job.mjs';
+import { API_KEY, INSTRUCTIONS, MODEL } from './job.mjs';
 
-export function connect(baseURL) {
+export function connect(baseURL, offered) {
   initializeLogger({ pretty: false, level: 'error' });
-  const { name, description, schema, execute } = clock;
   const model = new LLM({ model: MODEL, baseURL, apiKey: API_KEY });
-  const tools = { [name]: llm.tool({ description, parameters: schema, execute }) };
+  const tools = Object.fromEntries(offered.map(({ name, ...one }) => [name, llm.tool(one)]));
 
   // A text session, with no room and no audio.
   return async () => {

@@ -32,6 +32,7 @@ const MEASURES: Record<string, Measure> = {
 
 function read() {
   const options = readOptions(process.argv.slice(2), Object.keys(MEASURES));
+  if (options.llama) throw new Error('--llama belongs to npm run bench:peers');
   const only = options.only.filter((name) => name !== 'reflex' || !options.only.includes('loaded'));
   if (options.chart && !only.includes('reflex') && !only.includes('loaded'))
     throw new Error('--chart needs the measure reflex or loaded');

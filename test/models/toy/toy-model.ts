@@ -15,6 +15,8 @@ const TOYS = {
   done: { words: ['done.'], endless: false },
   // Ollama stops a model that repeats a single token.
   loop: { words: [' round and', ' round it', ' goes,'], endless: true },
+  // Its block is wide, so that reading a prompt takes time too.
+  slow: { words: [' round and', ' round it', ' goes,'], endless: true, blockWidth: 8192 },
   call: {
     words: [
       '<tool_call>',
@@ -33,11 +35,11 @@ export const TOY_FOLDER = join(__dirname, '../vocabulary/node_modules/.toys');
 export const toyPath = (toy: Toy, folder = TOY_FOLDER) => join(folder, `${toy}.gguf`);
 
 /** Writes models with no trained weights that real servers load, and that count tokens as Qwen3 does. */
-export function writeToys(folder = TOY_FOLDER) {
+export function writeToys(folder = TOY_FOLDER, toys: readonly Toy[] = ['done', 'loop', 'call']) {
   installVocabulary();
   mkdirSync(folder, { recursive: true });
   const vocabulary = readVocabulary();
-  return (Object.keys(TOYS) as Toy[]).map((toy) => {
+  return toys.map((toy) => {
     writeToy(toyPath(toy, folder), TOYS[toy], vocabulary);
     return toyPath(toy, folder);
   });
@@ -45,7 +47,7 @@ export function writeToys(folder = TOY_FOLDER) {
 
 function writeToy(
   path: string,
-  { words, endless }: (typeof TOYS)[Toy],
+  { words, endless, blockWidth = WIDTH }: { words: string[]; endless: boolean; blockWidth?: number },
   { model, added_tokens, chat_template, eos_token }: ReturnType<typeof readVocabulary>,
 ) {
   const tokens: string[] = [];
@@ -70,7 +72,7 @@ function writeToy(
     'llama.block_count': 1,
     'llama.context_length': CONTEXT_TOKENS,
     'llama.embedding_length': WIDTH,
-    'llama.feed_forward_length': WIDTH,
+    'llama.feed_forward_length': blockWidth,
     'llama.attention.head_count': 1,
     'llama.attention.head_count_kv': 1,
     'llama.attention.layer_norm_rms_epsilon': 1e-6,
@@ -86,7 +88,7 @@ function writeToy(
     'tokenizer.ggml.add_bos_token': false,
     'tokenizer.chat_template': chat_template,
   };
-  writeGguf(path, metadata, { ...chain(tokens.length, ids, endless ? ids[0]! : end), ...idleBlock() });
+  writeGguf(path, metadata, { ...chain(tokens.length, ids, endless ? ids[0]! : end), ...idleBlock(blockWidth) });
 }
 
 /** Each word has an axis of its own, which the output points at the next. All other tokens share axis 0. */
@@ -104,16 +106,17 @@ function chain(tokenCount: number, ids: number[], afterLast: number): Record<str
 }
 
 /** A block that is really computed, with weights too small to change the outcome. */
-function idleBlock(): Record<string, Tensor> {
-  const data = Float32Array.from(
-    { length: WIDTH * WIDTH },
-    (_, index) => BLOCK_WEIGHT * Math.sin(index ** 2),
-  );
-  const matrices = ['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'];
+function idleBlock(blockWidth: number): Record<string, Tensor> {
+  const matrices = (names: string[], columns: number, rows: number) => {
+    const data = Float32Array.from({ length: columns * rows }, (_, at) => BLOCK_WEIGHT * Math.sin(at ** 2));
+    return Object.fromEntries(names.map((name) => [`blk.0.${name}.weight`, { shape: [columns, rows], data }]));
+  };
   return {
     'blk.0.attn_norm.weight': ones(),
     'blk.0.ffn_norm.weight': ones(),
-    ...Object.fromEntries(matrices.map((name) => [`blk.0.${name}.weight`, { shape: [WIDTH, WIDTH], data }])),
+    ...matrices(['attn_q', 'attn_k', 'attn_v', 'attn_output'], WIDTH, WIDTH),
+    ...matrices(['ffn_gate', 'ffn_up'], WIDTH, blockWidth),
+    ...matrices(['ffn_down'], blockWidth, WIDTH),
   };
 }
 
