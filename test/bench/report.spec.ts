@@ -71,7 +71,7 @@ describe('the comparison', () => {
     results('ours', 480, 760, 390),
     results('a 1.0', 400, 900, 290, [1, Infinity, Infinity]),
     results('b 2.0', 500, 800, 490),
-  ]);
+  ], []);
 
   it.each([
     ['Whole answer, plain chat', 'a: 400 ms', '1.20'],

@@ -8,6 +8,7 @@ import { type Options, readOptions } from '../options';
 import type { Contestant, Played } from './contestant';
 import { bill } from './cost';
 import type { ModelApi } from './model.main';
+import { ratesOf } from './pace';
 import { PEERS, installPeers, loadTokenizer, peer } from './peers';
 import { type Model, type Times, race, timeCancels } from './race';
 import { type Results, llamaTable, tables } from './report';
@@ -22,12 +23,13 @@ const CALL_FRAME_TOKENS = 3;
 const SLOTS = [1, 2];
 const REHEARSED: readonly Turn[] = [...Object.values(TIMED), ...CONVERSATION];
 
-const sizesOf = ({ quick, llama }: Options) =>
-  quick ? { warmUps: 1, rounds: 1 } : llama ? { warmUps: 5, rounds: 3 } : { warmUps: 15, rounds: 5 };
+const sizesOf = ({ quick }: Options) => (quick ? { warmUps: 1, rounds: 1 } : { warmUps: 15, rounds: 5 });
 
-async function teach(model: Model) {
+/** @param final whether twospeed's planner says of every call that it is the last. */
+async function teach(model: Model, final = false) {
   const { encode, decode } = loadTokenizer();
   const lessons = [...REHEARSED, ...ROUNDS.map(({ slow }) => slow)].map((turn) => ({
+    final,
     ...turn,
     answerTokens: encode(turn.answer).map((token) => decode([token])),
     callTokens: encode(JSON.stringify(turn.call ?? '')).length + CALL_FRAME_TOKENS,
@@ -63,21 +65,28 @@ async function scripted(contestants: readonly Contestant[], model: Model, rounds
   await model.call('setCallMs', CALL_MS);
   const times = await race(contestants, model, ROUNDS.slice(0, rounds));
   await model.call('setCallMs', SHORT_CALL_MS);
+  const converse = async (contestant: Contestant) => {
+    await contestant.play(CONVERSATION);
+    return bill(await model.call('takeCalls'), loadTokenizer().encode);
+  };
   const all: Results[] = [];
   for (const [index, contestant] of contestants.entries()) {
-    await contestant.play(CONVERSATION);
-    const bills = bill(await model.call('takeCalls'), loadTokenizer().encode);
-    all.push({ ...times[index]!, bills, cancelMs: await timeCancels(contestant, model, 2 * rounds + 1) });
+    const bills = await converse(contestant);
+    all.push({ ...times[index]!, bills, cancelMs: await timeCancels(contestant, model, rounds) });
   }
-  return `${tables(all)}\n\nMedians of ${rounds} rounds, at ${CALL_MS} ms a model call.`;
+  await teach(model, true);
+  const withFinal = await converse(contestants[0]!);
+  return `${tables(all, withFinal)}\n\nMedians of ${rounds} rounds, at ${CALL_MS} ms a model call.`;
 }
 
 async function onLlama(contestants: readonly Contestant[], model: Model, rounds: number) {
   writeToys(TOY_FOLDER, ['slow']);
   const runs = new Map<number, Times[]>();
+  let rates = '';
   for (const slots of SLOTS) {
     const llama = await LlamaServer.start({ toy: 'slow', slots, contextTokens: 4096 * slots });
     try {
+      rates ||= await ratesOf(llama.origin);
       await model.call('useLlama', llama.origin);
       // So that each one's instructions and tools are in the server's cache.
       for (const contestant of contestants) await contestant.play([TIMED.chat]);
@@ -87,7 +96,7 @@ async function onLlama(contestants: readonly Contestant[], model: Model, rounds:
     }
   }
   const peers = contestants.slice(1).map(({ name }) => name);
-  return `${llamaTable(runs)}\n\nMedians of ${rounds} rounds, against ${peers.join(', ')}.`;
+  return `${llamaTable(runs)}\n\nMedians of ${rounds} rounds, against ${peers.join(', ')}. ${rates}`;
 }
 
 function read() {

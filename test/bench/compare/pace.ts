@@ -2,7 +2,9 @@ import { request as post } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
+import { postJson } from '../../models/servers/model-server';
 import type { ModelRequest } from '../../support/scripted-model';
+import { figure } from '../goals';
 
 /** An answer starts this far into a call. */
 const FIRST_TOKEN_SHARE = 0.75;
@@ -43,6 +45,14 @@ export function llamaPace(origin: string): Pace {
     });
     return due;
   };
+}
+
+/** How fast the server is with one request at a time, in its own figures. */
+export async function ratesOf(origin: string) {
+  const { timings } = (await postJson(`${origin}/completion`, { prompt: 'word '.repeat(800), n_predict: 50 })) as {
+    timings: Record<'prompt_per_second' | 'predicted_per_second', number>;
+  };
+  return `The server read ${figure(timings.prompt_per_second)} tokens a second, and wrote ${figure(timings.predicted_per_second)}.`;
 }
 
 function fail(cause: string): never {

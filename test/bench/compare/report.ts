@@ -76,7 +76,7 @@ function times(all: readonly Results[]): string {
   ]);
 }
 
-function costs([ours, ...peers]: readonly Results[]): string {
+function costs([ours, ...peers]: readonly Results[], withFinal: readonly Bill[]): string {
   const row = (name: string, bills: readonly Bill[]) => {
     const total = (field: 'input' | 'cached' | 'output') => sum(bills.map((one) => one[field]));
     const counts = [bills.length, total('input'), total('cached'), costOf(bills), total('output')];
@@ -87,12 +87,15 @@ function costs([ours, ...peers]: readonly Results[]): string {
     [`${CONVERSATION.length} mixed turns`, 'Calls', 'Tokens in', 'Of those, cached', 'Input cost', 'Tokens out'],
     row(ours!.name, ours!.bills),
     ...Object.entries(PARTS).map(([part, label]) => row(`… ${label}`, billsFor(part))),
+    row(`${ours!.name}, every call marked \`final\``, withFinal),
     ...peers.map(({ name, bills }) => row(name, bills)),
   ]);
 }
 
 /** Every time is a median. */
-export const tables = (all: readonly Results[]) => [goals(all), times(all), costs(all)].join('\n\n');
+export function tables(all: readonly Results[], withFinal: readonly Bill[]) {
+  return [goals(all), times(all), costs(all, withFinal)].join('\n\n');
+}
 
 /** @param runs by the number of slots. */
 export function llamaTable(runs: ReadonlyMap<number, readonly Times[]>) {

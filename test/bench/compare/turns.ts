@@ -75,7 +75,7 @@ export const KINDS = Object.keys(TIMED) as Kind[];
 
 export type Round = Record<Kind, Turn>;
 /** twospeed caches forecasts, so each round's slow read is for a new town. */
-export const TOWNS = ['Bergen', 'Tromso', 'Narvik', 'Molde', 'Hamar', 'Larvik'];
+export const TOWNS = 'Bergen Tromso Narvik Molde Hamar Larvik Skien Alta Voss Grimstad'.split(' ');
 export const ROUNDS = TOWNS.map((town): Round => ({ ...TIMED, slow: slowRead(town) }));
 
 /** Three greetings or thanks, nine remarks and questions, eight reads and four writes. */
