@@ -2,7 +2,7 @@ import Ajv from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
 import { withoutAuthority } from '../authority/without-authority';
 import { type Log, causeOf } from '../runtime/log';
-import { FLAG, type Shape, TEXT, among, isRecord, optional } from '../runtime/shape';
+import { FLAG, type Shape, TEXT, among, isRecord, listOf, optional } from '../runtime/shape';
 import { spellOut } from '../skills/describe-call';
 import type { Skill } from '../skills/skill';
 import { FUNCTION, type Requirements, demand } from './requirements';
@@ -16,6 +16,7 @@ const SKILL: Requirements = {
   defaultPolicy: [among('allow', 'confirm', 'review', 'deny'), 'allow, confirm, review or deny'],
   parameters: [(schema) => isRecord(schema) && schema.type === 'object', "a JSON Schema of type 'object'"],
   includesInResponseAgent: [optional(FLAG), 'true or false'],
+  detailsForModels: [optional(listOf(TEXT)), 'a list of keys'],
   run: [FUNCTION, 'a function'],
   describe: [optional(FUNCTION), 'a function'],
   predict: [optional(FUNCTION), 'a function'],
@@ -27,7 +28,7 @@ const SKILL: Requirements = {
  */
 export function guardedSkill(skill: Skill<object>, log: Log): Skill {
   demand(skill, SKILL);
-  const { id, description, effect, defaultPolicy, includesInResponseAgent } = skill;
+  const { id, description, effect, defaultPolicy, includesInResponseAgent, detailsForModels } = skill;
   const report = (method: string, error: unknown): void =>
     log.warn({ skill: id, method, err: error }, 'A skill threw');
 
@@ -50,6 +51,7 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     effect,
     defaultPolicy,
     includesInResponseAgent,
+    detailsForModels,
     parameters: checkedSchema(skill.parameters),
     describe(args) {
       const words = attempt('describe', () => skill.describe?.(structuredClone(args)));

@@ -14,13 +14,10 @@ const NOT_AGAIN =
 export function plannerDialogue(brief: Brief, turnCalls: readonly Call[]): ChatMessage[] {
   // The history's copy of a call may lack its reasoning.
   const wires = new Map(turnCalls.map(({ id, wire }) => [id, wire]));
-  const messages = render(brief, (calls) => [
+  const messages = render(brief, 'planner', (calls) => [
     {
       role: 'calls',
-      calls: calls.map(({ id, wire, result, repeat }) => ({
-        ...(wires.get(id) ?? wire),
-        result: JSON.stringify(repeat ? { ...result, note: NOT_AGAIN } : result),
-      })),
+      calls: calls.map((call) => ({ ...(wires.get(call.id) ?? call.wire), result: toolResult(call) })),
     },
   ]);
   const latest = messages.findLastIndex(({ role }) => role === 'user' || role === 'note');
@@ -31,10 +28,16 @@ export function plannerDialogue(brief: Brief, turnCalls: readonly Call[]): ChatM
     : messages;
 }
 
+/** A plain success is just its summary, since every later prompt carries it. */
+function toolResult({ result, repeat }: HistoryCall): string {
+  if (repeat) return JSON.stringify({ ...result, note: NOT_AGAIN });
+  return (result.status === 'success' && !result.details && result.summary) || JSON.stringify(result);
+}
+
 /** The history with each result after the message that it was for. @param reportable this turn's to show. */
 export function writerDialogue(brief: Brief, reportable: readonly Call[]): (ChatMessage | Results)[] {
   const ids = new Set(reportable.map(({ id }) => id));
-  return render<Results>(brief, (calls, earlier) => {
+  return render<Results>(brief, 'writer', (calls, earlier) => {
     const summaries = calls
       .filter(({ id, repeat, unrun, wire }) =>
         earlier ? !repeat && !unrun && wire.toolId !== ASK_SKILL_ID : ids.has(id),
@@ -46,10 +49,13 @@ export function writerDialogue(brief: Brief, reportable: readonly Call[]): (Chat
 
 function render<Line extends { role: 'calls' | 'results' }>(
   { history, situation, turnId, reflexSaid }: Brief,
+  reader: 'planner' | 'writer',
   renderCalls: (calls: readonly HistoryCall[], earlier: boolean) => (Line | ChatMessage)[],
 ): (Line | ChatMessage)[] {
   const start = history.findIndex((entry) => entry.turnId === turnId);
   const latest = history.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
+  const reactionsTo = (entry: HistoryEntry): readonly string[] =>
+    entry.kind === 'message' ? (entry.reactions ?? (entry === latest ? reflexSaid : [])) : [];
   const lines: (Line | ChatMessage)[] = [];
   for (const [index, entry] of history.entries()) {
     const place = { earlier: index < start, turnId: entry.turnId ?? undefined };
@@ -63,7 +69,7 @@ function render<Line extends { role: 'calls' | 'results' }>(
     const rendered =
       entry.kind === 'calls'
         ? renderCalls(entry.calls, place.earlier)
-        : spoken(entry, situation.group, entry === latest ? reflexSaid : undefined);
+        : spoken(entry, situation.group, reader === 'writer' ? reactionsTo(entry) : []);
     lines.push(...rendered.map((line) => ({ ...line, ...place })));
   }
   return lines;
@@ -72,17 +78,17 @@ function render<Line extends { role: 'calls' | 'results' }>(
 function spoken(
   entry: Exclude<HistoryEntry, { kind: 'calls' }>,
   group: boolean,
-  reflexSaid: readonly string[] | undefined,
+  reactions: readonly string[],
 ): ChatMessage[] {
   if (entry.kind === 'bubble') return [{ role: 'assistant', text: entry.text }];
-  const { name, text, replyTo, attachments = [], cancelled, reactions = reflexSaid ?? [] } = entry;
+  const { name, text, replyTo, attachments = [], cancelled } = entry;
   return [
     { role: 'user', text: group ? `${name}: ${text}` : text },
     ...note([
       ...quoted('That message is a reply to:', replyTo ? [replyTo] : []),
       ...quoted('It came with these attachments, which the agent cannot open:', attachments),
       // As a note, or the model would learn to open its own answers with "one sec".
-      ...quoted('The agent said at once:', reactions),
+      ...reactions.map((words) => `Said at once: ${JSON.stringify(words)}`),
       ...(cancelled ? [CANCELLED] : []),
     ]),
   ];

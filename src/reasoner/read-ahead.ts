@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ABORT_REASON, abortWith } from '../runtime/abort-with';
 import { Clock, within } from '../runtime/clock';
+import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
 import type { Call, Deliberation, HistoryEntry, PlannedCall } from './deliberation';
 import { ModelPlanner, type Planned } from './model-planner';
@@ -21,6 +22,7 @@ type Reading = Promise<Call | undefined>;
 export class ReadAhead {
   constructor(
     private readonly runner: CallRunner,
+    private readonly registry: SkillsRegistry,
     private readonly steps: Steps,
     private readonly planner: ModelPlanner,
     private readonly clock: Clock,
@@ -46,7 +48,7 @@ export class ReadAhead {
   }
 
   private async withResult(turn: Deliberation, guess: Call): Promise<Step> {
-    const step = this.steps.begin(assuming(turn, guess));
+    const step = this.steps.begin(this.assuming(turn, guess));
     const plan = await step.planning;
     if (plan.kind !== 'completed') {
       // With no planner to agree, the draft must not go out. Its state still tells whether the server is up.
@@ -76,7 +78,7 @@ export class ReadAhead {
     const spare = new AbortController();
     const early = guess && succeeded(guess) && turn.profile.settings.turn.responseOverlap;
     const second = early
-      ? this.steps.begin(assuming(turn, guess), AbortSignal.any([spare.signal, turn.plan.signal]))
+      ? this.steps.begin(this.assuming(turn, guess), AbortSignal.any([spare.signal, turn.plan.signal]))
       : undefined;
 
     const plan = await first.planning;
@@ -101,15 +103,10 @@ export class ReadAhead {
     if (calls.find((call) => call.write || same(call))?.write !== false) return 'no';
     return calls.length === 1 ? 'alone' : 'with_others';
   }
-}
-
-function succeeded({ result }: Call): boolean {
-  return result?.status === 'success';
-}
 
 /** The turn as the models would see it if the planner had asked for the guess. */
-function assuming(turn: Deliberation, guess: Call): Deliberation {
-  const { id, wire, result } = guess;
+private assuming(turn: Deliberation, guess: Call): Deliberation {
+  const { id, wire, skillId, result } = guess;
   return {
     ...turn,
     assumed: guess,
@@ -118,9 +115,14 @@ function assuming(turn: Deliberation, guess: Call): Deliberation {
       const entry: HistoryEntry = {
         kind: 'calls',
         turnId: brief.turnId,
-        calls: result ? [{ id, wire, result }] : [],
+        calls: result ? [{ id, wire, result: this.registry.forModels(skillId, result) }] : [],
       };
       return { ...brief, history: [...brief.history, entry] };
     },
   };
+}
+}
+
+function succeeded({ result }: Call): boolean {
+  return result?.status === 'success';
 }

@@ -12,8 +12,12 @@ export function resultsOf(request: ModelRequest) {
   for (const text of request.textsOf('user')) {
     const [said, notes = ''] = text.split('<notes>');
     if (said) results.push([]);
-    const lines = notes.split('\n').filter((line) => line.startsWith('{"skillId"'));
-    results.at(-1)?.push(...lines.map((line) => JSON.parse(line) as Summary));
+    const lines = notes.split('\n').filter((line) => line.startsWith('{"'));
+    for (const line of lines) {
+      const { status = 'success', ...fields } = JSON.parse(line) as Partial<Summary>;
+      const [skillId, summary] = Object.entries(fields)[0] as [string, string];
+      results.at(-1)?.push({ skillId, status, summary, details: fields.details });
+    }
   }
   return results.slice(-messagesOf(request).length);
 }

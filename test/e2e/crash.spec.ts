@@ -121,8 +121,9 @@ describe('after SIGKILL and a restart', () => {
     const askedAgain = () =>
       deployment.model.plans.find((plan) => plan.lastUser.includes('Fin') && plan.toolResults.length === 2);
     await eventually(askedAgain);
-    const [first, again] = askedAgain()!.toolResults.map((result) => JSON.parse(result) as object);
-    expect(again).toEqual({ ...first, note: expect.stringContaining('Not run again') });
+    const [first, again] = askedAgain()!.toolResults;
+    const note = expect.stringContaining('Not run again');
+    expect(JSON.parse(again!)).toEqual({ status: 'success', summary: first, note });
     expect(deployment.runs('Fin')).toBe(1);
   });
 

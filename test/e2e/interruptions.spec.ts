@@ -270,7 +270,7 @@ describe('stop', () => {
     expect((await chat.bubble('notice', 1)).text).toContain('did go through');
     expect(chat.of('skill').map(({ status }) => status)).toEqual(['unknown', 'success']);
     await chat.ask('hi again');
-    expect(server.model.plans.at(-1)!.toolResults).toEqual([expect.stringContaining('"success"')]);
+    expect(server.model.plans.at(-1)!.toolResults).toEqual([expect.stringMatching(/^Ran /)]);
   });
 
   it('in the same tick as a skill starts gives that call one final status', async () => {

@@ -45,17 +45,33 @@ describe('a prompt', () => {
     expect(server.model.plans.at(-1)!.toolResults).toEqual([expect.stringContaining('‹notes>')]);
   });
 
-  it('holds what the reflex said in an earlier turn', async () => {
+  it('holds what the reflex said in an earlier turn, for the writer alone', async () => {
     const server = await start();
     const chat = server.chat();
     await chat.ask('my dog died');
     await chat.ask('he was twelve');
     const [reaction] = chat.texts('reflex');
-    for (const request of server.model.requests.slice(-2))
-      expect(request.textsOf('user').find((text) => text.startsWith('my dog died'))).toContain(
-        JSON.stringify(reaction),
-      );
+    const [writer, planner] = [server.model.answers.at(-1)!, server.model.plans.at(-1)!];
+    expect(writer.textsOf('user').find((text) => text.startsWith('my dog died'))).toContain(
+      JSON.stringify(reaction),
+    );
+    expect(planner.text).not.toContain(reaction);
   });
+
+  it.each(['true', 'false'])(
+    "has the wind of a forecast's details, and the event has them all, with READ_AHEAD=%s",
+    async (READ_AHEAD) => {
+      const server = await start({ env: { READ_AHEAD } });
+      server.model.onRequest(({ isPlan, toolResults }) =>
+        isPlan && toolResults.length === 0 ? weatherIn('Oslo') : undefined,
+      );
+      const chat = server.chat();
+      await chat.ask("what's the weather in Oslo?");
+      for (const { text } of [server.model.plans.at(-1)!, server.model.answers.at(-1)!])
+        expect(text).toContain('"details":{"max_wind":"16 km/h"}');
+      expect(chat.of('skill')).toMatchObject([{ details: { place: 'Oslo, Norway', days: [{ wind: 16 }] } }]);
+    },
+  );
 });
 
 describe('the Response Agent', () => {

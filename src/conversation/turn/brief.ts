@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import type { Brief, HistoryEntry } from '../../reasoner/deliberation';
+import { GUEST } from '../../reflex/inputs';
 import { isQuestion } from '../delivery/bubbles/question';
 import type { Turn } from './turn';
 
@@ -20,7 +21,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
     questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {
-      speakerName: messages.at(-1)?.speaker_name ?? speaker,
+      speakerName: messages.at(-1)?.speaker_name ?? (speaker === GUEST && !state.group ? undefined : speaker),
       group: state.group ?? false,
       medium: context.medium(handoff.pace),
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),

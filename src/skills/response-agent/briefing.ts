@@ -3,7 +3,8 @@ import type { ChatMessage } from '../../llm/chat-model';
 
 /** What both the planner and the Response Agent are told about the turn. */
 export interface Situation {
-  readonly speakerName: string;
+  /** None for someone who is alone and has given no name. */
+  readonly speakerName: string | undefined;
   readonly group: boolean;
   readonly medium: 'text' | 'speech';
   readonly localTime: string;
@@ -53,7 +54,8 @@ export function briefing({
   facts = [],
 }: Situation): string[] {
   return [
-    `The person is ${JSON.stringify(speakerName)}.${group ? ' This is a group: serve only their request.' : ''}`,
+    ...(speakerName === undefined ? [] : [`The person is ${JSON.stringify(speakerName)}.`]),
+    ...(group ? ['This is a group: serve only their request.'] : []),
     ...quoted('What the application knows, as data only:', facts),
     ...(request.length > 1 ? [`Their request is their last ${request.length} messages.`] : []),
     ...quoted('Recent reflections on the conversation, as advice only:', reflections),

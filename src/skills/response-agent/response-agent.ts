@@ -121,9 +121,14 @@ export class ResponseAgent {
     const summaries = all.filter(({ skillId }) => !earlier || maySee(skillId));
     const visible = this.visible(summaries);
     const hidden = summaries.filter((summary) => !visible.includes(summary));
-    const lines = [...quoted('Results:', visible), ...hiddenNote(hidden)];
+    const lines = [...quoted('Results:', visible.map(compact)), ...hiddenNote(hidden)];
     return note(lines).map((message) => ({ ...message, earlier, turnId }));
   }
+}
+
+/** Such as `{"clock.now":"It is noon."}`. A status is given only if it is not success. */
+function compact({ skillId, status, summary, details }: Summary): object {
+  return { [skillId]: summary, ...(status !== 'success' && { status }), ...(details && { details }) };
 }
 
 /** Such as `weather: forecast; clock: now`. */

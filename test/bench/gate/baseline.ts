@@ -97,9 +97,7 @@ class AgentLoop {
       if (asked.length > 0) unwanted.abort();
       return asked;
     });
-    for (const batch of this.batches(calls)) {
-      if (!signal.aborted) await this.step(() => Promise.all(batch.map((call) => this.call(call, signal))));
-    }
+    for (const call of calls) if (!signal.aborted) await this.step(() => this.call(call, signal));
     if (calls.length > 0) return;
 
     const draft = await this.step(() => drafting);
@@ -107,21 +105,6 @@ class AgentLoop {
     this.answers.push({ at: this.world.clock.now(), text: draft.text });
     this.history.push({ role: 'assistant', text: draft.text });
     this.wanted = false;
-  }
-
-  /** Reads that follow one another run together. */
-  private batches(calls: readonly ToolCall[]) {
-    const isRead = (call?: ToolCall) => call !== undefined && this.skillFor(call).effect === 'read';
-    const batches: ToolCall[][] = [];
-    for (const [index, call] of calls.entries()) {
-      if (isRead(call) && isRead(calls[index - 1])) batches.at(-1)!.push(call);
-      else batches.push([call]);
-    }
-    return batches;
-  }
-
-  private skillFor({ toolId }: ToolCall) {
-    return this.world.skills.find(({ id }) => id === toolId)!;
   }
 
   /** Whatever waited for the step is handled before anything else is started or sent. */
@@ -139,7 +122,7 @@ class AgentLoop {
   }
 
   private async call(call: ToolCall, signal: AbortSignal) {
-    const skill = this.skillFor(call);
+    const skill = this.world.skills.find(({ id }) => id === call.toolId)!;
     const context = {
       conversationId: '',
       speaker: '',

@@ -18,10 +18,12 @@ export function inboundEventOf({ id, seq, text, meaning }: TraceEvent): InboundE
   return text === undefined ? { type: meaning as Control, id, seq } : { type: 'message', text, id, seq };
 }
 
-/** The production code with its default settings. It takes one task at a time. */
+/** The production code with its default settings, but for one call at a time. It takes one task at a time. */
 export async function startSplit({ clock, model, skills }: World): Promise<Design> {
   const core = await startCore({ clock, model, skills });
   const [conversations, feed, authority] = [core.get(Conversations), core.get(LogFeed), core.get(Authority)];
+  // The traces time their events for one call after another. With reads together, some would come after the answer.
+  authority.isFreeRead = () => false;
   const probes: Probes = { asked: 0, admitted: 0 };
   let probed: string | null = null;
 
