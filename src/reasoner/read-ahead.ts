@@ -104,23 +104,23 @@ export class ReadAhead {
     return calls.length === 1 ? 'alone' : 'with_others';
   }
 
-/** The turn as the models would see it if the planner had asked for the guess. */
-private assuming(turn: Deliberation, guess: Call): Deliberation {
-  const { id, wire, skillId, result } = guess;
-  return {
-    ...turn,
-    assumed: guess,
-    brief: () => {
-      const brief = turn.brief();
-      const entry: HistoryEntry = {
-        kind: 'calls',
-        turnId: brief.turnId,
-        calls: result ? [{ id, wire, result: this.registry.forModels(skillId, result) }] : [],
-      };
-      return { ...brief, history: [...brief.history, entry] };
-    },
-  };
-}
+  /** The turn as the models would see it if the planner had asked for the guess. */
+  private assuming(turn: Deliberation, guess: Call): Deliberation {
+    const { id, wire, skillId, result } = guess;
+    return {
+      ...turn,
+      assumed: guess,
+      brief: () => {
+        const brief = turn.brief();
+        const entry: HistoryEntry = {
+          kind: 'calls',
+          turnId: brief.turnId,
+          calls: result ? [{ id, wire, result: this.registry.forModels(skillId, result) }] : [],
+        };
+        return { ...brief, history: [...brief.history, entry] };
+      },
+    };
+  }
 }
 
 function succeeded({ result }: Call): boolean {

@@ -110,7 +110,12 @@ export class Turns {
   }
 
   /** Posts an event, and gives what was logged until the turn ended. */
-  async until(wanted: 'completed' | 'cancelled', id: string, posted: object, onEvent?: (event: Heard) => void) {
+  async until(
+    wanted: 'completed' | 'cancelled',
+    id: string,
+    posted: object,
+    onEvent?: (event: Heard) => void,
+  ) {
     const events: Heard[] = [];
     const ended = new Promise<string>((resolve) => {
       this.watched.set(id, (event) => {

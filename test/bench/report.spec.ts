@@ -67,11 +67,14 @@ describe('the comparison', () => {
     const bills = [{ part: 'answer', input, cached: 100, output: 1 }] as const;
     return { name, turns: Object.fromEntries(turns) as Results['turns'], cancelMs, bills };
   };
-  const text = tables([
-    results('ours', 480, 760, 390),
-    results('a 1.0', 400, 900, 290, [1, Infinity, Infinity]),
-    results('b 2.0', 500, 800, 490),
-  ], []);
+  const text = tables(
+    [
+      results('ours', 480, 760, 390),
+      results('a 1.0', 400, 900, 290, [1, Infinity, Infinity]),
+      results('b 2.0', 500, 800, 490),
+    ],
+    [],
+  );
 
   it.each([
     ['Whole answer, plain chat', 'a: 400 ms', '1.20'],

@@ -42,7 +42,10 @@ async function enter(lab: Lab, model: Model, options: Options) {
   for (const town of TOWNS) addPlace(town);
   const weather = await OpenMeteoStandIn.start();
   lab.onClose(() => weather.close());
-  const ours = await twospeed(await lab.twospeed(model, { ...weather.env, DEFAULT_TIMEZONE: 'Europe/Oslo' }), weather);
+  const ours = await twospeed(
+    await lab.twospeed(model, { ...weather.env, DEFAULT_TIMEZONE: 'Europe/Oslo' }),
+    weather,
+  );
   const played: Played[] = [];
   for (const turn of Object.values(TIMED)) played.push(...(await ours.play([turn])));
   played.push(...(await ours.play(CONVERSATION)));

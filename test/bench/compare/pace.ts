@@ -49,7 +49,10 @@ export function llamaPace(origin: string): Pace {
 
 /** How fast the server is with one request at a time, in its own figures. */
 export async function ratesOf(origin: string) {
-  const { timings } = (await postJson(`${origin}/completion`, { prompt: 'word '.repeat(800), n_predict: 50 })) as {
+  const { timings } = (await postJson(`${origin}/completion`, {
+    prompt: 'word '.repeat(800),
+    n_predict: 50,
+  })) as {
     timings: Record<'prompt_per_second' | 'predicted_per_second', number>;
   };
   return `The server read ${figure(timings.prompt_per_second)} tokens a second, and wrote ${figure(timings.predicted_per_second)}.`;

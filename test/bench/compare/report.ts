@@ -68,7 +68,11 @@ function goals(all: readonly Results[]): string {
 
 function times(all: readonly Results[]): string {
   const cancel = ({ cancelMs }: Results) => median(cancelMs);
-  const measures = [...FIRST_SIGNS, ...TIMES.map(([one]) => one), { label: 'A cancel reaches the model', of: cancel }];
+  const measures = [
+    ...FIRST_SIGNS,
+    ...TIMES.map(([one]) => one),
+    { label: 'A cancel reaches the model', of: cancel },
+  ];
   const cell = (ms: number) => (ms === Infinity ? 'never' : figure(ms));
   return table([
     ['Milliseconds', ...all.map(({ name }) => name)],
@@ -84,7 +88,14 @@ function costs([ours, ...peers]: readonly Results[], withFinal: readonly Bill[])
   };
   const billsFor = (part: string) => ours!.bills.filter((one) => one.part === part);
   return table([
-    [`${CONVERSATION.length} mixed turns`, 'Calls', 'Tokens in', 'Of those, cached', 'Input cost', 'Tokens out'],
+    [
+      `${CONVERSATION.length} mixed turns`,
+      'Calls',
+      'Tokens in',
+      'Of those, cached',
+      'Input cost',
+      'Tokens out',
+    ],
     row(ours!.name, ours!.bills),
     ...Object.entries(PARTS).map(([part, label]) => row(`… ${label}`, billsFor(part))),
     row(`${ours!.name}, every call marked \`final\``, withFinal),

@@ -88,7 +88,10 @@ function writeToy(
     'tokenizer.ggml.add_bos_token': false,
     'tokenizer.chat_template': chat_template,
   };
-  writeGguf(path, metadata, { ...chain(tokens.length, ids, endless ? ids[0]! : end), ...idleBlock(blockWidth) });
+  writeGguf(path, metadata, {
+    ...chain(tokens.length, ids, endless ? ids[0]! : end),
+    ...idleBlock(blockWidth),
+  });
 }
 
 /** Each word has an axis of its own, which the output points at the next. All other tokens share axis 0. */
@@ -109,7 +112,9 @@ function chain(tokenCount: number, ids: number[], afterLast: number): Record<str
 function idleBlock(blockWidth: number): Record<string, Tensor> {
   const matrices = (names: string[], columns: number, rows: number) => {
     const data = Float32Array.from({ length: columns * rows }, (_, at) => BLOCK_WEIGHT * Math.sin(at ** 2));
-    return Object.fromEntries(names.map((name) => [`blk.0.${name}.weight`, { shape: [columns, rows], data }]));
+    return Object.fromEntries(
+      names.map((name) => [`blk.0.${name}.weight`, { shape: [columns, rows], data }]),
+    );
   };
   return {
     'blk.0.attn_norm.weight': ones(),
