@@ -20,6 +20,8 @@ import { withoutAuthority } from './without-authority';
 export type RefusalReason =
   | 'wrong_lane'
   | 'policy'
+  /** It needs an approval, in a conversation that ends with this turn. */
+  | 'cannot_ask'
   | 'approval_denied'
   | 'approval_expired'
   /** A hold came between the grant and the call. Asking again waits for it to lift. */
@@ -75,6 +77,7 @@ export class Authority {
     const policy = this.policyFor(capability, call, inDoubt);
     let approval: Approval | undefined;
     if (policy === 'confirm' || policy === 'review') {
+      if (capability.oneTurn) return this.refuse(capability, call, 'cannot_ask', policy);
       const { id: callId, skillId, arguments: args } = call;
       if (policy === 'review') call.reviewed = true;
       const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
@@ -144,7 +147,8 @@ export class Authority {
 
   private policyFor(capability: Capability, call: SkillRequest, inDoubt: boolean): Policy {
     const skill = this.registry.get(call.skillId);
-    const policy = skill ? this.policy.for(capability.speaker, skill, capability.profile()) : 'deny';
+    const terms = { profile: capability.profile(), oneTurn: capability.oneTurn };
+    const policy = skill ? this.policy.for(capability.speaker, skill, terms) : 'deny';
     return policy === 'allow' && inDoubt ? 'confirm' : policy;
   }
 

@@ -13,6 +13,8 @@ export interface Capability {
   readonly conversationId: string;
   readonly turnId: string;
   readonly speaker: string;
+  /** No second message will come, so nobody can be asked and nothing is kept. */
+  readonly oneTurn: boolean;
   readonly approvals: TurnApprovals;
   /** Aborts the skill that is running. A steer does not. */
   readonly stopSignal: AbortSignal;

@@ -20,6 +20,11 @@ const PATTERN_SETTINGS = [
 /** OpenAI refuses a request with more. */
 const MAX_TOOLS_PER_REQUEST = 128;
 
+interface ConversationTerms {
+  readonly profile: Profile;
+  readonly oneTurn: boolean;
+}
+
 /** Who may use which skill, and how. It comes from configuration alone: nothing said in a turn can widen it. */
 @Injectable()
 export class SkillPolicy implements OnApplicationBootstrap {
@@ -36,7 +41,8 @@ export class SkillPolicy implements OnApplicationBootstrap {
     return STRICTEST_FIRST.find((policy) => policies.includes(policy)) ?? 'deny';
   }
 
-  for(speaker: string, skill: SkillInfo, profile: Profile): Policy {
+  for(speaker: string, skill: SkillInfo, { profile, oneTurn }: ConversationTerms): Policy {
+    if (oneTurn && skill.needsLastingConversation) return 'deny';
     const admits = (settings: SkillSettings): boolean =>
       !settings.owners || settings.owners.includes(speaker) || openToGuests(settings, skill);
     return admits(this.settings) && admits(profile.settings.skills) ? this.of(skill, profile) : 'deny';
@@ -46,8 +52,8 @@ export class SkillPolicy implements OnApplicationBootstrap {
     return openToGuests(this.settings, skill);
   }
 
-  offeredTo(speaker: string, profile: Profile): SkillInfo[] {
-    return this.registry.list().filter((skill) => this.for(speaker, skill, profile) !== 'deny');
+  offeredTo(speaker: string, terms: ConversationTerms): SkillInfo[] {
+    return this.registry.list().filter((skill) => this.for(speaker, skill, terms) !== 'deny');
   }
 
   onApplicationBootstrap(): void {

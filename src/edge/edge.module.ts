@@ -14,16 +14,19 @@ import { ExplainController } from './explain.controller';
 import { HealthController } from './health.controller';
 import { KeysModule } from './keys/keys.module';
 import { LogReader } from './log-reader';
+import { Completions } from './openai/completions';
+import { OpenAiController } from './openai/openai.controller';
 
 @Module({
   imports: [ConversationModule, AuthorityModule, KeysModule, LlmModule, SkillsModule, StoreModule],
   controllers: [
     ConversationsController,
+    OpenAiController,
     TokensController,
     ExplainController,
     AdminController,
     HealthController,
   ],
-  providers: [LogReader, TokenFeeds, TokenView, WriteProbe],
+  providers: [LogReader, Completions, TokenFeeds, TokenView, WriteProbe],
 })
 export class EdgeModule {}

@@ -81,7 +81,7 @@ export class LogReader implements OnModuleDestroy {
   }
 
   /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves, its token dies or the server stops. */
-  private async asReader<T>(
+  async asReader<T>(
     response: ServerResponse,
     token: BrowserToken | undefined,
     read: (signal: AbortSignal) => Promise<T>,

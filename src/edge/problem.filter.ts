@@ -6,9 +6,10 @@ import { STORAGE_FAILED } from '../conversation/inbound-event';
 import { Log } from '../runtime/log';
 import { StorageError } from '../store/storage-error';
 import { type PlatformResponse, nodeResponse } from './node-http';
+import { openAiError, wantsOpenAiErrors } from './openai/openai-error';
 import { Problem, unavailable } from './problem';
 
-/** Every HTTP error leaves as problem+json. A fault's stack goes to the log, never to the caller. */
+/** Every HTTP error leaves as problem+json, or on the OpenAI front in its form. A fault's stack goes to the log, never to the caller. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(
@@ -53,6 +54,8 @@ export function sendProblem(http: AbstractHttpAdapter, response: PlatformRespons
   if (status === 401) http.setHeader(response, 'www-authenticate', 'Bearer');
   if (problem.retryAfterMs)
     http.setHeader(response, 'retry-after', `${Math.ceil(problem.retryAfterMs / 1000)}`);
+  if (wantsOpenAiErrors(nodeResponse(response).req.url))
+    return void http.reply(response, openAiError(problem), status);
   http.setHeader(response, 'content-type', 'application/problem+json');
   const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail: problem.message };
   http.reply(response, { ...body, ...problem.members }, status);

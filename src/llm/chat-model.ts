@@ -96,3 +96,11 @@ export abstract class ChatModel {
 export function hasModel(model: ChatModel, { settings }: Profile): boolean {
   return model.configured || settings.model.baseUrl !== undefined;
 }
+
+/** Marks our calls to the model, so that the OpenAI front can refuse them: each would start a turn that makes more. */
+export const MODEL_CALL_HEADER = 'x-twospeed-model-call';
+
+export const MODEL_IS_TWOSPEED = {
+  code: 'model_is_twospeed',
+  cause: "OPENAI_BASE_URL points at twospeed itself. Set it to the address of a model's server.",
+};

@@ -1,5 +1,5 @@
 import { APIConnectionError, APIError } from 'openai';
-import type { ModelFailure } from './chat-model';
+import { MODEL_IS_TWOSPEED, type ModelFailure } from './chat-model';
 import { objectOf, textOf } from './json';
 import { EventTooLongError } from './read-chunks';
 import { withoutQuotes } from './without-quotes';
@@ -113,6 +113,7 @@ export function failureOf(error: unknown, asked: Asked): Failure {
 function apiFailure(error: APIError, said: string, { modelSetting, hadTools, now }: Asked): Failure {
   const { status, code, type, param } = error;
   const answered = `The model server ${status ? `answered ${status}` : 'sent an error inside its stream'}`;
+  if (code === MODEL_IS_TWOSPEED.code) return rejected(MODEL_IS_TWOSPEED.cause);
   if (CROWDED.test(said)) {
     const cause = `${answered}: its calls share one context, and it is full. Set MODEL_MAX_CONCURRENCY.`;
     return { ...unreachable(cause), fault: 'crowded', retryAfterMs: 0 };

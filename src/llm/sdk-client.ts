@@ -1,6 +1,7 @@
 import OpenAI, { type APIError } from 'openai';
 import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
 import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
+import { MODEL_CALL_HEADER } from './chat-model';
 import { listOf, objectOf } from './json';
 import { leanFetch } from './lean-fetch';
 import { type ChunkReader, readChunks } from './read-chunks';
@@ -32,7 +33,7 @@ export class SdkClient extends OpenAI {
       timeout: SDK_TIMEOUT_MS,
     });
     // Set here because the constructor merges OPENAI_CUSTOM_HEADERS into whatever it is given.
-    this._options.defaultHeaders = keyHeaders(apiKey, url);
+    this._options.defaultHeaders = { ...keyHeaders(apiKey, url), [MODEL_CALL_HEADER]: '1' };
   }
 
   async streamChat(body: Body, signal: AbortSignal, onChunk: ChunkReader): Promise<void> {

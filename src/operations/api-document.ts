@@ -3,6 +3,7 @@ import { type INestApplication, Injectable } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule, refs } from '@nestjs/swagger';
 import type { GateRule } from '../authority/gate-rule';
 import { EventPageDto, LOG_EVENT_DTOS } from '../edge/log-events.dto';
+import { OpenAiErrorDto } from '../edge/openai/openai.dto';
 import { ProblemDto } from '../edge/problem.dto';
 import { API_TAGS } from '../edge/twospeed-controller';
 
@@ -16,7 +17,7 @@ type Schemas = Record<string, { properties?: Record<string, { example?: unknown 
 const INTRODUCTION = [
   'Post an event and the reflex lane answers at once. Then read the log for the reply.',
   'Keys go in `Authorization: Bearer`, and an admin key opens every route. With no key set, only this machine is served.',
-  'Errors are `application/problem+json`. Clients must ignore event types, fields and values that they do not know.',
+  'Errors are `application/problem+json`, except on the OpenAI front. Clients must ignore event types, fields and values that they do not know.',
 ].join('\n\n');
 
 const WHO_MAY_CALL: Record<Access, string> = {
@@ -84,9 +85,10 @@ function addAccessAndErrors(operation: Operation): void {
     const status = Number(code);
     if (!response || status < 400) continue;
     const example = { type: 'about:blank', title: STATUS_CODES[status], status, detail: '…' };
-    Object.assign(response, {
-      content: { 'application/problem+json': { schema: refs(ProblemDto)[0], example } },
-    });
+    const content = operation.tags?.includes('OpenAI front')
+      ? { 'application/json': { schema: refs(OpenAiErrorDto)[0] } }
+      : { 'application/problem+json': { schema: refs(ProblemDto)[0], example } };
+    Object.assign(response, { content });
   }
 }
 

@@ -102,6 +102,8 @@ export type ModelAccount = Required<Pick<ChatRequest, 'turn' | 'onUsage'>>;
 export interface Deliberation {
   /** The conversation's, when the plan began. */
   readonly profile: Profile;
+  /** No second message will come. */
+  readonly oneTurn: boolean;
   readonly plan: Plan;
   readonly calls: CallLedger;
   readonly reply: Reply;

@@ -91,7 +91,7 @@ export class FallbackPlanner {
   /** What this speaker can have without a model, as the end of a sentence. */
   offer(turn: Deliberation): string {
     const skills = this.policy
-      .offeredTo(turn.brief().speaker, turn.profile)
+      .offeredTo(turn.brief().speaker, turn)
       .filter(({ source }) => source === 'built_in');
     const names = ABILITIES.flatMap(([name, needs]) => (skills.some(({ id }) => needs.test(id)) ? name : []));
     if (names.length === 0) return "I can't help with that.";

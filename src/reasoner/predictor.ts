@@ -40,7 +40,7 @@ export class Predictor {
     const { planGreetings, readAhead } = profile.settings.turn;
     if (!planGreetings && this.isCourtesy(text, brief, profile)) return { kind: 'courtesy' };
 
-    const [call, ...others] = readAhead ? this.callsFor(text, brief, profile) : [];
+    const [call, ...others] = readAhead ? this.callsFor(text, brief, turn) : [];
     if (!call) return NONE;
     return others.length === 0 && this.authority.isFreeRead(call) ? { kind: 'read', call } : { kind: 'call' };
   }
@@ -59,8 +59,8 @@ export class Predictor {
   }
 
   /** The first skill that knows the message as its own comes before the local planner. */
-  private callsFor(text: string, { speaker, turnId }: Brief, profile: Profile): PlannedCall[] {
-    const offered = this.policy.offeredTo(speaker, profile);
+  private callsFor(text: string, { speaker, turnId }: Brief, turn: Deliberation): PlannedCall[] {
+    const offered = this.policy.offeredTo(speaker, turn);
     const valid = (toolId: string, json: string | undefined): PlannedCall[] => {
       if (json === undefined) return [];
       const call = this.runner.prepare({ id: `ahead_${turnId}`, toolId, arguments: json });
@@ -73,7 +73,7 @@ export class Predictor {
       );
       if (own.length > 0) return own;
     }
-    return sureCalls(text, profile.settings.agent.name)
+    return sureCalls(text, turn.profile.settings.agent.name)
       .filter(({ skillId }) => offered.some(({ id, source }) => id === skillId && source === 'built_in'))
       .flatMap(({ skillId, arguments: args }) => valid(skillId, JSON.stringify(args)));
   }

@@ -49,7 +49,7 @@ export class Steps {
       dialogue: turn.assumed
         ? [...writerDialogue(brief, [turn.assumed]), ...note([GUESSED])]
         : writerDialogue(brief, reportable(turn)),
-      skills: this.policy.offeredTo(brief.speaker, turn.profile),
+      skills: this.policy.offeredTo(brief.speaker, turn),
       unplanned,
     };
     return new Draft(

@@ -39,6 +39,8 @@ export interface SkillDefinition {
   readonly parameters: Readonly<Record<string, unknown>>;
   readonly effect: 'read' | 'write';
   readonly defaultPolicy: Policy;
+  /** It keeps things for later, as a list does, so a conversation that lasts one turn is not offered it. */
+  readonly needsLastingConversation?: boolean;
 }
 
 export interface Skill<Arguments = SkillArguments> extends SkillDefinition {

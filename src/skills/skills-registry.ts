@@ -36,11 +36,20 @@ export class SkillsRegistry {
 
   /** @throws if the id is taken, or the schema cannot be compiled. */
   register(skill: Skill, source: SkillInfo['source']): void {
-    const { id, description, parameters, effect, defaultPolicy } = skill;
+    const { id, description, parameters, effect, defaultPolicy, needsLastingConversation } = skill;
     if (this.#entries.has(id)) throw new Error(`There is already a skill called ${id}`);
     const hidden = skill.includesInResponseAgent === false || matchesAny(this.settings.hidden, id);
     const includesInResponseAgent = source === 'internal' || !hidden;
-    const info = { id, description, parameters, effect, defaultPolicy, source, includesInResponseAgent };
+    const info = {
+      id,
+      description,
+      parameters,
+      effect,
+      defaultPolicy,
+      source,
+      includesInResponseAgent,
+      needsLastingConversation,
+    };
     this.#entries.set(id, { skill, info, check: argumentChecker(parameters) });
   }
 

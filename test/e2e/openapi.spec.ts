@@ -91,9 +91,9 @@ describe('the OpenAPI document', () => {
   });
 
   it('keeps its operation ids, which are the names of methods here and in generated clients', () => {
-    const ids = `answerApproval console consoleFile createToken docs docsFile edgeAck edgeMessage edgePhoto
+    const ids = `answerApproval completeChat console consoleFile createToken docs docsFile edgeAck edgeMessage edgePhoto
       edgeRegister edgeSocket edgeSync eraseConversation explainMessage explainReply health
-      listConversations listSkills metrics openapi postEvent readAllEvents readAudit readConfig
+      listConversations listModels listSkills metrics openapi postEvent readAllEvents readAudit readConfig
       readEvents readTrace ready verifyAudit viewConversation`;
     expect([...operations.values()].map(({ operationId }) => operationId).sort()).toEqual(ids.split(/\s+/));
   });

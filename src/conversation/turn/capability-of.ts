@@ -1,4 +1,5 @@
 import type { Capability } from '../../authority/capability';
+import { isOneTurn } from '../one-turn';
 import type { Turn } from './turn';
 
 /** Builds what Authority needs to run a turn's calls. */
@@ -8,6 +9,7 @@ export function capabilityOf(turn: Turn): Capability {
   return {
     turnId: turn.id,
     speaker: turn.handoff.speaker,
+    oneTurn: isOneTurn(context.id),
     approvals: turn.approvals,
     stopSignal: turn.stopper.signal,
     plan: () => turn.plan,

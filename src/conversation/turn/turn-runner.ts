@@ -10,6 +10,7 @@ import { Metrics } from '../../runtime/metrics';
 import { traced } from '../../runtime/tracing';
 import { SkillsRegistry } from '../../skills/skills-registry';
 import type { ClosedTurnState, FailureCause } from '../log/log-events';
+import { isOneTurn } from '../one-turn';
 import type { SavedTurn } from '../state/conversation-state';
 import { briefOf } from './brief';
 import { capabilityOf } from './capability-of';
@@ -118,6 +119,7 @@ export class TurnRunner {
       : undefined;
     const conclusion = await this.reasoner.reason({
       profile: context.profile,
+      oneTurn: isOneTurn(context.id),
       plan,
       reply,
       calls,

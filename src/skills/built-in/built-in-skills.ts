@@ -15,14 +15,17 @@ export class BuiltInSkills {
   readonly all: readonly Skill[];
 
   constructor(settings: SkillSettings, clock: Clock, openMeteo: OpenMeteo, lists: ListStore) {
-    const skills: Skill<object>[] = [
-      weatherSkill(openMeteo, clock, settings.defaultLocation),
-      clockSkill(clock, openMeteo),
+    const listSkills: Skill<object>[] = [
       addItemSkill(lists, clock),
       readItemsSkill(lists, clock),
       completeItemSkill(lists, clock),
       removeItemSkill(lists, clock),
       clearListSkill(lists),
+    ];
+    const skills: Skill<object>[] = [
+      weatherSkill(openMeteo, clock, settings.defaultLocation),
+      clockSkill(clock, openMeteo),
+      ...listSkills.map((skill) => ({ ...skill, needsLastingConversation: true })),
     ];
     // Each skill's schema, checked before it runs, is what makes its narrower argument type hold.
     this.all = skills as Skill[];

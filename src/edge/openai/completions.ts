@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { Conversations } from '../../conversation/conversations';
+import type { Acknowledgement, Unavailable } from '../../conversation/inbound-event';
+import { LogFeed } from '../../conversation/log/log-feed';
+import { isOneTurn } from '../../conversation/one-turn';
+import type { TurnUsage } from '../../conversation/turn/usage';
+import { Problem, acknowledgementOf, unavailable } from '../problem';
+import type { Completion } from './completion';
+import type { ChatRequest } from './read-request';
+
+/** An erasure, and a retry that takes a request's place, leave no mark in the log. */
+const LOOK_AGAIN_MS = 2000;
+/** If the client has left instead, nobody reads it. */
+const STOPPING: Unavailable = { kind: 'unavailable', reason: 'shutting_down' };
+
+/** Posts a request's message, and fills its response from the conversation's outbox. */
+@Injectable()
+export class Completions {
+  constructor(
+    private readonly conversations: Conversations,
+    private readonly feed: LogFeed,
+  ) {}
+
+  /** @param signal aborts when the client leaves or the server stops. */
+  async answer(request: ChatRequest, completion: Completion, signal: AbortSignal): Promise<void> {
+    const posted = acknowledgementOf(await this.conversations.post(request.conversationId, request.message));
+    if (posted instanceof Problem) throw posted;
+    const cutOff = await this.fill(request, posted, completion, signal).catch(async (error: unknown) => {
+      await this.hangUp(request, completion);
+      throw error;
+    });
+    if (!cutOff) return;
+    await this.hangUp(request, completion);
+    completion.fail(unavailable(cutOff));
+  }
+
+  /** @returns why the response could not be finished, if it could not. */
+  private async fill(
+    { conversationId, message }: ChatRequest,
+    { cursor, turn_id }: Acknowledgement,
+    completion: Completion,
+    signal: AbortSignal,
+  ): Promise<Unavailable | undefined> {
+    const pull = { op: 'pull', requestId: message.request.id } as const;
+    let usage: TurnUsage | undefined;
+    while (!signal.aborted) {
+      const pulled = await this.conversations.response(conversationId, pull);
+      if ('reason' in pulled) return pulled;
+      if (signal.aborted) break;
+      completion.add(pulled);
+      const page = await this.feed.next(conversationId, cursor, pulled.over ? 0 : LOOK_AGAIN_MS, signal);
+      for (const event of page.events)
+        if (event.type === 'turn' && event.turn_id === turn_id) ({ usage } = event);
+      ({ cursor } = page);
+      if (pulled.over && !signal.aborted) return void completion.end(usage);
+    }
+    return STOPPING;
+  }
+
+  private hangUp({ conversationId, message }: ChatRequest, { written }: Completion): Promise<unknown> {
+    return isOneTurn(conversationId)
+      ? this.conversations.post(conversationId, { type: 'cancel' })
+      : this.conversations.response(conversationId, {
+          op: 'hang_up',
+          requestId: message.request.id,
+          received: written,
+        });
+  }
+}

@@ -1,0 +1,103 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Profiles } from '../../agent/profiles';
+import type { InboundMessage, RequestTerms } from '../../conversation/inbound-event';
+import { newOneTurnId } from '../../conversation/one-turn';
+import type { Attachment } from '../../reflex/inputs';
+import { shorten } from '../../runtime/shorten';
+import { MAX_ATTACHMENTS } from '../event.dto';
+import { invalid } from '../problem';
+import { MAX_NAME_CHARS, checkText, longerThan } from '../validation/limits';
+import type { ChatMessageDto, ChatRequestDto } from './openai.dto';
+
+const PREFIX = 'openai:';
+const MAX_EARLIER_MESSAGES = 200;
+const ATTACHMENT_PARTS = new Map<string, Attachment['kind']>([
+  ['image_url', 'image'],
+  ['input_audio', 'audio'],
+  ['video_url', 'video'],
+  ['file', 'file'],
+]);
+
+export interface ChatRequest {
+  readonly conversationId: string;
+  readonly message: InboundMessage & { readonly request: RequestTerms };
+}
+
+interface Line {
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+}
+
+/** A chat completion request, as a message to a conversation. @throws Problem naming the field. */
+export function readRequest(
+  body: ChatRequestDto,
+  headers: IncomingHttpHeaders,
+  maxChars: number,
+  profiles: Profiles,
+): ChatRequest {
+  const speaker = nameIn('user', body.user);
+  const name = nameIn('X-Conversation-Id', headers['x-conversation-id']) ?? speaker;
+  const lines = body.messages.flatMap(lineOf);
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([speaker, lines]))
+    .digest('base64');
+  const newest = lines.pop();
+  if (newest?.role !== 'user' || (!newest.text && newest.attachments.length === 0))
+    throw invalid({ field: 'messages', detail: 'messages must end with a user message that is not blank' });
+  checkText('messages', newest.text, maxChars);
+
+  const id = randomUUID();
+  // A client that sends the whole chat has more to send when a person says the same again.
+  const retryIfSame = lines.length > 0 || Number(headers['x-stainless-retry-count']) > 0;
+  const past = name === undefined ? { earlier: historyIn(lines, maxChars) } : { heard: heardIn(lines) };
+  return {
+    conversationId: name === undefined ? newOneTurnId() : PREFIX + name,
+    message: {
+      type: 'message',
+      id,
+      speaker,
+      text: newest.text,
+      ...(newest.attachments.length > 0 && { attachments: newest.attachments }),
+      pace: body.stream ? 'none' : 'together',
+      profile: profiles.names.find((profile) => profile === body.model),
+      medium: mediumIn(headers['x-medium']),
+      request: { id, fingerprint, retryIfSame, ...past },
+    },
+  };
+}
+
+function lineOf({ role, content = '' }: ChatMessageDto): Line | [] {
+  if (role !== 'user' && role !== 'assistant') return [];
+  const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+  const texts = parts.flatMap(({ type, text = '' }) => (type === 'text' ? text : []));
+  const kinds = parts.flatMap(({ type }) => ATTACHMENT_PARTS.get(type) ?? []).slice(0, MAX_ATTACHMENTS);
+  return { role, text: texts.join('\n').trim(), attachments: kinds.map((kind) => ({ kind })) };
+}
+
+function historyIn(lines: readonly Line[], maxChars: number): RequestTerms['earlier'] {
+  return lines
+    .filter(({ text }) => text)
+    .slice(-MAX_EARLIER_MESSAGES)
+    .map(({ role, text }) => ({ role, text: shorten(text, maxChars) }));
+}
+
+/** What the assistant said since the person last spoke. A client that sends no history says nothing of that. */
+function heardIn(lines: readonly Line[]): string | undefined {
+  const since = lines.slice(lines.findLastIndex(({ role }) => role === 'user') + 1);
+  return lines.length > 0 ? since.map(({ text }) => text).join(' ') : undefined;
+}
+
+function nameIn(field: string, value: string | string[] | undefined): string | undefined {
+  const maxChars = MAX_NAME_CHARS - PREFIX.length;
+  if (value && longerThan(String(value), maxChars))
+    throw invalid({ field, detail: `${field} must be at most ${maxChars} characters` });
+  return value ? String(value) : undefined;
+}
+
+function mediumIn(header: string | string[] | undefined): InboundMessage['medium'] {
+  const medium = header ? String(header).toLowerCase() : undefined;
+  if (medium === undefined || medium === 'text' || medium === 'speech') return medium;
+  throw invalid({ field: 'X-Medium', detail: 'X-Medium must be text or speech' });
+}
