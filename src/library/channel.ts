@@ -30,9 +30,6 @@ export interface Channel {
   /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
   typing?(conversationId: string, signal: AbortSignal): unknown;
 
-  /** Shows a typing indicator. Called every four seconds while a turn works, and again after each bubble. */
-  typing?(conversationId: string, signal: AbortSignal): unknown;
-
   /** Called at shutdown, after the last send. */
   stop?(): unknown;
 }

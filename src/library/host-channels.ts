@@ -75,7 +75,8 @@ export class HostChannels implements OnModuleInit, OnApplicationBootstrap, OnMod
       demand(channel, CHANNEL);
       const { name, traits = {} } = channel;
       demand(traits, TRAITS);
-      const typing = channel.typing?.bind(channel);
+      const typing: Channel['typing'] =
+        channel.typing && ((...parts) => withoutAuthority(() => channel.typing?.(...parts)));
       this.channels.add({ name, traits, typing, send: (...parts) => this.send(channel, ...parts) });
     });
   }

@@ -34,7 +34,7 @@ function reachableFrom(...roots: unknown[]) {
 
 /** A program that uses every hook, and calls `spy` in each with what it was given. */
 function programThat(spy: (hook: string, given: unknown[]) => void) {
-  const far = pager();
+  const far = pager({ typing: () => undefined });
   const watched = <T extends object>(target: T, ...hooks: (keyof T & string)[]) => {
     for (const hook of hooks) {
       const original = (target[hook] as (...given: unknown[]) => unknown).bind(target);
@@ -47,12 +47,17 @@ function programThat(spy: (hook: string, given: unknown[]) => void) {
     describe: () => 'open it',
   });
   const skills = [watched(skill, 'predict', 'run'), watched(door, 'describe')];
-  const options = { skills, channels: [watched(far.channel, 'start', 'send')], context: () => 'a fact' };
+  const options = {
+    skills,
+    channels: [watched(far.channel, 'start', 'send', 'typing')],
+    context: () => 'a fact',
+  };
   return { options: watched(options, 'context'), far, door };
 }
 
 async function playThrough(model: ScriptedModel, far: testing.FarEnd) {
-  model.onPlan(call('door_look'), call('door_open'));
+  // A typing indicator is shown only while the turn is still at work.
+  model.onPlan(call('door_look').after(700), call('door_open'));
   await far.say('look, then open the door');
   await until(() => far.shown().includes('OK to open it?'));
 }
@@ -109,7 +114,7 @@ it('gives no grant in any hook of a program, even one that has got hold of Autho
   const server: TestServer = await start({ twospeed: options, env: { READ_AHEAD: 'true' } });
   await playThrough(server.model, far);
   expect(new Set(verdicts.map(([hook]) => hook))).toEqual(
-    new Set(['context', 'describe', 'predict', 'run', 'send']),
+    new Set(['context', 'describe', 'predict', 'run', 'send', 'typing']),
   );
   for (const [, verdict] of verdicts)
     expect(await verdict).toEqual({ kind: 'refused', reason: 'wrong_lane' });
