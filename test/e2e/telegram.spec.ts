@@ -7,7 +7,7 @@ import { until } from '../support/peer';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, gate, say } from '../support/scripted-model';
 import { tablesThatMention } from '../support/stored';
-import { ANA, BO, BOT, GROUP, STRANGER, useTelegram } from '../support/telegram';
+import { ANA, BO, BOT, GROUP, type Payload, STRANGER, useTelegram } from '../support/telegram';
 
 const rig = useTelegram();
 const door = (slow = false) => new PuppetSkill('door.open', { policy: slow ? 'allow' : 'confirm', slow });
@@ -41,7 +41,7 @@ it('holds a chat, with a button, on an emulator that others wrote', async () => 
     const { model, complaints } = await rig.start({ env, skills: [skill] });
     model.onPlan(call('door_open')).onAnswer(say('It is open.'));
     const ana = emulator.getClient(rig.telegram.env.TELEGRAM_BOT_TOKEN, { userId: ANA, chatId: ANA });
-    const shown = async (index: number) => (await until(() => emulator.storage.botMessages[index])).message;
+    const shown = async (index: number) => (await until(() => emulator.storage.botMessages[index])).message as Payload;
 
     await ana.sendCommand(ana.makeCommand('/start'));
     expect((await shown(0)).text).toContain('/stop');

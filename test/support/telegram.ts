@@ -122,7 +122,7 @@ export class TelegramStandIn {
     await new Promise((resolve) => this.server.close(resolve));
   }
 
-  private async answer(path: string, payload: Payload, response: ServerResponse) {
+  private async answer(path: string, payload: Payload, response: ServerResponse): Promise<void> {
     const [, token, method = ''] = path.split('/');
     this.calls.push({ method, payload });
     if (token !== `bot${this.env.TELEGRAM_BOT_TOKEN}`)
@@ -140,7 +140,7 @@ export class TelegramStandIn {
     reply(response, { message_id: this.messages });
   }
 
-  private answerPoll({ offset = 0, timeout }: Payload, response: ServerResponse) {
+  private answerPoll({ offset = 0, timeout }: Payload, response: ServerResponse): void {
     if (this.poll) {
       this.conflicts += 1;
       refuse(this.poll, { error_code: 409, description: 'Conflict: terminated by other getUpdates request' });

@@ -117,25 +117,30 @@ export class Updates {
   }
 
   private async press(query: CallbackQuery, signal: AbortSignal): Promise<Unavailable | undefined> {
-    const { id, from, message, data } = query;
-    const toast = (text: string): undefined =>
-      void this.bot.call((api, over) => api.answerCallbackQuery(id, { text }, over), signal);
+    const text = await this.answerApproval(query, signal);
+    if (typeof text !== 'string') return text;
+    void this.bot.call((api, over) => api.answerCallbackQuery(query.id, { text }, over), signal);
+    return undefined;
+  }
+
+  /** @returns what to show the person who pressed. */
+  private async answerApproval({ from, message, data }: CallbackQuery, signal: AbortSignal): Promise<Unavailable | string> {
     const button = readButton(data);
-    if (!button || !message) return toast(CLOSED);
+    if (!button || !message) return CLOSED;
     const { conversationId, allowed } = await this.placeOf(message, from.id);
-    if (!allowed) return toast(NOT_YOURS);
+    if (!allowed) return NOT_YOURS;
 
     const { approvalId, approve } = button;
     const answer = { approve, speaker: `telegram:${from.id}`, admin: false };
     const result = await this.conversations.answerApproval(conversationId, approvalId, answer);
     if (result.kind === 'unavailable') return result;
-    if (result.kind === 'forbidden') return toast(NOT_YOURS);
+    if (result.kind === 'forbidden') return NOT_YOURS;
     const noButtons = { reply_markup: { inline_keyboard: [] } };
     void this.bot.call(
       (api, over) => api.editMessageReplyMarkup(message.chat.id, message.message_id, noButtons, over),
       signal,
     );
-    return toast(result.kind !== 'answered' ? CLOSED : approve ? 'Approved.' : 'Declined.');
+    return result.kind !== 'answered' ? CLOSED : approve ? 'Approved.' : 'Declined.';
   }
 
   private async placeOf(
