@@ -41,7 +41,8 @@ it('holds a chat, with a button, on an emulator that others wrote', async () => 
     const { model, complaints } = await rig.start({ env, skills: [skill] });
     model.onPlan(call('door_open')).onAnswer(say('It is open.'));
     const ana = emulator.getClient(rig.telegram.env.TELEGRAM_BOT_TOKEN, { userId: ANA, chatId: ANA });
-    const shown = async (index: number) => (await until(() => emulator.storage.botMessages[index])).message as Payload;
+    const shown = async (index: number) =>
+      (await until(() => emulator.storage.botMessages[index])).message as Payload;
 
     await ana.sendCommand(ana.makeCommand('/start'));
     expect((await shown(0)).text).toContain('/stop');
@@ -227,10 +228,10 @@ describe('an approval', () => {
     const question = (await telegram.showing(1))[0]!;
     for (const { callback_data } of question.reply_markup!.inline_keyboard.flat())
       expect(Buffer.byteLength(callback_data)).toBeLessThanOrEqual(64);
-    const press = async (label: string, user: number) => {
+    const press = (label: string, user: number) => {
       const count = telegram.called('answerCallbackQuery').length;
       telegram.press(question, label, user);
-      return (await until(() => telegram.called('answerCallbackQuery')[count])).text;
+      return until(() => telegram.called('answerCallbackQuery')[count]?.text);
     };
     for (const [label, user] of [
       ['Yes', BO],

@@ -122,7 +122,7 @@ export class TelegramStandIn {
     await new Promise((resolve) => this.server.close(resolve));
   }
 
-  private async answer(path: string, payload: Payload, response: ServerResponse): Promise<void> {
+  private answer(path: string, payload: Payload, response: ServerResponse): void {
     const [, token, method = ''] = path.split('/');
     this.calls.push({ method, payload });
     if (token !== `bot${this.env.TELEGRAM_BOT_TOKEN}`)
@@ -135,6 +135,10 @@ export class TelegramStandIn {
     if (method !== 'sendMessage') return reply(response, true);
     if ((payload.text?.length ?? 0) > 4096)
       return refuse(response, { error_code: 400, description: 'Bad Request: message is too long' });
+    void this.show(payload, response);
+  }
+
+  private async show(payload: Payload, response: ServerResponse) {
     await this.stalled;
     this.sent.push({ ...payload, message_id: ++this.messages, at: Date.now() });
     reply(response, { message_id: this.messages });

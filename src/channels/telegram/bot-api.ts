@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Api, ApiClientOptions, GrammyError, HttpError } from 'grammy';
+import type { Api, GrammyError, HttpError } from 'grammy';
 import { TelegramSettings } from '../../../config/settings/telegram';
 import { abortWith } from '../../runtime/abort-with';
 import { Clock } from '../../runtime/clock';
@@ -78,8 +78,7 @@ export class BotApi {
   private async load(): Promise<Api> {
     const { Api } = await import('grammy');
     const { token = '', apiUrl } = this.settings;
-    const fetch = post as unknown as ApiClientOptions['fetch'];
-    return new Api(token, { apiRoot: apiUrl.replace(/\/+$/, ''), fetch });
+    return new Api(token, { apiRoot: apiUrl.replace(/\/+$/, ''), fetch: post });
   }
 
   private failureOf(error: CallError): Failure {

@@ -124,7 +124,10 @@ export class Updates {
   }
 
   /** @returns what to show the person who pressed. */
-  private async answerApproval({ from, message, data }: CallbackQuery, signal: AbortSignal): Promise<Unavailable | string> {
+  private async answerApproval(
+    { from, message, data }: CallbackQuery,
+    signal: AbortSignal,
+  ): Promise<Unavailable | string> {
     const button = readButton(data);
     if (!button || !message) return CLOSED;
     const { conversationId, allowed } = await this.placeOf(message, from.id);
