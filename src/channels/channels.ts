@@ -128,7 +128,10 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     const result = await this.send(channel, id, next);
     if (result.kind === 'shown') this.typing.get(channel.name)?.bubbleSent(id);
     if (result.kind === 'refused' && next.kind !== 'reflex')
-      this.log.warn({ conversation: id, bubble: next.id, cause: result.cause }, 'A channel could not show a bubble');
+      this.log.warn(
+        { conversation: id, bubble: next.id, cause: result.cause },
+        'A channel could not show a bubble',
+      );
     // If this is not stored, the outbox treats the send as one that a crash cut off.
     await conversations.outbox(id, { op: 'settle', bubbleId: next.id, cursor: next.cursor, result });
     this.wakeOne(id);
