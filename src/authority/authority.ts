@@ -5,6 +5,7 @@ import { TurnSettings } from '../../config/settings/turn';
 import { Clock } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Metrics } from '../runtime/metrics';
+import { traced } from '../runtime/tracing';
 import type { Policy, SkillRequest, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
 import type { Approval } from './turn-approvals';
@@ -14,6 +15,7 @@ import { fingerprint } from './fingerprint';
 import { type GatedCall, type Grant, type GrantFault, Grants } from './grants';
 import { laneContext } from './lane-context';
 import { SkillPolicy } from './skill-policy';
+import { grantSpan, skillSpan } from './spans';
 import { type Execution, supervise } from './supervise';
 import { withoutAuthority } from './without-authority';
 
@@ -33,6 +35,8 @@ export interface Refusal {
   readonly kind: 'refused';
   readonly reason: RefusalReason;
 }
+
+type Verdict = { kind: 'granted'; grant: Grant } | Refusal;
 
 /** The gate: check the capability, check policy, write the record, then act. */
 @Injectable()
@@ -61,7 +65,11 @@ export class Authority {
   }
 
   /** Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither. */
-  async grant(call: GatedCall): Promise<{ kind: 'granted'; grant: Grant } | Refusal> {
+  grant(call: GatedCall): Promise<Verdict> {
+    return traced(grantSpan(call), () => this.decide(call));
+  }
+
+  private async decide(call: GatedCall): Promise<Verdict> {
     const capability = laneContext.getStore()?.capability;
     if (capability?.conversationId !== call.conversationId) return this.refuse(undefined, call, 'wrong_lane');
     const plan = capability.plan();
@@ -89,7 +97,7 @@ export class Authority {
         return this.refuse(capability, call, 'altered', policy);
       // The conversation's profile may have changed during the wait.
       const now = this.policyFor(capability, call, inDoubt);
-      if (now !== policy && now !== 'allow') return this.grant(call);
+      if (now !== policy && now !== 'allow') return this.decide(call);
     } else {
       // An approval can be left over from before a restart that changed the policy.
       approvals.clear();
@@ -134,7 +142,7 @@ export class Authority {
       return this.refuse(capability, call, obstacle);
     }
     capability.approvals.clear();
-    const execution = await this.execute(capability, call, unwanted);
+    const execution = await traced(skillSpan(call), () => this.execute(capability, call, unwanted));
 
     this.recordOutcome(capability, call, execution.result.status);
     void execution.late?.then((result) => result && this.recordOutcome(capability, call, result.status));

@@ -52,6 +52,8 @@ export interface HistoryCall {
   readonly repeat?: boolean;
   /** It was not valid, or its plan ended first. */
   readonly unrun?: boolean;
+  /** Its summary is kept from the Response Agent, even after its skill has left the program. */
+  readonly hidden?: boolean;
 }
 
 /** `turnId` is null for what belongs to no turn: talk within a group, or a reminder. */

@@ -42,7 +42,8 @@ export function writerDialogue(brief: Brief, reportable: readonly Call[]): (Chat
       .filter(({ id, repeat, unrun, wire }) =>
         earlier ? !repeat && !unrun && wire.toolId !== ASK_SKILL_ID : ids.has(id),
       )
-      .map(({ wire, skillId = wire.toolId, result }) => ({ skillId, ...result }));
+      .map(({ wire, skillId = wire.toolId, result, hidden }) => ({
+ skillId, ...(hidden ? { status: result.status, summary: '' } : result) }));
     return summaries.length > 0 ? [{ role: 'results', summaries }] : [];
   });
 }

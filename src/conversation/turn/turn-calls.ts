@@ -118,6 +118,7 @@ export class TurnCalls implements CallLedger {
       result: this.skills.forModels(skillId, result ?? PREVENTED),
       ...(skillId !== wire.toolId && { skillId }),
       ...(repeat && { repeat }),
+      ...(!this.skills.includesInResponseAgent(skillId) && { hidden: true }),
       ...((problem !== undefined || !result) && { unrun: true }),
     }));
     this.context.history.add({ kind: 'calls', turnId: this.turn.id, calls });

@@ -14,6 +14,7 @@ import { endurance, memory } from './memory';
 import { postgres } from './postgres';
 import { readers } from './readers';
 import { throughput } from './throughput';
+import { tracing } from './tracing';
 
 const MEASURES: Record<string, Measure> = {
   reflex,
@@ -28,6 +29,7 @@ const MEASURES: Record<string, Measure> = {
   stored,
   log,
   readers,
+  tracing,
 };
 
 function read() {
