@@ -122,8 +122,10 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     if (!(await this.store.hasAny(id))) return;
     const next = await conversations.outbox(id, { op: 'take', connectedSince });
     if (!next) return;
-    if ('waitMs' in next) return this.wakeLater(id, next.waitMs);
-    if ('reason' in next) return this.wakeLater(id, STORAGE_RETRY_MS);
+    if ('waitMs' in next || 'reason' in next) {
+      this.wakeLater(id, 'waitMs' in next ? next.waitMs : STORAGE_RETRY_MS);
+      return;
+    }
 
     const result = await this.send(channel, id, next);
     if (result.kind === 'shown') this.typing.get(channel.name)?.bubbleSent(id);

@@ -88,7 +88,7 @@ export class TelegramStandIn {
   }
 
   called(method: string) {
-    return this.calls.flatMap((call) => (call.method === method ? call.payload : []));
+    return this.calls.filter((call) => call.method === method).map(({ payload }) => payload);
   }
 
   /** The first `count` messages from the bot, or more. */
