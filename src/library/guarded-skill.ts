@@ -17,6 +17,7 @@ const SKILL: Requirements = {
   parameters: [(schema) => isRecord(schema) && schema.type === 'object', "a JSON Schema of type 'object'"],
   includesInResponseAgent: [optional(FLAG), 'true or false'],
   detailsForModels: [optional(listOf(TEXT)), 'a list of keys'],
+  needsLastingConversation: [optional(FLAG), 'true or false'],
   run: [FUNCTION, 'a function'],
   describe: [optional(FUNCTION), 'a function'],
   predict: [optional(FUNCTION), 'a function'],
@@ -28,7 +29,15 @@ const SKILL: Requirements = {
  */
 export function guardedSkill(skill: Skill<object>, log: Log): Skill {
   demand(skill, SKILL);
-  const { id, description, effect, defaultPolicy, includesInResponseAgent, detailsForModels } = skill;
+  const {
+    id,
+    description,
+    effect,
+    defaultPolicy,
+    includesInResponseAgent,
+    detailsForModels,
+    needsLastingConversation,
+  } = skill;
   const report = (method: string, error: unknown): void =>
     log.warn({ skill: id, method, err: error }, 'A skill threw');
 
@@ -51,6 +60,7 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     effect,
     defaultPolicy,
     includesInResponseAgent,
+    needsLastingConversation,
     detailsForModels,
     parameters: checkedSchema(skill.parameters),
     describe(args) {

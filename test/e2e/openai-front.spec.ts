@@ -4,6 +4,7 @@ import { APIConnectionError } from 'openai';
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import { TwospeedModule } from '../../src';
 import { SystemClock, sleep } from '../../src/runtime/clock';
+import { Deployment } from '../support/deployment';
 import { OpenAiChat, openAiAt } from '../support/openai-chat';
 import { HOST_KEY, HOST_SETTINGS, useHosts } from '../support/platforms';
 import { PuppetSkill } from '../support/puppet-skill';
@@ -34,6 +35,9 @@ async function complete(server: TestServer, messages: ChatCompletionMessageParam
   });
   return choices[0]!.message.content;
 }
+
+const listed = async (server: Pick<TestServer, 'request'>) =>
+  (await server.request<{ conversations: { id: string }[] }>('GET', '/v1/conversations')).body.conversations;
 
 describe('a response', () => {
   it('opens with the reaction before the model has answered, and stays alive through a silence', async () => {
@@ -109,11 +113,13 @@ describe('a response', () => {
 
   it('is cut off with an error at a shutdown, and its turn waits for the retry', async () => {
     const { server, model, book } = await start();
-    model.onPlan(stall(), call('table_book'));
+    const restarted = gate();
+    model.onPlan(stall(), call('table_book').after(restarted));
     const chat = new OpenAiChat(server);
     const { read } = await chat.open(REQUEST);
     await model.planAt(0);
     await Promise.all([expect(read()).rejects.toThrow(), server.restart()]);
+    restarted.open();
     await chat.held();
     await moment();
     expect(book.runs).toEqual([]);
@@ -324,10 +330,6 @@ describe('a repeated request', () => {
 });
 
 describe('a one-turn conversation', () => {
-  const listed = async (server: TestServer) =>
-    (await server.request<{ conversations: { id: string }[] }>('GET', '/v1/conversations')).body
-      .conversations;
-
   it('has the messages as its history, in parts too, and is told of an image', async () => {
     const { server, model } = await start();
     const image = { type: 'image_url' as const, image_url: { url: 'data:image/png;base64,AAAA' } };
@@ -382,17 +384,14 @@ describe('a one-turn conversation', () => {
     expect(await server.chat({}, conversation).ended()).toMatchObject({ state: 'cancelled' });
   });
 
-  it('is not carried on by a restart, and is then erased with no record', async () => {
+  it('is erased after a while, with no record', async () => {
     const clock = new SystemClock();
-    const { server, client, model, book } = await start({ clock });
+    const { server } = await start({ clock });
     await complete(server, [user('hello')], 'Ana');
     await complete(server, [user('hello')]);
-    model.onPlan(stall(), call('table_book'));
-    await client.chat.completions.create({ model: '', messages: [user(REQUEST)], stream: true });
-    await model.answerAt(2);
     await server.restart();
     await moment();
-    expect([book.runs, (await listed(server)).length]).toEqual([[], 3]);
+    expect(await listed(server)).toHaveLength(2);
 
     clock.now = () => Date.now() + 31_000;
     await server.restart();
@@ -400,6 +399,34 @@ describe('a one-turn conversation', () => {
     expect(await listed(server)).toMatchObject([{ id: 'openai:Ana' }]);
     expect((await server.request('GET', '/v1/audit')).body.entries).toEqual([]);
   });
+});
+
+it('starts nothing after a crash for the clients that it cut off', async () => {
+  const deployment = await Deployment.create('sqlite');
+  try {
+    const first = await deployment.start();
+    deployment.model.onPlan(stall(), stall(), call('bank_pay', { to: 'Bob' }));
+    const body = { model: '', messages: [user('please pay Bob')], stream: true as const };
+    for (const name of ['Ana', undefined])
+      await openAiAt(first.url).chat.completions.create({ ...body, user: name });
+    await deployment.model.planAt(1);
+    await first.kill();
+
+    const second = await deployment.start();
+    const [oneTurn] = (await listed(second)).filter(({ id }) => id !== 'openai:Ana');
+    expect(await second.chat({}, oneTurn).ended()).toMatchObject({ state: 'failed', cause: 'outage' });
+    await deployment.model
+      .planAt(2)
+      .then(({ closed }) => closed)
+      .then(moment);
+    expect(deployment.runs('Bob')).toBe(0);
+    await openAiAt(second.url)
+      .chat.completions.stream({ ...body, user: 'Ana' })
+      .done();
+    expect(deployment.runs('Bob')).toBe(1);
+  } finally {
+    await deployment.close();
+  }
 });
 
 describe.each(['Express', 'Fastify'] as const)('under a path in an application on %s', (platform) => {
