@@ -49,6 +49,29 @@ export function testOnEveryServer({ own, start, folder }: ReturnType<typeof useR
     });
   });
 
+  it('asks for no closing plan when the model writes "final" before its call', async () => {
+    const { chat, proxy } = await start(await own(launch({ toy: 'final' })));
+
+    await chat.say('surprise me');
+    await chat.ended();
+
+    expect(chat.of('skill')).toMatchObject([{ skill_id: 'weather.forecast', status: 'success' }]);
+    expect(proxy.exchanges.filter(({ isPlan }) => isPlan)).toHaveLength(1);
+  });
+
+  it('hangs up on a planner that rambles, once the model has given a whole reply', async () => {
+    const model = await own(launch({ toy: 'loop', slots: 1 }));
+    const { chat, proxy } = await start(model, { env: { MODEL_MAX_OUTPUT_TOKENS: '400' } });
+
+    for (const text of ['hello', talk(1).say])
+      await chat.ended((await chat.say(text, { pace: 'single' })).turn_id);
+
+    const endings = proxy.exchanges.map(
+      ({ isPlan, finishReason }) => `${isPlan ? 'plan' : 'answer'} ${finishReason ?? 'cut'}`,
+    );
+    expect(endings.sort()).toEqual(['answer length', 'answer length', 'plan cut']);
+  });
+
   it('plans locally when the template has no tools, and logs that once', async () => {
     const dialogue = await start(await own(launch({ template: 'no-tools' })), { direct: true });
     const places = ['Oslo', 'Paris', 'Wellington'];

@@ -66,7 +66,9 @@ describeWith('llama-server')('llama-server', () => {
     await chat.say(''.padEnd(6000, 'Here are some plain words about my day. '), { pace: 'single' });
 
     const { state, usage } = await chat.ended();
-    expect([state, usage?.output_tokens]).toEqual(['completed', 800]);
+    expect(state).toBe('completed');
+    // The plan may be cut off for rambling, and then has no figures.
+    expect([400, 800]).toContain(usage?.output_tokens);
     expect(twospeed.logs.filter(({ level }) => level >= 40).map(({ msg }) => msg)).toContainEqual(
       expect.stringContaining('share one context'),
     );

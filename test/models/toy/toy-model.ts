@@ -10,6 +10,13 @@ const CERTAINTY = 8;
 const BLOCK_WEIGHT = 0.001;
 const TOKEN_TYPE = { normal: 1, control: 3, added: 4 };
 
+const CALL = [
+  '<tool_call>',
+  '\n{"name": "weather_forecast",',
+  ' "arguments": {"location": "Oslo"}}\n',
+  '</tool_call>',
+];
+
 /** What each toy says, a token at a time, whatever it is asked. */
 const TOYS = {
   done: { words: ['done.'], endless: false },
@@ -17,15 +24,8 @@ const TOYS = {
   loop: { words: [' round and', ' round it', ' goes,'], endless: true },
   // Its block is wide, so that reading a prompt takes time too.
   slow: { words: [' round and', ' round it', ' goes,'], endless: true, blockWidth: 8192 },
-  call: {
-    words: [
-      '<tool_call>',
-      '\n{"name": "weather_forecast",',
-      ' "arguments": {"location": "Oslo"}}\n',
-      '</tool_call>',
-    ],
-    endless: false,
-  },
+  call: { words: CALL, endless: false },
+  final: { words: ['final\n', ...CALL], endless: false },
 };
 
 export type Toy = keyof typeof TOYS;
@@ -35,7 +35,7 @@ export const TOY_FOLDER = join(__dirname, '../vocabulary/node_modules/.toys');
 export const toyPath = (toy: Toy, folder = TOY_FOLDER) => join(folder, `${toy}.gguf`);
 
 /** Writes models with no trained weights that real servers load, and that count tokens as Qwen3 does. */
-export function writeToys(folder = TOY_FOLDER, toys: readonly Toy[] = ['done', 'loop', 'call']) {
+export function writeToys(folder = TOY_FOLDER, toys: readonly Toy[] = ['done', 'loop', 'call', 'final']) {
   installVocabulary();
   mkdirSync(folder, { recursive: true });
   const vocabulary = readVocabulary();
