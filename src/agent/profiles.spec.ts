@@ -115,6 +115,8 @@ describe('the start is refused', () => {
 
   it.each([
     ['', 'is empty'],
+    ['{"a": {"PERSONA": "x"},\n"a": {}}', 'repeats a name at line 2'],
+    ['{"a": {"SKILLS_DENY": "x",\n\n"SKILLS_DENY": "y"}}', 'repeats a name at line 3'],
     ['[]', 'must hold an object of profiles by name'],
     ['{"a": {\n"PERSONA": "x" "VALUES": "y"}}', 'is not valid JSON at line 2'],
     [Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`p${n}`, {}])), 'has more than 100 profiles'],

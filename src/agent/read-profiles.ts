@@ -8,6 +8,7 @@ import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
 
 /** Each profile is a label on the metrics, and has its own compiled words. */
 const MAX_PROFILES = 100;
+const MAX_FILE_BYTES = 4 * 2 ** 20;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
 
 /** Every setting by its name, with its section and its default. */
@@ -55,7 +56,7 @@ export function readProfiles(deployment: Settings): ProfileEntry[] {
 
 function readObject(file: string): object {
   const fault = (problem: string): StartError => new StartError([`PROFILES (${file}) ${problem}`]);
-  const read = readJsonFile(file);
+  const read = readJsonFile(file, MAX_FILE_BYTES, 'unique');
   if ('problem' in read) throw fault(read.problem);
   if (!isObject(read.json))
     throw fault('must hold an object of profiles by name, such as {"butler": {"PERSONA": "A butler."}}');

@@ -37,6 +37,7 @@ export class SkillPolicy implements OnApplicationBootstrap {
 
   /** The policy for an owner: the stricter of the deployment's and the profile's. */
   of(skill: SkillInfo, profile = this.profiles.base): Policy {
+    if (profile.settings.skills === this.settings) return policyUnder(this.settings, skill);
     const policies = [this.settings, profile.settings.skills].map((settings) => policyUnder(settings, skill));
     return STRICTEST_FIRST.find((policy) => policies.includes(policy)) ?? 'deny';
   }
