@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- clients still send `user` */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { APIConnectionError } from 'openai';

@@ -1,5 +1,3 @@
-import type { ConversationState } from '../state/conversation-state';
-
 export const SPEEDS = ['fast', 'normal', 'slow'] as const;
 export type Speed = (typeof SPEEDS)[number];
 
@@ -8,11 +6,15 @@ export const DELAY_FACTORS: Readonly<Record<Speed, number>> = { fast: 0.5, norma
 
 const MAX_SPEEDS_KEPT = 256;
 
-export function speedOf({ speeds }: ConversationState, speaker: string): Speed {
+interface Remembered {
+  speeds?: { speaker: string; speed: Speed }[];
+}
+
+export function speedOf({ speeds }: Remembered, speaker: string): Speed {
   return speeds?.find((kept) => kept.speaker === speaker)?.speed ?? 'normal';
 }
 
-export function rememberSpeed(state: ConversationState, speaker: string, speed: Speed): void {
+export function rememberSpeed(state: Remembered, speaker: string, speed: Speed): void {
   if (speed === speedOf(state, speaker)) return;
   const others = (state.speeds ?? []).filter((kept) => kept.speaker !== speaker);
   state.speeds = speed === 'normal' ? others : [...others, { speaker, speed }].slice(-MAX_SPEEDS_KEPT);

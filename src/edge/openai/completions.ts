@@ -43,16 +43,19 @@ export class Completions {
   ): Promise<Unavailable | undefined> {
     const pull = { op: 'pull', requestId: message.request.id } as const;
     let usage: TurnUsage | undefined;
-    while (!signal.aborted) {
+    const gone = (): boolean => signal.aborted;
+    while (!gone()) {
       const pulled = await this.conversations.response(conversationId, pull);
       if ('reason' in pulled) return pulled;
-      if (signal.aborted) break;
+      if (gone()) break;
       completion.add(pulled);
       const page = await this.feed.next(conversationId, cursor, pulled.over ? 0 : LOOK_AGAIN_MS, signal);
       for (const event of page.events)
         if (event.type === 'turn' && event.turn_id === turn_id) ({ usage } = event);
       ({ cursor } = page);
-      if (pulled.over && !signal.aborted) return void completion.end(usage);
+      if (!pulled.over || gone()) continue;
+      completion.end(usage);
+      return undefined;
     }
     return STOPPING;
   }

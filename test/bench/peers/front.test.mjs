@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createRequire } from 'node:module';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
 // `npm run test:clients`: other people's libraries as clients of the OpenAI front.
 
@@ -79,7 +80,7 @@ async function interruptedSession(t) {
   assert.match(said, /\. +$/, 'It should have noticed the interruption at a space');
   await rig.log.until('turn', ({ state }) => state === 'paused');
   rig.planning.open();
-  await new Promise((resolve) => setTimeout(resolve, 300));
+  await setTimeout(300);
   assert.equal(rig.book.runs.length, 0);
   return { ...rig, tell: (text) => tell(text).finally(() => session.close()) };
 }
