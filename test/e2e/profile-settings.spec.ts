@@ -173,7 +173,7 @@ const CASES: Record<string, Case> = {
       return t.chat.of('skill').length === 0;
     },
   ],
-  PLAN_GREETINGS: [true, async (t) => (await t.chat.ask('hello')) && server.model.plans.length > 0],
+  PLAN_GREETINGS: [true, (t) => t.chat.ask('hello').then(() => server.model.plans.length > 0)],
   FALSE_INTERRUPT_MS: [
     10,
     async (t) => {
