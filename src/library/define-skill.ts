@@ -54,11 +54,11 @@ type Frozen<T> = T extends object ? { readonly [Name in keyof T]: Frozen<T[Name]
 /** Types a skill's arguments from its `parameters`. It returns the skill, for the `skills` option. */
 export function defineSkill<
   const S extends Schema,
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it keeps an `enum`'s literal from widening
   const Predicted extends Frozen<ArgumentsOf<S>> | undefined,
 >(
   skill: Omit<Skill<NoInfer<ArgumentsOf<S>>>, 'predict'> & {
     readonly parameters: S;
-    // With no type parameter of its own, a literal that it returns for an `enum` would be widened to `string`.
     predict?(text: string): Predicted;
   },
 ): Skill<ArgumentsOf<S>> {

@@ -50,9 +50,9 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     { after = 0, signal }: EventsOptions = {},
   ): Promise<EventPage> & AsyncIterable<LogEvent> {
     const first = asOnTheWire(() => {
-      if (!CURSOR.valid(String(after)))
-        throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
-      return this.feed.page(checkConversationId(id), Number(after));
+      const cursor = String(after);
+      if (!CURSOR.valid(cursor)) throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
+      return this.feed.page(checkConversationId(id), Number(cursor));
     });
     // A loop may begin later, and gets the error then.
     first.catch(() => undefined);

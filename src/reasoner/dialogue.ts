@@ -43,7 +43,9 @@ export function writerDialogue(brief: Brief, reportable: readonly Call[]): (Chat
         earlier ? !repeat && !unrun && wire.toolId !== ASK_SKILL_ID : ids.has(id),
       )
       .map(({ wire, skillId = wire.toolId, result, hidden }) => ({
- skillId, ...(hidden ? { status: result.status, summary: '' } : result) }));
+        skillId,
+        ...(hidden ? { status: result.status, summary: '' } : result),
+      }));
     return summaries.length > 0 ? [{ role: 'results', summaries }] : [];
   });
 }

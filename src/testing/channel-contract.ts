@@ -82,6 +82,6 @@ async function start(env: Record<string, string>, options: TwospeedOptions): Pro
     options,
   };
   const app = await createApplication(TwospeedModule, runtime, false);
-  await startApplication(app, async () => void (await app.init()));
+  await startApplication(app, () => app.init());
   return app;
 }

@@ -36,9 +36,11 @@ export async function until<T>(
   what: string,
   find: () => T | false | Promise<T | false>,
 ): Promise<NonNullable<T>> {
-  for (const deadline = clock.now() + GIVE_UP_AFTER_MS; clock.now() < deadline; await sleep(clock, POLL_MS)) {
+  const deadline = clock.now() + GIVE_UP_AFTER_MS;
+  while (clock.now() < deadline) {
     const found = await find();
     if (found) return found;
+    await sleep(clock, POLL_MS);
   }
   throw new Error(`Gave up waiting for ${what}`);
 }

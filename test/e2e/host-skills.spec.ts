@@ -231,6 +231,6 @@ it('names every bad skill, and does not start', async () => {
   const { problems } = (await start({ twospeed: { skills } }).catch((error: unknown) => error)) as {
     problems: string[];
   };
-  expect(problems).toEqual(faults.map(([, words]) => expect.stringContaining(words)));
+  expect(problems).toEqual(faults.map(([, words]): unknown => expect.stringContaining(words)));
   expect(problems.map((line) => /^skills\[(\d+)]/.exec(line)?.[1])).toEqual(faults.map((_, n) => `${n + 1}`));
 });
