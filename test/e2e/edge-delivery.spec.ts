@@ -75,7 +75,7 @@ describe('a bubble that an agent has only stored', () => {
 
   it('enters the history only then, and until then the model knows that it is on its way', async () => {
     const { model, relay, chat, clock } = await setUp({}, 'older');
-    const socket = await relay.connect();
+    await relay.connect();
     model.onAnswer(say('it is snowing'));
     await relay.say('hi');
     await chat.ended();
