@@ -18,6 +18,7 @@ export interface Evidence {
   readonly faults: readonly string[];
 }
 
+const READS = ['weather.forecast', 'reminders.read_items'];
 const RECOVERIES_ALLOWED = 5;
 /** A server can take a message between the order to kill it and its death. */
 const BLOW_SLACK_MS = 100;
@@ -40,6 +41,8 @@ export const isClosing = ({ state }: { state: string }) =>
 
 export const remindersIn = (log: Evidence['log']) =>
   eventsOf(log, 'bubble').flatMap(({ text }) => (text.startsWith('Reminder:') ? nameIn(text) : []));
+
+export const readsAheadIn = (log: Evidence['log']) => eventsOf(log, 'skill').filter(({ ahead }) => ahead);
 
 const repliesIn = (log: Evidence['log']) =>
   eventsOf(log, 'bubble').flatMap(({ kind, text }) => (kind === 'reply' ? text : []));
@@ -76,6 +79,25 @@ export const CHECKS = {
     return missing(
       completed.flatMap(({ message_ids }) => answerFor(message_ids.at(-1) ?? '')),
       repliesIn(log),
+    );
+  },
+
+  'some read ran ahead': ({ log }) => (readsAheadIn(log).length > 0 ? [] : ['none did']),
+
+  'only reads ran ahead': ({ log }) =>
+    readsAheadIn(log).flatMap(({ skill_id, call_id }) => (READS.includes(skill_id) ? [] : call_id)),
+
+  'no question answered without its read': ({ log }) => {
+    const questions = new Set(
+      eventsOf(log, 'message').flatMap(({ id, text }) => (text.endsWith('?') ? id : [])),
+    );
+    const answered = eventsOf(log, 'turn').flatMap(({ state, message_ids }) =>
+      state === 'completed' ? message_ids.slice(-1).filter((id) => questions.has(id)) : [],
+    );
+    const read = eventsOf(log, 'skill').filter(({ status }) => status === 'success');
+    return missing(
+      answered,
+      read.map(({ summary }) => nameIn(summary)),
     );
   },
 

@@ -1,6 +1,14 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { CHECKS, type Evidence, eventsOf, failuresOf, isClosing, remindersIn } from './evidence';
+import {
+  CHECKS,
+  type Evidence,
+  eventsOf,
+  failuresOf,
+  isClosing,
+  readsAheadIn,
+  remindersIn,
+} from './evidence';
 import { soak } from './soak';
 
 const MAX_BREACHES_SHOWN = 10;
@@ -44,6 +52,10 @@ function tally({ acknowledged, bankCalls, log, audit }: Evidence) {
     'turns failed': turns('failed'),
     ...Object.fromEntries(countEach(causes.map((cause) => `  of them with ${cause}`))),
     'skill runs seen by the MCP server': bankCalls.length,
+    'reads that ran ahead': readsAheadIn(log).length,
+    ...Object.fromEntries(
+      countEach(readsAheadIn(log).map(({ skill_id, status }) => `  ${skill_id}: ${status}`)),
+    ),
     'calls cut off by a restart': eventsOf(log, 'skill').filter(({ summary }) =>
       summary.includes('a restart'),
     ).length,

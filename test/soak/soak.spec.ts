@@ -15,12 +15,13 @@ describe("the soak's checks", () => {
     kind,
     text,
   });
-  const message = { type: 'message', id: 'p1' };
+  const message = { type: 'message', id: 'p1', text: 'remind p1' };
   const replies = answerFor('p1').map((text, index) => bubble(`b_${index}`, 'reply', text));
   const set = { type: 'skill', skill_id: 'reminders.add_item', status: 'success', summary: 'Added p1.' };
   const reminder = bubble('b_8', 'notice', 'Reminder: p1');
   const closing = { type: 'turn', state: 'completed', message_ids: ['p1'] };
-  const events: object[] = [message, set, ...replies, closing, reminder];
+  const read = { type: 'skill', skill_id: 'weather.forecast', status: 'failed', ahead: true };
+  const events: object[] = [message, read, set, ...replies, closing, reminder];
 
   const logOf = (some: object[]) => ({ log: some.map((event) => ({ cursor: 1, ...event }) as LoggedEvent) });
   const without = (lost: unknown) => logOf(events.filter((event) => event !== lost));
@@ -36,6 +37,7 @@ describe("the soak's checks", () => {
   const failed = (cause: string | undefined, atSecond: number) =>
     logOf([
       { ...message, at: new Date(0).toISOString() },
+      read,
       { ...closing, state: 'failed', cause, at: new Date(atSecond * 1000).toISOString() },
     ]);
 
@@ -46,6 +48,12 @@ describe("the soak's checks", () => {
     ['no bubble twice', logOf([...events, { ...replies[0], bubble_id: 'b_9' }])],
     ['no bubble twice', logOf([...events, bubble('b_0', 'reflex', 'one sec')])],
     ['no bubble lost', without(replies[1])],
+    ['some read ran ahead', without(read)],
+    ['only reads ran ahead', logOf([...events, { ...set, ahead: true }])],
+    [
+      'no question answered without its read',
+      logOf([{ ...message, text: 'p1?' }, read, ...replies, closing]),
+    ],
     ['no reminder twice', logOf([...events, { ...reminder, bubble_id: 'b_9' }])],
     ['no reminder lost', without(reminder)],
     ['every turn ended, once', without(closing)],

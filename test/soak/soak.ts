@@ -6,7 +6,8 @@ import type { Page } from '../../src/conversation/log/log-feed';
 import { Random } from '../support/random';
 import { Deployment } from '../support/deployment';
 import { text } from '../support/mcp-stand-in';
-import { say } from '../support/scripted-model';
+import { OpenMeteoStandIn } from '../support/open-meteo';
+import { type ModelRequest, PREDICTIONS, call, final, say } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
 import { Balancer } from './balancer';
 import { CHECKS, type Evidence, answerFor, nameIn } from './evidence';
@@ -27,6 +28,8 @@ const FREEZE_CHANCE = 0.25;
 const MAX_FREEZE_MS = 9000;
 const MAX_MODEL_DELAY_MS = 40;
 const MAX_BANK_DELAY_MS = 120;
+/** Either side of the time that the models wait for a read that runs ahead. */
+const MAX_WEATHER_DELAY_MS = 80;
 /** For turns to end and reminders to fire after the last kill. What is still open then fails its check. */
 const SETTLE_MS = 60_000;
 const WARN_LEVEL = 40;
@@ -43,8 +46,9 @@ export interface SoakOptions {
 
 /** Kills real servers at random moments under traffic, and on PostgreSQL freezes them too. */
 export async function soak(options: SoakOptions) {
-  const deployment = await Deployment.create(options.engine, SETTINGS);
-  const run = new Run(deployment, options);
+  const weather = await OpenMeteoStandIn.start();
+  const deployment = await Deployment.create(options.engine, { ...SETTINGS, ...PREDICTIONS, ...weather.env });
+  const run = new Run(deployment, weather, options);
   try {
     const evidence = await run.play();
     const warnings = deployment.processes.flatMap(({ logs }) =>
@@ -55,7 +59,7 @@ export async function soak(options: SoakOptions) {
     return { evidence, freezes: run.freezes, warnings };
   } finally {
     run.over.abort();
-    await deployment.close();
+    await Promise.all([deployment.close(), weather.close()]);
   }
 }
 
@@ -72,6 +76,7 @@ class Run {
 
   constructor(
     private readonly deployment: Deployment,
+    private readonly weather: OpenMeteoStandIn,
     private readonly options: SoakOptions,
   ) {
     setMaxListeners(0, this.over.signal);
@@ -86,6 +91,7 @@ class Run {
     this.scriptTheWorld();
     const count = engine === 'sqlite' ? 1 : POSTGRES_INSTANCES;
     const first = await Promise.all(Array.from({ length: count }, () => this.start()));
+    await traffic.opener();
 
     this.admit(PEOPLE, () => traffic.person(() => this.storming));
     let deadline = Infinity;
@@ -126,11 +132,25 @@ class Run {
     const delay = () => random.below(MAX_MODEL_DELAY_MS);
     deployment.model.onRequest((request) => {
       deployment.model.requests.length = 0;
-      if (request.isPlan) return plan(request).after(delay());
+      this.weather.requests.length = 0;
+      this.weather.delayMs = random.below(MAX_WEATHER_DELAY_MS);
+      if (request.isPlan) return (this.planRead(request) ?? plan(request)).after(delay());
+      const name = nameIn(request.lastUser) || nameIn(request.notes.split('The person is').at(-1)!);
       // It starts from the top, even if a part of the answer has been sent.
-      return say(answerFor(nameIn(request.lastUser)).flatMap((bubble) => [delay(), `${bubble}\n\n`]));
+      return say(answerFor(name).flatMap((bubble) => [delay(), `${bubble}\n\n`]));
     });
     deployment.bank.answer = () => sleep(random.below(MAX_BANK_DELAY_MS), text('ok'));
+  }
+
+  /** It asks for a read whose result it has not been shown, and now and then for one that it has. */
+  private planRead({ lastUser, toolResults }: ModelRequest) {
+    if (!lastUser.startsWith("what's")) return undefined;
+    const name = nameIn(lastUser);
+    const read = lastUser.includes('weather')
+      ? call('weather_forecast', { location: name })
+      : call('reminders_read_items', { list: name });
+    if (this.random.chance(0.3)) return final(read);
+    return toolResults.some((result) => nameIn(result) === name) ? say('done') : read;
   }
 
   private async start() {

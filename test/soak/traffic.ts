@@ -1,12 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LoggedEvent } from '../../src/conversation/log/log-events';
 import type { Page } from '../../src/conversation/log/log-feed';
+import { addPlace } from '../support/open-meteo';
 import type { Random } from '../support/random';
 import type { Balancer } from './balancer';
 import { isClosing } from './evidence';
 
 const MAX_TURNS_PER_CONVERSATION = 4;
 const MAX_AFTERTHOUGHT_MS = 150;
+const LIST = "what's on my NAME list?";
+const REQUESTS = [
+  ...['pay', 'pay', 'pay', 'lend', 'remind', 'describe'].map((verb) => `${verb} NAME`),
+  "what's the weather in NAME?",
+  "what's the weather in NAME?",
+  LIST,
+];
 
 /** People who ask for things, steer, pause, cancel and answer approvals, through whatever befalls the server. */
 export class Traffic {
@@ -36,6 +44,12 @@ export class Traffic {
     return this.turn(`/v1/conversations/c${++this.conversations}`, 0);
   }
 
+  /** One question that is left in peace, so that even the shortest run shows whether reads run ahead. */
+  async opener() {
+    const path = `/v1/conversations/c${++this.conversations}`;
+    await this.seeOut(path, 0, await this.message(path, [LIST]));
+  }
+
   /** Reads one more page of all conversations' events. @returns how many it had. */
   async follow(waitS: number) {
     const path = `/v1/events?after=${this.followed.at(-1)?.cursor ?? 0}&wait=${waitS}`;
@@ -45,16 +59,17 @@ export class Traffic {
   }
 
   private async turn(path: string, cursor: number) {
-    const first = await this.message(path);
+    const first = await this.message(path, [...REQUESTS, 'hello']);
     return this.seeOut(path, cursor, (await this.afterthought(path)) ?? first);
   }
 
-  /** Its id is the name in it, which no other message has. */
-  private async message(path: string) {
+  /** Its id is the name in it, which no other message has. A greeting has room for it only as the speaker's. */
+  private async message(path: string, texts = REQUESTS) {
     const id = `p${++this.names}`;
-    const text = `${this.random.pick(['pay', 'pay', 'pay', 'lend', 'remind', 'describe'])} ${id}`;
+    const text = this.random.pick(texts).replace('NAME', id);
+    if (text.includes('weather')) addPlace(id);
     const pace = this.random.pick(['none', 'timed']);
-    await this.balancer.request('POST', `${path}/events`, { id, text, pace });
+    await this.balancer.request('POST', `${path}/events`, { id, text, pace, speaker_name: id });
     this.acknowledged.push(id);
     return id;
   }

@@ -15,6 +15,8 @@ type Override = (request: ModelRequest) => Script | undefined | Promise<Script |
 
 /** For a server whose plans are scripted in order: each message then gets a planner and a draft, whatever its words. */
 export const NO_PREDICTIONS = { READ_AHEAD: 'false', PLAN_GREETINGS: 'true' };
+/** Puts the product's own defaults back. */
+export const PREDICTIONS = { READ_AHEAD: undefined, PLAN_GREETINGS: undefined };
 
 const NOTHING_TO_CALL = say('done');
 const OK = say('ok');
