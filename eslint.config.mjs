@@ -32,7 +32,13 @@ export default defineConfig(
   {
     files: ['src/**/*.ts', 'config/**/*.ts'],
     ignores: ['**/*.spec.ts'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'ImportExpression', message: "Use `require`: a host's Jest cannot run `import()`." },
+      ],
+    },
   },
   {
     files: ['src/**/*.ts'],

@@ -37,7 +37,7 @@ export interface Me {
 /** Every call to Telegram. Its errors stop here, because the token is in the URLs that they may quote. */
 @Injectable()
 export class BotApi {
-  private api: Promise<Api> | undefined;
+  private api: Api | undefined;
 
   constructor(
     private readonly settings: TelegramSettings,
@@ -53,7 +53,7 @@ export class BotApi {
     signal: AbortSignal,
     timeoutMs = DEFAULT_TIMEOUT_MS,
   ): Promise<Outcome<Result>> {
-    const api = await (this.api ??= this.load());
+    const api = (this.api ??= this.load());
     const over = new AbortController();
     const unlink = abortWith(over, signal);
     const cancelTimer = this.clock.after(timeoutMs, () => over.abort());
@@ -75,8 +75,9 @@ export class BotApi {
     }, signal);
   }
 
-  private async load(): Promise<Api> {
-    const { Api } = await import('grammy');
+  private load(): Api {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a host's Jest cannot run `import()`
+    const { Api } = require('grammy') as typeof import('grammy');
     const { token = '', apiUrl } = this.settings;
     return new Api(token, { apiRoot: apiUrl.replace(/\/+$/, ''), fetch: post });
   }
