@@ -5,7 +5,8 @@ import { Database } from './database';
 export type FeedName = 'valawai' | 'events';
 
 /** How far a feed has been published, and the last notice among the native events to have come back from the broker. */
-export type Bookmark = `${FeedName}.published` | 'events.returned' | 'webhooks.sent' | `telegram.${string}`;
+export type Bookmark =
+  `${FeedName}.published` | 'events.returned' | `webhooks.${string}` | `telegram.${string}`;
 
 /** Numbers that outlast a restart, mostly places in the log. One that was never set is 0. */
 @Injectable()
@@ -24,6 +25,14 @@ export class Bookmarks {
   async get(name: Bookmark): Promise<number> {
     const bookmark = this.db.selectFrom('bookmarks').select('cursor').where('name', '=', name);
     return (await bookmark.executeTakeFirst())?.cursor ?? 0;
+  }
+
+  async startingWith(prefix: Bookmark): Promise<{ name: string; cursor: number }[]> {
+    return this.db.selectFrom('bookmarks').selectAll().where('name', 'like', `${prefix}%`).execute();
+  }
+
+  async deleteIfAt(name: Bookmark, cursor: number): Promise<void> {
+    await this.db.deleteFrom('bookmarks').where('name', '=', name).where('cursor', '=', cursor).execute();
   }
 
   async set(name: Bookmark, cursor: number): Promise<void> {

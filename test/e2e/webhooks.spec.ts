@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Conversations } from '../../src/conversation/conversations';
+import type { LoggedEvent } from '../../src/conversation/log/log-events';
 import { SystemClock } from '../../src/runtime/clock';
+import { Bookmarks } from '../../src/store/bookmarks';
 import { useCheck } from '../support/check';
 import { until } from '../support/peer';
 import { type Env, type TestServer, useServers } from '../support/test-server';
@@ -85,13 +88,52 @@ it('loses nothing to a receiver that takes pings while it fails every event', as
   await receiver.expectAllOf(server);
 });
 
-it('keeps trying an event that is answered with 503, while other conversations go on', async () => {
+it('keeps trying an event that gets 503, while other conversations go on for pages, and across a restart', async () => {
   const server = await start();
   receiver.answer = (event) => (mentions('jam')(event) ? 503 : 204);
-  await add(server, 'ana', 'jam');
+  for (const item of ['jam', 'nuts']) await add(server, 'ana', item);
+  const conversations = server.app.get(Conversations);
+  await Promise.all(Array.from({ length: 450 }, (_, n) => conversations.addReflection('bo', `${n}`)));
   await add(server, 'bo', 'figs');
-  await until(() => receiver.events.some(mentions('figs')));
+  await receiver.expectAllOf(server, ({ conversation_id, cursor }) => {
+    const stuck = receiver.requests.find(({ status }) => status === 503)?.event as LoggedEvent;
+    return conversation_id === 'ana' && cursor >= stuck.cursor;
+  });
   await until(() => receiver.requests.filter(({ status }) => status === 503).length > 20);
+
+  await server.restart();
+  receiver.answer = () => 204;
+  await add(server, 'ana', 'tea');
+  await receiver.expectAllOf(server);
+  expect(receiver.requests.filter(({ status }) => status === 204)).toHaveLength(receiver.events.length);
+  await until(async () => (await server.app.get(Bookmarks).startingWith('webhooks.')).length === 1);
+});
+
+it('goes on with other conversations while a request is open, and sends nothing twice', async () => {
+  const server = await start();
+  let answer: ((status: number) => void) | undefined;
+  receiver.answer = (event) => (mentions('jam')(event) ? new Promise((resolve) => (answer = resolve)) : 204);
+  await add(server, 'ana', 'jam');
+  await until(() => answer !== undefined);
+  const answerFirst = answer;
+  await Promise.all([add(server, 'ana', 'tea'), add(server, 'bo', 'figs')]);
+  await until(() => receiver.events.some(mentions('figs')));
+  answerFirst?.(204);
+  await receiver.expectAllOf(server);
+  expect(receiver.requests).toHaveLength(receiver.events.length);
+  expect(errorsOf(server)).toEqual([]);
+});
+
+it('tries 50 conversations at most while the receiver is down, and then sends them all', async () => {
+  const server = await start();
+  receiver.answer = () => 503;
+  const conversations = server.app.get(Conversations);
+  await Promise.all(Array.from({ length: 60 }, (_, n) => conversations.notify(`c${n}`, 'Tea is ready.')));
+  const tried = () => new Set(receiver.requests.map(({ id }) => id)).size;
+  await until(() => tried() >= 50);
+  const { length } = receiver.requests;
+  await until(() => receiver.requests.length > length + 200);
+  expect(tried()).toBe(50);
   receiver.answer = () => 204;
   await receiver.expectAllOf(server);
 });
@@ -107,6 +149,15 @@ it.each([400, 500])('skips an event that always gets %i, and says which', async 
   expect(server.logs.filter(({ msg }) => msg.endsWith('skipped'))).toMatchObject(
     logged.map(({ cursor }) => ({ conversation: 'ana', cursor })),
   );
+});
+
+it('is up again once it has skipped the only event that was left', async () => {
+  const server = await start();
+  receiver.answer = (event) => (mentions('Tea')(event) ? 400 : 204);
+  await server.app.get(Conversations).notify('ana', 'Tea is ready.');
+  await until(() => server.logs.some(({ msg }) => msg.endsWith('skipped')));
+  await until(async () => (await stateOf(server)) === 'up');
+  expect(receiver.events).toEqual([]);
 });
 
 it.each([

@@ -60,12 +60,17 @@ export class WebhookReceiver {
     server: Pick<TestServer, 'request'>,
     except: (event: LoggedEvent) => boolean = () => false,
   ) {
-    const { body } = await server.request<Page>('GET', '/v1/events');
-    const due = body.events.filter((event) => /^(bubble|turn|approval)$/.test(event.type) && !except(event));
+    const logged: LoggedEvent[] = [];
+    for (let after = -1; after !== (logged.at(-1)?.cursor ?? 0);) {
+      after = logged.at(-1)?.cursor ?? 0;
+      logged.push(...(await server.request<Page>('GET', `/v1/events?after=${after}`)).body.events);
+    }
+    const due = logged.filter((event) => /^(bubble|turn|approval)$/.test(event.type) && !except(event));
     expect(due).not.toEqual([]);
     await until(() => this.events.length >= due.length);
     const grouped = (events: LoggedEvent[]) =>
       events.toSorted((a, b) => a.conversation_id!.localeCompare(b.conversation_id!));
-    expect(grouped(this.events)).toEqual(grouped(due));
+    const lines = (events: LoggedEvent[]) => grouped(events).map((event) => JSON.stringify(event));
+    expect(lines(this.events)).toEqual(lines(due));
   }
 }

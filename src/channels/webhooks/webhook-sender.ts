@@ -1,13 +1,22 @@
+import { setMaxListeners } from 'node:events';
 import type { LoggedEvent } from '../../conversation/log/log-events';
 import type { LogFeed, Page } from '../../conversation/log/log-feed';
 import { retryDelayMs } from '../../runtime/back-off';
-import { type Clock, sleep } from '../../runtime/clock';
-import type { Log } from '../../runtime/log';
+import { type Clock, sleep, within } from '../../runtime/clock';
+import { type Log, causeOf } from '../../runtime/log';
 import type { ServiceHealth } from '../../runtime/service-health';
+import type { Bookmarks } from '../../store/bookmarks';
 import type { Failure, Receiver } from './receiver';
 
+export const SENT = 'webhooks.sent';
+/** With a conversation's id, the bookmark of its backlog. */
+const BEHIND = 'webhooks.behind.';
+
 const SENT_TYPES: readonly string[] = ['bubble', 'turn', 'approval'];
-const MAX_REQUESTS_AT_ONCE = 8;
+/** Those with a backlog included. Each has one request open at most. */
+const MAX_CONVERSATIONS_AT_ONCE = 50;
+/** How long the other conversations wait for one whose requests are slow. */
+const PAGE_WAIT_MS = 900;
 const RETRY = { firstMs: 250, longestMs: 5000 };
 const ATTEMPTS_PER_HOUR = 3_600_000 / RETRY.longestMs;
 /** From this attempt on, the fault may be the event's and not the receiver's. */
@@ -21,73 +30,165 @@ const MAX_STRIKES = 3;
 
 export type WebhookHealth = ServiceHealth<'standby' | 'untried' | 'unreachable' | 'rejected'>;
 
-interface Attempts {
-  done: boolean;
-  count: number;
+/** The cursors between which one conversation's events have yet to be sent, and how the first of them has fared. */
+interface Backlog {
+  next: number;
+  last: number;
+  attempts: number;
   strikes: number;
 }
 
-/** Sends pages of the log: conversations side by side, and each one's events in order. The log is the only buffer. */
+interface Stuck extends Failure {
+  readonly event: LoggedEvent;
+}
+
+/**
+ * Sends pages of the log: conversations side by side, and each one's events in order. One that fails or is slow
+ * gets a bookmark of its own and catches up apart, so the others go on. The log is the only buffer.
+ */
 export class WebhookSender {
-  /** By cursor, for the events of the page in hand. */
-  private attempts = new Map<number, Attempts>();
+  /** By conversation. */
+  private readonly backlogs = new Map<string, Backlog>();
+  private readonly catchingUp = new Set<Promise<unknown>>();
   /** By type. */
   private readonly lastTaken = new Map<string, LoggedEvent>();
+  private tookLatest = false;
 
   constructor(
     private readonly receiver: Receiver,
     private readonly health: WebhookHealth,
     private readonly feed: LogFeed,
+    private readonly bookmarks: Bookmarks,
     private readonly clock: Clock,
     private readonly log: Log,
     private readonly signal: AbortSignal,
-  ) {}
-
-  /** One attempt at what is left of the page. It is then read again, so that nothing erased meanwhile is sent. */
-  async take({ events, cursor }: Page): Promise<number> {
-    const wanted = events.filter(({ type }) => SENT_TYPES.includes(type));
-    this.attempts = new Map(wanted.map((event) => [event.cursor, this.attemptsAt(event)]));
-    const isLeft = (event: LoggedEvent): boolean => !this.attemptsAt(event).done;
-    const left = wanted.filter(isLeft);
-    const queues = [...new Set(left.map((event) => event.conversation_id))]
-      .map((id) => left.filter((event) => event.conversation_id === id))
-      .values();
-    const senders = Array.from({ length: MAX_REQUESTS_AT_ONCE }, () => this.sendUntilFailure(queues));
-    const failure = (await Promise.all(senders)).find(Boolean);
-
-    if (failure && !this.signal.aborted)
-      this.health.failed(failure.kind === 'refused' ? 'rejected' : 'unreachable', failure.cause);
-    else if (!failure && left.length > 0) this.health.worked();
-    const next = left.find(isLeft);
-    if (!next) return cursor;
-    const { count } = this.attemptsAt(next);
-    if (count > 0) await sleep(this.clock, retryDelayMs(count - 1, RETRY), this.signal);
-    return next.cursor - 1;
+  ) {
+    setMaxListeners(2 * MAX_CONVERSATIONS_AT_ONCE, signal);
   }
 
-  /** @param queues is shared: each conversation goes to the first sender that is free. */
-  private async sendUntilFailure(queues: Iterable<LoggedEvent[]>): Promise<Failure | undefined> {
-    for (const queue of queues) {
-      for (const event of queue) {
-        const failure = await this.receiver.send(event, this.signal);
-        if (failure) return this.noteFailure(event, failure);
-        this.attemptsAt(event).done = true;
-        this.lastTaken.set(event.type, event);
+  /** Takes up the backlogs that the last sender left. */
+  async resume(): Promise<void> {
+    const last = await this.bookmarks.get(SENT);
+    for (const { name, cursor } of await this.bookmarks.startingWith(BEHIND))
+      this.setAside(name.slice(BEHIND.length), { next: cursor, last, attempts: 0, strikes: 0 });
+  }
+
+  /** Resolves soon after the signal has aborted. */
+  async stopped(): Promise<void> {
+    await Promise.all(this.catchingUp);
+  }
+
+  /** @returns the cursor up to which every event is either sent or in a backlog. */
+  async take({ events, cursor }: Page): Promise<number> {
+    const queues = new Map<string, LoggedEvent[]>();
+    let through = cursor;
+    for (const event of events.filter(({ type }) => SENT_TYPES.includes(type))) {
+      const id = event.conversation_id ?? '';
+      const backlog = this.backlogs.get(id);
+      if (backlog) backlog.last = event.cursor;
+      else if (queues.has(id) || queues.size + this.backlogs.size < MAX_CONVERSATIONS_AT_ONCE)
+        queues.set(id, [...(queues.get(id) ?? []), event]);
+      else {
+        through = event.cursor - 1;
+        break;
       }
+    }
+    if (queues.size === 0 && through < cursor) await Promise.race(this.catchingUp);
+
+    const sends = [...queues].map(([id, queue]) => this.sendOrSetAside(id, queue, through));
+    // After a fault the page is read again, and none of its requests may then still be open.
+    await Promise.allSettled(sends);
+    await Promise.all(sends);
+    this.reportIfWorking();
+    return through;
+  }
+
+  private async sendOrSetAside(id: string, queue: readonly LoggedEvent[], last: number): Promise<void> {
+    const backlog = { next: queue[0]?.cursor ?? last, last, attempts: 0, strikes: 0 };
+    const sending = this.sendInOrder(queue).then((stuck) => {
+      if (stuck) backlog.attempts++;
+      return stuck?.event.cursor ?? last + 1;
+    });
+    const next = await within(this.clock, PAGE_WAIT_MS, sending);
+    backlog.next = next ?? backlog.next;
+    if (backlog.next > last) return;
+    await this.bookmarks.set(`${BEHIND}${id}`, backlog.next).catch(async (error: unknown) => {
+      await sending;
+      throw error;
+    });
+    this.setAside(id, backlog, sending);
+  }
+
+  private reportIfWorking(): void {
+    const failing = [...this.backlogs.values()].some(({ attempts }) => attempts > 0);
+    if (this.tookLatest && !failing) this.health.worked();
+  }
+
+  /** Up to the first that fails. */
+  private async sendInOrder(events: readonly LoggedEvent[]): Promise<Stuck | undefined> {
+    for (const event of events) {
+      const failure = await this.receiver.send(event, this.signal);
+      this.tookLatest = !failure;
+      if (failure && !this.signal.aborted)
+        this.health.failed(failure.kind === 'refused' ? 'rejected' : 'unreachable', failure.cause);
+      if (failure) return { ...failure, event };
+      this.lastTaken.set(event.type, event);
     }
     return undefined;
   }
 
-  private async noteFailure(event: LoggedEvent, failure: Failure): Promise<Failure> {
-    const attempts = this.attemptsAt(event);
-    const suspect = ++attempts.count >= SUSPECT_FROM_ATTEMPT[failure.kind];
-    const orPing = failure.kind === 'refused' || attempts.count >= ATTEMPTS_PER_HOUR;
-    attempts.strikes = suspect && (await this.takesOthers(event.type, orPing)) ? attempts.strikes + 1 : 0;
-    attempts.done = attempts.strikes >= MAX_STRIKES;
-    const fields = { conversation: event.conversation_id, cursor: event.cursor, cause: failure.cause };
-    if (attempts.done)
-      this.log.error(fields, 'The webhook receiver takes other events but not this one, so it is skipped');
-    return failure;
+  /** @param sending is a first attempt, which may still be open. It gives where the backlog then starts. */
+  private setAside(id: string, backlog: Backlog, sending = this.retry(id, backlog)): void {
+    this.backlogs.set(id, backlog);
+    const job: Promise<unknown> = this.catchUp(id, backlog, sending).then(() => this.catchingUp.delete(job));
+    this.catchingUp.add(job);
+  }
+
+  private async catchUp(id: string, backlog: Backlog, first: Promise<number>): Promise<void> {
+    for (let sending = first; ; sending = this.retry(id, backlog)) {
+      try {
+        await this.advance(id, backlog, await sending);
+      } catch (error) {
+        if (backlog.attempts++ === 0)
+          this.log.error({ conversation: id, cause: causeOf(error) }, 'A webhook backlog could not be read');
+      }
+      this.reportIfWorking();
+      if (this.backlogs.get(id) !== backlog) return;
+      if (backlog.attempts > 0)
+        await sleep(this.clock, retryDelayMs(backlog.attempts - 1, RETRY), this.signal);
+      if (this.signal.aborted) return;
+    }
+  }
+
+  private async advance(id: string, backlog: Backlog, next: number): Promise<void> {
+    if (next > backlog.last) {
+      this.backlogs.delete(id);
+      // The conversation may already have a new backlog, whose bookmark must stay.
+      await this.bookmarks.deleteIfAt(`${BEHIND}${id}`, backlog.next);
+    } else if (next !== backlog.next) {
+      await this.bookmarks.set(`${BEHIND}${id}`, next);
+      Object.assign(backlog, { next, attempts: 0, strikes: 0 });
+    }
+  }
+
+  /** It reads the log again, so that nothing erased meanwhile is sent. @returns where the backlog now starts. */
+  private async retry(id: string, backlog: Backlog): Promise<number> {
+    const { next, last } = backlog;
+    const { events, cursor } = await this.feed.page(id, next - 1);
+    const due = events.filter((event) => event.cursor <= last && SENT_TYPES.includes(event.type));
+    const stuck = await this.sendInOrder(due.map((event) => withConversation(event, id)));
+    if (!stuck) return (events.length > 0 ? Math.min(cursor, last) : last) + 1;
+    const { event, kind, cause } = stuck;
+    if (event.cursor !== next) return event.cursor;
+
+    const suspect = ++backlog.attempts >= SUSPECT_FROM_ATTEMPT[kind];
+    const orPing = kind === 'refused' || backlog.attempts >= ATTEMPTS_PER_HOUR;
+    backlog.strikes = suspect && (await this.takesOthers(event.type, orPing)) ? backlog.strikes + 1 : 0;
+    if (backlog.strikes < MAX_STRIKES) return next;
+    this.tookLatest = true;
+    const fields = { conversation: id, cursor: next, cause };
+    this.log.error(fields, 'The webhook receiver takes other events but not this one, so it is skipped');
+    return next + 1;
   }
 
   /**
@@ -101,8 +202,9 @@ export class WebhookSender {
     if (stillLogged && !(await receiver.send(taken, signal))) return true;
     return (orPing || !stillLogged) && !(await receiver.ping(signal));
   }
+}
 
-  private attemptsAt({ cursor }: LoggedEvent): Attempts {
-    return this.attempts.get(cursor) ?? { done: false, count: 0, strikes: 0 };
-  }
+/** With its fields in the order of `GET /v1/events`, so that every attempt has the same body. */
+function withConversation({ cursor, at, ...event }: LoggedEvent, id: string): LoggedEvent {
+  return { cursor, at, conversation_id: id, ...event };
 }

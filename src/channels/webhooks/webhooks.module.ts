@@ -7,29 +7,30 @@ import { Clock } from '../../runtime/clock';
 import { Log } from '../../runtime/log';
 import { Readiness } from '../../runtime/readiness';
 import { ServiceHealth } from '../../runtime/service-health';
+import { Bookmarks } from '../../store/bookmarks';
+import { StoreModule } from '../../store/store.module';
 import { BAD_SECRET, Receiver } from './receiver';
-import { type WebhookHealth, WebhookSender } from './webhook-sender';
-
-const BOOKMARK = 'webhooks.sent';
+import { SENT, type WebhookHealth, WebhookSender } from './webhook-sender';
 
 /** Follows the log for `WEBHOOK_URL`, on one instance at a time. */
-@Module({ imports: [ConversationModule] })
+@Module({ imports: [ConversationModule, StoreModule] })
 export class WebhooksModule implements OnModuleInit {
   constructor(
     private readonly settings: WebhookSettings,
     private readonly follower: LogFollower,
     private readonly feed: LogFeed,
+    private readonly bookmarks: Bookmarks,
     private readonly readiness: Readiness,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const { follower, feed, clock, log } = this;
+    const { follower, feed, bookmarks, clock, log } = this;
     const { url, secret } = this.settings;
     if (!url) return;
     // Also with a bad secret, so that the events are sent once it has been put right.
-    await follower.createBookmarks([BOOKMARK]);
+    await follower.createBookmarks([SENT]);
     const receiver = Receiver.at(url, secret, clock);
     const health: WebhookHealth = new ServiceHealth('The webhook receiver', log, 'standby');
     this.readiness.report('webhooks', () => (receiver ? health.state : 'bad_secret'));
@@ -39,12 +40,18 @@ export class WebhooksModule implements OnModuleInit {
     }
 
     follower.lead(async (signal) => {
-      const sender = new WebhookSender(receiver, health, feed, clock, log, signal);
+      const sender = new WebhookSender(receiver, health, feed, bookmarks, clock, log, signal);
       health.state = 'untried';
       await follower.follow(
-        { conversationId: null, bookmark: BOOKMARK, take: (page) => sender.take(page) },
+        {
+          conversationId: null,
+          bookmark: SENT,
+          onStart: () => sender.resume(),
+          take: (page) => sender.take(page),
+        },
         signal,
       );
+      await sender.stopped();
       health.state = 'standby';
     });
   }
