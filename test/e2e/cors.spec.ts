@@ -143,6 +143,7 @@ describeInBrowser('the example chat page', (open) => {
       });
       await say('add jam to my shopping list');
       await page.getByText('Added "jam"').waitFor();
+      expect(await page.getByRole('log').innerText()).not.toContain('figs');
       await page.close();
       expect(new Set(requests.splice(0).map((url) => new URL(url).origin))).toEqual(
         new Set([origin, server.url]),
