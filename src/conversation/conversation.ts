@@ -67,7 +67,17 @@ export class Conversation implements TurnContext {
     this.journal = new Journal(clock, this.commit.bind(this), this.fail.bind(this));
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.state.reflex, this.onTimer.bind(this));
     const pending = new PendingBubbles(id, outbox, this.journal, log, stored?.outbox ?? []);
-    this.speech = new Speech(this.state, this.journal, this.history, this.lane, clock, pending, traits);
+    const isSpoken = (): boolean => this.medium('none') === 'speech';
+    this.speech = new Speech(
+      this.state,
+      this.journal,
+      this.history,
+      this.lane,
+      clock,
+      pending,
+      traits,
+      isSpoken,
+    );
     this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state.turn ?? null);
   }
 
@@ -199,7 +209,7 @@ export class Conversation implements TurnContext {
     state.group = inbound.group ?? state.group;
     state.timezone = inbound.timezone ?? state.timezone;
     state.language = inbound.language ?? state.language;
-    if (inbound.type === 'message') state.medium = inbound.medium;
+    if (inbound.type === 'message') state.medium = inbound.pace === 'delivered' ? 'speech' : inbound.medium;
     state.profile = inbound.profile ?? state.profile;
     this.observer.profile = this.profile;
     if (inbound.speed) rememberSpeed(state, inbound.speaker ?? GUEST, inbound.speed);

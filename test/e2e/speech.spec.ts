@@ -1,3 +1,4 @@
+import { Conversations } from '../../src/conversation/conversations';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -20,6 +21,25 @@ describe('a reply for speech', () => {
     expect(await server.chat({ pace, language: 'de' }).ask('Wann spielt die Liga?')).toEqual(bubbles);
     const told = server.model.answers[0]!.system.includes('It will be heard');
     expect(told).toBe(bubbles[0] !== markdown.split('\n\n')[0]);
+  });
+});
+
+describe('a notice', () => {
+  const reminder = 'Reminder: call **Mum** 🎉 on https://example.com/a?b=1';
+
+  it.each([
+    [{ MEDIUM: 'speech' }, 'none', 'Reminder: call Mum on example.com'],
+    [{}, 'delivered', 'Reminder: call Mum on example.com'],
+    [{}, 'none', reminder],
+  ])('with %j at the pace %s is %j, but a question keeps every argument whole', async (env, pace, said) => {
+    const server = await start({ env, skills: [new PuppetSkill('files.delete', { policy: 'confirm' })] });
+    server.model.onPlan(call('files_delete', { path: '**/[a]*' }));
+    const chat = server.chat({ pace }, { id: 'den' });
+    await chat.say('delete my files');
+    await chat.bubble('notice');
+    await server.app.get(Conversations).notify('den', reminder);
+    await chat.bubble('notice', 1);
+    expect(chat.texts('notice')).toEqual(['OK to run files.delete with path "**/[a]*"?', said]);
   });
 });
 

@@ -11,12 +11,20 @@ import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
 import { isQuestion } from './bubbles/question';
+import { speakable } from './bubbles/speakable';
 import { Echoes, type Heard, type Verdict } from './echoes';
 import { Outbox } from './outbox';
 import type { ChannelTraits, OutgoingBubble } from './outgoing';
 import { type PendingBubble, type PendingBubbles, bubbleNumber } from './pending-bubbles';
 
 const DECLINE_ONCE_IN_MS = 60_000;
+
+interface SayOptions {
+  readonly role?: OutgoingBubble['role'];
+  readonly needsConfirmation?: boolean;
+  /** For an approval's question. In speech, too, it must hide no part of what would run. */
+  readonly verbatim?: boolean;
+}
 
 /** Everything that one conversation says. It alone decides what the person has seen. */
 export class Speech {
@@ -33,6 +41,7 @@ export class Speech {
     private readonly clock: Clock,
     readonly pending: PendingBubbles,
     private readonly traits: ChannelTraits | undefined,
+    private readonly isSpoken: () => boolean,
   ) {
     this.bubblesStored = state.bubblesSent;
     this.echoes = new Echoes(state);
@@ -47,10 +56,13 @@ export class Speech {
   /** Puts a bubble in the log, and on a channel in the outbox. @returns its id. */
   say(
     kind: BubbleKind,
-    text: string,
+    written: string,
     turnId: string | null,
-    { role, needsConfirmation }: { role?: OutgoingBubble['role']; needsConfirmation?: boolean } = {},
+    { role, needsConfirmation, verbatim }: SayOptions = {},
   ): string {
+    // Replies are made speakable as they are cut.
+    const forSpeech = kind === 'notice' && !verbatim && this.isSpoken();
+    const text = (forSpeech && speakable(written).join(' ')) || written;
     const id = `b_${++this.state.bubblesSent}`;
     const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
     this.outbox?.add({ id, kind, turnId, role, speaker: this.speakerOf(turnId) }, text, row);

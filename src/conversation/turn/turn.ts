@@ -63,7 +63,7 @@ export class Turn {
       clock,
       {
         speaker: handoff.speaker,
-        notice: (text) => context.speech.say('notice', text, this.id),
+        notice: (text) => context.speech.say('notice', text, this.id, { verbatim: true }),
         asking: () => this.calls.tellEarlierWrites(this.plan),
         changed: (approval) => this.approvalChanged(approval),
         othersWaitingSince: () => context.lane.controller.othersWaitingSince,

@@ -17,7 +17,7 @@ const ABBREVIATIONS: Readonly<Record<string, string>> = {
 
 /** The second choice is the "2." of a run of steps. */
 const endingIn = (words: string): RegExp =>
-  new RegExp(String.raw`(?:(?:^|[\s(.])(?:${words})|(?:^|[:.]\s)\d\d?)\.\s+$`, 'u');
+  new RegExp(String.raw`(?:(?:^|[\s.*_\p{Ps}\p{Pi}])(?:${words})|(?:^|[:.#]\s)[*_]*\d\d?)\.\s+$`, 'u');
 
 const IN_ANY_LANGUAGE = endingIn(COMMON);
 const BY_LANGUAGE = new Map(

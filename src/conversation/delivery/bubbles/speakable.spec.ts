@@ -19,6 +19,12 @@ it.each([
     '2*3*4 is 24, 2 * 3 < 7, and my_file is ~5 km off at -3 or .5.',
     ['2*3*4 is 24, 2 * 3 < 7, and my_file is ~5 km off at -3 or .5.'],
   ],
+  ['42.', ['42.']],
+  ['1990. A good year.', ['1990.', 'A good year.']],
+  ['### 1. Boil it\n\n**2. Pour it**', ['1. Boil it.', '2. Pour it']],
+  ['**Note:**Rain. **注意：**带伞。', ['Note: Rain.', '注意： 带伞。']],
+  ['It is 15[1].<hr/> Press # or *.', ['It is 15 1.', 'Press # or *.']],
+  ['Day | High\n--- | ---\nMon | 5', ['Day, High', 'Mon, 5']],
   ['👍', []],
 ])('speaks %j', (text, sentences) => {
   expect(spoken(text)).toEqual(sentences);
@@ -32,6 +38,10 @@ it.each([
   ['en', ['The score was 3.', 'October is next.']],
 ])('ends sentences as %s does', (language, sentences) => {
   expect(spoken(sentences.join(' '), language)).toEqual(sentences);
+});
+
+it('finds a date inside markup', () => {
+  expect(spoken('Am **3. Oktober** ist frei.', 'de')).toEqual(['Am 3. Oktober ist frei.']);
 });
 
 it('says every word, and no marker, however they are nested', () => {
