@@ -64,6 +64,12 @@ export class Authority {
     return capability !== undefined && reads && this.policyFor(capability, request, false) === 'allow';
   }
 
+  /** Whether this would wait for an admin. */
+  needsReview(request: SkillRequest): boolean {
+    const capability = laneContext.getStore()?.capability;
+    return capability !== undefined && this.policyFor(capability, request, false) === 'review';
+  }
+
   /** Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither. */
   grant(call: GatedCall): Promise<Verdict> {
     return traced(grantSpan(call), () => this.decide(call));

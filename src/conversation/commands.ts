@@ -81,11 +81,16 @@ export async function runDirectCommand(
       return (await store.hasRow(command.expired.cursor)) ? forget(conversation, command.expired) : undefined;
     case 'outbox':
       return runOutboxCommand(conversation, command, store);
-    case 'token':
-      conversation.state.discreet = true;
-      conversation.journal.include(saveToken(command.token, conversation.clock.now()));
-      void conversation.journal.committed();
+    case 'token': {
+      const { state, turn, journal, clock } = conversation;
+      const firstToken = (state.firstToken ??= {
+        bubblesSent: state.bubblesSent,
+        openTurn: turn?.id ?? null,
+      });
+      journal.include(saveToken({ ...command.token, firstToken }, clock.now()));
+      void journal.committed();
       return undefined;
+    }
     case 'response':
       return runResponseCommand(conversation, command);
     case 'echo':

@@ -6,6 +6,7 @@ import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { WriteProbe } from '../store/write-probe';
 import { AdminController } from './admin.controller';
+import { EarlyBubbles } from './browser/early-bubbles';
 import { TokenFeeds } from './browser/token-feeds';
 import { TokenView } from './browser/token-view';
 import { TokensController } from './browser/tokens.controller';
@@ -27,6 +28,6 @@ import { OpenAiController } from './openai/openai.controller';
     AdminController,
     HealthController,
   ],
-  providers: [LogReader, Completions, TokenFeeds, TokenView, WriteProbe],
+  providers: [LogReader, Completions, EarlyBubbles, TokenFeeds, TokenView, WriteProbe],
 })
 export class EdgeModule {}

@@ -25,10 +25,11 @@ export class CallRunner {
 
   async run(turn: Deliberation, calls: readonly PlannedCall['wire'][]): Promise<void> {
     if (turn.plan.signal.aborted) return;
-    turn.calls.openRound(
-      turn.plan,
-      calls.map((call) => this.prepare(call)),
-    );
+    // Marked now, as a stop may report a call that never got as far as Authority.
+    const planned = calls
+      .map((call) => this.prepare(call))
+      .map((call) => (this.authority.needsReview(call) ? { ...call, reviewed: true } : call));
+    turn.calls.openRound(turn.plan, planned);
     await this.finishRound(turn);
   }
 

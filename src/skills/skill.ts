@@ -75,7 +75,7 @@ export interface SkillRequest {
   readonly arguments: SkillArguments;
   /** A browser token may read what is said of it. */
   readonly discreet?: boolean;
-  /** Authority has put it under review. */
+  /** Policy puts it under review. */
   reviewed?: boolean;
 }
 

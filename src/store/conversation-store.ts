@@ -12,6 +12,7 @@ import type { Tables } from './tables';
 
 /** The type of the rows that hold the reflex lane's inputs. They are for replay, and no reader is shown them. */
 export const INPUT_ROW = 'input';
+const CALL_EVENTS_EACH_SIDE = 1000;
 
 export type { EventRow };
 
@@ -133,6 +134,37 @@ export class ConversationStore {
       .limit(1)
       .executeTakeFirst();
     return row !== undefined;
+  }
+
+  /** The events that name the calls of these bubbles' turns. They are looked for only near the bubbles. */
+  async callEvents(
+    id: string,
+    bubbles: readonly { cursor: number; turn_id: string | null }[],
+  ): Promise<Pick<EventRow, 'type' | 'data'>[]> {
+    const turnIds = [...new Set(bubbles.flatMap(({ turn_id }) => turn_id ?? []))];
+    if (turnIds.length === 0) return [];
+    const calls = this.db
+      .selectFrom('events')
+      .where('conversation_id', '=', id)
+      .where('type', 'in', ['approval', 'skill', 'turn']);
+    const cursors = bubbles.map(({ cursor }) => cursor);
+    const farthest = calls.select('cursor').limit(1).offset(CALL_EVENTS_EACH_SIDE);
+    const [from, to] = await Promise.all([
+      farthest
+        .where('cursor', '<', Math.min(...cursors))
+        .orderBy('cursor', 'desc')
+        .executeTakeFirst(),
+      farthest
+        .where('cursor', '>', Math.max(...cursors))
+        .orderBy('cursor')
+        .executeTakeFirst(),
+    ]);
+    return calls
+      .select(['type', 'data'])
+      .where('cursor', '>', from?.cursor ?? 0)
+      .where('cursor', '<', to?.cursor ?? Number.MAX_SAFE_INTEGER)
+      .where((eb) => eb.or(turnIds.map((turnId) => eb('data', 'like', `%"turn_id":"${turnId}"%`))))
+      .execute();
   }
 
   async answerTo(id: string, eventId: string): Promise<string | undefined> {

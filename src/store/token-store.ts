@@ -1,7 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { isRecord } from '../runtime/shape';
+import { AMOUNT, isRecord, withFields } from '../runtime/shape';
 import { parseStored } from '../runtime/stored-json';
 import { Database, type Write } from './database';
+
+/** How far a conversation had come when it got its first token. */
+export interface FirstToken {
+  readonly bubblesSent: number;
+  readonly openTurn: string | null;
+}
+
+export const FIRST_TOKEN = withFields({ bubblesSent: AMOUNT });
 
 /** What a browser token stands for. The token itself is never stored. */
 export interface BrowserToken {
@@ -11,6 +19,7 @@ export interface BrowserToken {
   /** An admin key made it, so it may speak in a channel's conversation. */
   readonly byAdmin: boolean;
   readonly expiresAt: number;
+  readonly firstToken?: FirstToken;
 }
 
 /** It also deletes the conversation's expired tokens. */
@@ -40,6 +49,14 @@ export class TokenStore {
     const data = row && parseStored(row.data);
     if (!row || !isRecord(data) || typeof data.speaker !== 'string') return undefined;
     const { conversation_id: conversationId, expires_at: expiresAt } = row;
-    return { hash, conversationId, expiresAt, speaker: data.speaker, byAdmin: data.byAdmin === true };
+    const firstToken = FIRST_TOKEN(data.firstToken) ? (data.firstToken as FirstToken) : undefined;
+    return {
+      hash,
+      conversationId,
+      expiresAt,
+      speaker: data.speaker,
+      byAdmin: data.byAdmin === true,
+      firstToken,
+    };
   }
 }

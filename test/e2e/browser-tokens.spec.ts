@@ -4,7 +4,7 @@ import type { Page } from '../../src/conversation/log/log-feed';
 import { KEYS, StoppedClock, question } from '../support/authority';
 import { until } from '../support/peer';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call } from '../support/scripted-model';
+import { call, calls } from '../support/scripted-model';
 import { tablesThatMention } from '../support/stored';
 import { type ServerOptions, type TestServer, useServers } from '../support/test-server';
 
@@ -142,6 +142,53 @@ describe('what it reads', () => {
       expect(JSON.stringify(answers).replaceAll('\\', '')).not.toContain(kept);
     }
   });
+
+  it.each([
+    ['a review', { SKILLS_REVIEW: 'reminders.clear_list' }],
+    ['a hidden skill', { SKILLS_HIDDEN: 'reminders.clear_list' }],
+  ])('has no arguments of %s from before the first token, and the rest of the talk', async (_name, env) => {
+    const server = await start({ env, model: false });
+    const before = server.chat({ pace: 'none', speaker: 'Ana' }, { id: 'shop', key: 'client-key' });
+    const [added] = await before.ask('put figs on my shopping list');
+    await before.say('clear my divorce list');
+    await question(before);
+    await before.ended((await before.say('no')).turn_id);
+    await server.app.get(Conversations).notify('shop', 'Reminder: tea');
+    const { turn_id } = await before.say('clear my lawsuit list');
+    await question(before, 1);
+
+    const { chat } = await visit(server);
+    await chat.say('no');
+    await Promise.all([before.ended(turn_id), chat.ended(turn_id)]);
+    const said = ({ events }: typeof chat) =>
+      events.flatMap((event) => (event.type === 'bubble' ? event.text : []));
+    expect(said(before).filter((text) => /divorce|lawsuit/.test(text))).toHaveLength(4);
+    expect(said(chat)).toEqual(
+      said(before).map((text) =>
+        /divorce|lawsuit/.test(text) ? "(This message can't be shown here.)" : text,
+      ),
+    );
+    expect(said(chat)).toEqual(expect.arrayContaining([added, 'Reminder: tea']));
+  });
+
+  it.each(['before', 'after'])(
+    'has no arguments of a review that a stop came ahead of, with the token made %s',
+    async (when) => {
+      const note = new PuppetSkill('shop.note', { slow: true });
+      const server = await start({ skills: [note, new PuppetSkill('shop.refund', { policy: 'review' })] });
+      if (when === 'before') await visit(server);
+      server.model.onPlan(calls(call('shop_note', {}), call('shop_refund', { account: 'NO-93' })));
+      const owner = server.chat({ pace: 'none' }, { id: 'shop', key: 'client-key' });
+      await owner.say('refund me');
+      await note.started();
+      await owner.say('stop');
+      await owner.ended();
+      expect(owner.texts('notice')).toEqual([expect.stringContaining('Not started: run shop.refund')]);
+      const { chat } = await visit(server);
+      await chat.ended();
+      expect(JSON.stringify(chat.events)).not.toContain('NO-93');
+    },
+  );
 
   it('is never an empty page while there is more, and a long poll waits on past what it may not see', async () => {
     const server = await start();

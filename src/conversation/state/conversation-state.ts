@@ -2,6 +2,7 @@ import type { Approval } from '../../authority/turn-approvals';
 import type { Call, HistoryEntry, Shortfall } from '../../reasoner/deliberation';
 import type { Pace } from '../../reflex/inputs';
 import type { ReflexState } from '../../reflex/state';
+import type { FirstToken } from '../../store/token-store';
 import type { Speed } from '../delivery/speed';
 import type { PendingBubble } from '../delivery/pending-bubbles';
 import type { OpenTurnState } from '../log/log-events';
@@ -36,10 +37,10 @@ export interface ConversationState {
   profile?: string;
   /** Of those whose speed is not `normal`. */
   speeds?: { speaker: string; speed: Speed }[];
-  /** As the latest message asked, if it did. */
+  /** As the latest message asked, or its pace implied. */
   medium?: 'text' | 'speech';
-  /** It has had a browser token, so its bubbles do not spell out the arguments that a token may not read. */
-  discreet?: boolean;
+  /** From its first browser token on, its bubbles do not spell out the arguments that a token may not read. */
+  firstToken?: FirstToken;
   bubblesSent: number;
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */

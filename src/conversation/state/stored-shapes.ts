@@ -13,6 +13,7 @@ import {
   withFields,
 } from '../../runtime/shape';
 import { MAX_STORED_LEVELS } from '../../runtime/stored-json';
+import { FIRST_TOKEN } from '../../store/token-store';
 import { SPEEDS } from '../delivery/speed';
 import { PENDING_BUBBLE } from '../delivery/pending-bubbles';
 import { FAILURE_CAUSES } from '../log/log-events';
@@ -31,7 +32,7 @@ export const STATE_FIELDS = {
   profile: optional(TEXT),
   speeds: optional(listOf(withFields({ speaker: TEXT, speed: among(...SPEEDS) }))),
   medium: optional(among('text', 'speech')),
-  discreet: optional(FLAG),
+  firstToken: optional(FIRST_TOKEN),
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),

@@ -90,3 +90,8 @@ export function lateNotice(action: string, status: 'success' | 'failed'): string
   const ending = status === 'success' ? 'did go through after all' : 'did not go through';
   return `An update: my attempt to ${shorten(action, MAX_ACTION_CHARS)} ${ending}.`;
 }
+
+/** Whether a notice may be one of these reports, and name a call. */
+export function isReport(notice: string): boolean {
+  return /^An update: |(?:Already done|May or may not have gone through|Not started): /.test(notice);
+}

@@ -54,7 +54,7 @@ export class TurnCalls implements CallLedger {
         conversationId: this.context.id,
         plan: plan.number,
         state: 'planned',
-        ...(this.context.state.discreet && { discreet: true }),
+        ...(this.context.state.firstToken && { discreet: true }),
       });
     }
   }
@@ -161,8 +161,9 @@ export class TurnCalls implements CallLedger {
     this.record(call, result, true);
     call.result = result;
     this.context.history.replaceResult(call.id, this.skills.forModels(call.skillId, result));
-    if (call.write)
-      this.context.speech.say('notice', lateNotice(this.skills.describe(call), result.status), null);
+    // The conversation may have got its first token since the call was planned.
+    const action = this.skills.describe({ ...call, discreet: this.context.state.firstToken !== undefined });
+    if (call.write) this.context.speech.say('notice', lateNotice(action, result.status), null);
     // The write did succeed, so a later plan that is about to retry it would do it twice, even if approved.
     const retries = (other: Call): boolean =>
       other.plan > call.plan &&

@@ -4,6 +4,7 @@ import { Alarm, Clock } from '../../runtime/clock';
 import type { BrowserToken } from '../../store/token-store';
 import { BrowserTokens } from '../keys/browser-tokens';
 import { Problem, RETRY_LATER_MS } from '../problem';
+import { EarlyBubbles } from './early-bubbles';
 import { TokenView } from './token-view';
 
 /** So that one visitor cannot use up MAX_READERS. */
@@ -26,6 +27,7 @@ export class TokenFeeds {
     private readonly feed: LogFeed,
     private readonly tokens: BrowserTokens,
     private readonly view: TokenView,
+    private readonly early: EarlyBubbles,
     private readonly clock: Clock,
   ) {
     // An erasure is a commit too.
@@ -86,7 +88,8 @@ export class TokenFeeds {
 
   /** The check comes after the read, or the page could be from a new conversation with the same id. */
   private async shown(token: BrowserToken, { events, cursor }: Page): Promise<Page> {
+    const shown = await this.early.withhold(token, this.view.events(events));
     await this.tokens.check(token);
-    return { events: this.view.events(events), cursor };
+    return { events: shown, cursor };
   }
 }
