@@ -38,6 +38,15 @@ export default defineConfig(
         'error',
         { selector: 'ImportExpression', message: "Use `require`: a host's Jest cannot run `import()`." },
       ],
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          name: '@nestjs/microservices',
+          allowTypeImports: true,
+          message:
+            "Import a part, such as '@nestjs/microservices/decorators': the main file cannot load beside an older @nestjs/core.",
+        },
+      ],
     },
   },
   {

@@ -1,4 +1,4 @@
-import type { NestApplicationOptions, Type } from '@nestjs/common';
+import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
 import { ApplicationConfig, HttpAdapterHost } from '@nestjs/core';
 import { NestFactoryStatic } from '@nestjs/core/nest-factory';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -24,7 +24,7 @@ const REQUEST_ARRIVAL_TIMEOUT_MS = 60_000;
  * @throws StartError for a bad setting, or a bad file that one names.
  */
 export async function createApplication(
-  module: Type,
+  { module, imports = [] }: DynamicModule,
   runtime: Partial<Runtime>,
   logger?: NestApplicationOptions['logger'],
 ): Promise<NestFastifyApplication> {
@@ -37,7 +37,7 @@ export async function createApplication(
   });
   // The shared `NestFactory` keeps its last options, and may be in the middle of building a host application.
   const app = await new NestFactoryStatic().create<NestFastifyApplication>(
-    { module, imports: [RuntimeModule.with(runtime)] },
+    { module, imports: [...imports, RuntimeModule.with(runtime)] },
     adapter,
     { bodyParser: false, abortOnError: false, autoFlushLogs: false, logger },
   );

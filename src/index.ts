@@ -1,6 +1,6 @@
 export { TwospeedError } from './client/error';
 export type { Acknowledgement, LogEvent, NewEvent } from './client/wire';
-export type { TwospeedAsyncOptions } from './embedding/embedding.module';
+export type { TwospeedAsyncOptions } from './embedding/embed';
 export type { Channel, OutgoingBubble, SendResult } from './library/channel';
 export { Conversations } from './library/conversations';
 export { type ArgumentsOf, TwospeedSkill, defineSkill } from './library/define-skill';

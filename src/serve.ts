@@ -1,7 +1,7 @@
 import { readSettings } from '../config/read-settings';
 import { StartError } from '../config/settings';
 import { startSummary } from './operations/start-summary';
-import type { TwospeedOptions } from './options';
+import { type TwospeedOptions, checkOptions } from './options';
 import { FaultBoundary } from './runtime/fault-boundary';
 import { Log } from './runtime/log';
 import { createServer, listen } from './start-server';
@@ -17,6 +17,7 @@ export async function serve(options: TwospeedOptions = {}): Promise<void> {
 }
 
 async function start(options: TwospeedOptions): Promise<void> {
+  checkOptions(options);
   const app = await createServer({ options, settings: readSettings(options.settings) });
   const log = app.get(Log);
   containFaults(log);

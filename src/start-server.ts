@@ -7,7 +7,7 @@ import { prefixRoutes } from './edge/route-prefix';
 import type { TwospeedOptions } from './options';
 import { Log, causeOf, nestLogger } from './runtime/log';
 import type { Runtime } from './runtime/runtime.module';
-import { TwospeedModule } from './twospeed.module';
+import { WHOLE_MODULE } from './twospeed.module';
 
 /** Node's 511 drops the rest of a burst, whose clients then wait many seconds. The system may allow fewer. */
 const LISTEN_BACKLOG = 65_535;
@@ -21,7 +21,7 @@ export async function startServer(runtime: ServerRuntime): Promise<NestFastifyAp
 
 /** Nest would log a failed start with its stack, so it gets the log only once the server is listening. */
 export function createServer(runtime: ServerRuntime): Promise<NestFastifyApplication> {
-  return createApplication(TwospeedModule, runtime, false);
+  return createApplication(WHOLE_MODULE, runtime, false);
 }
 
 /** @throws StartError if the path, the database or the address cannot be used. */

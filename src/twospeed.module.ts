@@ -7,7 +7,7 @@ import { RemindersModule } from './conversation/reminders/reminders.module';
 import { RetentionModule } from './conversation/retention/retention.module';
 import { EdgeAgentsModule } from './edge/agents/edge-agents.module';
 import { EdgeModule } from './edge/edge.module';
-import { EmbeddingModule, type TwospeedAsyncOptions } from './embedding/embedding.module';
+import { type TwospeedAsyncOptions, embed } from './embedding/embed';
 import { Conversations } from './library/conversations';
 import { LibraryModule } from './library/library.module';
 import { OperationsModule } from './operations/operations.module';
@@ -18,8 +18,21 @@ import { ValawaiModule } from './valawai/valawai.module';
 /** The providers that a host application can inject. It can reach no other. */
 const SHARED: readonly Abstract<unknown>[] = [Conversations];
 
+/** The class has no imports of its own, so a host can import and export it by name, as it does `ConfigModule`. */
+@Module({})
+export class TwospeedModule {
+  static forRoot(options: TwospeedOptions = {}): DynamicModule {
+    return TwospeedModule.forRootAsync({ useFactory: () => options });
+  }
+
+  static forRootAsync(options: TwospeedAsyncOptions): DynamicModule {
+    return embed(WHOLE_MODULE, SHARED, options);
+  }
+}
+
 /** All of twospeed. The stock server listens with it, and `forRoot` mounts it in another application. */
-@Module({
+export const WHOLE_MODULE: DynamicModule = {
+  module: TwospeedModule,
   imports: [
     ConsoleModule,
     OperationsModule,
@@ -34,13 +47,4 @@ const SHARED: readonly Abstract<unknown>[] = [Conversations];
     ValawaiModule,
     WebhooksModule,
   ],
-})
-export class TwospeedModule {
-  static forRoot(options: TwospeedOptions = {}): DynamicModule {
-    return TwospeedModule.forRootAsync({ useFactory: () => options });
-  }
-
-  static forRootAsync(options: TwospeedAsyncOptions): DynamicModule {
-    return EmbeddingModule.of(TwospeedModule, SHARED, options);
-  }
-}
+};

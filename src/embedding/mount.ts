@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
@@ -32,14 +33,23 @@ function serves(twospeed: FastifyInstance, { method = '', url = '', headers }: I
   return route !== null && decodes(pathOf(url));
 }
 
+/**
+ * Leaves behind what the host's middleware keeps in an `AsyncLocalStorage`, such as the user or a transaction. A turn
+ * serves later requests too, and would otherwise run the host's skills for them as the first request's user.
+ */
+function routerOf(twospeed: FastifyInstance): (request: IncomingMessage, response: ServerResponse) => void {
+  return AsyncResource.bind((request, response) => twospeed.routing(request, response));
+}
+
 function mountOnFastify(twospeed: FastifyInstance, host: FastifyInstance, hasPath: boolean): void {
+  const route = routerOf(twospeed);
   // After the host's own hooks, and before it reads the body.
   host.addHook('onRequest', (request, reply, next) => {
     const unclaimed = request.is404 || (hasPath && request.routeOptions.url?.endsWith('*'));
     if (!unclaimed || !serves(twospeed, request.raw)) return next();
     for (const [name, value] of Object.entries(reply.getHeaders()))
       if (value !== undefined) reply.raw.setHeader(name, value);
-    twospeed.routing(request.raw, reply.hijack().raw);
+    route(request.raw, reply.hijack().raw);
   });
 }
 
@@ -51,6 +61,7 @@ function mountOnExpress(
   const host = adapter.getInstance<ExpressApplication>();
   const { stack } = host.router;
   const place = stack.length;
+  const route = routerOf(twospeed);
   const takes = (request: IncomingMessage, fromLayer: number): boolean =>
     serves(twospeed, request) && (hasPath || !hasRoute(stack.slice(fromLayer), request));
 
@@ -66,7 +77,7 @@ function mountOnExpress(
     // Other modules add routes after this, as they start.
     if (!takes(request, place)) return next();
     request.headers['content-type'] ??= contentTypes.get(request);
-    twospeed.routing(request, response);
+    route(request, response);
   });
   twospeed.addHook('preParsing', ({ raw }, _reply, payload, done) =>
     done(null, raw.readableEnded ? replayBody(raw) : payload),

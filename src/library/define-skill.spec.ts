@@ -62,6 +62,13 @@ interface Refund {
   readonly id: string;
 }
 declare const refund: Skill<Refund>;
+declare const stored: Refund;
+defineSkill({
+  ...basics,
+  parameters: { type: 'object', properties: { id: { type: 'string' } } },
+  predict: (text) => /\d+/.exec(text) && { id: text },
+  run: async () => ({ ...success, details: stored }),
+});
 const widened = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
 
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only this tells `any` from other types

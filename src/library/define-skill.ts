@@ -55,7 +55,7 @@ type Frozen<T> = T extends object ? { readonly [Name in keyof T]: Frozen<T[Name]
 export function defineSkill<
   const S extends Schema,
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it keeps an `enum`'s literal from widening
-  const Predicted extends Frozen<ArgumentsOf<S>> | undefined,
+  const Predicted extends Frozen<ArgumentsOf<S>> | null | undefined,
 >(
   skill: Omit<Skill<NoInfer<ArgumentsOf<S>>>, 'predict'> & {
     readonly parameters: S;

@@ -1,8 +1,10 @@
 import Ajv from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
+import addFormats from 'ajv-formats';
 import { withoutAuthority } from '../authority/without-authority';
 import { type Log, causeOf } from '../runtime/log';
 import { FLAG, type Shape, TEXT, among, isRecord, listOf, optional } from '../runtime/shape';
+import { isOldDraft } from '../skills/arguments';
 import { spellOut } from '../skills/describe-call';
 import type { Skill } from '../skills/skill';
 import { FUNCTION, type Requirements, demand } from './requirements';
@@ -54,6 +56,10 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     }
   };
 
+  const parameters = checkedSchema(skill.parameters);
+  const cause = ignoredPartOf(parameters);
+  if (cause) log.warn({ skill: id, cause }, "Part of a skill's schema checks nothing");
+
   return {
     id,
     description,
@@ -62,7 +68,7 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     includesInResponseAgent,
     needsLastingConversation,
     detailsForModels,
-    parameters: checkedSchema(skill.parameters),
+    parameters,
     describe(args) {
       const words = attempt('describe', () => skill.describe?.(structuredClone(args)));
       return typeof words === 'string' && words ? words : spellOut({ skillId: id, arguments: args });
@@ -93,11 +99,20 @@ function checkedSchema(given: Skill['parameters']): Skill['parameters'] {
     throw new Error(`parameters must be plain JSON: ${causeOf(error).slice(0, 100)}`, { cause: error });
   }
   const { $schema, ...rest } = schema;
-  const ajv = String($schema).includes('/draft-0')
-    ? (drafts.old ??= new Ajv())
-    : (drafts.new ??= new Ajv2020());
+  const ajv = isOldDraft(schema) ? (drafts.old ??= new Ajv()) : (drafts.new ??= new Ajv2020());
   if (ajv.validateSchema(rest) === true) return schema;
   throw new Error(ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: 'parameters' }));
+}
+
+/** JSON Schema allows a keyword or a format that nobody knows, so a misspelt `maximum` is valid and limits nothing. */
+function ignoredPartOf(schema: Skill['parameters']): string | undefined {
+  const options = { strictTypes: false, strictTuples: false, meta: false, validateSchema: false };
+  try {
+    addFormats(isOldDraft(schema) ? new Ajv(options) : new Ajv2020(options)).compile(schema);
+  } catch (error) {
+    if (/unknown (keyword|format)/.test(causeOf(error))) return causeOf(error);
+  }
+  return undefined;
 }
 
 /** Each takes tens of milliseconds to compile its meta-schema. */

@@ -75,6 +75,8 @@ export class HostChannels implements OnModuleInit, OnApplicationBootstrap, OnMod
       demand(channel, CHANNEL);
       const { name, traits = {} } = channel;
       demand(traits, TRAITS);
+      const stray = Object.keys(traits).find((trait) => !Object.hasOwn(TRAITS, trait));
+      if (stray !== undefined) throw new Error(`${JSON.stringify(stray)} is not a trait`);
       const typing: Channel['typing'] =
         channel.typing && ((...parts) => withoutAuthority(() => channel.typing?.(...parts)));
       this.channels.add({ name, traits, typing, send: (...parts) => this.send(channel, ...parts) });

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { Global, Module } from '@nestjs/common';
 import { TurnSettings } from '../../config/settings/turn';
 import { ChannelsModule } from '../channels/channels.module';
@@ -30,7 +31,8 @@ import { WireConversations } from './wire-conversations';
       inject: [WireConversations],
       // Only its methods: the host gets no field that leads further in, and no hook for its own Nest to call.
       useFactory: (wire: WireConversations): Conversations => ({
-        post: (id, event) => wire.post(id, event),
+        // Bound, so that the turn does not inherit the caller's `AsyncLocalStorage`: it serves later callers too.
+        post: AsyncResource.bind((id, event) => wire.post(id, event)),
         events: (id, options) => wire.events(id, options),
       }),
     },

@@ -35,7 +35,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
 
   post(id: string, event: NewEvent): Promise<Acknowledgement> {
     return asOnTheWire(async () => {
-      if (!this.started) throw new Problem(503, 'twospeed starts after onModuleInit. Post later than that.');
+      this.checkStarted();
       checkConversationId(id);
       const dto = validateDto(EventDto, copyOf(event));
       const inbound = toInboundEvent(dto, this.settings.maxTextChars, this.profiles);
@@ -50,6 +50,8 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     { after = 0, signal }: EventsOptions = {},
   ): Promise<EventPage> & AsyncIterable<LogEvent> {
     const first = asOnTheWire(() => {
+      this.checkStarted();
+      if (this.closing.signal.aborted) throw new Problem(503, 'The server is shutting down.');
       const cursor = String(after);
       if (!CURSOR.valid(cursor)) throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
       return this.feed.page(checkConversationId(id), Number(cursor));
@@ -65,6 +67,10 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
 
   onModuleDestroy(): void {
     this.closing.abort();
+  }
+
+  private checkStarted(): void {
+    if (!this.started) throw new Problem(503, 'twospeed starts after onModuleInit. Call it later than that.');
   }
 
   private async *follow(

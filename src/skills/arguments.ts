@@ -45,10 +45,13 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign(regExp, { code: 'regExp' }) },
 };
 
+export function isOldDraft(schema: SkillDefinition['parameters']): boolean {
+  return String(schema.$schema).includes('/draft-0');
+}
+
 /** @throws if the schema cannot be compiled. */
 export function argumentChecker(schema: SkillDefinition['parameters']): ArgumentChecker {
-  const isOldDraft = String(schema.$schema).includes('/draft-0');
-  const ajv = addFormats(isOldDraft ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
+  const ajv = addFormats(isOldDraft(schema) ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
   // With `$async`, the result would be a promise: always truthy, and rejected with nobody listening.
   const validate = ajv.compile({ ...schema, $async: false });
   const canBeSlow = CAN_BE_SLOW.test(JSON.stringify(schema));

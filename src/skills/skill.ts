@@ -24,7 +24,8 @@ export interface SkillResult {
   /** Short and factual. With no model it is the answer, so it is a whole sentence. */
   readonly summary: string;
   /** JSON data. What is too long or too deep is cut, and marked. */
-  readonly details?: Readonly<Record<string, unknown>>;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- with `unknown`, no interface or class would fit
+  readonly details?: Readonly<Record<string, any>>;
 }
 
 export interface Summary extends SkillResult {
@@ -60,7 +61,7 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
    * For a read: the arguments, if this message surely asks for it. The read then runs before the planner is asked.
    * It sees most messages, so it must be quick and do no I/O. A throw, or arguments that fail the schema, is a no.
    */
-  predict?(text: string): Arguments | undefined;
+  predict?(text: string): Arguments | null | undefined;
 
   /**
    * Expected failures are `failed` results. A write that throws is `unknown`, and a read that throws is `failed`.

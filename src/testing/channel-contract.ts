@@ -10,7 +10,7 @@ import type { TwospeedOptions } from '../options';
 import { SystemClock } from '../runtime/clock';
 import { createLog } from '../runtime/log';
 import { OutboxStore } from '../store/outbox-store';
-import { TwospeedModule } from '../twospeed.module';
+import { WHOLE_MODULE } from '../twospeed.module';
 import { CHANNEL_CASES } from './channel-cases';
 import type { Person } from './person';
 import { type OpenRig, Scene, until } from './scene';
@@ -81,7 +81,7 @@ async function start(env: Record<string, string>, options: TwospeedOptions): Pro
     log: createLog('error'),
     options,
   };
-  const app = await createApplication(TwospeedModule, runtime, false);
+  const app = await createApplication(WHOLE_MODULE, runtime, false);
   await startApplication(app, () => app.init());
   return app;
 }

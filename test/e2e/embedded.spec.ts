@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import {
@@ -20,7 +21,7 @@ import { register } from 'prom-client';
 import { map } from 'rxjs';
 import { WebSocketServer } from 'ws';
 import { readEmbeddedSettings } from '../../config/read-settings';
-import { TwospeedModule, type TwospeedOptions } from '../../src';
+import { Conversations, TwospeedModule, type TwospeedOptions } from '../../src';
 import { Authority } from '../../src/authority/authority';
 import { describeWithBroker } from '../support/broker';
 import { HOST_KEY, HOST_SETTINGS, PLATFORMS, moduleOf, useHosts } from '../support/platforms';
@@ -193,6 +194,22 @@ describe.each(['Express', 'Fastify'] as const)('in an application on %s', (platf
     expect(await socket.closed).toBe(1012);
   });
 
+  it("gives a turn none of the request's AsyncLocalStorage, as it may serve another person's next", async () => {
+    const user = new AsyncLocalStorage<string>();
+    const seen: unknown[] = [];
+    const context = () => void seen.push(user.getStore());
+    const host = await start({ imports: [twospeed({ context })] }, (app) =>
+      app.use((_request: unknown, _response: unknown, next: () => void) => user.run('Ana', next)),
+    );
+    await host.chat().ask(FIGS);
+    const afterwards = await user.run('Bo', async () => {
+      await host.app.get(Conversations).post('bo', { text: FIGS });
+      return user.getStore();
+    });
+    await until(() => seen.length === 2);
+    expect([seen, afterwards]).toEqual([[undefined, undefined], 'Bo']);
+  });
+
   it('answers 401 with no keys', async () => {
     const { request } = await start({ imports: [twospeed({ settings: { ADMIN_KEYS: '' } })] });
     expect(await request('POST', '/v1/conversations/ana/events', { text: 'hi' })).toMatchObject({
@@ -261,10 +278,25 @@ describe('in any application', () => {
     [{ settings: { AGENT_NAM: 'Pip' } }, '"AGENT_NAM" is not a setting'],
     [{ settings: { MAX_READERS: -1 } }, 'MAX_READERS must be a whole number'],
     [{ settings: { API_KEYS: ['secret'] as never } }, 'API_KEYS must be a string, a number or a boolean'],
+    [{ skill: [] } as TwospeedOptions, '"skill" is not an option'],
     [{ path: 'a/:b' }, 'path must be like "agent"'],
   ])('stops the start for %j', (options, problem) =>
     expect(start({ imports: [twospeed(options)] })).rejects.toThrow(problem),
   );
+
+  it.each([
+    [undefined, 'The options must be an object'],
+    [{ settings: null }, 'settings must be an object'],
+  ])('stops the start when the factory gives %j', (options, problem) => {
+    const imports = [TwospeedModule.forRootAsync({ useFactory: () => options as never })];
+    return expect(start({ imports })).rejects.toThrow(problem);
+  });
+
+  it('can be exported, and imported again, by the name of its class', async () => {
+    const agent = moduleOf({ imports: [twospeed()], exports: [TwospeedModule] });
+    const host = await start({ imports: [agent, moduleOf({ imports: [TwospeedModule] })] });
+    expect(await host.chat().ask(FIGS)).toEqual(ADDED);
+  });
 
   it('takes a body that the host has already read', async () => {
     const host = await start({ imports: [twospeed()] }, (app) =>

@@ -19,7 +19,7 @@ import { type TestServer, useServers } from '../support/test-server';
 
 const [start, host] = [useServers(), useHosts()];
 
-/** Every object that can be reached from these by properties and prototypes. */
+/** Every object that can be reached from these by properties, prototypes and decorators' metadata. */
 function reachableFrom(...roots: unknown[]) {
   const found = new Set(roots);
   for (const value of found) {
@@ -27,6 +27,8 @@ function reachableFrom(...roots: unknown[]) {
     const own = Object.getOwnPropertyDescriptors(value) as Record<PropertyKey, { value?: unknown }>;
     for (const key of Reflect.ownKeys(own)) found.add(own[key]!.value);
     if (types.isMap(value) || types.isSet(value)) for (const entry of value.entries()) found.add(entry);
+    for (const key of Reflect.getOwnMetadataKeys(value as object))
+      found.add(Reflect.getOwnMetadata(key, value as object));
     found.add(Object.getPrototypeOf(value));
   }
   return found;

@@ -53,6 +53,7 @@ it.each<[object[], string]>([
   [[{ name: 'openai' }], 'channels[0] (openai): name must be'],
   [[{ send: undefined }], 'channels[0] (pager): send must be a function'],
   [[{ traits: { maxChars: 0 } }], 'channels[0] (pager): maxChars must be'],
+  [[{ traits: { maxChar: 9 } }], 'channels[0] (pager): "maxChar" is not a trait'],
   [[{ start: () => Promise.reject(new Error('bad token')) }], 'The channel pager could not start: bad token'],
 ])('does not start with %j', async (overrides, problem) => {
   const channels = overrides.map((fields) => pager(fields).channel);

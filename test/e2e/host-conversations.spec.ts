@@ -68,6 +68,7 @@ it('follows a log until its signal aborts, or the application closes', async () 
   await app.close();
   expect(before.filter(({ type }) => type === 'message')).toHaveLength(1);
   expect(await second).toEqual(events);
+  await expect(conversations.events('ana')).rejects.toMatchObject({ status: 503 });
 });
 
 it('can be injected in any module, and takes a post from the bootstrap on', async () => {
@@ -79,10 +80,16 @@ it('can be injected in any module, and takes a post from the bootstrap on', asyn
     onApplicationBootstrap = () => this.greet();
     private async greet() {
       this.results.push(
+        await this.conversations.events('ana').catch((error: unknown) => error),
         await this.conversations.post('ana', { text: 'hi' }).catch((error: unknown) => error),
       );
     }
   }
   const { app } = await host({}, [moduleWith({ providers: [Greeter] })]);
-  expect(app.get(Greeter).results).toMatchObject([{ status: 503 }, { turn_id: 't_1' }]);
+  expect(app.get(Greeter).results).toMatchObject([
+    { status: 503 },
+    { status: 503 },
+    { events: [] },
+    { turn_id: 't_1' },
+  ]);
 });

@@ -206,6 +206,18 @@ describe('a provider marked as a skill', () => {
   });
 });
 
+it('warns of a misspelt keyword or format, which would check nothing', async () => {
+  const fields = [{ maximun: 50 }, { format: 'emial' }, { format: 'email', nullable: true, default: '' }];
+  const skills = fields.map((field, n) =>
+    like({ id: `s${n}`, parameters: { type: 'object', properties: { id: { type: 'string', ...field } } } }),
+  );
+  const { logs } = await start({ twospeed: { skills } });
+  expect(logs.filter(({ msg }) => msg.includes('checks nothing'))).toMatchObject([
+    { skill: 's0', cause: expect.stringContaining('maximun') },
+    { skill: 's1', cause: expect.stringContaining('emial') },
+  ]);
+});
+
 it('names every bad skill, and does not start', async () => {
   const schema = (id: unknown) => ({ type: 'object', properties: { id } });
   const faults: [unknown, string][] = [

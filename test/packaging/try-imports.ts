@@ -7,6 +7,7 @@ import { join } from 'node:path';
 const PROGRAM = `
 import { type Receipt, ReflexController } from 'twospeed/reflex';
 import { TwospeedClient } from 'twospeed/client';
+import type { FarEnd } from 'twospeed/testing';
 
 const controller = new ReflexController({
   queueDepth: 4, fillerAfterMs: 3000, reactions: 'all', pauseTimeoutMs: 1000, falseInterruptMs: 1000,
@@ -15,13 +16,22 @@ const receipt: Receipt | null = controller.step({ type: 'cancel' }, 0).receipt;
 const client = new TwospeedClient({ url: 'http://127.0.0.1' });
 console.log(receipt?.authority, typeof client.post);
 
-export function neverRun() {
+export function neverRun(far: FarEnd) {
+  far.connect();
   // @ts-expect-error
   controller.step({ type: 'run_tool' }, 0);
   // @ts-expect-error
   return client.post('ana', { text: 5 });
 }
 `;
+
+/** As in most Nest applications. It does not read `exports`. */
+const OLD_MODULES = {
+  module: 'commonjs',
+  moduleResolution: 'node10',
+  ignoreDeprecations: '6.0',
+  noEmit: true,
+};
 
 /** Compiles and runs a program that uses the installed package, as CommonJS and as an ES module. */
 export function tryImports(project: string) {
@@ -33,12 +43,14 @@ export function tryImports(project: string) {
     });
   const files = ['use.cts', 'use.mts'];
   for (const file of files) writeFileSync(join(project, file), PROGRAM);
-  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [] };
-  writeFileSync(join(project, 'tsconfig.use.json'), JSON.stringify({ compilerOptions, files }));
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.use.json'], {
-    cwd: project,
-    stdio: 'inherit',
-  });
+  for (const modules of [OLD_MODULES, { module: 'nodenext' }]) {
+    const compilerOptions = { strict: true, target: 'es2022', types: [], ...modules };
+    writeFileSync(join(project, 'tsconfig.use.json'), JSON.stringify({ compilerOptions, files }));
+    execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.use.json'], {
+      cwd: project,
+      stdio: 'inherit',
+    });
+  }
   for (const file of ['use.cjs', 'use.mjs']) assert.equal(run(file), 'none function\n', file);
 }
 
