@@ -111,6 +111,7 @@ export class ErraticModel implements ChatModel {
           arguments: random.chance(0.05) ? '{"n":' : JSON.stringify({ n: random.below(3) }),
         }));
     const content = calls.length > 0 && !loops && random.chance(0.3) ? FINAL_MARKER : '';
+    if (content) this.did.push('said final');
     yield delta(
       { content, tool_calls: calls.map((made) => ({ id: `call_${++this.calls}`, function: made })) },
       'stop',

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { simulate } from './simulate';
-import { tally } from './tally';
+import { checkCoverage, tally } from './tally';
 
 async function main() {
   const { values } = parseArgs({ options: { seed: { type: 'string' }, runs: { type: 'string' } } });
@@ -14,6 +14,7 @@ async function main() {
   const counts = new Map<string, number>();
   for (let seed = first; seed < first + runs; seed++) tally(counts, await simulate(seed));
   for (const [name, count] of [...counts].sort()) console.log(String(count).padStart(9), name);
+  checkCoverage(counts, runs);
   console.log('Every check held.');
 }
 

@@ -2,7 +2,7 @@ import type { InboundEvent } from '../../src/conversation/inbound-event';
 import { CONTROL_TYPES, PACES } from '../../src/reflex/inputs';
 import type { Random } from '../support/random';
 
-const WORDS = ['stop', 'hold on', 'go on', 'go on', 'mm-hm', 'yeah', 'yes', 'yes', 'no'];
+const WORDS = ['stop', 'hold on', 'go on', 'go on', 'mm-hm', 'yeah', 'yes', 'yes', 'no', 'hello'];
 
 /** Two people and their devices, doing anything at any time. Each request has its own "task n." in it. */
 export class People {

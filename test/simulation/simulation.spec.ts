@@ -1,10 +1,12 @@
 import { Authority } from '../../src/authority/authority';
+import { ErraticModel } from './erratic-model';
 import { simulate } from './simulate';
-import { tally } from './tally';
+import { checkCoverage, tally } from './tally';
 
 it('keeps every promise through random events and faults', async () => {
   const counts = new Map<string, number>();
   for (let seed = 1; seed <= 12; seed++) tally(counts, await simulate(seed));
+  checkCoverage(counts, 12);
   expect([...counts.keys()]).toEqual(
     expect.arrayContaining([
       ...['completed', 'cancelled', 'failed', 'paused'].map((state) => `turn ${state}`),
@@ -22,6 +24,17 @@ it('fails if a gate lets anything but an allowed read run ahead', async () => {
   const broken = jest.spyOn(Authority.prototype, 'isFreeRead');
   broken.mockImplementation(({ arguments: args }) => args.guessed === true);
   await expect(simulate(1).finally(() => broken.mockRestore())).rejects.toThrow('is not an allowed read');
+});
+
+it('fails if its model has stopped working', async () => {
+  const counts = new Map<string, number>();
+  const broken = jest.spyOn(ErraticModel.prototype, 'complete');
+  broken.mockResolvedValue({ kind: 'failed', reason: 'broken', cause: 'It is broken.' });
+  const run = await simulate(1).finally(() => broken.mockRestore());
+  for (let runs = 0; runs < 12; runs++) tally(counts, run);
+  expect(() => checkCoverage(counts, 12)).toThrow(
+    /bubble by the model.*skill success.*approval granted.*adopted/,
+  );
 });
 
 it('does the same for the same seed', async () => {

@@ -33,6 +33,8 @@ export class Witness {
   readonly starts: Start[] = [];
   /** Approvals that were answered by their id, and not in words. */
   readonly answeredById = new Set<string>();
+  /** Calls that got the result of a read that ran ahead. */
+  readonly adopted = new Set<string>();
   open: EventOf<'turn'> | undefined;
   pending: ApprovalView | undefined;
   lastBubbleId: string | undefined;
@@ -62,6 +64,7 @@ export class Witness {
 
   committed(state: SavedState, rows: readonly EventRow[]) {
     this.stored = state;
+    for (const { id, adopted } of state.turn?.calls.all ?? []) if (adopted) this.adopted.add(id);
     for (const { type, data } of rows) {
       if (type !== INPUT_ROW) this.see({ type, ...JSON.parse(data) } as LogEvent);
     }
