@@ -26,7 +26,7 @@ export type RefusalReason =
   | 'cannot_ask'
   | 'approval_denied'
   | 'approval_expired'
-  /** A hold came between the grant and the call. Asking again waits for it to lift. */
+  /** A hold came between the grant and the call, or changed how it may run. It can be asked for again. */
   | 'held'
   | 'unrecorded'
   | GrantFault;
@@ -70,12 +70,15 @@ export class Authority {
     return capability !== undefined && this.policyFor(capability, request, false) === 'review';
   }
 
-  /** Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither. */
-  grant(call: GatedCall): Promise<Verdict> {
-    return traced(grantSpan(call), () => this.decide(call));
+  /**
+   * Waits out any hold, and for an approval where the policy wants one. A call that is ahead waits for neither.
+   * @param accompanied it runs beside others, so it may not ask for an approval: a turn has one at a time.
+   */
+  grant(call: GatedCall, accompanied = false): Promise<Verdict> {
+    return traced(grantSpan(call), () => this.decide(call, accompanied));
   }
 
-  private async decide(call: GatedCall): Promise<Verdict> {
+  private async decide(call: GatedCall, accompanied = false): Promise<Verdict> {
     const capability = laneContext.getStore()?.capability;
     if (capability?.conversationId !== call.conversationId) return this.refuse(undefined, call, 'wrong_lane');
     const plan = capability.plan();
@@ -86,6 +89,7 @@ export class Authority {
 
     while (capability.held() && !approvals.pending && !revoked()) await capability.released(plan);
     if (revoked()) return this.withdraw(capability, call);
+    if (accompanied && !this.isFreeRead(call)) return { kind: 'refused', reason: 'held' };
 
     const inDoubt = capability.inDoubt(fingerprint(call));
     const policy = this.policyFor(capability, call, inDoubt);

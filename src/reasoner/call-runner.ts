@@ -37,7 +37,7 @@ export class CallRunner {
   async runAhead(turn: Deliberation, read: PlannedCall, unwanted: AbortSignal): Promise<Call | undefined> {
     turn.calls.openRound(turn.plan, [{ ...read, ahead: true }]);
     const call = turn.calls.all.at(-1);
-    const outcome = call && (await this.attempt(turn, call, unwanted));
+    const outcome = call && (await this.attempt(turn, call, { unwanted }));
     if (call && outcome?.kind === 'ran') {
       if (unwanted.aborted) call.givenUp = true;
       turn.calls.finish(call, outcome);
@@ -48,14 +48,14 @@ export class CallRunner {
 
   async finishRound(turn: Deliberation): Promise<void> {
     const round = turn.calls.all.filter(({ state }) => state === 'planned');
-    const waiting = [...round];
+    let waiting = round;
     while (waiting.length > 0 && !turn.plan.signal.aborted) {
-      const settling = waiting
-        .splice(0, this.together(waiting))
-        .map((call) => this.settle(turn, call, round));
+      const count = this.together(waiting);
+      const settling = waiting.slice(0, count).map((call) => this.settle(turn, call, round, count > 1));
       // A fault in one must not end the turn while the others still run.
       await Promise.allSettled(settling);
       await Promise.all(settling);
+      waiting = waiting.filter(({ state }) => state === 'planned');
     }
     turn.calls.closeRound();
   }
@@ -81,8 +81,14 @@ export class CallRunner {
     return new ToolNames(this.registry.list().map(({ id }) => id)).idOf(name);
   }
 
-  private async settle(turn: Deliberation, call: Call, round: readonly Call[]): Promise<void> {
-    const { calls, plan } = turn;
+  /** The call is left as planned only when an event from outside has come in its way. */
+  private async settle(
+    turn: Deliberation,
+    call: Call,
+    round: readonly Call[],
+    accompanied: boolean,
+  ): Promise<void> {
+    const { calls } = turn;
     const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
     if (call.problem) {
       fail(`${call.skillId} was not run: ${call.problem}.`);
@@ -103,29 +109,25 @@ export class CallRunner {
       return;
     }
 
-    // Goes round again only when an event from outside has come between the grant and the call.
-    while (!plan.signal.aborted) {
-      const outcome = await this.attempt(turn, call);
-      if (outcome.kind === 'ran') {
-        calls.finish(call, outcome);
-        return;
-      }
-      if (outcome.reason === 'held' || outcome.reason === 'revoked') continue;
-      call.told = outcome.reason === 'approval_expired';
-      call.refused = true;
-      fail(
-        `I didn't ${this.registry.describe(call)}: ${REFUSALS[outcome.reason] ?? 'it could not be authorised'}.`,
-      );
+    const outcome = await this.attempt(turn, call, { accompanied });
+    if (outcome.kind === 'ran') {
+      calls.finish(call, outcome);
       return;
     }
+    if (outcome.reason === 'held' || outcome.reason === 'revoked') return;
+    call.told = outcome.reason === 'approval_expired';
+    call.refused = true;
+    fail(
+      `I didn't ${this.registry.describe(call)}: ${REFUSALS[outcome.reason] ?? 'it could not be authorised'}.`,
+    );
   }
 
   private async attempt(
     { calls }: Deliberation,
     call: Call,
-    unwanted?: AbortSignal,
+    { unwanted, accompanied }: { unwanted?: AbortSignal; accompanied?: boolean },
   ): ReturnType<Authority['dispatch']> {
-    const verdict = await this.authority.grant(call);
+    const verdict = await this.authority.grant(call, accompanied);
     if (verdict.kind !== 'granted') return verdict;
     return this.authority.dispatch(
       verdict.grant,

@@ -172,6 +172,15 @@ describe('a wrong prediction', () => {
     expect(reply).toBe('Told: .');
   });
 
+  it.each(['true', 'false'])(
+    'is marked as a guess for the writer, with RESPONSE_OVERLAP=%s',
+    async (RESPONSE_OVERLAP) => {
+      const { say, requests } = await agent({ env: { RESPONSE_OVERLAP } });
+      expect(await say('order 12')).toMatchObject({ calls: 2, reply: `Told: ${ORDER}.` });
+      expect(requests[1]!.messages.flatMap(textsOf).join()).toContain('on a guess');
+    },
+  );
+
   it('that fails is not told', async () => {
     expect(await turn('order broken')).toMatchObject({ ahead: ['failed'], reply: 'Told: .', ms: CALL_MS });
   });

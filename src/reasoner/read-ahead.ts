@@ -48,7 +48,8 @@ export class ReadAhead {
   }
 
   private async withResult(turn: Deliberation, guess: Call): Promise<Step> {
-    const step = this.steps.begin(this.assuming(turn, guess));
+    const assumed = this.assuming(turn, guess);
+    const step = this.steps.begin(assumed);
     const plan = await step.planning;
     if (plan.kind !== 'completed') {
       // With no planner to agree, the draft must not go out. Its state still tells whether the server is up.
@@ -57,8 +58,10 @@ export class ReadAhead {
       return { planning: step.planning };
     }
     if (plan.calls.length === 0) {
+      // Only this view tells the writer that nobody has asked for the read.
+      const draft = step.draft ?? this.steps.draft(assumed);
       await this.runner.run(turn, [guess.wire]);
-      return step;
+      return { ...step, draft };
     }
     const asks = this.asksFor(plan, guess);
     // The planner may be counting on the guess. It gets another step, in which it can ask for it.

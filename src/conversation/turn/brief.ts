@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import type { Brief, HistoryEntry } from '../../reasoner/deliberation';
 import { GUEST } from '../../reflex/inputs';
+import { ASK_SKILL_ID } from '../../skills/skill';
 import { isQuestion } from '../delivery/bubbles/question';
 import type { Turn } from './turn';
 
@@ -34,9 +35,15 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
   };
 }
 
-/** Whether the agent asked anything in the last turn in which it spoke. */
+/** Whether the agent has asked anything since the start of the last turn in which it spoke. A reminder is no turn. */
 function endsInQuestion(entries: readonly HistoryEntry[]): boolean {
-  const bubbles = entries.filter((entry) => entry.kind === 'bubble');
-  const since = bubbles.findLastIndex(({ turnId }) => turnId !== bubbles.at(-1)?.turnId);
-  return bubbles.slice(since + 1).some(({ text }) => isQuestion(text));
+  const last = entries.findLast(({ kind, turnId }) => kind === 'bubble' && turnId !== null);
+  const start = last ? entries.findIndex(({ turnId }) => turnId === last.turnId) : 0;
+  return entries.slice(start).some(asks);
+}
+
+/** The writer may pass the planner's question on with no question mark. */
+function asks(entry: HistoryEntry): boolean {
+  if (entry.kind === 'bubble') return isQuestion(entry.text);
+  return entry.kind === 'calls' && entry.calls.some(({ wire }) => wire.toolId === ASK_SKILL_ID);
 }
