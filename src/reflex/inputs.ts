@@ -28,6 +28,8 @@ export interface MessageEvent {
   readonly needsMention?: boolean;
   /** An ended turn's answer to this speaker is still to be shown, so there is something to stop or hold. */
   readonly untold?: boolean;
+  /** Its answer is streamed to a voice, so a person sits through its silences whatever the pace. */
+  readonly spokenStream?: boolean;
   /** Carried to the other lane. */
   readonly speakerName?: string;
   readonly pace?: Pace;

@@ -28,6 +28,6 @@ function runsSkill({ work }: Task): boolean {
 }
 
 function givesSigns(task: Task, { progressEveryMs, reactions }: ReflexLimits): boolean {
-  const live = task.pace === 'timed' || task.pace === 'delivered';
+  const live = task.pace === 'timed' || task.pace === 'delivered' || task.spokenStream === true;
   return Boolean(progressEveryMs) && reactions !== 'off' && live && !task.stopped && !task.awaitingApproval;
 }

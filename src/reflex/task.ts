@@ -21,6 +21,7 @@ export interface Task {
   readonly speaker: string;
   readonly since: number;
   pace: Pace;
+  spokenStream?: boolean;
   messages: HandoffMessage[];
   taken: number;
   interruptions: Interruption[];
@@ -71,6 +72,8 @@ export function addMessage(task: Task, event: MessageEvent, sequence: number): v
     ...(attachments && { attachments }),
   });
   task.pace = pace;
+  if (event.spokenStream) task.spokenStream = true;
+  else delete task.spokenStream;
 }
 
 export function noteInterruption(task: Task, sequence: number, cause: Interruption['cause']): void {

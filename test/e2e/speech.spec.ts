@@ -1,4 +1,5 @@
 import { Conversations } from '../../src/conversation/conversations';
+import { openAiAt } from '../support/openai-chat';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
@@ -69,6 +70,36 @@ describe('a slow skill', () => {
     run.finish();
     await chat.ended();
     expect(JSON.stringify(server.model.plans.map(({ said }) => said))).not.toContain('still there');
+  });
+
+  it.each([
+    [{}, { 'X-Medium': 'speech' }, 'backchannel'],
+    [{ MEDIUM: 'speech' }, {}, 'backchannel'],
+    [{}, {}, 'message'],
+  ])('in an OpenAI stream with %j and %j, reads "hello?" as a %s', async (env, headers, readAs) => {
+    const table = new PuppetSkill('table.book', { slow: true });
+    const server = await start({ skills: [table], env: { ...env, REFLEX_PROGRESS_EVERY_MS: '50' } });
+    server.model.onPlan(call('table_book', {})).onAnswer(say('Booked.'));
+    const ask = (content: string) =>
+      openAiAt(server.url).chat.completions.create(
+        { model: 'twospeed', messages: [{ role: 'user', content }], stream: true },
+        { headers: { ...headers, 'X-Conversation-Id': 'den' } },
+      );
+    const first = await ask('book a table');
+    const run = await table.started();
+    let heard = '';
+    for await (const { choices } of first) {
+      heard += choices[0]?.delta.content ?? '';
+      if (heard.includes(readAs === 'message' ? 'one sec' : 'still here')) break;
+    }
+    const second = await ask('hello?');
+    run.finish();
+    for await (const { choices } of second) heard += choices[0]?.delta.content ?? '';
+    expect(heard).toMatch(/Booked\.\s*$/);
+    expect(heard.includes('still here')).toBe(readAs === 'backchannel');
+    const chat = await server.chat({}, { id: 'openai:den' }).sync();
+    const receipts = chat.of('receipt').filter(({ receipt }) => receipt.event === 'message');
+    expect(receipts.map(({ receipt }) => receipt.read_as)).toEqual(['message', readAs]);
   });
 
   it('takes it for a message with the signs off, or with a file', async () => {

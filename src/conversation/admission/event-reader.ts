@@ -41,6 +41,8 @@ export class EventReader {
     const reading =
       attachments && words.control === 'backchannel' ? { ...words, control: 'message' as const } : words;
     const needsMention = group && !inbound.addressed && settings.agent.groupReply === 'mention';
+    const spokenStream =
+      inbound.request && pace === 'none' && (inbound.medium ?? settings.agent.medium) === 'speech';
     return {
       type: 'message',
       id,
@@ -50,6 +52,7 @@ export class EventReader {
       seq,
       speakerName,
       pace,
+      ...(spokenStream && { spokenStream }),
       needsMention,
       replyTo,
       attachments,
