@@ -3,7 +3,7 @@ import type { Settings } from '../../config/settings';
 import type { Recent } from '../conversation/log/log-tail';
 import type { ChatMessage } from '../llm/chat-model';
 import { sum } from '../llm/tokens';
-import { matchesAny } from '../skills/patterns';
+import type { SkillsRegistry } from '../skills/skills-registry';
 
 const MAX_WINDOW_LINES = 40;
 const MAX_WINDOW_CHARS = 12_000;
@@ -23,6 +23,7 @@ type Happening = Recent<(typeof WINDOW_EVENTS)[number]>;
  */
 export function reflectionPrompt(
   settings: Settings,
+  skills: SkillsRegistry,
   agentName: string,
   events: readonly Happening[],
   from: number,
@@ -30,7 +31,7 @@ export function reflectionPrompt(
   const lines = events
     .filter((event) => event.cursor >= from && !(event.type === 'bubble' && event.kind === 'reflex'))
     // As JSON, so that no text can pass for another speaker's line.
-    .map((event) => ({ cursor: event.cursor, text: JSON.stringify(lineOf(event, agentName, settings)) }))
+    .map((event) => ({ cursor: event.cursor, text: JSON.stringify(lineOf(event, agentName, skills)) }))
     .reverse();
   const over = (share: number): boolean =>
     lines.length > share * MAX_WINDOW_LINES ||
@@ -53,13 +54,13 @@ export function reflectionPrompt(
   };
 }
 
-function lineOf(event: Happening, agentName: string, { skills }: Settings): object {
+function lineOf(event: Happening, agentName: string, skills: SkillsRegistry): object {
   if (event.type !== 'skill') {
     const speaker = event.type === 'bubble' ? agentName : (event.speaker_name ?? event.speaker);
     return { speaker, text: clip(event.text, MAX_LINE_CHARS) };
   }
   // A reflection goes to the Response Agent, which must learn nothing of a hidden skill.
-  if (matchesAny(skills.hidden, event.skill_id))
+  if (!skills.includesInResponseAgent(event.skill_id))
     return { speaker: agentName, did: 'something private', status: event.status };
   return {
     speaker: agentName,

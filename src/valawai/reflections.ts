@@ -12,6 +12,7 @@ import { Clock, sleep } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Readiness } from '../runtime/readiness';
 import { RecentMap } from '../runtime/recent-map';
+import { SkillsRegistry } from '../skills/skills-registry';
 import { EVENTS_FOR_A_WINDOW, WINDOW_EVENTS, clip, reflectionPrompt } from './reflection-prompt';
 import { KeyedQueue } from '../runtime/keyed-queue';
 import { DIALOGUE_ID } from './wire';
@@ -38,6 +39,7 @@ export class Reflections implements OnApplicationBootstrap {
   constructor(
     private readonly settings: Settings,
     private readonly profiles: Profiles,
+    private readonly skills: SkillsRegistry,
     private readonly model: ChatModel,
     private readonly conversations: Conversations,
     private readonly follower: LogFollower,
@@ -124,6 +126,7 @@ export class Reflections implements OnApplicationBootstrap {
     const name = id === DIALOGUE_ID ? broker.speaker : agent.name;
     const { messages, from } = reflectionPrompt(
       profile.settings,
+      this.skills,
       name,
       events,
       this.windowStarts.get(id) ?? 0,

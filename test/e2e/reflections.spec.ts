@@ -1,5 +1,6 @@
 import { readiness, scriptReflections } from '../support/broker';
 import { until } from '../support/peer';
+import { PuppetSkill } from '../support/puppet-skill';
 import { call, calls, gate, say } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
 
@@ -42,6 +43,20 @@ describe('reflections for other conversations', () => {
     expect(requests[0]!.lastUser).not.toContain('clock');
     const moves = requests.slice(1).filter(({ text }, index) => !text.startsWith(requests[index]!.text));
     expect(moves).toHaveLength(1);
+  });
+
+  it('see nothing of a skill that hides itself', async () => {
+    const skill = Object.assign(new PuppetSkill('vault.open'), { includesInResponseAgent: false });
+    const server = await start({ env, skills: [skill] });
+    const requests = scriptReflections(server);
+    server.model.onPlan(call('vault_open'));
+    const chat = server.chat();
+    await chat.ask('open it');
+    await chat.until('reflection');
+    expect(requests[0]!.lastUser).toContain(
+      '{"speaker":"twospeed","did":"something private","status":"success"}',
+    );
+    expect(requests[0]!.lastUser).not.toContain('vault');
   });
 
   it('are not made without VALUES', async () => {
