@@ -13,7 +13,7 @@ import type { StoredState } from '../store/state-codec';
 import type { EventReader } from './admission/event-reader';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
-import { holdForAbsentClient, openResponse } from './delivery/responses';
+import { holdForAbsentClients, openResponse } from './delivery/responses';
 import { Speech } from './delivery/speech';
 import { rememberSpeed } from './delivery/speed';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
@@ -86,7 +86,7 @@ export class Conversation implements TurnContext {
     const longOutage = this.clock.now() - this.storage.activeAt > this.profile.settings.turn.timeoutMs;
     // The client of a one-turn conversation cannot come back for its answer.
     this.turns.resume(longOutage || isOneTurn(this.id));
-    holdForAbsentClient(this);
+    holdForAbsentClients(this);
   }
 
   get profile(): Profile {

@@ -37,8 +37,8 @@ export interface RequestTerms {
   readonly id: string;
   /** A retry has the same. So may a person's second "yes". */
   readonly fingerprint: string;
-  /** With the last request's fingerprint it is a retry, even if that request was answered in full. */
-  readonly retryIfSame: boolean;
+  /** With the fingerprint of a request that was answered in full less than this long ago, it is still a retry. */
+  readonly retryWithinMs: number;
   /** The client's copy of the last response, if it sent one. */
   readonly heard?: string;
   /** The history of a one-turn conversation. */

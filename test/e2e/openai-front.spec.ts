@@ -198,6 +198,62 @@ describe('a lasting conversation', () => {
   });
 });
 
+describe('two speakers in one conversation', () => {
+  const headers = { 'X-Conversation-Id': 'room' };
+
+  async function room() {
+    const rig = await start();
+    const planning = gate();
+    const ask = (name: string, messages: ChatCompletionMessageParam[], signal?: AbortSignal) =>
+      rig.client.chat.completions
+        .stream({ model: '', user: name, messages }, { headers, signal })
+        .finalContent();
+    rig.model.onAnswer(({ lastUser }) => say(`About ${lastUser}.`));
+    return { ...rig, planning, ask, log: rig.server.chat({}, { id: 'openai:room' }) };
+  }
+
+  it('each get their own answer', async () => {
+    const { model, planning, ask, log } = await room();
+    model.onPlan(say('done').after(planning));
+    const ana = ask('Ana', [user('book Oslo')]);
+    await planning.reached;
+    const bo = ask('Bo', [user('book Rome')]);
+    await log.until('message', ({ speaker }) => speaker === 'Bo');
+    planning.open();
+    expect(await Promise.all([ana, bo])).toEqual([
+      'one sec\n\nAbout book Oslo.',
+      'one moment\n\nAbout book Rome.',
+    ]);
+  });
+
+  it("are not sent each other's questions, and can still hang up and retry", async () => {
+    const { model, planning, ask, log, pay } = await room();
+    model.onPlan(call('bank_pay').after(planning));
+    const hangUp = new AbortController();
+    const ana = ask('Ana', [user('pay Bob')], hangUp.signal);
+    await planning.reached;
+    const bo = ask('Bo', [user('book Rome')]);
+    await log.until('message', ({ speaker }) => speaker === 'Bo');
+    hangUp.abort();
+    await expect(ana).rejects.toThrow();
+    await log.until('turn', ({ state }) => state === 'paused');
+    planning.open();
+    expect(await ask('Ana', [user('pay Bob')])).toMatch(/OK to .*\?$/);
+    await ask('Ana', [user('yes')]);
+    expect(await bo).toMatch(/^[^?]*About book Rome\.$/);
+    expect([pay.runs.length, (await log.sync()).of('message').length]).toEqual([1, 3]);
+  });
+
+  it('approve nothing that the other cut off on a device that they share', async () => {
+    const { model, ask, pay } = await room();
+    model.onPlan(call('bank_pay'));
+    await ask('Ana', [user('pay Bob')]);
+    await ask('Bo', [user('pay Bob'), { role: 'assistant', content: 'OK to' }, user('mm-hm')]);
+    expect(await ask('Ana', [user('yes')])).toMatch(/^OK to .*\?$/);
+    expect(pay.runs).toEqual([]);
+  });
+});
+
 describe('a client that hangs up', () => {
   async function hungUp() {
     const rig = await start({ env: { FALSE_INTERRUPT_MS: '20' } });
@@ -320,6 +376,26 @@ describe('a repeated request', () => {
     planning.open();
     expect(await complete(server, body.messages, 'Ana')).toBe('Done.');
     expect((await log.sync()).of('message')).toHaveLength(1);
+  });
+
+  it('is two when a second call opens with the same greeting and words', async () => {
+    const { server } = await start();
+    const opening = [{ role: 'assistant' as const, content: 'How can I help?' }, user('lights on')];
+    await complete(server, opening, 'Ana');
+    await complete(server, opening, 'Ana');
+    expect((await server.chat({}, { id: 'openai:Ana' }).sync()).of('message')).toHaveLength(2);
+  });
+
+  it('is one with the same history at once, but two much later', async () => {
+    const clock = new SystemClock();
+    const { server } = await start({ clock });
+    const counts = [];
+    for (const laterMs of [0, 0, 120_000]) {
+      clock.now = () => Date.now() + laterMs;
+      await complete(server, [user('hi'), { role: 'assistant', content: 'Hi' }, user('lights on')], 'Ana');
+      counts.push((await server.chat({}, { id: 'openai:Ana' }).sync()).of('message').length);
+    }
+    expect(counts).toEqual([1, 1, 2]);
   });
 
   it('is two when a person says "yes" twice', async () => {

@@ -37,8 +37,7 @@ export class EventAdmission {
     conversation: Conversation,
     inbound: InboundEvent,
   ): Promise<Underway<PostResult | undefined>> {
-    const request = inbound.type === 'message' ? inbound.request : undefined;
-    const id = (request && meetRequest(conversation, request)) ?? inbound.id;
+    const id = (inbound.type === 'message' ? meetRequest(conversation, inbound) : undefined) ?? inbound.id;
     const earlier = id === undefined ? undefined : await this.repeatOf(host, id);
     if (earlier) return earlier;
     if (inbound.type === 'message' && this.tapbacks.looksLikeOne(inbound)) {

@@ -50,7 +50,7 @@ export class Speech {
 
   /** Undefined with no channel and no response to collect it: a bubble is then seen once it is in the stored log. */
   get outbox(): Outbox | undefined {
-    return (this.traits ?? this.state.response) ? this.box : undefined;
+    return (this.traits ?? this.state.responses) ? this.box : undefined;
   }
 
   /** Puts a bubble in the log, and on a channel in the outbox. @returns its id. */
@@ -135,7 +135,7 @@ export class Speech {
   applyControl({ actions, read_as }: Receipt, event: ReflexEvent, holdMs: number): string[] {
     const { speaker } = event;
     if (actions.includes('forward_to_reasoner'))
-      this.outbox?.withdraw(({ kind, cutOff = false }) => kind === 'reply' && cutOff);
+      this.outbox?.withdraw((bubble) => bubble.kind === 'reply' && !!bubble.cutOff && isFor(bubble, speaker));
     const untold = this.untold(speaker);
     if (actions.includes('request_cancel')) {
       this.outbox?.withdraw((bubble) => bubble.kind !== 'notice' && isFor(bubble, speaker));
@@ -154,7 +154,8 @@ export class Speech {
 
   /** For a turn that ends before the channel has taken all its replies, or whose last may yet be put back. */
   attachCancelReport(turnId: string, report: () => string | null): void {
-    const bubbles = [...(this.state.response?.sent ?? []), ...(this.outbox?.pending.all ?? [])];
+    const sent = this.state.responses?.flatMap((response) => response.sent) ?? [];
+    const bubbles = [...sent, ...(this.outbox?.pending.all ?? [])];
     const last = bubbles.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
     const text = last && report();
     if (!text) return;

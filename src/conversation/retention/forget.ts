@@ -35,8 +35,8 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
   conversation.speech.pending.remove(
     ({ id, turnId }) => numberIn(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
   );
-  if (state.response)
-    state.response.sent = state.response.sent.filter(({ id }) => numberIn(id) > expired.bubble);
+  for (const response of state.responses ?? [])
+    response.sent = response.sent.filter(({ id }) => numberIn(id) > expired.bubble);
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
   conversation.storage.codec.writeWholeNext();
   void conversation.journal.committed();

@@ -55,8 +55,8 @@ export interface ConversationState {
   sent?: { hash: string; letters?: string; reflex: boolean; until: number; back?: boolean }[];
   /** How many bubbles in a row have come back. */
   echoes?: number;
-  /** Set while the latest message came by a request that waits for its answer. */
-  response?: OpenResponse;
+  /** Set while the latest message came by a request that waits for its answer: each speaker's last, newest last. */
+  responses?: OpenResponse[];
 }
 
 export interface OpenResponse {
@@ -66,6 +66,8 @@ export interface OpenResponse {
   readonly speaker: string;
   fingerprint: string;
   finished: boolean;
+  /** When its client was last known to be there. */
+  at: number;
   /** What it has collected, in case the client turns out not to have got it. */
   sent: readonly PendingBubble[];
 }

@@ -41,7 +41,7 @@ export const STATE_FIELDS = {
   faultedTurns: optional(AMOUNT),
   sent: optional(listOf(isRecord)),
   echoes: optional(AMOUNT),
-  response: optional(withFields({ messageId: TEXT, speaker: TEXT, sent: listOf(PENDING_BUBBLE) })),
+  responses: optional(listOf(withFields({ messageId: TEXT, speaker: TEXT, sent: listOf(PENDING_BUBBLE) }))),
 };
 
 export const TASK = withFields({

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Profiles } from '../../agent/profiles';
+import { RETRY_WITHIN_MS } from '../../conversation/delivery/responses';
 import type { InboundMessage, RequestTerms } from '../../conversation/inbound-event';
 import { newOneTurnId } from '../../conversation/one-turn';
 import type { Attachment } from '../../reflex/inputs';
@@ -12,6 +13,8 @@ import type { ChatMessageDto, ChatRequestDto } from './openai.dto';
 
 const PREFIX = 'openai:';
 const MAX_EARLIER_MESSAGES = 200;
+/** OpenAI's own SDKs say that they are retrying, and may first have waited ten minutes. */
+const DECLARED_RETRY_WITHIN_MS = 900_000;
 const ATTACHMENT_PARTS = new Map<string, Attachment['kind']>([
   ['image_url', 'image'],
   ['input_audio', 'audio'],
@@ -49,8 +52,6 @@ export function readRequest(
   checkText('messages', newest.text, maxChars);
 
   const id = randomUUID();
-  // A client that sends the whole chat has more to send when a person says the same again.
-  const retryIfSame = lines.length > 0 || Number(headers['x-stainless-retry-count']) > 0;
   const past = name === undefined ? { earlier: historyIn(lines, maxChars) } : { heard: heardIn(lines) };
   return {
     conversationId: name === undefined ? newOneTurnId() : PREFIX + name,
@@ -63,9 +64,15 @@ export function readRequest(
       pace: body.stream ? 'none' : 'together',
       profile: profiles.names.find((profile) => profile === body.model),
       medium: mediumIn(headers['x-medium']),
-      request: { id, fingerprint, retryIfSame, ...past },
+      request: { id, fingerprint, retryWithinMs: retryWindow(lines, headers), ...past },
     },
   };
+}
+
+function retryWindow(earlier: readonly Line[], headers: IncomingHttpHeaders): number {
+  if (Number(headers['x-stainless-retry-count']) > 0) return DECLARED_RETRY_WITHIN_MS;
+  // A client that sends the whole chat has more to send when a person says the same again. A greeting opens every call.
+  return earlier.some(({ role }) => role === 'user') ? RETRY_WITHIN_MS : 0;
 }
 
 function lineOf({ role, content = '' }: ChatMessageDto): Line | [] {
