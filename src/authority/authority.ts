@@ -24,6 +24,8 @@ export type RefusalReason =
   | 'policy'
   /** It needs an approval, in a conversation that ends with this turn. */
   | 'cannot_ask'
+  /** It uses what a conversation keeps, in one that ends with this turn. */
+  | 'cannot_keep'
   | 'approval_denied'
   | 'approval_expired'
   /** A hold came between the grant and the call, or changed how it may run. It can be asked for again. */
@@ -111,7 +113,9 @@ export class Authority {
     } else {
       // An approval can be left over from before a restart that changed the policy.
       approvals.clear();
-      if (policy === 'deny') return this.refuse(capability, call, 'policy', policy);
+      const cannotKeep = capability.oneTurn && this.registry.get(call.skillId)?.needsLastingConversation;
+      if (policy === 'deny')
+        return this.refuse(capability, call, cannotKeep ? 'cannot_keep' : 'policy', policy);
     }
 
     const approver = { approval_id: approval?.id, approved_by: approval?.answeredBy };

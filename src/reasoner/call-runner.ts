@@ -11,6 +11,7 @@ const MAX_READS_AT_ONCE = 4;
 const REFUSALS: Partial<Record<RefusalReason, string>> = {
   policy: 'that is not allowed here',
   cannot_ask: 'that needs approval, and this chat has no conversation id, so I cannot ask for it',
+  cannot_keep: 'this chat has no conversation id, so I keep nothing for it',
   approval_denied: 'it was declined',
   approval_expired: 'it was not approved in time',
 };

@@ -391,7 +391,9 @@ describe('a repeated request', () => {
     const { server } = await start({ clock });
     const counts = [];
     for (const laterMs of [0, 0, 120_000]) {
+      await server.app.close();
       clock.now = () => Date.now() + laterMs;
+      await server.boot();
       await complete(server, [user('hi'), { role: 'assistant', content: 'Hi' }, user('lights on')], 'Ana');
       counts.push((await server.chat({}, { id: 'openai:Ana' }).sync()).of('message').length);
     }
@@ -440,7 +442,7 @@ describe('a one-turn conversation', () => {
     await complete(server, [user('note figs down and pay Bob')]);
     expect(model.plans[0]!.toolNames.join()).toMatch(/^(?!.*reminders).*clock_now/);
     expect(model.plans[2]!.toolResults).toEqual([
-      expect.stringContaining('not allowed here'),
+      expect.stringContaining('no conversation id, so I keep nothing'),
       expect.stringContaining('needs approval, and this chat has no conversation id'),
     ]);
     expect(pay.runs).toEqual([]);
