@@ -14,7 +14,9 @@ if (mood === 'chatty') {
   process.stdout.write('Starting up...\n');
   process.stderr.write('chatter\n'.repeat(500_000));
 }
-if (mood === 'babbling') setInterval(() => process.stdout.write('babble\n'.repeat(3000)), 20).unref();
+// Each line costs the reader an exception, which is slow under Jest, so few must fit in the pipe.
+const BABBLE = `${'babble '.repeat(30)}\n`;
+if (mood === 'babbling') setInterval(() => process.stdout.write(BABBLE.repeat(300)), 20).unref();
 
 createInterface({ input: process.stdin })
   .on('close', () => process.exit())

@@ -11,6 +11,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
   const time = DateTime.fromMillis(context.clock.now(), { zone: context.locale().timezone, locale: 'en-US' });
+  const name = messages.at(-1)?.speaker_name ?? speaker;
   const said = history.saidIn(turnId);
   const entries = history.forTurn(turnId);
   return {
@@ -22,7 +23,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
     questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {
-      speakerName: messages.at(-1)?.speaker_name ?? (speaker === GUEST && !state.group ? undefined : speaker),
+      speakerName: name === GUEST && !state.group ? undefined : name,
       group: state.group ?? false,
       medium: context.medium(handoff.pace),
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
