@@ -4,7 +4,7 @@ import { Alarm, type Clock } from '../../runtime/clock';
 import { BubbleCutter } from './bubbles/bubble-cutter';
 import type { SavedReply } from '../state/conversation-state';
 import type { ReplyShaper } from './bubbles/reply-shape';
-import { speakable } from './bubbles/speakable';
+import { speakableText } from './bubbles/speakable';
 import type { Outbox } from './outbox';
 
 /** For a channel that has lost its connection to get it back, before the turn ends without it. */
@@ -70,7 +70,7 @@ export class PacedReply implements Reply {
 
   end(ending: NonNullable<SavedReply['ending']>): void {
     this.saved.ending = ending;
-    const whole = this.host.spoken ? speakable(this.whole).join(' ') : this.whole.trim();
+    const whole = this.host.spoken ? speakableText(this.whole) : this.whole.trim();
     this.queue([...this.cutter.end(), whole].filter(Boolean));
     this.host.changed();
   }

@@ -11,7 +11,7 @@ import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
 import { isQuestion } from './bubbles/question';
-import { speakable } from './bubbles/speakable';
+import { speakableText } from './bubbles/speakable';
 import { Echoes, type Heard, type Verdict } from './echoes';
 import { Outbox } from './outbox';
 import type { ChannelTraits, OutgoingBubble } from './outgoing';
@@ -62,7 +62,7 @@ export class Speech {
   ): string {
     // Replies are made speakable as they are cut.
     const forSpeech = kind === 'notice' && !verbatim && this.isSpoken();
-    const text = (forSpeech && speakable(written).join(' ')) || written;
+    const text = (forSpeech && speakableText(written)) || written;
     const id = `b_${++this.state.bubblesSent}`;
     const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
     this.outbox?.add({ id, kind, turnId, role, speaker: this.speakerOf(turnId) }, text, row);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { cutBubbles } from './bubble-cutter';
+import { speakableText } from './speakable';
 
 const spoken = (text: string, language = 'en') => cutBubbles(text, { maxChars: 600, spoken: true, language });
 
@@ -54,4 +55,10 @@ it('says every word, and no marker, however they are nested', () => {
     expect(said.replaceAll('.', '')).toBe(parts.map(([, , word]) => word.replace('.', '')).join(' '));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+it('puts a pause between paragraphs that are said as one text', () => {
+  expect(speakableText('See the docs\n\nShe said "go."\n\n# Next\n\nbye')).toBe(
+    'See the docs. She said "go." Next. bye',
+  );
 });

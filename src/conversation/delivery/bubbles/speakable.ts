@@ -46,6 +46,12 @@ export function speakable(markdown: string): string[] {
   return lines.filter((line) => /[\p{L}\p{N}]/u.test(line));
 }
 
+/** The same as one text, with a pause between its lines. */
+export function speakableText(markdown: string): string {
+  const lines = speakable(markdown);
+  return [...lines.slice(0, -1).map(asSentence), ...lines.slice(-1)].join(' ');
+}
+
 function textOf({ type, content, children }: Token): string {
   if (children) return children.map(textOf).join('');
   return type.endsWith('break') ? ' ' : content;
@@ -61,5 +67,5 @@ function labelled(header: string | undefined, cell: string): string {
 
 /** With a full stop, a voice pauses after it. */
 function asSentence(text: string): string {
-  return /[\p{Sentence_Terminal}:;,…]$/u.test(text) ? text : `${text}.`;
+  return /[\p{Sentence_Terminal}:;,…][\p{Pe}\p{Pf}"']*$/u.test(text) ? text : `${text}.`;
 }
