@@ -31,7 +31,12 @@ describe('each bubble is handed over once', () => {
       const last = (await chat.sync()).of('message').at(-1)!;
       await chat.until('turn', (turn) => turn.state === 'completed' && turn.message_ids.includes(last.id));
       for (const { turn_id } of chat.of('turn').filter(({ state }) => state === 'completed'))
-        lastAnswers.push(...chat.of('bubble').flatMap((bubble) => (bubble.turn_id === turn_id ? bubble.text : [])).slice(-2));
+        lastAnswers.push(
+          ...chat
+            .of('bubble')
+            .flatMap((bubble) => (bubble.turn_id === turn_id ? bubble.text : []))
+            .slice(-2),
+        );
     }
     const handedOver = () => [...shown, ...socket.texts].filter((text) => String(text).startsWith('#'));
     await until(() => lastAnswers.every((text) => handedOver().includes(text)));
