@@ -1,10 +1,9 @@
 import Ajv from 'ajv';
 import Ajv2020 from 'ajv/dist/2020';
-import addFormats from 'ajv-formats';
 import { withoutAuthority } from '../authority/without-authority';
 import { type Log, causeOf } from '../runtime/log';
 import { FLAG, type Shape, TEXT, among, isRecord, listOf, optional } from '../runtime/shape';
-import { isOldDraft } from '../skills/arguments';
+import { ajvFor, isOldDraft } from '../skills/arguments';
 import { spellOut } from '../skills/describe-call';
 import type { Skill } from '../skills/skill';
 import { FUNCTION, type Requirements, demand } from './requirements';
@@ -108,7 +107,7 @@ function checkedSchema(given: Skill['parameters']): Skill['parameters'] {
 function ignoredPartOf(schema: Skill['parameters']): string | undefined {
   const options = { strictTypes: false, strictTuples: false, meta: false, validateSchema: false };
   try {
-    addFormats(isOldDraft(schema) ? new Ajv(options) : new Ajv2020(options)).compile(schema);
+    ajvFor(schema, options).compile(schema);
   } catch (error) {
     if (/unknown (keyword|format)/.test(causeOf(error))) return causeOf(error);
   }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Authority, type RefusalReason } from '../authority/authority';
 import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
+import { allEnded } from '../runtime/all-ended';
 import { SkillsRegistry } from '../skills/skills-registry';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
 import { ranAhead, standIn } from './repeats';
@@ -54,8 +55,7 @@ export class CallRunner {
       const count = this.together(waiting);
       const settling = waiting.slice(0, count).map((call) => this.settle(turn, call, round, count > 1));
       // A fault in one must not end the turn while the others still run.
-      await Promise.allSettled(settling);
-      await Promise.all(settling);
+      await allEnded(settling);
       waiting = waiting.filter(({ state }) => state === 'planned');
     }
     turn.calls.closeRound();

@@ -49,9 +49,14 @@ export function isOldDraft(schema: SkillDefinition['parameters']): boolean {
   return String(schema.$schema).includes('/draft-0');
 }
 
+/** For the schema's draft, with formats. */
+export function ajvFor(schema: SkillDefinition['parameters'], options: Options): Ajv {
+  return addFormats(isOldDraft(schema) ? new Ajv(options) : new Ajv2020(options));
+}
+
 /** @throws if the schema cannot be compiled. */
 export function argumentChecker(schema: SkillDefinition['parameters']): ArgumentChecker {
-  const ajv = addFormats(isOldDraft(schema) ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS));
+  const ajv = ajvFor(schema, OPTIONS);
   // With `$async`, the result would be a promise: always truthy, and rejected with nobody listening.
   const validate = ajv.compile({ ...schema, $async: false });
   const canBeSlow = CAN_BE_SLOW.test(JSON.stringify(schema));

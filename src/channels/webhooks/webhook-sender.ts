@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { LoggedEvent } from '../../conversation/log/log-events';
 import type { LogFeed, Page } from '../../conversation/log/log-feed';
+import { allEnded } from '../../runtime/all-ended';
 import { retryDelayMs } from '../../runtime/back-off';
 import { type Clock, sleep, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
@@ -97,8 +98,7 @@ export class WebhookSender {
 
     const sends = [...queues].map(([id, queue]) => this.sendOrSetAside(id, queue, through));
     // After a fault the page is read again, and none of its requests may then still be open.
-    await Promise.allSettled(sends);
-    await Promise.all(sends);
+    await allEnded(sends);
     this.reportIfWorking();
     return through;
   }

@@ -1,5 +1,6 @@
 import type { HistoryEntry } from '../../reasoner/deliberation';
 import type { Conversation } from '../conversation';
+import { bubbleNumber } from '../delivery/pending-bubbles';
 
 /** The start of a conversation's log that is past its retention, in the terms that the conversation's state uses. */
 export interface Expired {
@@ -17,7 +18,7 @@ export interface Forgotten {
   readonly openSince: number | null;
 }
 
-export const numberIn = (id: string): number => Number(id.slice(id.indexOf('_') + 1));
+const turnNumber = (turnId: string): number => Number(turnId.slice('t_'.length));
 
 /** Takes out of the conversation's state what came from those rows. A turn is removed whole, unless it is open. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
@@ -27,16 +28,16 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
   const isOld = (entry: HistoryEntry): boolean => {
     const { turnId } = entry;
     if (turnId !== null)
-      return numberIn(turnId) <= expired.sequence && !tasks.some((task) => task.turnId === turnId);
-    if (entry.kind === 'bubble') return numberIn(entry.id) <= expired.bubble;
+      return turnNumber(turnId) <= expired.sequence && !tasks.some((task) => task.turnId === turnId);
+    if (entry.kind === 'bubble') return bubbleNumber(entry.id) <= expired.bubble;
     return entry.kind === 'message' && (sequences.get(entry) ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
   conversation.speech.pending.remove(
-    ({ id, turnId }) => numberIn(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
+    ({ id, turnId }) => bubbleNumber(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
   );
   for (const response of state.responses ?? [])
-    response.sent = response.sent.filter(({ id }) => numberIn(id) > expired.bubble);
+    response.sent = response.sent.filter(({ id }) => bubbleNumber(id) > expired.bubble);
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
   conversation.storage.codec.writeWholeNext();
   void conversation.journal.committed();
@@ -49,7 +50,7 @@ function latestSequences(entries: readonly HistoryEntry[], last: number): Map<Hi
   let next = last + 1;
   for (const entry of entries.toReversed()) {
     if (entry.kind !== 'message') continue;
-    next = entry.turnId === null ? (entry.sequence ?? next - 1) : numberIn(entry.turnId);
+    next = entry.turnId === null ? (entry.sequence ?? next - 1) : turnNumber(entry.turnId);
     sequences.set(entry, next);
   }
   return sequences;

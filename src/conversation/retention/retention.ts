@@ -5,9 +5,10 @@ import { Log, causeOf } from '../../runtime/log';
 import { Cluster } from '../../store/cluster/cluster';
 import { Expiry, type RowHeading } from '../../store/expiry';
 import { Conversations } from '../conversations';
+import { bubbleNumber } from '../delivery/pending-bubbles';
 import type { LogEvent } from '../log/log-events';
 import { eventIn } from '../log/stored-event';
-import { type Expired, numberIn } from './forget';
+import type { Expired } from './forget';
 
 const DAY_MS = 86_400_000;
 const MAX_SWEEP_INTERVAL_MS = 3_600_000;
@@ -120,7 +121,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     return {
       cursor,
       sequence: receipt?.type === 'receipt' ? receipt.receipt.sequence : 0,
-      bubble: bubble?.type === 'bubble' ? numberIn(bubble.bubble_id) : 0,
+      bubble: bubble?.type === 'bubble' ? bubbleNumber(bubble.bubble_id) : 0,
       reflections,
     };
   }

@@ -12,6 +12,7 @@ import { type Edit, applyEdits } from '../../store/change-tracker';
 import type { Fence } from '../../store/cluster/cluster';
 import { ConversationStore } from '../../store/conversation-store';
 import { type StoredState, isUnbroken } from '../../store/state-codec';
+import { bubbleNumber } from '../delivery/pending-bubbles';
 import type { FailureCause, LogEvent } from '../log/log-events';
 import { LogFeed } from '../log/log-feed';
 import { LogTail } from '../log/log-tail';
@@ -58,7 +59,7 @@ export class StateRepair {
     // Bubble and turn ids are made from these two counts. Raise them to the log's, so that no id is used twice.
     const [bubble] = await tail.last(id, ['bubble'], 1);
     const [receipt] = await tail.last(id, ['receipt'], 1);
-    kept.bubblesSent = Math.max(kept.bubblesSent, Number(bubble?.bubble_id.slice('b_'.length)) || 0);
+    kept.bubblesSent = Math.max(kept.bubblesSent, bubbleNumber(bubble?.bubble_id ?? 'b_0') || 0);
     reflex.sequence = Math.max(reflex.sequence, receipt?.receipt.sequence ?? 0);
 
     let turn: SavedTurn | null = null;
