@@ -8,6 +8,7 @@ export const LISTS = {
   answers: ['doubt', 'no', 'yes', 'padding'],
   courtesy: ['thanks', 'greeting', 'padding'],
   presence: ['question', 'padding'],
+  self_harm: ['phrase', 'ambiguous', 'idiom'],
   tone: [
     ...['good', 'pleasant', 'relief', 'bad', 'death', 'request'],
     ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution'],
@@ -32,6 +33,7 @@ export interface Pack {
   readonly answers: Lists<'answers', Pattern>;
   readonly courtesy: Lists<'courtesy', Pattern>;
   readonly presence: Lists<'presence', Pattern>;
+  readonly self_harm: Lists<'self_harm', Pattern>;
   readonly tone: Lists<'tone', Pattern>;
   /** Without weights, no tone is read beyond greetings and thanks. */
   readonly weights: ToneWeights | undefined;

@@ -102,6 +102,7 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
     answers: section('answers', pattern),
     courtesy: section('courtesy', pattern),
     presence: section('presence', pattern),
+    self_harm: section('self_harm', pattern),
     tone: section('tone', pattern),
     weights: WEIGHTS.get(languageOf(tag)),
   };

@@ -61,7 +61,9 @@ export class Grammar<Role extends string> {
   /** Every phrase that occurs in the words, overlapping or not, in order of their starts. */
   find(words: readonly Word[]): Match<Role>[] {
     const matches: Match<Role>[] = [];
-    for (let start = 0; start < words.length; start++) matches.push(...this.matchesAt(words, start));
+    words.forEach(({ text }, start) => {
+      if (this.start.next.has(text) || this.closers.has(text)) matches.push(...this.matchesAt(words, start));
+    });
     return matches;
   }
 
