@@ -1,9 +1,10 @@
 import type { Clock } from '../../../runtime/clock';
+import { sentence } from '../../fixed-sentences';
 import type { Skill } from '../../skill';
 import { failed, parametersOf, text } from '../skill-parts';
 import { MAX_WHEN_CHARS, describeDue, resolveWhen } from '../time/resolve-when';
 import { ITEM, LIST, oneLine } from './list-arguments';
-import { REMINDERS, TO_DO, listName } from './list-name';
+import { REMINDERS, TO_DO, listMeant, listName } from './list-name';
 import { type ListStore, MAX_ITEMS_PER_LIST, MAX_LISTS_PER_CONVERSATION } from './list-store';
 
 interface Arguments {
@@ -34,11 +35,15 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
       `add "${oneLine(args.item)}" to the ${listFor(args)} list${args.when ? `, due ${oneLine(args.when)}` : ''}`,
 
     async run(args, { conversationId, timezone, language, signal }) {
-      const [item, list] = [oneLine(args.item), listFor(args)];
+      const item = oneLine(args.item);
+      const list = await listMeant(listFor(args), () => store.itemsOf(conversationId));
       if (!item) return failed('What should I add?');
       const moment = { nowMs: clock.now(), timezone, language };
       const due = args.when ? resolveWhen(args.when, moment) : undefined;
-      if (due?.kind === 'question') return failed(`I haven't set a reminder for "${item}". ${due.question}`);
+      if (due?.kind === 'question') {
+        const summary = sentence('reminder_not_set', { item, question: due.question });
+        return { ...failed(summary), details: { missing: 'when' } };
+      }
 
       signal.throwIfAborted();
       const outcome = await store.add({ conversationId, list, item, due });

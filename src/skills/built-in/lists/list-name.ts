@@ -1,12 +1,22 @@
 export const REMINDERS = 'reminders';
 export const TO_DO = 'to-do';
+export const SHOPPING = 'shopping';
+export const GROCERY = 'grocery';
 
 const SAME_LISTS: readonly (readonly [RegExp, string])[] = [
   [/^(?:to ?do'?s?|tasks?|things to do)$/, TO_DO],
   [/^(?:reminders?|things to remember)$/, REMINDERS],
-  [/^(?:shopping|things to buy)$/, 'shopping'],
-  [/^grocer(?:y|ies)(?: shopping)?$/, 'grocery'],
+  [/^(?:shopping|things to buy)$/, SHOPPING],
+  [/^grocer(?:y|ies)(?: shopping)?$/, GROCERY],
 ];
+
+/** "The grocery list" is the shopping list, unless a list of that name already has items. */
+export async function listMeant<Name extends string | undefined>(
+  name: Name,
+  items: () => Promise<readonly { list: string }[]>,
+): Promise<Name | typeof SHOPPING> {
+  return name === GROCERY && !(await items()).some(({ list }) => list === GROCERY) ? SHOPPING : name;
+}
 
 /** One name for the ways of saying it. Words that name no list in particular ("my list") give `undefined`. */
 export function listName(words: string | undefined): string | undefined {

@@ -23,6 +23,25 @@ describe('adding and reading', () => {
     expect(await say('read_items', { list: 'shopping' })).toBe('On the shopping list: figs, Brie.');
   });
 
+  it('takes the grocery list for the shopping list', async () => {
+    expect(await say('add_item', { item: 'figs', list: 'my grocery list' })).toBe(
+      'Added "figs" to the shopping list.',
+    );
+    await fill('shopping', 'tea', 'jam');
+    expect(await say('remove_item', { item: 'tea', list: 'groceries' })).toBe(
+      'Removed "tea" from the shopping list.',
+    );
+    expect(await say('read_items', { list: 'grocery' })).toBe('On the shopping list: figs, jam.');
+    expect(await say('clear_list', { list: 'grocery' })).toBe('Cleared the shopping list (2 items).');
+  });
+
+  it('keeps a grocery list that already exists apart from the shopping list', async () => {
+    await app.store.add({ conversationId: 'a', list: 'grocery', item: 'leeks', due: undefined });
+    await fill('shopping', 'socks');
+    await fill('groceries', 'figs');
+    expect(await say('read_items', { list: 'grocery list' })).toBe('On the grocery list: leeks, figs.');
+  });
+
   it('adds to the to-do list, and reads every list, when none is named', async () => {
     expect(await say('read_items')).toBe('There is nothing on any list.');
     await say('add_item', { item: 'fix the gate' });

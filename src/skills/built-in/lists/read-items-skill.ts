@@ -3,7 +3,7 @@ import type { Skill } from '../../skill';
 import { parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { LIST } from './list-arguments';
-import { listName } from './list-name';
+import { listMeant, listName } from './list-name';
 import { type ListItem, type ListStore, itemsOn } from './list-store';
 
 const MAX_ITEMS_TOLD = 100;
@@ -18,8 +18,8 @@ export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: s
     detailsForModels: [],
 
     async run({ list }, { conversationId, timezone }) {
-      const name = listName(list);
       const all = await store.itemsOf(conversationId);
+      const name = await listMeant(listName(list), () => Promise.resolve(all));
       const items = itemsOn(name, all);
       const lists = listsOf(items);
       // Shared out, so that one long list does not hide the others.

@@ -1,9 +1,10 @@
 import type { Clock } from '../../../runtime/clock';
+import { sentence } from '../../fixed-sentences';
 import type { Skill, SkillContext, SkillResult } from '../../skill';
 import { failed, parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { ITEM, LIST, oneLine } from './list-arguments';
-import { listName } from './list-name';
+import { GROCERY, listMeant, listName } from './list-name';
 import { type ListItem, type ListStore, itemsOn } from './list-store';
 import { matchItems } from './match-items';
 
@@ -61,10 +62,13 @@ export function clearListSkill(store: ListStore): Skill<{ list: string }> {
     effect: 'write',
     defaultPolicy: 'confirm',
     detailsForModels: [],
-    describe: ({ list }) => `clear ${theList(listName(list), 'a list')}`,
+    describe: ({ list }) =>
+      listName(list) === GROCERY
+        ? sentence('clear_grocery_list')
+        : `clear ${theList(listName(list), 'a list')}`,
 
     async run({ list }, { conversationId, signal }) {
-      const name = listName(list);
+      const name = await listMeant(listName(list), () => store.itemsOf(conversationId));
       if (!name) return failed('Which list should I clear?');
       signal.throwIfAborted();
       const count = await store.clear(conversationId, name);
@@ -85,7 +89,8 @@ async function withOneItem(
   { conversationId, timezone, signal }: SkillContext,
   act: (found: ListItem, time: string) => Promise<string>,
 ): Promise<SkillResult> {
-  const [words, name] = [oneLine(args.item), listName(args.list)];
+  const words = oneLine(args.item);
+  const name = await listMeant(listName(args.list), () => store.itemsOf(conversationId));
   if (!words) return failed('Which item do you mean?');
   const timeOf = ({ due }: ListItem): string =>
     due ? describeDue(due, { nowMs: clock.now(), timezone }) : '';
@@ -103,7 +108,8 @@ async function withOneItem(
           .join(' '),
       );
     if (matches.length > choices.length) choices.push('another');
-    return failed(`I haven't changed anything. Which do you mean: ${choices.join(' or ')}?`);
+    const question = `I haven't changed anything. Which do you mean: ${choices.join(' or ')}?`;
+    return { ...failed(question), details: { missing: 'item' } };
   }
   signal.throwIfAborted();
   return {
