@@ -5,7 +5,8 @@ export const LISTS = {
   phrases: ['good_news', 'bad_news', 'request', 'filler', 'pause', 'cancel'],
   words: ['hesitation', 'ambiguous'],
   control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'padding', 'lead'],
-  answers: ['doubt', 'no', 'yes', 'padding'],
+  answers: ['doubt', 'no', 'yes', 'padding', 'aside'],
+  actions: ['add', 'book', 'pay', 'send', 'play', 'change', 'remove', 'clear', 'undo'],
   courtesy: ['thanks', 'greeting', 'padding'],
   presence: ['question', 'padding'],
   self_harm: ['phrase', 'ambiguous', 'idiom'],
@@ -31,11 +32,12 @@ export interface Pack {
   readonly words: Lists<'words', Pattern>;
   readonly control: Lists<'control', Pattern>;
   readonly answers: Lists<'answers', Pattern>;
+  readonly actions: Lists<'actions', Pattern>;
   readonly courtesy: Lists<'courtesy', Pattern>;
   readonly presence: Lists<'presence', Pattern>;
   readonly self_harm: Lists<'self_harm', Pattern>;
   readonly tone: Lists<'tone', Pattern>;
-  /** Without weights, no tone is read beyond greetings and thanks. */
+  /** Without weights, no feeling is read. */
   readonly weights: ToneWeights | undefined;
 }
 

@@ -49,6 +49,21 @@ it('adds a language, also one written with no spaces', () => {
   expect(reader.read('やめてください。', 'ja').control).toBe('cancel');
 });
 
+it('lets a file keep phrases that the shipped openers also use', () => {
+  const { book, reader } = load({
+    es: { phrases: { filler: ['Un momento', 'un segundo'] } },
+    it: { phrases: { filler: ['un attimo', 'un secondo', 'un momento'] } },
+  });
+  expect([book.phrase('filler', 'es', 0), book.phrase('request', 'es', 0)]).toEqual([
+    'Un momento',
+    'un instante',
+  ]);
+  expect([book.phrase('request', 'it', 0), reader.read('che ore sono?', 'it').tone]).toEqual([
+    null,
+    'neutral',
+  ]);
+});
+
 it("builds a region on its language, with the admin's changes to that", () => {
   const { book } = load({
     'pt-PT': { phrases: { cancel: ['a parar', 'vou parar'] } },

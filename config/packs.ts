@@ -36,7 +36,8 @@ export function loadPacks(file?: string): Packs {
   const given = file === undefined ? [] : readDrafts(file, complain);
   // Shorter tags first, so that pt-BR builds on the admin's pt.
   for (const [tag, draft] of given.sort(([a], [b]) => a.length - b.length)) {
-    drafts.set(tag, overlay(drafts.get(tag) ?? drafts.get(languageOf(tag)) ?? {}, draft));
+    const base = drafts.get(tag) ?? drafts.get(languageOf(tag)) ?? {};
+    drafts.set(tag, overlay(languageOf(tag) === 'en' ? base : yieldOpeners(base, draft), draft));
   }
   const packs = new Map([...drafts].map(([tag, draft]) => [tag, toPack(tag, draft, complain)]));
   if (problems.length > 0) throw new StartError(problems);
@@ -71,6 +72,23 @@ function overlay(base: Draft, top: Draft): Draft {
   return Object.fromEntries(sections.map((name) => [name, { ...base[name], ...top[name] }]));
 }
 
+/**
+ * Only English used to have `request` phrases, so an admin's file may use "un momento" in another list.
+ * The inherited list gives up such phrases, and is dropped if too few remain.
+ */
+function yieldOpeners(base: Draft, top: Draft): Draft {
+  const { request, ...phrases } = base.phrases ?? {};
+  if (!Array.isArray(request)) return base;
+  const key = (phrase: unknown): string => String(phrase).trim().toLowerCase();
+  const taken = new Set(
+    Object.values(top.phrases ?? {})
+      .flat()
+      .map(key),
+  );
+  const free = request.filter((phrase) => !taken.has(key(phrase)));
+  return { ...base, phrases: free.length < 2 ? phrases : { ...phrases, request: free } };
+}
+
 function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
   const complain: Complain = (entry, problem) => complainOf(`${tag}.${entry}`, problem);
   checkNames(draft, complain);
@@ -100,6 +118,7 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
     words: section('words', pattern),
     control: section('control', pattern),
     answers: section('answers', pattern),
+    actions: section('actions', pattern),
     courtesy: section('courtesy', pattern),
     presence: section('presence', pattern),
     self_harm: section('self_harm', pattern),

@@ -53,3 +53,70 @@ it('never approves with a detail, a negation or a question added', () => {
     { seed: 1, numRuns: 400 },
   );
 });
+
+describe('a yes that names an action', () => {
+  const clear = { skillId: 'reminders.clear_list', action: 'clear the shopping list' };
+  const remove = { skillId: 'reminders.remove_item', action: 'remove "book" from the shopping list' };
+  const send = { skillId: 'mail.sendMessage', action: 'run mail.sendMessage with text "delete it"' };
+  const book = { skillId: 'tables.create_booking', action: 'run tables.create_booking' };
+  const unbook = { skillId: 'tables.cancel_booking', action: 'run tables.cancel_booking' };
+  const unlock = { skillId: 'door.unlock', action: 'run door.unlock' };
+  const calls = [clear, remove, send, book, unbook, unlock];
+
+  it.each([
+    ['en', 'yes, delete it', [clear, remove]],
+    ['en', 'ok go ahead and remove them please', [clear, remove]],
+    ['en', 'yes, delete the list', [clear]],
+    ['en', 'Yes, clear the shopping list.', [clear]],
+    ['en', 'yes, clear the todo list', []],
+    ['en', 'yes, remove book from the shopping list', [remove]],
+    ['en', 'yes, send it', [send]],
+    ['en', 'book it', [book]],
+    ['en', 'yes, confirm the booking', [book]],
+    ['en', 'yes, unlock it', [unlock]],
+    ['en', 'yes, I will unlock it', []],
+    ['en', "yes, don't unlock it", []],
+    ['en', 'yes, delete it and send it', []],
+    ['en', 'yes, change it', []],
+    ['en', 'yes, do it', calls],
+    ['en', 'Yes, that is what I want', calls],
+    ['es', 'sí, bórrala', [clear, remove]],
+    ['es', 'sí, está bien, bórrala', [clear, remove]],
+    ['es', 'sí, borra la lista', [clear]],
+    ['es', 'sí, envíalo', [send]],
+    ['es', 'sí, eso es lo que quiero', calls],
+    ['fr', 'oui, supprime-la', [clear, remove]],
+    ['fr', "oui, tu peux l'envoyer", [send]],
+    ['fr', "oui, c'est ce que je veux", calls],
+    ['de', 'ja, lösch sie', [clear, remove]],
+    ['de', 'ja, bitte buchen', [book]],
+    ['de', 'ja, genau das will ich', calls],
+    ['it', 'sì, cancellala', [clear, remove]],
+    ['it', 'sì, invialo pure', [send]],
+    ['it', 'sì, è quello che voglio', calls],
+    ['pt', 'sim, pode apagar', [clear, remove]],
+    ['pt', 'sim, apaga-a', [clear, remove]],
+    ['pt', 'sim, é isso que eu quero', calls],
+  ])('in %s, %j approves only the calls that do it', (language, text, approved) => {
+    expect(calls.filter((call) => reader.read(text, language, call) === 'yes')).toEqual(approved);
+  });
+
+  it.each([
+    ['en', 'no, delete it'],
+    ['en', 'yes, delete it tomorrow'],
+    ['en', 'yes, delete the other one'],
+    ['es', 'sí, pero bórrala mañana'],
+    ['es', 'sí, no la borres'],
+    ['es', 'bórrala si puedes'],
+    ['es', 'hazlo si es correcto'],
+    ['es', 'si todo está bien, bórrala'],
+    ['fr', 'oui, ne la supprime pas'],
+    ['fr', "oui, supprime l'autre"],
+    ['de', 'ja, lösch sie nicht'],
+    ['de', 'ja, wenn es geht'],
+    ['it', 'sì, cancellala domani'],
+    ['pt', 'sim, apaga a outra'],
+  ])('in %s, %j neither approves nor denies', (language, text) => {
+    expect(reader.read(text, language, clear)).toBe('other');
+  });
+});

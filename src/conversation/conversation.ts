@@ -184,7 +184,7 @@ export class Conversation implements TurnContext {
     const pending = turn?.approvals.pending;
     if (turn && !pending && receipt.disposition === 'accepted') this.observer.interrupted('steer');
     if (!pending) return turn?.hear();
-    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state);
+    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state, pending);
     turn.hear({ meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) });
     if (pending.state === 'pending') this.speech.askAgain(pending, meaning === 'yes', row);
   }

@@ -46,6 +46,16 @@ describe('by text', () => {
     ]);
   });
 
+  it.each([
+    ['yes, pay it', 'granted', ['Bo']],
+    ['yes, delete it', 'void', []],
+  ])('%j leaves a payment %s', async (text, state, payees) => {
+    const { chat, states, paid } = await asked();
+    await chat.say(text);
+    await chat.ended();
+    expect([await states(), paid()]).toEqual([['pending', state], payees]);
+  });
+
   it('"no" denies, and a planner that insists does not get to ask again', async () => {
     const { server, chat, states, paid } = await asked();
     server.model.onPlan(payBo);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Profiles } from '../../agent/profiles';
+import type { PendingCall } from '../../authority/named-actions';
 import { answerReaderOf } from '../../authority/read-answer';
 import type { SpokenAnswer } from '../../authority/turn-approvals';
 import { GUEST, type MessageEvent, type ReflexEvent } from '../../reflex/inputs';
@@ -60,8 +61,16 @@ export class EventReader {
   }
 
   /** Authority's own reading of a text that came while an approval was pending. */
-  answerIn({ text, reading }: MessageEvent, state: ConversationState): SpokenAnswer['meaning'] {
-    const answer = answerReaderOf(this.profiles.get(state.profile)).read(text, this.locale(state).language);
+  answerIn(
+    { text, reading }: MessageEvent,
+    state: ConversationState,
+    pending: PendingCall,
+  ): SpokenAnswer['meaning'] {
+    const answer = answerReaderOf(this.profiles.get(state.profile)).read(
+      text,
+      this.locale(state).language,
+      pending,
+    );
     const listening = reading.control === 'backchannel' || reading.control === 'resume';
     return answer === 'other' && listening ? 'noise' : answer;
   }

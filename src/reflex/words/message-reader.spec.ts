@@ -139,7 +139,30 @@ describe('tone', () => {
     `I got the job. ${'We talked it through at home. '.repeat(10)}`,
   ])('holds back a cheer for %j', (text) => expect(tone(text)).not.toBe('good_news'));
 
-  it('reads only greetings and thanks in a language with no model', () => {
+  it.each([
+    [
+      'es',
+      ['¿qué tiempo hace en Madrid?', 'que hora es', 'añade leche'],
+      ['¿qué tal?', '¿sigues ahí?', 'qué pena'],
+    ],
+    [
+      'fr',
+      ['il pleut à Lyon ?', 'quelle heure est-il', 'rappelle-moi de sortir'],
+      ['ça va ?', 'quel dommage'],
+    ],
+    [
+      'de',
+      ['Regnet es morgen?', 'wie spät ist es', 'setz Milch auf die Liste'],
+      ["wie geht's?", 'wie schade'],
+    ],
+    ['it', ['piove a Roma?', 'che ore sono', 'ricordami di uscire'], ['come stai?', 'che peccato']],
+    ['pt-BR', ['chove amanhã?', 'que horas são', 'me lembra de sair'], ['tudo bem?', 'que pena']],
+  ])('reads questions and commands as requests in %s', (language, requests, others) => {
+    expect([...requests, ...others].filter((text) => tone(text, language) === 'request')).toEqual(requests);
+    expect(readerWith({ REFLEX_REQUEST_THRESHOLD: '1' }).read(requests[0]!, language).tone).toBe('neutral');
+  });
+
+  it('reads no feeling in a language with no model', () => {
     const texts = ['murió mi perro', 'I got the job!', 'hola', 'muchas gracias'];
     expect(texts.map((text) => tone(text, 'es'))).toEqual(['neutral', 'neutral', 'greeting', 'thanks']);
     expect(tone('I got the job!', 'ja')).toBe('neutral');

@@ -37,7 +37,9 @@ export class MessageReader {
     const reading = { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named } as const;
     const asks =
       control === 'message' && this.presence.parse(utterance.words, language)?.includes('question');
-    return asks ? { ...reading, presence: true } : reading;
+    if (!asks) return reading;
+    // "One sec" is no answer to "are you there?".
+    return { ...reading, tone: tone === 'request' ? 'neutral' : tone, presence: true };
   }
 
   /** Whether the text speaks of suicide or self-harm, the writer's or anyone's. It errs towards yes. */

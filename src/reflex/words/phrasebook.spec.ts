@@ -3,10 +3,10 @@ import type { Reaction } from '../reading';
 import { Phrasebook } from './phrasebook';
 
 const book = new Phrasebook(loadPacks());
-const NEUTRAL: Reaction[] = ['filler', 'pause', 'cancel'];
+const NEUTRAL: Reaction[] = ['request', 'filler', 'pause', 'cancel'];
 
 it.each<[string, Reaction[]]>([
-  ['en', [...NEUTRAL, 'good_news', 'bad_news', 'request']],
+  ['en', [...NEUTRAL, 'good_news', 'bad_news']],
   ...['es', 'fr', 'de', 'it', 'pt'].map((language): [string, Reaction[]] => [language, NEUTRAL]),
 ])('never says the same thing twice running in %s', (language, reactions) => {
   for (const reaction of reactions) {
@@ -17,7 +17,7 @@ it.each<[string, Reaction[]]>([
 });
 
 it('falls back from a region to its language', () => {
-  expect(book.phrase('filler', 'pt-BR', 0)).toBe('um momento');
+  expect(book.phrase('request', 'pt-BR', 0)).toBe('um momento');
 });
 
 it('has no words for a language with no pack, and no feelings where tone is not read', () => {

@@ -32,6 +32,8 @@ export class ToneReader {
   private readonly courtesy: Grammar<ListName<'courtesy'>>;
   private readonly lexicon: Grammar<CueList>;
   private readonly model: ToneModel | undefined;
+  /** Without them a request stays neutral, and so still gets its filler. */
+  private readonly hasOpeners: boolean;
 
   constructor(
     pack: Pack,
@@ -40,16 +42,21 @@ export class ToneReader {
     this.courtesy = new Grammar(pack.courtesy);
     this.lexicon = new Grammar(pack.tone);
     this.model = pack.weights && new ToneModel(pack.weights);
+    this.hasOpeners = pack.phrases.request.length > 0;
   }
 
   read(utterance: Utterance): Tone {
     const courtesy = this.readCourtesy(utterance);
-    if (courtesy || !this.model) return courtesy ?? 'neutral';
+    if (courtesy) return courtesy;
 
     const evidence = gatherEvidence(this.lexicon, utterance);
     const { cues } = evidence;
-    const chance = this.model.predict(evidence);
     const { goodNewsThreshold, badNewsThreshold, requestThreshold } = this.thresholds;
+    if (!this.model) {
+      const asks = cues.has('request') || (utterance.question && utterance.words.length > 1);
+      return asks && this.hasOpeners && requestThreshold < 1 ? 'request' : 'neutral';
+    }
+    const chance = this.model.predict(evidence);
 
     if (soundsBad(cues) && chance('bad_news') > badNewsThreshold) return 'bad_news';
     if (soundsGood(cues, utterance) && chance('good_news') > goodNewsThreshold) return 'good_news';
