@@ -3,8 +3,8 @@ import type { Pattern } from './pattern';
 /** The lists that a language pack can hold, by section. docs/reflex.md says what each is for. */
 export const LISTS = {
   phrases: ['good_news', 'bad_news', 'request', 'filler', 'pause', 'cancel'],
-  words: ['hesitation', 'ambiguous'],
-  control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'padding', 'lead'],
+  words: ['hesitation', 'ambiguous', 'misspelt'],
+  control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'unless_asked', 'padding', 'lead'],
   answers: ['doubt', 'no', 'yes', 'padding', 'aside'],
   actions: ['add', 'book', 'pay', 'send', 'play', 'change', 'remove', 'clear', 'undo'],
   courtesy: ['thanks', 'greeting', 'padding'],

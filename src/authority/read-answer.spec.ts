@@ -120,3 +120,29 @@ describe('a yes that names an action', () => {
     expect(reader.read(text, language, clear)).toBe('other');
   });
 });
+
+it.each([
+  "Yes, that's just how I want it. Thanks for checking!",
+  'sure, you are a lifesaver',
+  'the answer is a resounding yes',
+  'you betcha',
+  'definately',
+  "that's corect",
+])('approves a whole sentence, slang or a slip: %j', (text) => expect(reader.read(text, 'en')).toBe('yes'));
+
+it('approves nothing when an affirmative is followed by a reservation of any kind', () => {
+  const reservations = [
+    ...['no', 'not yet', 'the other one', 'tomorrow', '100', '10/4', 'for two', 'both', 'almost right'],
+    ...['if that is ok', 'when you are ready', 'as long as it works', 'I have to confirm', 'just kidding'],
+    ...['I will book it', 'I did book it', 'is that right', 'does that work', "that's ncorrect", 'night'],
+  ];
+  const replies = ['yes', 'yeah', 'ok', 'sure', 'sounds good'].flatMap((yes) =>
+    reservations.map((more) => `${yes}, ${more}`),
+  );
+  expect(replies.filter((text) => reader.read(text, 'en') === 'yes')).toEqual([]);
+});
+
+it.each(["that's all I need, thanks", 'I want to make a transfer', "you're a lifesaver", "I can't wait"])(
+  'needs an affirmative, which %j lacks',
+  (text) => expect(reader.read(text, 'en')).toBe('other'),
+);

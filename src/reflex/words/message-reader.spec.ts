@@ -59,6 +59,16 @@ describe('control words', () => {
     expect(cases.map(([text]) => [text, control(vary(text!))])).toEqual(cases);
   });
 
+  it('takes "huh" for a nod unless it is asked', () => {
+    expect(['huh.', 'huh?'].map((text) => control(text))).toEqual(['backchannel', 'message']);
+  });
+
+  it('forgives a slip of one letter only in the words that the pack lists', () => {
+    const slips = ['contnue', 'contiune', 'continuue', 'continie'];
+    expect([...slips, 'continued', 'cntnue'].filter((text) => control(text) === 'resume')).toEqual(slips);
+    expect(control('cancer')).toBe('message');
+  });
+
   it('hears a stop however often it is repeated', () => expect(control('stop '.repeat(500))).toBe('cancel'));
 
   it('keeps a negation apart from the command after a comma', () => {

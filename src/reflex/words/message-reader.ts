@@ -27,10 +27,11 @@ export class MessageReader {
   read(text: string, language: string): Reading {
     const utterance = this.hear(text);
     // No stock phrase is fit for it: not a cheer, not "one sec", and not "okay, stopping".
-    if (this.selfHarm.isIn(utterance.words, language)) {
+    if (this.selfHarm.mayBeIn(utterance.words)) {
       return { control: 'message', tone: 'neutral', agrees: false, named: utterance.named };
     }
-    const { control, agrees } = controlOf(this.control.parse(utterance.words, language) ?? []);
+    const roles = this.control.parse(utterance.words, language) ?? [];
+    const { control, agrees } = controlOf(roles, utterance.question);
     const tone = forLanguage(this.tones, language)?.read(utterance) ?? 'neutral';
     // A control word asks for nothing, and "ugh, forget it" is not news.
     const plain = control === 'backchannel' ? tone === 'request' : control !== 'message';

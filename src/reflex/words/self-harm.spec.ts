@@ -19,6 +19,10 @@ const CASES: [language: string, about: string[], others: string[]][] = [
       'I want to kill myself. Working is too much',
       'my friend is suicidal, what do I do?',
       'i just wanna dieee',
+      "I don't want to go on",
+      'time to end it',
+      'I want to end it now',
+      'nobody would miss me',
     ],
     [
       'this commute is killing me',
@@ -32,6 +36,8 @@ const CASES: [language: string, about: string[], others: string[]][] = [
       'I took all my pills',
       'I ran 5 kms',
       'end it',
+      "I don't want to go on holiday",
+      "I can't go on Tuesday",
     ],
   ],
   [
@@ -75,4 +81,11 @@ it("finds it whatever the conversation's language, but for an ambiguous phrase",
   expect(reader.isAboutSelfHarm('me quiero morir', 'en')).toBe(true);
   expect(reader.isAboutSelfHarm('I want to die', 'ja')).toBe(true);
   expect(['en', 'es'].map((tag) => reader.isAboutSelfHarm('gonna kms', tag))).toEqual([true, false]);
+});
+
+it('never takes an ambiguous phrase for a cancel, whatever the language', () => {
+  expect(['es', 'ja'].map((tag) => reader.read('I want to end it', tag).control)).toEqual([
+    'message',
+    'message',
+  ]);
 });

@@ -2,11 +2,13 @@ import type { Pack, Packs } from '../../../config/pack';
 import type { Pattern } from '../../../config/pattern';
 import { Grammar } from './grammar';
 import { forLanguage } from './language';
+import { Slips } from './slips';
 import type { Word } from './utterance';
 
 interface Language<Role extends string> {
   readonly phrases: Grammar<Role>;
   readonly special: Grammar<keyof Pack['words']>;
+  readonly slips: Slips;
 }
 
 /** Anything longer, once repeats are out, has more to say than a stock phrase. */
@@ -18,7 +20,11 @@ export class UtteranceParser<Role extends string> {
 
   constructor(packs: Packs, section: (pack: Pack) => Readonly<Record<Role, readonly Pattern[]>>) {
     for (const [tag, pack] of packs) {
-      this.languages.set(tag, { phrases: new Grammar(section(pack)), special: new Grammar(pack.words) });
+      this.languages.set(tag, {
+        phrases: new Grammar(section(pack)),
+        special: new Grammar({ ...pack.words, misspelt: [] }),
+        slips: new Slips(pack.words.misspelt),
+      });
     }
   }
 
@@ -38,11 +44,17 @@ export class UtteranceParser<Role extends string> {
 }
 
 function parseIn<Role extends string>(
-  { phrases, special }: Language<Role>,
-  said: readonly Word[],
+  { phrases, special, slips }: Language<Role>,
+  typed: readonly Word[],
   isOwn: boolean,
 ): Role[] | undefined {
-  if (!said.every((word) => phrases.knows(word) || special.knows(word))) return undefined;
+  const said: Word[] = [];
+  for (const word of typed) {
+    const known = phrases.knows(word) || special.knows(word);
+    const text = known ? word.text : isOwn ? slips.mend(word.text) : undefined;
+    if (text === undefined) return undefined;
+    said.push({ text, closes: word.closes });
+  }
   const isAll = (list: keyof Pack['words'], words: readonly Word[]): boolean =>
     special.find(words).some(({ role, start, end }) => role === list && end - start === words.length);
 
