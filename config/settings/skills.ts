@@ -1,4 +1,4 @@
-import { HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, listOf } from '../setting';
+import { HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, listOf, oneOf } from '../setting';
 
 const PATTERNS = listOf('skill ids, where * matches anything', (pattern) => !/\s/.test(pattern));
 
@@ -30,6 +30,13 @@ export class SkillSettings {
     'What speakers outside `OWNERS` may use. Unset: the built-in skills.',
   )
   readonly guest: readonly string[] | undefined = undefined;
+
+  @Setting(
+    'MEMORY_SCOPE',
+    oneOf('conversation', 'speaker', 'off'),
+    "Where a speaker's facts are known. With `speaker`, they follow a named one between conversations.",
+  )
+  readonly memoryScope: 'conversation' | 'speaker' | 'off' = 'conversation';
 
   @Setting('MCP_CONFIG', TEXT, 'Path of a JSON file in the usual `mcpServers` form.')
   readonly mcpConfig: string | undefined = undefined;

@@ -179,11 +179,11 @@ export class Authority {
     const { skillId, key: callId = randomUUID() } = call;
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
+    const trusted = this.policy.trusts(speaker, capability.profile(), capability.hasHadToken());
+    const asker = { conversationId, speaker, trusted, audience: capability.audience() };
     return supervise(this.clock, { skillId, write, stopSignal, unwanted, ...limits }, (controls) =>
       // A grant is for one call: the skill cannot use its turn's capability to get another.
-      withoutAuthority(() =>
-        this.#run(call, { conversationId, speaker, callId, ...controls, ...capability.locale() }),
-      ),
+      withoutAuthority(() => this.#run(call, { ...asker, callId, ...controls, ...capability.locale() })),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Profile } from '../agent/profile';
+import type { Audience } from '../skills/skill';
 import type { Write } from '../store/database';
 import type { TurnApprovals } from './turn-approvals';
 
@@ -21,6 +22,9 @@ export interface Capability {
   /** The only plan whose calls can be granted. */
   plan(): Plan;
   profile(): Profile;
+  audience(): Audience;
+  /** The speaker has been given a browser token for this conversation. */
+  hasHadToken(): boolean;
   locale(): { readonly timezone: string; readonly language: string };
   /** The turn is paused, or its conversation has an event that is not yet handled. */
   held(): boolean;

@@ -49,6 +49,12 @@ export class SkillPolicy implements OnApplicationBootstrap {
     return admits(this.settings) && admits(profile.settings.skills) ? this.of(skill, profile) : 'deny';
   }
 
+  /** Whether the speaker may use what all conversations share. A browser token's speaker has to be named for that. */
+  trusts(speaker: string, profile: Profile, hasHadToken: boolean): boolean {
+    const lists = [this.settings, profile.settings.skills].flatMap(({ owners }) => (owners ? [owners] : []));
+    return lists.length > 0 ? lists.every((owners) => owners.includes(speaker)) : !hasHadToken;
+  }
+
   openToGuests(skill: SkillInfo): boolean {
     return openToGuests(this.settings, skill);
   }

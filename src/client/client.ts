@@ -10,6 +10,7 @@ import type {
   ConversationView,
   EventPage,
   LogEvent,
+  MemoryPage,
   NewEvent,
   SkillView,
 } from './wire';
@@ -86,9 +87,26 @@ export class TwospeedClient {
     return this.call({ method: 'POST', path, body, repeatable: true }, options);
   }
 
-  /** Cancels its turn, and erases its log, lists and reminders. */
+  /** Cancels its turn, and erases its log, lists, reminders and memories. */
   async erase(conversation: string, options?: CallOptions): Promise<void> {
     return this.call({ method: 'DELETE', path: conversationPath(conversation) }, options);
+  }
+
+  /** What a speaker has had remembered, oldest first. A full page has a `cursor`, for the next one's `after`. */
+  async memories(
+    speaker: string,
+    query?: { conversation_id?: string; after?: number },
+    options?: CallOptions,
+  ): Promise<MemoryPage> {
+    return this.call({ path: memoriesPath(speaker), query }, options);
+  }
+
+  async eraseMemories(
+    speaker: string,
+    query?: { conversation_id?: string },
+    options?: CallOptions,
+  ): Promise<void> {
+    return this.call({ method: 'DELETE', path: memoriesPath(speaker), query }, options);
   }
 
   /** Needs an admin key. */
@@ -132,6 +150,10 @@ export class TwospeedClient {
 
 function conversationPath(conversation: string): string {
   return `/v1/conversations/${segment(conversation)}`;
+}
+
+function memoriesPath(speaker: string): string {
+  return `/v1/people/${segment(speaker)}/memories`;
 }
 
 function logPath(conversation: string | null): string {

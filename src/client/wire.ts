@@ -161,6 +161,17 @@ export interface BrowserToken {
   readonly expires_at: string;
 }
 
+export interface MemoryPage {
+  readonly memories: readonly {
+    readonly fact: string;
+    readonly conversation_id: string;
+    /** It was said in a group. */
+    readonly group: boolean;
+    readonly created_at: string;
+  }[];
+  readonly cursor?: number;
+}
+
 export interface ConversationPage {
   readonly conversations: readonly Readonly<{ id: string; busy: boolean; updated_at: string }>[];
   readonly cursor: string | null;

@@ -9,6 +9,7 @@ import type { InboundEvent } from './inbound-event';
 import { type Expired, forget } from './retention/forget';
 import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
 import { type ResponseCommand, runResponseCommand } from './delivery/responses';
+import { noteSpeaker, noteToken } from './state/audience';
 import type { Heard } from './delivery/echoes';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
@@ -83,6 +84,8 @@ export async function runDirectCommand(
       return runOutboxCommand(conversation, command, store);
     case 'token': {
       const { state, turn, journal, clock } = conversation;
+      noteSpeaker(state, conversation.history, command.token.speaker);
+      noteToken(state, command.token.speaker);
       const firstToken = (state.firstToken ??= {
         bubblesSent: state.bubblesSent,
         openTurn: turn?.id ?? null,
@@ -96,6 +99,7 @@ export async function runDirectCommand(
     case 'echo':
       return conversation.speech.judgeEcho(command.heard);
     case 'overhear':
+      noteSpeaker(conversation.state, conversation.history, command.speaker);
       conversation.journal.append({
         type: 'message',
         id: randomUUID(),

@@ -20,6 +20,7 @@ import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
 import { StateRepair } from './state/repair';
+import { TurnMemories } from './turn/turn-memories';
 import { TurnRunner } from './turn/turn-runner';
 
 @Module({
@@ -37,6 +38,7 @@ import { TurnRunner } from './turn/turn-runner';
     ConversationLoader,
     ConversationFactory,
     TurnRunner,
+    TurnMemories,
     EventAdmission,
     EventReader,
     Tapbacks,

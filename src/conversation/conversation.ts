@@ -21,6 +21,7 @@ import type { Observer } from './log/observer';
 import { isOneTurn } from './one-turn';
 import type { Ownership } from './ownership';
 import { ReflexLane } from './reflex-lane';
+import { noteSpeaker } from './state/audience';
 import { type ConversationState, blankState } from './state/conversation-state';
 import { History } from './state/history';
 import { Journal } from './state/journal';
@@ -210,6 +211,8 @@ export class Conversation implements TurnContext {
     state.timezone = inbound.timezone ?? state.timezone;
     state.language = inbound.language ?? state.language;
     if (inbound.type === 'message') state.medium = inbound.pace === 'delivered' ? 'speech' : inbound.medium;
+    if (inbound.type === 'message')
+      noteSpeaker(state, this.history, inbound.speaker ?? GUEST, inbound.speakerName);
     state.profile = inbound.profile ?? state.profile;
     this.observer.profile = this.profile;
     if (inbound.speed) rememberSpeed(state, inbound.speaker ?? GUEST, inbound.speed);

@@ -17,6 +17,7 @@ import { KeysModule } from './keys/keys.module';
 import { LogReader } from './log-reader';
 import { Completions } from './openai/completions';
 import { OpenAiController } from './openai/openai.controller';
+import { PeopleController } from './people.controller';
 
 @Module({
   imports: [ConversationModule, AuthorityModule, KeysModule, LlmModule, SkillsModule, StoreModule],
@@ -24,6 +25,7 @@ import { OpenAiController } from './openai/openai.controller';
     ConversationsController,
     OpenAiController,
     TokensController,
+    PeopleController,
     ExplainController,
     AdminController,
     HealthController,

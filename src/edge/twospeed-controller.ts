@@ -8,7 +8,14 @@ import { ProblemFilter } from './problem.filter';
 import { DtoPipe } from './validation/dto.pipe';
 
 /** The sections of the OpenAPI document, in order. */
-export const API_TAGS = ['Conversations', 'OpenAI front', 'Admin', 'Edge agents', 'Service'] as const;
+export const API_TAGS = [
+  'Conversations',
+  'People',
+  'OpenAI front',
+  'Admin',
+  'Edge agents',
+  'Service',
+] as const;
 
 /**
  * Takes the place of `@Controller` on every transport. The guards, the pipe and the filter are bound here and not

@@ -54,6 +54,8 @@ export interface HistoryCall {
   readonly unrun?: boolean;
   /** Its summary is kept from the Response Agent, even after its skill has left the program. */
   readonly hidden?: boolean;
+  /** It holds a speaker's memories, so a later turn is told only that it ran. */
+  readonly personal?: boolean;
 }
 
 /** `turnId` is null for what belongs to no turn: talk within a group, or a reminder. */

@@ -71,11 +71,27 @@ function render<Line extends { role: 'calls' | 'results' }>(
     }
     const rendered =
       entry.kind === 'calls'
-        ? renderCalls(entry.calls, place.earlier)
+        ? withoutOldMemories(entry.calls, place.earlier, renderCalls)
         : spoken(entry, situation.group, reader === 'writer' ? reactionsTo(entry) : []);
     lines.push(...rendered.map((line) => ({ ...line, ...place })));
   }
   return lines;
+}
+
+/** A later turn may be another speaker's, or come after the fact was forgotten. */
+function withoutOldMemories<Line>(
+  calls: readonly HistoryCall[],
+  earlier: boolean,
+  renderCalls: (calls: readonly HistoryCall[], earlier: boolean) => (Line | ChatMessage)[],
+): (Line | ChatMessage)[] {
+  const personal = calls.filter((call) => earlier && call.personal);
+  const others = calls.filter((call) => !personal.includes(call));
+  return [
+    ...(others.length > 0 ? renderCalls(others, earlier) : []),
+    ...note(
+      personal.map(({ wire, skillId = wire.toolId, result }) => `${skillId} was called: ${result.status}.`),
+    ),
+  ];
 }
 
 function spoken(

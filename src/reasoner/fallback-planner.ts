@@ -102,7 +102,9 @@ export class FallbackPlanner {
   private read(brief: Brief, profile: Profile): Message[] {
     const messages: Message[] = [];
     for (const [index, text] of brief.situation.request.entries()) {
-      let requests = planLocally(text, { agentName: profile.settings.agent.name });
+      let requests = planLocally(text, { agentName: profile.settings.agent.name })
+        // Memory may be off, or a deployment's own skill may have its id.
+        .filter(({ skillId }) => !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories);
       if (requests.length === 0 && !this.isAside(text, profile)) {
         const before = callBefore(brief, index);
         requests = followUp(

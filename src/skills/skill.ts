@@ -2,10 +2,16 @@ export type SkillArguments = Readonly<Record<string, unknown>>;
 
 export type Policy = 'allow' | 'confirm' | 'review' | 'deny';
 
+/** Who reads the answer. `several` is a conversation with other speakers in it that is not marked as a group. */
+export type Audience = 'alone' | 'several' | 'group';
+
 /** Who is asking, with their time zone and language. */
 export interface SkillContext {
   readonly conversationId: string;
   readonly speaker: string;
+  readonly audience?: Audience;
+  /** The speaker is in `OWNERS`, or that is unset and they have had no browser token for this conversation. */
+  readonly trusted?: boolean;
   /** An idempotency key: a UUID of this call's own, except that the retry of a write in doubt has the first try's. */
   readonly callId: string;
   /** An IANA zone. */

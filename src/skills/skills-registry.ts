@@ -11,6 +11,8 @@ import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } 
 export interface SkillInfo extends SkillDefinition {
   readonly source: 'internal' | 'built_in' | 'code' | 'mcp';
   readonly includesInResponseAgent: boolean;
+  /** One of the built-in memory skills. Its calls are left out of later turns' prompts. */
+  readonly keepsMemories?: boolean;
 }
 
 export type SkillRunner = (request: SkillRequest, context: SkillContext) => Promise<SkillResult>;
@@ -35,8 +37,10 @@ export class SkillsRegistry {
   }
 
   /** @throws if the id is taken, or the schema cannot be compiled. */
-  register(skill: Skill, source: SkillInfo['source']): void {
+  register(skill: Skill & Pick<SkillInfo, 'keepsMemories'>, source: SkillInfo['source']): void {
     const { id, description, parameters, effect, defaultPolicy, needsLastingConversation } = skill;
+    const check = argumentChecker(parameters);
+    if (this.get(id)?.keepsMemories) this.withdrawMemory();
     if (this.#entries.has(id)) throw new Error(`There is already a skill called ${id}`);
     const hidden = skill.includesInResponseAgent === false || matchesAny(this.settings.hidden, id);
     const includesInResponseAgent = source === 'internal' || !hidden;
@@ -49,8 +53,9 @@ export class SkillsRegistry {
       source,
       includesInResponseAgent,
       needsLastingConversation,
+      keepsMemories: skill.keepsMemories,
     };
-    this.#entries.set(id, { skill, info, check: argumentChecker(parameters) });
+    this.#entries.set(id, { skill, info, check });
   }
 
   unregister(id: string): void {
@@ -102,6 +107,11 @@ export class SkillsRegistry {
     const { details = {}, ...rest } = result;
     const shown = Object.entries(details).filter(([key]) => keys.includes(key));
     return shown.length > 0 ? { ...rest, details: Object.fromEntries(shown) } : rest;
+  }
+
+  /** A deployment whose own skill has the id of a memory skill keeps its own memory, and gets none of ours beside it. */
+  private withdrawMemory(): void {
+    for (const { id, keepsMemories } of this.list()) if (keepsMemories) this.unregister(id);
   }
 
   /** The only way to a skill's code. Authority takes it at start, and nobody can take it again. */

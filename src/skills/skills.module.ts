@@ -7,6 +7,6 @@ import { SkillsRegistry } from './skills-registry';
 @Module({
   imports: [BuiltInSkillsModule, LlmModule],
   providers: [SkillsRegistry, ResponseAgent],
-  exports: [SkillsRegistry, ResponseAgent],
+  exports: [BuiltInSkillsModule, SkillsRegistry, ResponseAgent],
 })
 export class SkillsModule {}

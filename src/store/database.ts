@@ -30,7 +30,7 @@ export class Database extends Kysely<Tables> {
   }
 
   /** Keeps other transactions that take the same lock waiting until this one ends. SQLite runs one at a time. */
-  async lock(transaction: Transaction<Tables>, name: 'audit'): Promise<void> {
+  async lock(transaction: Transaction<Tables>, name: 'audit' | 'people'): Promise<void> {
     if (this.postgres)
       await sql`select pg_advisory_xact_lock(${this.postgres.locks[name]})`.execute(transaction);
   }

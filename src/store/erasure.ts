@@ -21,7 +21,7 @@ export async function erase(db: Database, id: string, fence: Write, record?: Wri
       .where('id', '=', id);
     if ((await blanked.executeTakeFirst()).numUpdatedRows === 0n) return;
     await tx.insertInto('erasures').values({ conversation_id: id }).execute();
-    for (const table of ['state_parts', 'list_items', 'outbox', 'browser_tokens'])
+    for (const table of ['state_parts', 'list_items', 'memories', 'outbox', 'browser_tokens'])
       await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
     left.more = await deleteSlice(tx, id);
     await record?.(tx);

@@ -14,7 +14,7 @@ export interface PostgresTarget {
   /** For LISTEN and NOTIFY. */
   readonly channel: string;
   /** Keys of advisory locks. `cursors` is the first of a range, with one key for each cursor. */
-  readonly locks: { readonly audit: bigint; readonly cursors: bigint };
+  readonly locks: { readonly audit: bigint; readonly people: bigint; readonly cursors: bigint };
 }
 
 interface Session {
@@ -54,7 +54,7 @@ async function probe(url: string): Promise<PostgresTarget> {
     const hash = createHash('sha256').update(schema).digest();
     const first = BigInt(0x4000 | (hash.readUInt16BE() >> 2)) << 48n;
     const channel = `twospeed_${hash.toString('hex', 0, 8)}`;
-    return { url, schema, channel, locks: { audit: first, cursors: first + 1n } };
+    return { url, schema, channel, locks: { audit: first, people: first - 1n, cursors: first + 1n } };
   } finally {
     await Promise.all([one.end(), other.end()]);
   }

@@ -37,6 +37,15 @@ export interface Tables {
     due_at: number | null;
     recurrence: string | null;
   };
+  /** `speaker` and `fact` are JSON. `position` counts within a speaker. */
+  memories: {
+    speaker: string;
+    position: number;
+    conversation_id: string;
+    in_group: number;
+    at: number;
+    fact: string;
+  };
   /** By the SHA-256 of each token. */
   browser_tokens: { hash: string; conversation_id: string; expires_at: number; data: string };
   bookmarks: { name: string; cursor: number };

@@ -59,8 +59,8 @@ function lineOf(event: Happening, agentName: string, skills: SkillsRegistry): ob
     const speaker = event.type === 'bubble' ? agentName : (event.speaker_name ?? event.speaker);
     return { speaker, text: clip(event.text, MAX_LINE_CHARS) };
   }
-  // A reflection goes to the Response Agent, which must learn nothing of a hidden skill.
-  if (!skills.includesInResponseAgent(event.skill_id))
+  // A reflection goes to the Response Agent, which must learn nothing of a hidden skill, or of another's memories.
+  if (!skills.includesInResponseAgent(event.skill_id) || skills.get(event.skill_id)?.keepsMemories)
     return { speaker: agentName, did: 'something private', status: event.status };
   return {
     speaker: agentName,

@@ -181,9 +181,9 @@ describe('the context line', () => {
       JSON.stringify({ mcpServers: { a: files, b: files, c: files } }),
     );
     serve({ context: 8192 });
-    expect((await rig.check({ MCP_CONFIG })).line('context')).toMatch(/^FAIL: .*too small for .* 50 tools/);
+    expect((await rig.check({ MCP_CONFIG })).line('context')).toMatch(/^FAIL: .*too small for .* 53 tools/);
     expect((await rig.check({ MCP_CONFIG, SKILLS_DENY: 'b.*,c.*' })).line('context')).toMatch(
-      /^ok: .* 22 tools/,
+      /^ok: .* 25 tools/,
     );
   });
 });

@@ -148,6 +148,9 @@ skills:
     });
     expect(rig.model.plans[0]!.toolNames.sort()).toEqual([
       'conversation_ask',
+      'memory_forget',
+      'memory_recall',
+      'memory_remember',
       'shop_refund',
       'weather_forecast',
     ]);

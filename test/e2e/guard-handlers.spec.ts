@@ -17,7 +17,7 @@ const HANDLER_MARKS = [METHOD_METADATA, PATTERN_METADATA, 'websockets:message_ma
 const CONTRACT: [RegExp, GateRule['access']][] = [
   [/\/trace$/, 'admin'],
   [/^POST \/v1\/conversations\/:id\/events$/, 'reflex'],
-  [/ \/v1\/(conversations\/|events$|models$|chat\/completions$)/, 'client'],
+  [/ \/v1\/(conversations\/|people\/|events$|models$|chat\/completions$)/, 'client'],
   [/ \/(v1\/|metrics$)/, 'admin'],
   [/^POST \/edge\/register$/, 'none'],
   [/ \/(edge|photo)\//, 'edge'],

@@ -92,8 +92,8 @@ describe('the OpenAPI document', () => {
 
   it('keeps its operation ids, which are the names of methods here and in generated clients', () => {
     const ids = `answerApproval completeChat console consoleFile createToken docs docsFile edgeAck edgeMessage edgePhoto
-      edgeRegister edgeSocket edgeSync eraseConversation explainMessage explainReply health
-      listConversations listModels listSkills metrics openapi postEvent readAllEvents readAudit readConfig
+      edgeRegister edgeSocket edgeSync eraseConversation eraseMemories explainMessage explainReply health
+      listConversations listMemories listModels listSkills metrics openapi postEvent readAllEvents readAudit readConfig
       readEvents readTrace ready verifyAudit viewConversation`;
     expect([...operations.values()].map(({ operationId }) => operationId).sort()).toEqual(ids.split(/\s+/));
   });

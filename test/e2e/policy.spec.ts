@@ -22,6 +22,9 @@ it('gives each skill its strictest match, or else its default', async () => {
     'reminders.read_items': 'allow',
     'weather.forecast': 'allow',
     'clock.now': 'allow',
+    'memory.remember': 'allow',
+    'memory.forget': 'allow',
+    'memory.recall': 'allow',
   });
 });
 

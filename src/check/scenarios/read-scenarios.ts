@@ -34,7 +34,9 @@ export function readScenarios(path: string, builtIn: readonly SkillDefinition[])
   });
   const kept = builtIn.filter(({ id }) => !without.includes(id));
   const skills = (fields.skills?.entries() ?? []).map(([id, value]) => {
-    if (kept.some((skill) => skill.id === id)) value.fail(`${id} is built in, and needs no declaring`);
+    // A file's own memory skills take the place of the built-in ones.
+    if (!id.startsWith('memory.') && kept.some((skill) => skill.id === id))
+      value.fail(`${id} is built in, and needs no declaring`);
     return readSkill(id, value);
   });
 

@@ -187,6 +187,7 @@ scenarios:
           returns: Booked a table for 2 at Sakura, Friday at 20:00. The booking code is KX4417.
       may_call: clock.now
     - say: I can't wait, it's our anniversary
+      may_call: memory.remember
       may_be_silent: true
     - say: what was the booking code again?
       reply_has: KX4417

@@ -41,6 +41,10 @@ export interface ConversationState {
   medium?: 'text' | 'speech';
   /** From its first browser token on, its bubbles do not spell out the arguments that a token may not read. */
   firstToken?: FirstToken;
+  /** Whom its browser tokens were made for. Unset beside a `firstToken`, it may have been anyone. */
+  tokenSpeakers?: string[];
+  /** The only one who has written in it or had a token for it. Null once there is a second. */
+  soleSpeaker?: string | null;
   bubblesSent: number;
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */

@@ -33,6 +33,8 @@ export const STATE_FIELDS = {
   speeds: optional(listOf(withFields({ speaker: TEXT, speed: among(...SPEEDS) }))),
   medium: optional(among('text', 'speech')),
   firstToken: optional(FIRST_TOKEN),
+  tokenSpeakers: optional(listOf(TEXT)),
+  soleSpeaker: optional(nullable(TEXT)),
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),

@@ -6,7 +6,11 @@ import { isQuestion } from '../delivery/bubbles/question';
 import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
-export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly unknown[]): Brief {
+export function briefOf(
+  { context, handoff, withdrawn }: Turn,
+  facts?: readonly unknown[],
+  memories?: readonly string[],
+): Brief {
   const { state, history, speech } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
@@ -32,6 +36,7 @@ export function briefOf({ context, handoff, withdrawn }: Turn, facts?: readonly 
       answerOnItsWay: speech.replyOnItsWay,
       reflections: state.reflections,
       facts,
+      memories,
     },
   };
 }

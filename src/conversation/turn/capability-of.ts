@@ -1,5 +1,6 @@
 import type { Capability } from '../../authority/capability';
 import { isOneTurn } from '../one-turn';
+import { audienceOf, hasHadToken } from '../state/audience';
 import type { Turn } from './turn';
 
 /** Builds what Authority needs to run a turn's calls. */
@@ -16,6 +17,8 @@ export function capabilityOf(turn: Turn): Capability {
     conversationId: context.id,
     held,
     profile: () => context.profile,
+    audience: () => audienceOf(context.state, turn.handoff.speaker),
+    hasHadToken: () => hasHadToken(context.state, turn.handoff.speaker),
     locale: () => context.locale(),
     released: (plan) => changes.until(() => plan.signal.aborted || !held()),
     inDoubt: (fingerprint) => context.state.inDoubt.includes(fingerprint),

@@ -119,6 +119,7 @@ export class TurnCalls implements CallLedger {
       ...(skillId !== wire.toolId && { skillId }),
       ...(repeat && { repeat }),
       ...(!this.skills.includesInResponseAgent(skillId) && { hidden: true }),
+      ...(this.skills.get(skillId)?.keepsMemories && { personal: true }),
       ...((problem !== undefined || !result) && { unrun: true }),
     }));
     this.context.history.add({ kind: 'calls', turnId: this.turn.id, calls });

@@ -18,6 +18,7 @@ import { FactSource } from './fact-source';
 import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
 import { Turn } from './turn';
 import type { TurnContext } from './turn-context';
+import { TurnMemories } from './turn-memories';
 import { turnSpan } from './turn-span';
 import { addUsage } from './usage';
 
@@ -33,6 +34,7 @@ export class TurnRunner {
     private readonly skills: SkillsRegistry,
     private readonly authority: Authority,
     private readonly reasoner: Reasoner,
+    private readonly memories: TurnMemories,
     @Optional() @Inject(FactSource) private readonly facts?: FactSource | null,
   ) {}
 
@@ -117,6 +119,7 @@ export class TurnRunner {
           signal: plan.signal,
         })
       : undefined;
+    const memories = await this.memories.read(turn);
     const conclusion = await this.reasoner.reason({
       profile: context.profile,
       oneTurn: isOneTurn(context.id),
@@ -132,7 +135,7 @@ export class TurnRunner {
         },
         onUsage: (used) => (turn.usage = addUsage(turn.usage, used)),
       },
-      brief: () => briefOf(turn, facts),
+      brief: () => briefOf(turn, facts, memories()),
       track: (purpose, modelCall) => {
         const endWork = turn.startWork('model', purpose);
         // Nobody awaits a discarded draft's call, so an exception in `endWork` has to be caught here.

@@ -7,13 +7,13 @@ import { MAX_NAME_CHARS } from './limits';
 const MAX_ERRORS_LISTED = 10;
 
 /**
- * Validates each `@Body()` and `@Query()` against its DTO class. Nest's `ValidationPipe` would first copy the whole
+ * Validates each `@Body()`, `@Query()` and `@Param()` against its DTO class. Nest's `ValidationPipe` would first copy the whole
  * body, and would drop a key such as `__proto__` where we report it.
  */
 @Injectable()
 export class DtoPipe implements PipeTransform {
   transform(value: unknown, { type, metatype, data: oneField }: ArgumentMetadata): unknown {
-    const whole = (type === 'body' || type === 'query') && oneField === undefined;
+    const whole = type !== 'custom' && oneField === undefined;
     // An interface, such as that of a broker's payload, is reflected as `Object`.
     return whole && metatype && metatype !== Object ? validateDto(metatype as Type<object>, value) : value;
   }

@@ -3,6 +3,7 @@ import { mentionedList, nameOf } from './list-phrases';
 import { anyOf, ask, bare, pattern } from './phrasing';
 import { planClock } from './plan-clock';
 import { planListWrite } from './plan-list-write';
+import { planMemory } from './plan-memory';
 import { planRead } from './plan-read';
 import { planReminder } from './plan-reminder';
 import { planWeather } from './plan-weather';
@@ -21,7 +22,7 @@ const JOINT =
 const STARTS_A_REQUEST = pattern`^${anyOf(`
   add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create,
   read, show, tell, give, what, what'?s, how, how'?s, is, will, do i, should i, weather,
-  the (?:weather|time), don'?t let`)}\b`;
+  the (?:weather|time), don'?t let, remember, forget`)}\b`;
 /** In front of a write, these make it a condition, a question, a refusal or someone else's words. */
 const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|tells?|asked|wrote|typed?|
   example|suppose|imagine|pretend|
@@ -63,7 +64,7 @@ export function planLocally(text: string, { agentName }: { agentName?: string } 
 
 function planWrite(clause: string, list: string | undefined): SkillRequest[] | undefined {
   if (clause.length > MAX_CLAUSE_CHARS) return undefined;
-  return planReminder(bare(clause)) ?? planListWrite(bare(clause), list);
+  return planMemory(clause) ?? planReminder(bare(clause)) ?? planListWrite(bare(clause), list);
 }
 
 function planQuestion(clause: string): SkillRequest[] | undefined {

@@ -18,6 +18,9 @@ it('offers the documented ids, arguments and policies', () => {
     'reminders.complete_item(item, list?) write allow',
     'reminders.remove_item(item, list?) write allow',
     'reminders.clear_list(list) write confirm',
+    'memory.remember(fact) write allow',
+    'memory.forget(fact) write allow',
+    'memory.recall() read allow',
   ]);
 });
 

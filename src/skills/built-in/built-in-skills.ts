@@ -6,6 +6,8 @@ import { addItemSkill } from './lists/add-item-skill';
 import { ListStore } from './lists/list-store';
 import { readItemsSkill } from './lists/read-items-skill';
 import { clearListSkill, completeItemSkill, removeItemSkill } from './lists/removal-skills';
+import { memorySkills } from './memory/memory-skills';
+import { MemoryStore } from './memory/memory-store';
 import { clockSkill } from './time/clock-skill';
 import { OpenMeteo } from './weather/open-meteo';
 import { weatherSkill } from './weather/weather-skill';
@@ -14,7 +16,13 @@ import { weatherSkill } from './weather/weather-skill';
 export class BuiltInSkills {
   readonly all: readonly Skill[];
 
-  constructor(settings: SkillSettings, clock: Clock, openMeteo: OpenMeteo, lists: ListStore) {
+  constructor(
+    settings: SkillSettings,
+    clock: Clock,
+    openMeteo: OpenMeteo,
+    lists: ListStore,
+    memories: MemoryStore,
+  ) {
     const listSkills: Skill<object>[] = [
       addItemSkill(lists, clock),
       readItemsSkill(lists, clock),
@@ -26,6 +34,7 @@ export class BuiltInSkills {
       weatherSkill(openMeteo, clock, settings.defaultLocation),
       clockSkill(clock, openMeteo),
       ...listSkills.map((skill) => ({ ...skill, needsLastingConversation: true })),
+      ...(settings.memoryScope === 'off' ? [] : memorySkills(memories)),
     ];
     // Each skill's schema, checked before it runs, is what makes its narrower argument type hold.
     this.all = skills as Skill[];

@@ -29,7 +29,11 @@ export class McpModule implements OnModuleInit, BeforeApplicationShutdown {
     const { registry, clock, log } = this;
     const { mcpConfig, readOnly, owners } = this.settings;
     if (!mcpConfig) return;
-    const prefixes = registry.list().map(({ id }) => id.replace(/\..*/, ''));
+    // `memory` stays free: it is the usual name of the reference memory server.
+    const prefixes = registry
+      .list()
+      .filter(({ keepsMemories }) => !keepsMemories)
+      .map(({ id }) => id.replace(/\..*/, ''));
     const entries = readMcpConfig(mcpConfig, prefixes, process.env);
     if (entries.length > 0 && !owners)
       log.warn({}, 'MCP tools are on and OWNERS is unset: every speaker may use them');

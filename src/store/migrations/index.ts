@@ -8,6 +8,7 @@ import * as cluster from './005-cluster';
 import * as slices from './006-slices';
 import * as outbox from './007-outbox';
 import * as browserTokens from './008-browser-tokens';
+import * as memories from './009-memories';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -20,5 +21,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '006-slices': slices,
     '007-outbox': outbox,
     '008-browser-tokens': browserTokens,
+    '009-memories': memories,
   };
 }

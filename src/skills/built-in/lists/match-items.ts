@@ -31,7 +31,7 @@ export function matchItems(
 }
 
 /** Words with no case, accent or plural ending. */
-function stems(text: string): string[] {
+export function stems(text: string): string[] {
   const plain = text
     .normalize('NFKD')
     .toLowerCase()
