@@ -49,7 +49,7 @@ export class ServerSettings {
   @Setting(
     'RETENTION_DAYS',
     DAYS,
-    'Erases messages and history that are older. Lists, pending reminders and the audit chain stay. Unset: for ever.',
+    'Erases messages and history that are older. Lists, memories, pending reminders and the audit chain stay. Unset: for ever.',
   )
   readonly retentionDays: number | undefined = undefined;
 

@@ -38,6 +38,13 @@ export class SkillSettings {
   )
   readonly memoryScope: 'conversation' | 'speaker' | 'off' = 'conversation';
 
+  @Setting(
+    'SHARED_LISTS',
+    listOf('list names'),
+    "Lists that all conversations share. Only for `OWNERS`; with that unset, for all but a browser token's speaker.",
+  )
+  readonly sharedLists: readonly string[] | undefined = undefined;
+
   @Setting('MCP_CONFIG', TEXT, 'Path of a JSON file in the usual `mcpServers` form.')
   readonly mcpConfig: string | undefined = undefined;
 

@@ -109,7 +109,7 @@ export class ConversationsController {
   @Delete('conversations/:id')
   @HttpCode(204)
   @Gate({ lane: 'deliberative', access: 'client' })
-  @ApiRoute('Cancel its turn, and erase its log, lists and reminders', {
+  @ApiRoute('Cancel its turn, and erase its log, lists, reminders and memories', {
     204: 'Erased, or there was nothing.',
     503: UNAVAILABLE,
   })

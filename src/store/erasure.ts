@@ -21,6 +21,13 @@ export async function erase(db: Database, id: string, fence: Write, record?: Wri
       .where('id', '=', id);
     if ((await blanked.executeTakeFirst()).numUpdatedRows === 0n) return;
     await tx.insertInto('erasures').values({ conversation_id: id }).execute();
+    // A shared item stays on its list. Its reminder, which would have come in this conversation, does not.
+    await tx
+      .updateTable('list_items')
+      .set({ conversation_id: null, due_at: null, recurrence: null })
+      .where('conversation_id', '=', id)
+      .where('shared', '=', 1)
+      .execute();
     for (const table of ['state_parts', 'list_items', 'memories', 'outbox', 'browser_tokens'])
       await sql`delete from ${sql.table(table)} where conversation_id = ${id}`.execute(tx);
     left.more = await deleteSlice(tx, id);

@@ -30,7 +30,9 @@ export interface Tables {
   /** A list exists while it has an item. An item with a `due_at` is a reminder. */
   list_items: {
     id: string;
-    conversation_id: string;
+    /** For a shared item, where it was added or given its time. Null once that conversation is erased. */
+    conversation_id: string | null;
+    shared: Generated<number>;
     position: number;
     list: string;
     item: string;

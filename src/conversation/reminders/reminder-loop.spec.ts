@@ -1,3 +1,4 @@
+import { SkillSettings } from '../../../config/settings/skills';
 import { startCore } from '../../../test/support/core';
 import { VirtualClock } from '../../../test/support/virtual-clock';
 import { createLog } from '../../runtime/log';
@@ -81,7 +82,7 @@ describe('a reminder', () => {
     await clock.advance(5 * MINUTE);
     expect(await notices('ana')).toEqual(['2027-02-03T10:20:00.000Z Reminder: stretch']);
     expect(await notices('bo')).toEqual([]);
-    expect(await lists.itemsOf('ana')).toEqual([]);
+    expect(await lists.itemsOf({ conversationId: 'ana' })).toEqual([]);
   });
 
   it('comes at the local time that was asked for', async () => {
@@ -120,7 +121,7 @@ describe('a reminder', () => {
     const { clock, db, add, notices } = await setUp();
     await add('ana', 'later', HOUR);
     await clock.advance(100);
-    await add('ana', 'sooner', 1400, { store: new ListStore(db) });
+    await add('ana', 'sooner', 1400, { store: new ListStore(db, new SkillSettings()) });
     await clock.advance(MINUTE);
     expect(await notices('ana')).toEqual(['2027-02-03T10:18:01.500Z Reminder: sooner']);
   });
@@ -211,7 +212,7 @@ describe('when sending goes wrong', () => {
     await add('ana', 'stretch', 1000);
     const notify = conversations.notify.bind(conversations);
     const raced = jest.spyOn(conversations, 'notify').mockImplementationOnce(async (...args) => {
-      const [item] = await lists.itemsOf('ana');
+      const [item] = await lists.itemsOf({ conversationId: 'ana' });
       await lists.markFired(db, { ...item!, due: item!.due! }, clock.now());
       return notify(...args);
     });
@@ -222,7 +223,7 @@ describe('when sending goes wrong', () => {
 
   it('an erasure that has begun is not undone by a due reminder', async () => {
     const { db, conversations, sender, add } = await setUp();
-    await add('ana', 'stretch', -1, { store: new ListStore(db) });
+    await add('ana', 'stretch', -1, { store: new ListStore(db, new SkillSettings()) });
     expect(await Promise.all([conversations.erase('ana'), sender.sendNext('ana')])).toEqual([
       undefined,
       'none_due',

@@ -9,6 +9,7 @@ import * as slices from './006-slices';
 import * as outbox from './007-outbox';
 import * as browserTokens from './008-browser-tokens';
 import * as memories from './009-memories';
+import * as sharedLists from './009-shared-lists';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -22,5 +23,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '007-outbox': outbox,
     '008-browser-tokens': browserTokens,
     '009-memories': memories,
+    '009-shared-lists': { up: (db) => sharedLists.up(db, engine) },
   };
 }

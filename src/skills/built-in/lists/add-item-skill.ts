@@ -34,9 +34,9 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
     describe: (args) =>
       `add "${oneLine(args.item)}" to the ${listFor(args)} list${args.when ? `, due ${oneLine(args.when)}` : ''}`,
 
-    async run(args, { conversationId, timezone, language, signal }) {
+    async run(args, { conversationId, trusted, timezone, language, signal }) {
       const item = oneLine(args.item);
-      const list = await listMeant(listFor(args), () => store.itemsOf(conversationId));
+      const list = await listMeant(listFor(args), () => store.listsOf({ conversationId, trusted }));
       if (!item) return failed('What should I add?');
       const moment = { nowMs: clock.now(), timezone, language };
       const due = args.when ? resolveWhen(args.when, moment) : undefined;
@@ -46,7 +46,7 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
       }
 
       signal.throwIfAborted();
-      const outcome = await store.add({ conversationId, list, item, due });
+      const outcome = await store.add({ conversationId, trusted, list, item, due });
       const time = due && describeDue(due, moment);
       const details = {
         item,

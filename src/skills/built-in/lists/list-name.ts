@@ -10,7 +10,7 @@ const SAME_LISTS: readonly (readonly [RegExp, string])[] = [
   [/^grocer(?:y|ies)(?: shopping)?$/, GROCERY],
 ];
 
-/** "The grocery list" is the shopping list, unless a list of that name already has items. */
+/** "The grocery list" is the shopping list, unless a list of that name already has items or is shared. */
 export async function listMeant<Name extends string | undefined>(
   name: Name,
   items: () => Promise<readonly { list: string }[]>,

@@ -60,13 +60,13 @@ describe('adding and reading', () => {
       '"Figs" is already on the shopping list.',
     );
     expect(await say('add_item', { item: '  ' })).toBe('failed: What should I add?');
-    expect(await app.store.itemsOf('a')).toHaveLength(1);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toHaveLength(1);
   });
 
   it('keeps any text as it was given', async () => {
     const item = `Rob'); drop table list_items;-- \0 "50%" 🥑 \ud800`;
     await fill('shopping', item);
-    expect(await app.store.itemsOf('a')).toMatchObject([{ item }]);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toMatchObject([{ item }]);
   });
 
   it('keeps lists to their conversation, and loses them with it', async () => {
@@ -75,9 +75,9 @@ describe('adding and reading', () => {
     expect(await say('read_items', {}, other)).toBe('There is nothing on any list.');
     expect(await say('remove_item', { item: 'figs' }, other)).toMatch(/^failed/);
     await say('clear_list', { list: 'shopping' }, other);
-    expect(await app.store.itemsOf('a')).toHaveLength(1);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toHaveLength(1);
     await app.db.deleteFrom('conversations').where('id', '=', 'a').execute();
-    expect(await app.store.itemsOf('a')).toEqual([]);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toEqual([]);
   });
 
   it('bounds the items on a list, also when they arrive together, and the lists in a conversation', async () => {
@@ -94,7 +94,7 @@ describe('adding and reading', () => {
 
   it('changes nothing once it is aborted', async () => {
     await expect(say('add_item', { item: 'figs' }, { signal: AbortSignal.abort() })).rejects.toThrow();
-    expect(await app.store.itemsOf('a')).toEqual([]);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toEqual([]);
   });
 });
 
@@ -117,7 +117,7 @@ describe('reminders', () => {
     expect(await say('add_item', { item: 'rent', when: '03/04' })).toBe(
       `failed: I haven't set a reminder for "rent". Do you mean 4 March or 3 April?`,
     );
-    expect(await app.store.itemsOf('a')).toEqual([]);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toEqual([]);
   });
 
   it('gives a time to an item that had none, and reads it among the reminders', async () => {
@@ -128,7 +128,7 @@ describe('reminders', () => {
     expect(await say('read_items', { list: 'reminders' })).toBe(
       'On the shopping list: figs (Wednesday 3 February at 17:00).',
     );
-    expect(await app.store.itemsOf('a')).toHaveLength(2);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toHaveLength(2);
   });
 
   it('keeps a recurring reminder when it is completed, and ends it when it is removed', async () => {
@@ -153,7 +153,7 @@ describe('taking off', () => {
     expect(await say('remove_item', { item: 'milk' })).toBe(
       `failed: I haven't changed anything. Which do you mean: "oat milk" or "milk chocolate"?`,
     );
-    expect(await app.store.itemsOf('a')).toHaveLength(2);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toHaveLength(2);
   });
 
   it.each([

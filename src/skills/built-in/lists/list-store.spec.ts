@@ -10,7 +10,7 @@ const add = (args: Record<string, string>, context = {}) => app.run('reminders.a
 const fire = (reminder: Reminder, nowMs: number) =>
   app.db.transaction().execute((trx) => app.store.markFired(trx, reminder, nowMs));
 
-const firstReminder = async () => (await app.store.itemsOf('a'))[0] as Reminder;
+const firstReminder = async () => (await app.store.itemsOf({ conversationId: 'a' }))[0] as Reminder;
 
 it('gives the soonest reminders over all conversations, but for those left out', async () => {
   await add({ item: 'no time' });
@@ -42,7 +42,7 @@ it.each([
   const now = at('2027-02-03T10:20Z');
   const due = await firstReminder();
   expect(await Promise.all([fire(due, now), fire(due, now)])).toEqual([true, false]);
-  expect(await app.store.itemsOf('a')).toMatchObject(left);
+  expect(await app.store.itemsOf({ conversationId: 'a' })).toMatchObject(left);
 });
 
 it.each([{ item: '"tea' }, { item: '7' }, { list: '' }])(
@@ -51,7 +51,7 @@ it.each([{ item: '"tea' }, { item: '7' }, { list: '' }])(
     await add({ item: 'tea', when: 'in 2 minutes' });
     await app.db.updateTable('list_items').set(damage).execute();
     await add({ item: 'toast', when: 'in 3 minutes' });
-    expect(await app.store.itemsOf('a')).toMatchObject([{ item: 'toast' }]);
+    expect(await app.store.itemsOf({ conversationId: 'a' })).toMatchObject([{ item: 'toast' }]);
     expect(await app.store.nextDue('a', at('2027-02-03T10:30Z'))).toMatchObject({ item: 'toast' });
     expect(await app.store.soonestDue(10, [])).toHaveLength(1);
   },
@@ -66,7 +66,7 @@ it.each([
   await add({ item: 'tea', when: 'every 2 minutes' });
   await app.db.updateTable('list_items').set({ recurrence }).execute();
   expect(await fire(await firstReminder(), at('2027-02-03T10:20Z'))).toBe(true);
-  expect(await app.store.itemsOf('a')).toEqual([]);
+  expect(await app.store.itemsOf({ conversationId: 'a' })).toEqual([]);
 });
 
 it('leaves a reminder due when the transaction fails', async () => {

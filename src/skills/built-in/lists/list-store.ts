@@ -1,22 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Kysely, Selectable } from 'kysely';
+import type { ExpressionBuilder, Expression, Kysely, Selectable, SqlBool } from 'kysely';
+import { SkillSettings } from '../../../../config/settings/skills';
 import { parseStored } from '../../../runtime/stored-json';
 import { Database } from '../../../store/database';
 import type { Tables } from '../../../store/tables';
 import { isRecurrence, nextOccurrence } from '../time/recurrence';
 import type { Due } from '../time/resolve-when';
-import { REMINDERS } from './list-name';
+import { REMINDERS, listName } from './list-name';
 
 export const MAX_ITEMS_PER_LIST = 100;
 export const MAX_LISTS_PER_CONVERSATION = 20;
 
 export interface ListItem {
   readonly id: string;
-  readonly conversationId: string;
   readonly list: string;
   readonly item: string;
   readonly due?: Due;
+}
+
+/** Only a trusted speaker has the shared lists. Anyone else has the conversation's own lists of those names. */
+export interface ListUser {
+  readonly conversationId: string;
+  readonly trusted?: boolean;
 }
 
 export interface Reminder extends ListItem {
@@ -25,45 +31,72 @@ export interface Reminder extends ListItem {
 
 export type Addition = 'added' | 'already_there' | 'list_full' | 'too_many_lists';
 
-/** Each conversation's lists, and the reminders among their items. */
+/** Each conversation's lists, the shared ones, and the reminders among their items. */
 @Injectable()
 export class ListStore {
   private readonly listeners = new Set<(dueAt: number) => void>();
 
-  constructor(private readonly db: Database) {}
+  private readonly shared: readonly string[];
+
+  constructor(
+    private readonly db: Database,
+    settings: SkillSettings,
+  ) {
+    this.shared = settings.sharedLists?.flatMap((name) => listName(name) ?? []) ?? [];
+  }
 
   /** In the order in which they were added. */
-  async itemsOf(conversationId: string): Promise<ListItem[]> {
-    return (await rowsOf(this.db, conversationId)).flatMap((row) => toItem(row) ?? []);
+  async itemsOf(user: ListUser): Promise<ListItem[]> {
+    return (await this.rowsOf(this.db, user)).flatMap((row) => toItem(row) ?? []);
+  }
+
+  /** A shared list exists even while it is empty. */
+  async listsOf(user: ListUser): Promise<{ list: string }[]> {
+    return [...(user.trusted ? this.shared : []).map((list) => ({ list })), ...(await this.itemsOf(user))];
   }
 
   /** A time given for an item that is already there without one is set on that item. */
-  async add({ conversationId, list, item, due }: Omit<ListItem, 'id'>): Promise<Addition> {
+  async add({ list, item, due, ...user }: ListUser & Omit<ListItem, 'id'>): Promise<Addition> {
+    const { conversationId } = user;
+    const shared = user.trusted === true && this.shared.includes(list);
+    const place = { conversation_id: conversationId, shared: shared ? 1 : 0 };
     const timing = {
       due_at: due?.at ?? null,
       recurrence: due?.recurrence ? JSON.stringify(due.recurrence) : null,
     };
     const outcome = await this.db.transaction().execute(async (trx): Promise<Addition> => {
-      const rows = await rowsOf(trx, conversationId);
+      if (shared) await this.db.lock(trx, 'people');
+      const rows = await this.rowsOf(trx, user);
       const readable = rows.filter(toItem);
       const onList = readable.filter((row) => row.list === JSON.stringify(list));
       const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
-      if (same.some((row) => !due || (row.due_at === due.at && row.recurrence === timing.recurrence))) {
+      const update = ({ id }: Row, values: Partial<Row>): Promise<{ numUpdatedRows: bigint }> =>
+        trx.updateTable('list_items').set(values).where('id', '=', id).executeTakeFirstOrThrow();
+      // A reminder comes in the conversation that set it, so another conversation's is not the same one.
+      const twins = same.filter(
+        (row) =>
+          !due ||
+          (row.due_at === due.at &&
+            row.recurrence === timing.recurrence &&
+            row.conversation_id === conversationId),
+      );
+      const [twin] = twins;
+      if (twin) {
+        // It may be from before the list was shared. Adding it again shares it.
+        if (shared && twins.every((row) => row.shared === 0)) await update(twin, place);
         return 'already_there';
       }
+      // Another conversation may have removed it since the read.
       const untimed = same.find((row) => row.due_at === null);
-      if (untimed) {
-        await trx.updateTable('list_items').set(timing).where('id', '=', untimed.id).execute();
-        return 'added';
-      }
+      if (untimed && (await update(untimed, { ...timing, ...place })).numUpdatedRows > 0) return 'added';
       if (onList.length >= MAX_ITEMS_PER_LIST) return 'list_full';
-      const lists = new Set(readable.map((row) => row.list));
-      if (onList.length === 0 && lists.size >= MAX_LISTS_PER_CONVERSATION) return 'too_many_lists';
+      const lists = new Set(readable.filter((row) => row.shared === 0).map((row) => row.list));
+      if (!shared && onList.length === 0 && lists.size >= MAX_LISTS_PER_CONVERSATION) return 'too_many_lists';
       await trx
         .insertInto('list_items')
         .values({
           id: randomUUID(),
-          conversation_id: conversationId,
+          ...place,
           position: (rows.at(-1)?.position ?? 0) + 1,
           list: JSON.stringify(list),
           item: JSON.stringify(item),
@@ -81,10 +114,10 @@ export class ListStore {
   }
 
   /** Gives the number of items that were on it. */
-  async clear(conversationId: string, list: string): Promise<number> {
+  async clear(user: ListUser, list: string): Promise<number> {
     const { numDeletedRows } = await this.db
       .deleteFrom('list_items')
-      .where('conversation_id', '=', conversationId)
+      .where((eb) => this.seenBy(eb, user))
       .where('list', '=', JSON.stringify(list))
       .executeTakeFirstOrThrow();
     return Number(numDeletedRows);
@@ -106,7 +139,7 @@ export class ListStore {
       .select(['conversation_id', 'due_at'])
       .where('due_at', 'is not', null)
       .$if(except.length > 0, (query) => query.where('conversation_id', 'not in', except))
-      .$narrowType<{ due_at: number }>()
+      .$narrowType<{ conversation_id: string; due_at: number }>()
       .orderBy('due_at')
       .limit(limit)
       .execute();
@@ -149,6 +182,25 @@ export class ListStore {
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
   }
+
+  private rowsOf(db: Kysely<Tables>, user: ListUser): Promise<Row[]> {
+    return db
+      .selectFrom('list_items')
+      .selectAll()
+      .where((eb) => this.seenBy(eb, user))
+      .orderBy('position')
+      .orderBy('id')
+      .execute();
+  }
+
+  /** When a list stops being shared, each item is seen in the conversation that added it. */
+  private seenBy(eb: ExpressionBuilder<Tables, 'list_items'>, user: ListUser): Expression<SqlBool> {
+    const own = eb('conversation_id', '=', user.conversationId);
+    if (this.shared.length === 0) return own;
+    const names = this.shared.map((name) => JSON.stringify(name));
+    const shared = eb.and([eb('shared', '=', 1), eb('list', 'in', names)]);
+    return user.trusted ? eb.or([own, shared]) : eb.and([own, eb.not(shared)]);
+  }
 }
 
 /** The items on one list, or on all. The reminders list also shows every item that has a time. */
@@ -158,22 +210,12 @@ export function itemsOn(name: string | undefined, items: readonly ListItem[]): L
 
 type Row = Selectable<Tables['list_items']>;
 
-function rowsOf(db: Kysely<Tables>, conversationId: string): Promise<Row[]> {
-  return db
-    .selectFrom('list_items')
-    .selectAll()
-    .where('conversation_id', '=', conversationId)
-    .orderBy('position')
-    .execute();
-}
-
 /** Undefined for a row that is damaged. If only its recurrence is, it comes due once. */
 function toItem(row: Row): ListItem | undefined {
   const [list, item, recurrence] = [row.list, row.item, row.recurrence ?? 'null'].map(parseStored);
   if (typeof list !== 'string' || typeof item !== 'string') return undefined;
   return {
     id: row.id,
-    conversationId: row.conversation_id,
     list,
     item,
     due:

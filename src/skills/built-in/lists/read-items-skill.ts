@@ -17,9 +17,9 @@ export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: s
     defaultPolicy: 'allow',
     detailsForModels: [],
 
-    async run({ list }, { conversationId, timezone }) {
-      const all = await store.itemsOf(conversationId);
-      const name = await listMeant(listName(list), () => Promise.resolve(all));
+    async run({ list }, { conversationId, trusted, timezone }) {
+      const all = await store.itemsOf({ conversationId, trusted });
+      const name = await listMeant(listName(list), () => store.listsOf({ conversationId, trusted }));
       const items = itemsOn(name, all);
       const lists = listsOf(items);
       // Shared out, so that one long list does not hide the others.

@@ -67,11 +67,11 @@ export function clearListSkill(store: ListStore): Skill<{ list: string }> {
         ? sentence('clear_grocery_list')
         : `clear ${theList(listName(list), 'a list')}`,
 
-    async run({ list }, { conversationId, signal }) {
-      const name = await listMeant(listName(list), () => store.itemsOf(conversationId));
+    async run({ list }, { conversationId, trusted, signal }) {
+      const name = await listMeant(listName(list), () => store.listsOf({ conversationId, trusted }));
       if (!name) return failed('Which list should I clear?');
       signal.throwIfAborted();
-      const count = await store.clear(conversationId, name);
+      const count = await store.clear({ conversationId, trusted }, name);
       const summary =
         count === 0
           ? `The ${name} list was already empty.`
@@ -86,15 +86,15 @@ async function withOneItem(
   store: ListStore,
   clock: Clock,
   args: Arguments,
-  { conversationId, timezone, signal }: SkillContext,
+  { conversationId, trusted, timezone, signal }: SkillContext,
   act: (found: ListItem, time: string) => Promise<string>,
 ): Promise<SkillResult> {
   const words = oneLine(args.item);
-  const name = await listMeant(listName(args.list), () => store.itemsOf(conversationId));
+  const name = await listMeant(listName(args.list), () => store.listsOf({ conversationId, trusted }));
   if (!words) return failed('Which item do you mean?');
   const timeOf = ({ due }: ListItem): string =>
     due ? describeDue(due, { nowMs: clock.now(), timezone }) : '';
-  const matches = matchItems(words, itemsOn(name, await store.itemsOf(conversationId)), timeOf);
+  const matches = matchItems(words, itemsOn(name, await store.itemsOf({ conversationId, trusted })), timeOf);
 
   const [found] = matches;
   if (!found) return failed(`I couldn't find "${words}" on ${theList(name, 'any list')}.`);
