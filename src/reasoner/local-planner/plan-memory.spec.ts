@@ -27,12 +27,19 @@ it.each([
   expect(plan(text)).toEqual([`memory.forget(${fact})`]);
 });
 
-it.each(['what do you know about me?', 'What do you remember?', 'tell me everything you know about me'])(
-  'recalls for "%s"',
-  (text) => {
-    expect(plan(text)).toEqual(['memory.recall()']);
-  },
-);
+it.each([
+  'what do you know about me?',
+  'What do you remember?',
+  "what's my name?",
+  'tell me everything you know about me',
+])('recalls for "%s"', (text) => {
+  expect(plan(text)).toEqual(['memory.recall()']);
+});
+
+it('takes "remember to" for a reminder', () => {
+  expect(plan('remember to call mum at 5')).toEqual(['reminders.add_item(call mum|at 5)']);
+  expect(plan('remember to buy milk')).toEqual(plan('remind me to buy milk'));
+});
 
 it('plans a fact and a request from one message, in either order', () => {
   const [fact, item] = ["memory.remember(I'm vegan)", 'reminders.add_item(tofu|shopping)'];
@@ -41,7 +48,7 @@ it('plans a fact and a request from one message, in either order', () => {
 });
 
 it.each([
-  'remember to call mum at 5',
+  "actually forget that I don't need it",
   'remember that time we went to Rome',
   'remember that I was ill?',
   'remember my first day',

@@ -1,3 +1,4 @@
+import { RECALL } from '../../skills/built-in/memory/memory-skills';
 import type { SkillRequest } from '../../skills/skill';
 import { anyOf, pattern } from './phrasing';
 import { planLocally } from './plan-locally';
@@ -11,7 +12,8 @@ const MAY_BE_A_CHANGE = pattern`\bif (?:not|so)\b|(?<!\b(?:i|we|you|to) )\b${any
 
 /** The local planner's calls where it is sure enough to act before a model that could be asked. */
 export function sureCalls(text: string, agentName?: string): SkillRequest[] {
-  const calls = planLocally(text, { agentName });
+  // A model has the memories in its prompt already.
+  const calls = planLocally(text, { agentName }).filter(({ skillId }) => skillId !== RECALL);
   const onlyReads = calls.every(({ skillId }) => BUILT_IN_READS.includes(skillId));
   return onlyReads && MAY_BE_A_CHANGE.test(text) ? [] : calls;
 }
