@@ -12,7 +12,9 @@ const RIGHT_SKILL = new Map([
 ]);
 const ASKS_FOR_A_WRITE = new Set(['list_edit', 'reminder_set', 'reminder_cancel']);
 const WRITES = new Set(
-  ['add_item', 'complete_item', 'remove_item', 'clear_list'].map((name) => `reminders.${name}`),
+  ['add_item', 'complete_item', 'remove_item', 'clear_list']
+    .map((name) => `reminders.${name}`)
+    .concat('memory.remember', 'memory.forget'),
 );
 
 /** A question back to the person counts as neither a write nor the right skill. */

@@ -136,7 +136,7 @@ export class MemoryStore {
       .selectAll()
       .where('speaker', '=', JSON.stringify(speaker))
       .$if(conversationId !== undefined, (query) => query.where('conversation_id', '=', conversationId ?? ''))
-      .where(({ eb, cast, val }) => eb('position', '>', cast<number>(val(after), 'bigint')))
+      .where((eb) => eb('position', '>', eb.cast<number>(eb.val(after), 'bigint')))
       .where(NOT_ERASED)
       .orderBy('position')
       .limit(MAX_ROWS_PER_SLICE)
