@@ -72,7 +72,7 @@ const IMPORTS = {
   channels: ['agent', 'conversation', 'store', 'runtime'],
   conversation: ['agent', 'reasoner', 'authority', 'skills', 'reflex', 'store', 'runtime'],
   reasoner: ['agent', 'authority', 'skills', 'llm', 'reflex', 'runtime'],
-  authority: ['agent', 'skills', 'reflex', 'store', 'runtime'],
+  authority: ['agent', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   skills: ['agent', 'llm', 'store', 'runtime'],
   llm: ['agent', 'runtime'],
   agent: ['reflex', 'runtime'],

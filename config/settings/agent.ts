@@ -1,5 +1,5 @@
 import { isLanguageTag, isTimeZone } from '../locale';
-import { type Kind, ProfileSetting, TEXT, oneOf, textThat } from '../setting';
+import { BOOLEAN, type Kind, ProfileSetting, Setting, TEXT, TIMEOUT_MS, oneOf, textThat } from '../setting';
 
 const LINES: Kind = {
   allowed: 'text, one value a line',
@@ -26,6 +26,16 @@ export class AgentSettings {
     'House rules in plain words. A typed `\\n` also ends a line; bullet marks are fine.',
   )
   readonly values: readonly string[] | undefined = undefined;
+
+  @ProfileSetting(
+    'VALUES_CHECK',
+    BOOLEAN,
+    'Before a write that policy allows, ask the model whether it goes against `VALUES`. If it may, ask the person.',
+  )
+  readonly valuesCheck: boolean = false;
+
+  @Setting('VALUES_CHECK_TIMEOUT_MS', TIMEOUT_MS, 'With no clear answer by then, the person is asked.')
+  readonly valuesCheckTimeoutMs: number = 10_000;
 
   @ProfileSetting(
     'MEDIUM',

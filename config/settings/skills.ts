@@ -1,4 +1,4 @@
-import { HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, listOf, oneOf } from '../setting';
+import { BOOLEAN, HTTP_URL, KEY, ProfileSetting, Setting, TEXT, TIMEOUT_MS, listOf, oneOf } from '../setting';
 
 const PATTERNS = listOf('skill ids, where * matches anything', (pattern) => !/\s/.test(pattern));
 
@@ -14,6 +14,20 @@ export class SkillSettings {
 
   @ProfileSetting('SKILLS_DENY', PATTERNS, 'Never offered to the model, never run.')
   readonly deny: readonly string[] | undefined = undefined;
+
+  @Setting(
+    'POLICY_RULES',
+    TEXT,
+    "Path of a JSON file of rules that tighten a call's policy by its arguments.",
+  )
+  readonly policyRules: string | undefined = undefined;
+
+  @Setting(
+    'HANDOVER',
+    BOOLEAN,
+    'Offer the skill `conversation.hand_over`, which passes a conversation to staff.',
+  )
+  readonly handover: boolean = false;
 
   @Setting('SKILLS_HIDDEN', PATTERNS, 'Their summaries are kept from the Response Agent.')
   readonly hidden: readonly string[] | undefined = undefined;

@@ -17,9 +17,20 @@ export interface AuditedCall {
   readonly arguments_hash: string;
 }
 
+/** What a call was decided by. */
+export interface Grounds {
+  readonly policy?: Policy;
+  readonly rule?: string;
+  readonly approval_id?: string;
+  readonly approved_by?: string;
+  readonly denied_by?: string;
+  /** Only a member of staff's: the chain cannot be erased, so it holds no words of the person's. */
+  readonly answer_reason?: string;
+}
+
 export type AuditEntry =
-  | (AuditedCall & { kind: 'grant'; policy: Policy; approval_id?: string; approved_by?: string })
-  | (AuditedCall & { kind: 'refusal'; reason: string; policy?: Policy })
+  | (AuditedCall & Grounds & { kind: 'grant' })
+  | (AuditedCall & Grounds & { kind: 'refusal'; reason: string })
   | (AuditedCall & { kind: 'outcome'; status: SkillResult['status'] })
   | { kind: 'erasure'; conversation_id: string };
 

@@ -6,18 +6,22 @@ import { Clock } from '../runtime/clock';
 import { Log, causeOf } from '../runtime/log';
 import { Metrics } from '../runtime/metrics';
 import { traced } from '../runtime/tracing';
-import type { Policy, SkillRequest, SkillResult } from '../skills/skill';
+import type { SkillRequest, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
-import type { Approval } from './turn-approvals';
-import { AuditChain, type AuditEntry, type AuditedCall } from './audit-chain';
-import type { Capability } from './capability';
+import type { Approval } from './approval';
+import { AuditChain, type AuditEntry, type AuditedCall, type Grounds } from './audit-chain';
+import type { Capability, Plan } from './capability';
 import { fingerprint } from './fingerprint';
 import { type GatedCall, type Grant, type GrantFault, Grants } from './grants';
 import { laneContext } from './lane-context';
-import { SkillPolicy } from './skill-policy';
+import { type Ruling, Rulings } from './rulings';
+import { SkillPolicy, isStricter } from './skill-policy';
 import { grantSpan, skillSpan } from './spans';
 import { type Execution, supervise } from './supervise';
+import { ValuesCheck } from './values-check';
 import { withoutAuthority } from './without-authority';
+
+const MAX_REVIEWS_PER_CONVERSATION = 20;
 
 export type RefusalReason =
   | 'wrong_lane'
@@ -26,6 +30,9 @@ export type RefusalReason =
   | 'cannot_ask'
   /** It uses what a conversation keeps, in one that ends with this turn. */
   | 'cannot_keep'
+  /** An earlier turn of this speaker's has the same call under review. */
+  | 'already_asked'
+  | 'too_many_reviews'
   | 'approval_denied'
   | 'approval_expired'
   /** A hold came between the grant and the call, or changed how it may run. It can be asked for again. */
@@ -36,6 +43,8 @@ export type RefusalReason =
 export interface Refusal {
   readonly kind: 'refused';
   readonly reason: RefusalReason;
+  /** The approval that it was refused by, if any. */
+  readonly approval?: Approval;
 }
 
 type Verdict = { kind: 'granted'; grant: Grant } | Refusal;
@@ -49,6 +58,8 @@ export class Authority {
   constructor(
     private readonly registry: SkillsRegistry,
     private readonly policy: SkillPolicy,
+    private readonly rulings: Rulings,
+    private readonly values: ValuesCheck,
     private readonly audit: AuditChain,
     private readonly skills: SkillSettings,
     private readonly turns: TurnSettings,
@@ -63,13 +74,14 @@ export class Authority {
   isFreeRead(request: SkillRequest): boolean {
     const capability = laneContext.getStore()?.capability;
     const reads = this.registry.get(request.skillId)?.effect === 'read';
-    return capability !== undefined && reads && this.policyFor(capability, request, false) === 'allow';
+    if (!capability || !reads || capability.approvals.current) return false;
+    return this.rulings.on(capability, request).policy === 'allow';
   }
 
   /** Whether this would wait for an admin. */
   needsReview(request: SkillRequest): boolean {
     const capability = laneContext.getStore()?.capability;
-    return capability !== undefined && this.policyFor(capability, request, false) === 'review';
+    return capability !== undefined && this.rulings.on(capability, request).policy === 'review';
   }
 
   /**
@@ -89,44 +101,83 @@ export class Authority {
     if (call.ahead && !this.isFreeRead(call)) return this.refuse(capability, call, 'policy');
     if (call.ahead && capability.held()) return { kind: 'refused', reason: 'held' };
 
-    while (capability.held() && !approvals.pending && !revoked()) await capability.released(plan);
+    while (capability.held() && !approvals.current && !revoked()) await capability.released(plan);
     if (revoked()) return this.withdraw(capability, call);
     if (accompanied && !this.isFreeRead(call)) return { kind: 'refused', reason: 'held' };
 
-    const inDoubt = capability.inDoubt(fingerprint(call));
-    const policy = this.policyFor(capability, call, inDoubt);
-    let approval: Approval | undefined;
-    if (policy === 'confirm' || policy === 'review') {
-      if (capability.oneTurn) return this.refuse(capability, call, 'cannot_ask', policy);
-      const { id: callId, skillId, arguments: args } = call;
-      if (policy === 'review') call.reviewed = true;
-      const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
-      approval = await approvals.ask({ callId, skillId, arguments: args, policy, inDoubt, ...terms });
-      if (approval.state === 'denied') return this.refuse(capability, call, 'approval_denied', policy);
-      if (approval.state === 'expired') return this.refuse(capability, call, 'approval_expired', policy);
-      if (approval.state !== 'granted' || revoked()) return this.withdraw(capability, call, policy);
-      if (fingerprint(approval) !== fingerprint(call))
-        return this.refuse(capability, call, 'altered', policy);
-      // The conversation's profile may have changed during the wait.
-      const now = this.policyFor(capability, call, inDoubt);
-      if (now !== policy && now !== 'allow') return this.decide(call);
-    } else {
-      // An approval can be left over from before a restart that changed the policy.
+    const ruling = this.rulings.on(capability, call);
+    const obstacle = this.obstacleTo(capability, call, ruling);
+    const asked = approvals.current;
+    if (asked && (obstacle ?? asked.callId !== call.id)) {
       approvals.clear();
-      const cannotKeep = capability.oneTurn && this.registry.get(call.skillId)?.needsLastingConversation;
-      if (policy === 'deny')
-        return this.refuse(capability, call, cannotKeep ? 'cannot_keep' : 'policy', policy);
+      return this.decide(call);
     }
+    if (obstacle) return this.refuse(capability, call, obstacle, ruling);
+    // A question that has been asked is waited for, even if its policy has loosened over a restart.
+    const needed = asked && isStricter(asked.policy, ruling.policy) ? asked.policy : ruling.policy;
+    if (needed === 'confirm' || needed === 'review')
+      return this.approve(capability, plan, call, needed, ruling);
+    if (!ruling.unchecked) return this.issue(capability, plan, call, ruling);
 
-    const approver = { approval_id: approval?.id, approved_by: approval?.answeredBy };
-    capability.record(
-      this.audit.append({ kind: 'grant', ...audited(capability, call), policy, ...approver }),
-    );
+    const verdict = await this.values.judge(capability, plan, call);
+    if (!revoked()) capability.logVerdict(call, (call.values = verdict));
+    return this.decide(call);
+  }
+
+  /** Why the call can be neither run nor asked about. */
+  private obstacleTo(capability: Capability, call: GatedCall, { policy }: Ruling): RefusalReason | undefined {
+    const { oneTurn, speaker, approvals } = capability;
+    if (policy === 'deny')
+      return oneTurn && this.registry.get(call.skillId)?.needsLastingConversation ? 'cannot_keep' : 'policy';
+    if (oneTurn && policy !== 'allow') return 'cannot_ask';
+    if (approvals.current) return undefined;
+    const others = capability.otherReviews();
+    if (others.some((other) => other.speaker === speaker && fingerprint(other.call) === fingerprint(call)))
+      return 'already_asked';
+    return policy === 'review' && others.length >= MAX_REVIEWS_PER_CONVERSATION
+      ? 'too_many_reviews'
+      : undefined;
+  }
+
+  private async approve(
+    capability: Capability,
+    plan: Plan,
+    call: GatedCall,
+    policy: Approval['policy'],
+    { rule, inDoubt }: Ruling,
+  ): Promise<Verdict> {
+    if (policy === 'review') call.reviewed = true;
+    const { id: callId, skillId, arguments: args, values } = call;
+    const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
+    const request = { callId, skillId, arguments: args, policy, rule, values, inDoubt, ...terms };
+    const approval = await capability.approvals.ask(request);
+    const refuse = (reason: RefusalReason): Promise<Refusal> =>
+      this.refuse(capability, call, reason, approval, approval);
+    if (approval.state === 'denied') return refuse('approval_denied');
+    if (approval.state === 'expired') return refuse('approval_expired');
+    while (approval.state === 'granted' && capability.held() && !plan.signal.aborted)
+      await capability.released(plan);
+    if (approval.state !== 'granted' || plan.signal.aborted)
+      return this.withdraw(capability, call, groundsOf(approval, approval));
+    if (fingerprint(approval) !== fingerprint(call)) return refuse('altered');
+    // The wait may have been long: the hour, the profile and what has been seen can all have changed.
+    if (isStricter(this.rulings.on(capability, call).policy, approval.policy)) return this.decide(call);
+    return this.issue(capability, plan, call, approval, approval);
+  }
+
+  private issue(
+    capability: Capability,
+    plan: Plan,
+    call: GatedCall,
+    ruling: Ruling,
+    approval?: Approval,
+  ): Verdict {
+    const { policy } = ruling;
+    const grounds = groundsOf(ruling, approval);
+    capability.record(this.audit.append({ kind: 'grant', ...audited(capability, call), ...grounds }));
     this.metrics.grants.inc({ skill: call.skillId, policy });
-    return {
-      kind: 'granted',
-      grant: this.#grants.issue(call, { capability, plan, approval }, this.clock.now()),
-    };
+    const grant = this.#grants.issue(call, { capability, plan, policy, approval }, this.clock.now());
+    return { kind: 'granted', grant };
   }
 
   /**
@@ -149,13 +200,14 @@ export class Authority {
     const recorded = await capability.committed();
     // From here to the skill's first line there is no await: no "stop" can slip in between.
     const obstacle = recorded
-      ? (this.#grants.check(grant, call, capability, this.clock.now()) ?? (capability.held() ? 'held' : null))
+      ? (this.#grants.check(grant, call, capability, this.clock.now()) ??
+        (capability.held() || this.hasTightened(capability, call, grant) ? 'held' : null))
       : 'unrecorded';
     if (obstacle) {
       markStarted(false);
       return this.refuse(capability, call, obstacle);
     }
-    capability.approvals.clear();
+    capability.approvals.use();
     const execution = await traced(skillSpan(call), () => this.execute(capability, call, unwanted));
 
     this.recordOutcome(capability, call, execution.result.status);
@@ -167,11 +219,11 @@ export class Authority {
     void this.put(capability, { kind: 'outcome', ...audited(capability, call), status });
   }
 
-  private policyFor(capability: Capability, call: SkillRequest, inDoubt: boolean): Policy {
-    const skill = this.registry.get(call.skillId);
-    const terms = { profile: capability.profile(), oneTurn: capability.oneTurn };
-    const policy = skill ? this.policy.for(capability.speaker, skill, terms) : 'deny';
-    return policy === 'allow' && inDoubt ? 'confirm' : policy;
+  /** While the grant was being stored, the hour can have changed, or a result can have come in. */
+  private hasTightened(capability: Capability, call: GatedCall, grant: Grant): boolean {
+    const { policy, unchecked } = this.rulings.on(capability, call);
+    const granted = this.#grants.policyOf(grant);
+    return isStricter(policy, granted) || (granted === 'allow' && unchecked === true);
   }
 
   private execute(capability: Capability, call: GatedCall, unwanted?: AbortSignal): Promise<Execution> {
@@ -191,20 +243,25 @@ export class Authority {
     capability: Capability | undefined,
     call: GatedCall,
     reason: RefusalReason,
-    policy?: Policy,
+    ruling?: Ruling,
+    approval?: Approval,
   ): Promise<Refusal> {
+    if (reason === 'expired' || approval) capability?.approvals.use();
     this.metrics.refusals.inc({ reason });
-    await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, policy });
-    return { kind: 'refused', reason };
+    const grounds = groundsOf(ruling, approval);
+    await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, ...grounds });
+    return { kind: 'refused', reason, approval };
   }
 
   /**
    * Refuses a call whose plan ended before it had a grant. The entry is stored with that ending or not at all:
    * a shutdown ends a plan only in memory, and the call is still waiting after the restart.
    */
-  private async withdraw(capability: Capability, call: GatedCall, policy?: Policy): Promise<Refusal> {
+  private async withdraw(capability: Capability, call: GatedCall, grounds?: Grounds): Promise<Refusal> {
     const reason = 'revoked';
-    capability.record(this.audit.append({ kind: 'refusal', ...audited(capability, call), reason, policy }));
+    capability.record(
+      this.audit.append({ kind: 'refusal', ...audited(capability, call), reason, ...grounds }),
+    );
     if (await capability.committed()) this.metrics.refusals.inc({ reason });
     return { kind: 'refused', reason };
   }
@@ -227,5 +284,15 @@ function audited(capability: Capability | undefined, call: GatedCall): AuditedCa
     call_id: call.id,
     skill_id: call.skillId,
     arguments_hash: fingerprint(call),
+  };
+}
+
+function groundsOf(ruling: Ruling | undefined, approval: Approval | undefined): Grounds {
+  return {
+    policy: ruling?.policy,
+    rule: ruling?.rule,
+    approval_id: approval?.id,
+    [approval?.state === 'denied' ? 'denied_by' : 'approved_by']: approval?.answeredBy,
+    answer_reason: approval?.byStaff ? approval.reason : undefined,
   };
 }

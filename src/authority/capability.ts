@@ -1,6 +1,8 @@
 import type { Profile } from '../agent/profile';
-import type { Audience } from '../skills/skill';
+import type { ChatRequest } from '../llm/chat-model';
+import type { Audience, SkillRequest } from '../skills/skill';
 import type { Write } from '../store/database';
+import type { ValuesVerdict } from './approval';
 import type { TurnApprovals } from './turn-approvals';
 
 /** One line of reasoning within a turn. A steer, a cancel or a time-out ends it. */
@@ -9,8 +11,16 @@ export interface Plan {
   readonly signal: AbortSignal;
 }
 
+/** How a turn's model calls are accounted for. */
+export interface ModelCalls {
+  /** Goes with each call, to say whose it is and to count what it uses. */
+  readonly account: Required<Pick<ChatRequest, 'turn' | 'onUsage'>>;
+  /** Counts a model call as a work unit for as long as it runs. */
+  track<T>(purpose: ChatRequest['purpose'], modelCall: Promise<T>): Promise<T>;
+}
+
 /** What lets a turn ask for grants: whose rights it has, and what Authority needs from its conversation. */
-export interface Capability {
+export interface Capability extends ModelCalls {
   readonly conversationId: string;
   readonly turnId: string;
   readonly speaker: string;
@@ -26,7 +36,14 @@ export interface Capability {
   /** The speaker has been given a browser token for this conversation. */
   hasHadToken(): boolean;
   locale(): { readonly timezone: string; readonly language: string };
-  /** The turn is paused, or its conversation has an event that is not yet handled. */
+  /** The turn's messages, oldest first. */
+  request(): readonly string[];
+  /** Every skill whose result has entered the conversation. Undefined once there have been too many to keep. */
+  seen(): readonly string[] | undefined;
+  /** The calls of the conversation's other turns that are under review. */
+  otherReviews(): readonly { readonly speaker: string; readonly call: SkillRequest }[];
+  logVerdict(call: { readonly id: string; readonly skillId: string }, verdict: ValuesVerdict): void;
+  /** The turn is paused or aside, or its conversation has an event that is not yet handled. */
   held(): boolean;
   /** Resolves when the hold lifts or the plan ends. */
   released(plan: Plan): Promise<void>;

@@ -1,5 +1,5 @@
-import type { SkillRequest } from '../skills/skill';
-import type { Approval } from './turn-approvals';
+import type { Policy, SkillRequest } from '../skills/skill';
+import type { Approval, ValuesVerdict } from './approval';
 import type { Capability, Plan } from './capability';
 import { fingerprint } from './fingerprint';
 
@@ -15,6 +15,8 @@ export interface GatedCall extends SkillRequest {
   readonly ahead?: boolean;
   /** A write's idempotency key. It is set as the write starts, and stored before the skill runs. */
   key?: string;
+  /** What `VALUES_CHECK` made of it. */
+  values?: ValuesVerdict;
 }
 
 declare const brand: unique symbol;
@@ -27,6 +29,7 @@ export interface Grant {
 export interface Terms {
   readonly capability: Capability;
   readonly plan: Plan;
+  readonly policy: Policy;
   readonly approval: Approval | undefined;
 }
 
@@ -52,6 +55,10 @@ export class Grants {
       used: false,
     });
     return grant;
+  }
+
+  policyOf(grant: Grant): Policy {
+    return this.#issued.get(grant)?.policy ?? 'allow';
   }
 
   /** Uses the grant up, whether or not it is good. */

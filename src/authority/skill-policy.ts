@@ -4,7 +4,7 @@ import type { Profile } from '../agent/profile';
 import { Profiles } from '../agent/profiles';
 import { Log } from '../runtime/log';
 import { matchesAny } from '../skills/patterns';
-import type { Policy } from '../skills/skill';
+import { type Policy, WITHDRAW_SKILL_ID } from '../skills/skill';
 import { type SkillInfo, SkillsRegistry } from '../skills/skills-registry';
 
 const STRICTEST_FIRST = ['deny', 'review', 'confirm', 'allow'] as const;
@@ -20,9 +20,15 @@ const PATTERN_SETTINGS = [
 /** OpenAI refuses a request with more. */
 const MAX_TOOLS_PER_REQUEST = 128;
 
+export function isStricter(policy: Policy, than: Policy): boolean {
+  return STRICTEST_FIRST.indexOf(policy) < STRICTEST_FIRST.indexOf(than);
+}
+
 interface ConversationTerms {
   readonly profile: Profile;
   readonly oneTurn: boolean;
+  /** The speaker has a request that waits for a review. */
+  readonly canWithdraw?: boolean;
 }
 
 /** Who may use which skill, and how. It comes from configuration alone: nothing said in a turn can widen it. */
@@ -60,12 +66,14 @@ export class SkillPolicy implements OnApplicationBootstrap {
   }
 
   offeredTo(speaker: string, terms: ConversationTerms): SkillInfo[] {
-    return this.registry.list().filter((skill) => this.for(speaker, skill, terms) !== 'deny');
+    const skills = this.registry.list().filter(({ id }) => id !== WITHDRAW_SKILL_ID || terms.canWithdraw);
+    return skills.filter((skill) => this.for(speaker, skill, terms) !== 'deny');
   }
 
   onApplicationBootstrap(): void {
     for (const profile of this.profiles.all) this.warnOfIdlePatterns(profile);
-    const offered = this.registry.list().filter((skill) => this.of(skill) !== 'deny').length;
+    const skills = this.registry.list().filter(({ id }) => id !== WITHDRAW_SKILL_ID);
+    const offered = skills.filter((skill) => this.of(skill) !== 'deny').length;
     if (offered > MAX_TOOLS_PER_REQUEST) {
       const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
       this.log.warn(counts, 'More skills are offered than some models take: trim them with SKILLS_DENY');

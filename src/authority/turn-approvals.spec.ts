@@ -10,6 +10,7 @@ it('waits only a minute more once another speaker is waiting', async () => {
     asking: jest.fn(),
     changed: jest.fn(),
     othersWaitingSince: () => waitingSince,
+    isAside: () => false,
   };
   const desk = new TurnApprovals(clock, host, null);
   const request = { callId: 'c_1', skillId: 'bank.pay', arguments: {}, action: 'pay', inDoubt: false };
@@ -17,7 +18,7 @@ it('waits only a minute more once another speaker is waiting', async () => {
 
   await clock.advance(300_000);
   waitingSince = clock.now();
-  desk.watchDeadline();
+  desk.refresh();
   await clock.advance(59_999);
   expect(desk.pending).not.toBeNull();
   await clock.advance(1);

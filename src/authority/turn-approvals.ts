@@ -2,41 +2,30 @@ import { randomUUID } from 'node:crypto';
 import { waitDeadline } from '../reflex/task';
 import { Alarm, type Clock } from '../runtime/clock';
 import { Changes } from '../runtime/changes';
-import type { SkillRequest } from '../skills/skill';
+import {
+  type Answerer,
+  type Approval,
+  type ApprovalAnswer,
+  type ApprovalRequest,
+  type ApprovalState,
+  expiryOf,
+} from './approval';
+import { approvedForLater, declined, expired, question, reminder, withdrawn } from './approval-words';
 
 /** A second "yes" this soon after the first is the same "yes", sent twice. */
 const DOUBLE_YES_MS = 1000;
-
-export type ApprovalState = 'pending' | 'granted' | 'denied' | 'expired' | 'void';
-
-export interface ApprovalRequest extends SkillRequest {
-  readonly callId: string;
-  readonly policy: 'confirm' | 'review';
-  /** The call in plain words. */
-  readonly action: string;
-  readonly inDoubt: boolean;
-  readonly timeoutMs: number;
-}
-
-/** Plain data: it is stored with its turn, and keeps its deadline over a restart. */
-export interface Approval extends ApprovalRequest {
-  readonly id: string;
-  readonly askedAt: number;
-  /** The bubble that holds the question. */
-  bubbleId: string;
-  state: ApprovalState;
-  answeredBy?: string;
-  nudged?: boolean;
-}
 
 export interface ApprovalHost {
   readonly speaker: string;
   /** @returns the bubble's id. */
   notice(text: string): string;
   /** A question is about to be asked. */
-  asking(): void;
+  asking(request: ApprovalRequest): void;
+  /** Its state or its deadline has changed. */
   changed(approval: Approval): void;
   othersWaitingSince(): number | null;
+  /** The turn has made way for others, and cannot go on until it is brought back. */
+  isAside(): boolean;
 }
 
 export interface SpokenAnswer {
@@ -64,27 +53,33 @@ export class TurnApprovals {
     return this.current?.state === 'pending' ? this.current : null;
   }
 
-  /** Resolves once it is settled. A call that has been asked about already is not asked about again. */
+  /** The current approval, if it is a review. */
+  get review(): Approval | null {
+    return this.current?.policy === 'review' ? this.current : null;
+  }
+
+  /** Resolves once it is settled and the turn can go on. A call is not asked about twice. */
   async ask(request: ApprovalRequest): Promise<Approval> {
     const { current } = this;
     const known = current?.callId === request.callId && current.policy === request.policy;
     const approval = known ? current : this.open(request);
-    this.watchDeadline();
-    await this.changes.until(() => approval.state !== 'pending');
+    this.refresh();
+    await this.changes.until(() => this.current !== approval || (!this.pending && !this.host.isAside()));
     if (approval.state !== 'granted' && this.current === approval) this.current = null;
     return approval;
   }
 
-  /** A text from the person who was asked. @returns false if it is no answer, and so voids the approval. */
+  /** A text from the person who was asked. @returns false if it is no answer. */
   hear({ meaning, sawQuestion }: SpokenAnswer): boolean {
     const { pending } = this;
     if (!pending || meaning === 'other') return false;
+    const answeredBy = this.host.speaker;
     if (meaning === 'no') {
-      this.settle('denied', this.host.speaker);
+      this.settle('denied', { answeredBy });
     } else if (meaning === 'noise' || pending.policy === 'review') {
       this.nudge();
     } else if (sawQuestion && this.clock.now() - this.lastYesAt >= DOUBLE_YES_MS) {
-      this.settle('granted', this.host.speaker);
+      this.settle('granted', { answeredBy });
     }
     return true;
   }
@@ -94,40 +89,66 @@ export class TurnApprovals {
     const { pending } = this;
     if (!pending || pending.nudged) return;
     pending.nudged = true;
-    this.host.notice(pending.policy === 'review' ? 'Still waiting for an admin.' : 'Yes or no?');
+    this.host.notice(reminder(pending));
   }
 
-  /** An answer that names its approval. Whoever asked may always decline. @returns whether they may answer. */
-  decide(approve: boolean, { speaker, admin }: { speaker: string; admin: boolean }): boolean {
-    const review = this.pending?.policy === 'review';
-    const asAdmin = review && admin;
-    if (!asAdmin && (speaker !== this.host.speaker || (review && approve))) return false;
-    this.settle(approve ? 'granted' : 'denied', asAdmin ? 'admin' : speaker);
+  /** Whoever asked may always decline. @returns whether they may answer. */
+  decide({ approve, speaker, admin, staffName = 'admin', reason, confirmOnly }: ApprovalAnswer): boolean {
+    const review = this.review !== null;
+    const byStaff = review && admin;
+    if (!byStaff && (speaker !== this.host.speaker || (review && (approve || confirmOnly)))) return false;
+    const answerer = byStaff ? { answeredBy: staffName, byStaff } : { answeredBy: speaker };
+    this.settle(approve ? 'granted' : 'denied', { ...answerer, reason });
     return true;
   }
 
-  /** Voids a pending approval, and forgets a granted one: it has been used, or its plan has ended. */
-  clear(): void {
-    this.settle('void');
+  /** Tells the person, once, how a review ended. @returns `refused` if its call will not run. */
+  tellOutcome(): 'refused' | undefined {
+    const { review } = this;
+    if (!review || review.state === 'pending' || review.told) return undefined;
+    review.told = true;
+    if (review.state === 'granted') this.host.notice(approvedForLater(review));
+    if (review.state === 'denied') this.host.notice(declined(review, review.reason));
+    return review.state === 'granted' ? undefined : 'refused';
+  }
+
+  /** Its call has started, or has been refused. */
+  use(): void {
     this.current = null;
   }
 
-  watchDeadline(): void {
+  /** Voids a pending approval, and forgets an answered one. Nobody is left waiting for a review that has gone. */
+  clear(): void {
+    const { review } = this;
+    if (review?.state === 'pending' || review?.state === 'granted') this.host.notice(withdrawn(review));
+    this.settle('void');
+    this.current = null;
+    this.changes.notify();
+  }
+
+  /** Catches up with who is waiting, and with whether the turn is aside. */
+  refresh(): void {
     const { pending } = this;
-    const until = pending && pending.askedAt + pending.timeoutMs;
-    this.expiry.set(pending && until && waitDeadline(pending.askedAt, until, this.host.othersWaitingSince()));
+    const expiresAt = pending && this.deadlineOf(pending);
+    this.expiry.set(expiresAt);
+    this.changes.notify();
+    if (!pending || !expiresAt || expiresAt === expiryOf(pending)) return;
+    pending.expiresAt = expiresAt;
+    this.host.changed(pending);
+  }
+
+  /** A review makes way for others, so nobody waits behind it. */
+  private deadlineOf({ policy, askedAt, timeoutMs }: Approval): number {
+    const othersSince = policy === 'confirm' ? this.host.othersWaitingSince() : null;
+    return waitDeadline(askedAt, askedAt + timeoutMs, othersSince);
   }
 
   private open(request: ApprovalRequest): Approval {
     this.clear();
-    this.host.asking();
-    const approval: Approval = {
-      ...request,
-      id: randomUUID(),
-      askedAt: this.clock.now(),
-      bubbleId: '',
-      state: 'pending',
-    };
+    this.host.asking(request);
+    const askedAt = this.clock.now();
+    const approval: Approval = { ...request, id: randomUUID(), askedAt, bubbleId: '', state: 'pending' };
+    approval.expiresAt = this.deadlineOf(approval);
     this.current = approval;
     approval.bubbleId = this.host.notice(question(request));
     this.host.changed(approval);
@@ -137,22 +158,17 @@ export class TurnApprovals {
   private expire(): void {
     const { pending } = this;
     if (!pending) return;
-    this.host.notice(`That wasn't approved in time, so I didn't ${pending.action}.`);
+    this.host.notice(expired(pending));
     this.settle('expired');
   }
 
-  private settle(state: ApprovalState, answeredBy?: string): void {
+  private settle(state: ApprovalState, answerer?: Answerer): void {
     const { pending } = this;
     if (!pending) return;
-    Object.assign(pending, { state, answeredBy });
+    Object.assign(pending, { state }, answerer);
     if (state === 'granted') this.lastYesAt = this.clock.now();
     this.expiry.set(null);
     this.host.changed(pending);
     this.changes.notify();
   }
-}
-
-function question({ policy, action, inDoubt }: ApprovalRequest): string {
-  const warning = inDoubt ? "I tried this before and couldn't tell whether it went through. " : '';
-  return warning + (policy === 'review' ? `I need an admin's approval to ${action}.` : `OK to ${action}?`);
 }

@@ -69,7 +69,12 @@ export interface Approval {
   readonly arguments: Json;
   /** Who may approve: the speaker, or only an admin key. */
   readonly policy: 'confirm' | 'review';
+  /** The rule that asks for it, or `VALUES_CHECK`. */
+  readonly rule?: string;
+  /** If it changes, the approval is logged again. */
   readonly expires_at: string;
+  readonly answered_by?: string;
+  readonly reason?: string;
   readonly state: 'pending' | 'granted' | 'denied' | 'expired' | 'void';
 }
 
@@ -97,6 +102,8 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       turn_id: string | null;
       text: string;
       kind: 'reflex' | 'reply' | 'notice';
+      /** The member of staff who wrote it. */
+      author?: string;
     }>
   | Readonly<{
       type: 'turn';
@@ -135,6 +142,15 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       ahead?: true;
     }>
   | (Readonly<{ type: 'approval' }> & Approval)
+  | Readonly<{
+      type: 'values_check';
+      turn_id: string;
+      call_id: string;
+      skill_id: string;
+      verdict: 'clear' | 'against' | 'unclear';
+      values: readonly string[];
+    }>
+  | Readonly<{ type: 'handover'; to: 'agent' | 'staff' }>
   | Readonly<{ type: 'reflection'; text: string; source?: 'peer' }>
 );
 
@@ -147,6 +163,7 @@ export interface EventPage {
 export interface ConversationView {
   readonly id: string;
   readonly state: OpenTurnState | 'idle';
+  readonly handled_by: 'agent' | 'staff';
   readonly group: boolean;
   readonly timezone: string;
   readonly language: string;

@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import type { ApprovalAnswer } from '../authority/approval';
 import type { Handoff } from '../reflex';
 import type { ConversationStore } from '../store/conversation-store';
 import { type BrowserToken, saveToken } from '../store/token-store';
 import { approvalView } from './turn/approval-view';
 import type { Conversation } from './conversation';
-import type { ApprovalView, OpenTurnState } from './log/log-events';
+import type { ApprovalView, HandledBy, OpenTurnState } from './log/log-events';
 import type { InboundEvent } from './inbound-event';
 import { type Expired, forget } from './retention/forget';
 import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
 import { type ResponseCommand, runResponseCommand } from './delivery/responses';
 import { noteSpeaker, noteToken } from './state/audience';
+import { type Announcement, announce } from './delivery/announce';
 import type { Heard } from './delivery/echoes';
 
 /** All that can be asked of a conversation. Plain data, so that it can be passed to the instance that owns it. */
@@ -26,26 +28,21 @@ export type DirectCommand =
   | ({ readonly kind: 'outbox' } & OutboxCommand)
   | { readonly kind: 'token'; readonly token: BrowserToken }
   | ({ readonly kind: 'response' } & ResponseCommand)
+  | ({ readonly kind: 'announce' } & Announcement)
+  | { readonly kind: 'handover'; readonly to: HandledBy }
   | { readonly kind: 'echo'; readonly heard: Heard }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
 export interface ConversationView {
   readonly id: string;
   readonly state: OpenTurnState | 'idle';
+  readonly handled_by: HandledBy;
   readonly group: boolean;
   readonly timezone: string;
   readonly language: string;
   readonly profile: string | null;
   readonly handoff: Handoff | null;
   readonly pending_approval: ApprovalView | null;
-}
-
-export interface ApprovalAnswer {
-  readonly approve: boolean;
-  readonly speaker: string;
-  readonly admin: boolean;
-  /** The caller cannot even decline a review. */
-  readonly confirmOnly?: boolean;
 }
 
 export type ApprovalResult =
@@ -83,12 +80,13 @@ export async function runDirectCommand(
     case 'outbox':
       return runOutboxCommand(conversation, command, store);
     case 'token': {
-      const { state, turn, journal, clock } = conversation;
+      const { state, turn, turns, journal, clock } = conversation;
       noteSpeaker(state, conversation.history, command.token.speaker);
       noteToken(state, command.token.speaker);
       const firstToken = (state.firstToken ??= {
         bubblesSent: state.bubblesSent,
         openTurn: turn?.id ?? null,
+        ...(turns.aside.length > 0 && { asideTurns: turns.aside.map(({ id }) => id) }),
       });
       journal.include(saveToken({ ...command.token, firstToken }, clock.now()));
       void journal.committed();
@@ -96,6 +94,11 @@ export async function runDirectCommand(
     }
     case 'response':
       return runResponseCommand(conversation, command);
+    case 'announce':
+      return announce(conversation, command, store);
+    case 'handover':
+      conversation.handOver(command.to);
+      return undefined;
     case 'echo':
       return conversation.speech.judgeEcho(command.heard);
     case 'overhear':
@@ -111,29 +114,31 @@ export async function runDirectCommand(
 }
 
 function view(conversation: Conversation): ConversationView {
-  const { id, turn, lane, state } = conversation;
-  const { handoff } = lane.controller;
-  const pending = turn?.approvals.pending;
+  const { id, turn, turns, lane, state } = conversation;
+  const { handoff, withStaff } = lane.controller;
+  const asking = [turn, ...turns.aside].find((each) => each?.approvals.pending);
   return {
     id,
-    state: turn?.state ?? 'idle',
+    state: (turn ?? asking ?? turns.aside[0])?.state ?? 'idle',
+    handled_by: withStaff ? 'staff' : 'agent',
     group: state.group ?? false,
     ...conversation.locale(),
     profile: conversation.profile.name ?? null,
     handoff,
-    pending_approval: pending && handoff ? approvalView(pending, handoff) : null,
+    pending_approval: asking?.approvals.pending
+      ? approvalView(asking.approvals.pending, asking.handoff)
+      : null,
   };
 }
 
-/** Undefined if that approval is not the pending one. */
+/** Undefined if that approval is not pending. */
 function answer(
-  { turn, lane }: Conversation,
-  { approvalId, approve, confirmOnly, ...who }: ApprovalAnswer & { approvalId: string },
+  { turns }: Conversation,
+  given: ApprovalAnswer & { approvalId: string },
 ): ApprovalResult | undefined {
+  const turn = turns.all.find(({ approvals }) => approvals.pending?.id === given.approvalId);
   const pending = turn?.approvals.pending;
-  const { handoff } = lane.controller;
-  if (pending?.id !== approvalId || !turn || !handoff) return undefined;
-  if ((confirmOnly && pending.policy !== 'confirm') || !turn.approvals.decide(approve, who))
-    return { kind: 'forbidden', policy: pending.policy };
-  return { kind: 'answered', approval: approvalView(pending, handoff) };
+  if (!pending) return undefined;
+  if (!turn.approvals.decide(given)) return { kind: 'forbidden', policy: pending.policy };
+  return { kind: 'answered', approval: approvalView(pending, turn.handoff) };
 }

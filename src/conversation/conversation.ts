@@ -1,8 +1,10 @@
 import type { Profile } from '../agent/profile';
 import type { Profiles } from '../agent/profiles';
+import type { SpokenAnswer } from '../authority/turn-approvals';
 import { withoutAuthority } from '../authority/without-authority';
 import type { Decision } from '../reflex';
 import { GUEST, type MessageEvent, type Pace, type ReflexEvent } from '../reflex/inputs';
+import { isForAgent } from '../reflex/interpret';
 import { type Clock, sleep } from '../runtime/clock';
 import { isBug } from '../runtime/fault-boundary';
 import { type Log, causeOf } from '../runtime/log';
@@ -11,12 +13,14 @@ import type { Write } from '../store/database';
 import type { OutboxStore } from '../store/outbox-store';
 import type { StoredState } from '../store/state-codec';
 import type { EventReader } from './admission/event-reader';
+import { isQuestion } from './delivery/bubbles/question';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
 import { holdForAbsentClients, openResponse } from './delivery/responses';
 import { Speech } from './delivery/speech';
 import { rememberSpeed } from './delivery/speed';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
+import type { HandledBy } from './log/log-events';
 import type { Observer } from './log/observer';
 import { isOneTurn } from './one-turn';
 import type { Ownership } from './ownership';
@@ -26,6 +30,7 @@ import { type ConversationState, blankState } from './state/conversation-state';
 import { History } from './state/history';
 import { Journal } from './state/journal';
 import type { StateStorage } from './state/state-storage';
+import { HANDOVER_NOTES } from './turn/history-notes';
 import type { Turn } from './turn/turn';
 import type { TurnContext } from './turn/turn-context';
 import type { TurnRunner } from './turn/turn-runner';
@@ -42,8 +47,8 @@ export class Conversation implements TurnContext {
   readonly journal: Journal;
   readonly lane: ReflexLane;
   readonly speech: Speech;
+  readonly turns: TurnScheduler;
 
-  private readonly turns: TurnScheduler;
   private readonly closing = new AbortController();
   private lateResults = 0;
 
@@ -79,7 +84,7 @@ export class Conversation implements TurnContext {
       traits,
       isSpoken,
     );
-    this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state.turn ?? null);
+    this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state);
   }
 
   /** Carries on the stored turn. Not in the constructor, so that the host has a conversation to close if it throws. */
@@ -98,9 +103,14 @@ export class Conversation implements TurnContext {
     return this.turns.current;
   }
 
+  /** It has a turn that has begun and not ended, if only one that is aside. */
+  get busy(): boolean {
+    return this.turns.all.length > 0;
+  }
+
   /** An active conversation must stay in memory. */
   get active(): boolean {
-    return this.turn !== null || this.lateResults > 0;
+    return this.busy || this.lateResults > 0;
   }
 
   /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
@@ -108,6 +118,8 @@ export class Conversation implements TurnContext {
     return withoutAuthority(() => {
       // The profile that an event names already decides the reaction to that event.
       this.lane.configure(this.profiles.get(inbound.profile ?? this.state.profile).settings);
+      const answer = message && inbound.type === 'message' ? this.answerIn(inbound, message) : undefined;
+      if (!answer && this.startsTurn(event)) this.turns.makeWay();
       const decision = this.lane.step(event);
       const { receipt, turnId } = decision;
       if (!receipt) throw new Error('Every event gets a receipt');
@@ -125,12 +137,31 @@ export class Conversation implements TurnContext {
       const reflex = mute ? null : this.react(decision);
       for (const report of reports) this.speech.say('notice', report, null);
       if (message && messageRow && inbound.type === 'message')
-        this.hear(inbound, message, decision, messageRow);
+        this.hear(inbound, message, answer, decision, messageRow);
       this.turns.carryOut(decision);
-      const [row, answer] = [messageRow ?? receiptRow, { receipt, reflex, turn_id: turnId }];
-      if (taken && inbound.id !== undefined) row.answer = keptAnswer(inbound.id, answer);
-      return () => ({ ...answer, cursor: row.cursor - 1 });
+      if (message && receipt.actions.includes('request_cancel')) this.turns.tellWhatStands(message.speaker);
+      const [row, said] = [messageRow ?? receiptRow, { receipt, reflex, turn_id: turnId }];
+      if (taken && inbound.id !== undefined) row.answer = keptAnswer(inbound.id, said);
+      return () => ({ ...said, cursor: row.cursor - 1 });
     });
+  }
+
+  /** Does nothing if they have the conversation already. */
+  handOver(to: HandledBy): void {
+    const { controller } = this.lane;
+    if (controller.withStaff === (to === 'staff')) return;
+    this.journal.append({ type: 'handover', to });
+    const reports = to === 'staff' ? this.speech.dropAnswers(undefined) : [];
+    if (to === 'staff') this.turns.stopForStaff();
+    else this.lane.step({ type: 'handover', to });
+    this.history.add({
+      kind: 'note',
+      turnId: null,
+      text: HANDOVER_NOTES[to],
+      sequence: controller.toJSON().sequence,
+    });
+    for (const report of reports) this.speech.say('notice', report, null);
+    this.turns.rearrange();
   }
 
   addReflection(text: string, source?: 'peer'): void {
@@ -144,7 +175,7 @@ export class Conversation implements TurnContext {
     this.closing.abort();
     this.journal.close();
     this.lane.stop();
-    this.turn?.stop('closed');
+    for (const turn of this.turns.all) turn.stop('closed');
   }
 
   locale(): { timezone: string; language: string } {
@@ -167,10 +198,28 @@ export class Conversation implements TurnContext {
     });
   }
 
+  /** What a message says to the current turn's approval. Undefined if it is no answer to one. */
+  private answerIn(inbound: InboundMessage, message: MessageEvent): SpokenAnswer | undefined {
+    const pending = this.turn?.approvals.pending;
+    if (!pending || message.speaker !== this.turn.handoff.speaker) return undefined;
+    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state, pending);
+    // After a question of staff's, "yes" is an answer to that.
+    const overtaken = !inbound.tapback && this.history.saidByOthersSince(pending.bubbleId).some(isQuestion);
+    if (meaning === 'other' || overtaken) return undefined;
+    return { meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) };
+  }
+
+  private startsTurn(event: ReflexEvent): boolean {
+    const { controller } = this.lane;
+    if (event.type !== 'message' || controller.readAs(event) !== 'message') return false;
+    return isForAgent(controller.toJSON(), event, this.clock.now());
+  }
+
   /** What a message means for the open turn: it steers it, or answers its question. */
   private hear(
     inbound: InboundMessage,
     message: MessageEvent,
+    answer: SpokenAnswer | undefined,
     { receipt, turnId }: Decision,
     row: EventRow,
   ): void {
@@ -184,10 +233,8 @@ export class Conversation implements TurnContext {
     this.observer.forwarded(turnId, message.pace, row.at);
     const pending = turn?.approvals.pending;
     if (turn && !pending && receipt.disposition === 'accepted') this.observer.interrupted('steer');
-    if (!pending) return turn?.hear();
-    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state, pending);
-    turn.hear({ meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) });
-    if (pending.state === 'pending') this.speech.askAgain(pending, meaning === 'yes', row);
+    turn?.hear(answer);
+    if (pending?.state === 'pending') this.speech.askAgain(pending, answer?.meaning === 'yes', row);
   }
 
   private onTimer(decision: Decision): void {
@@ -253,7 +300,7 @@ export class Conversation implements TurnContext {
     const state = {
       memory: this.state,
       reflex: this.lane.controller.toJSON(),
-      turn: this.turn?.toJSON() ?? null,
+      ...this.turns.toJSON(),
     };
     await this.storage.commit({ state, history: this.history.trimmed() }, rows, writes);
     this.speech.markStored(bubblesSent);

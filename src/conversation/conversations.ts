@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import type { ApprovalAnswer } from '../authority/approval';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
 import type { BrowserToken } from '../store/token-store';
 import { Arrivals } from './admission/arrivals';
 import { EventReader, isCancelOrPause, meaningOf } from './admission/event-reader';
-import type { ApprovalAnswer, ApprovalResult, Command, ConversationView } from './commands';
+import type { ApprovalResult, Command, ConversationView } from './commands';
+import type { Announced, Announcement } from './delivery/announce';
 import type { Heard, Verdict } from './delivery/echoes';
 import type { OutboxCommand, OutboxResults } from './delivery/outbox-commands';
 import type { Pulled, ResponseCommand } from './delivery/responses';
@@ -12,6 +14,7 @@ import { CommandRunner } from './hosting/command-runner';
 import { ConversationHosts } from './hosting/conversation-hosts';
 import { KeptStops } from './hosting/kept-stops';
 import type { PostResult, InboundEvent, Unavailable } from './inbound-event';
+import type { HandledBy } from './log/log-events';
 import type { Expired, Forgotten } from './retention/forget';
 import { blankState } from './state/conversation-state';
 
@@ -69,6 +72,15 @@ export class Conversations {
     answer: ApprovalAnswer,
   ): Promise<ApprovalResult | Unavailable> {
     return this.ask(id, { kind: 'approval', approvalId, ...answer });
+  }
+
+  /** Says something that no turn wrote. The models are told of it. */
+  announce(id: string, announcement: Announcement): Promise<Announced | Unavailable> {
+    return this.ask(id, { kind: 'announce', ...announcement });
+  }
+
+  handOver(id: string, to: HandledBy): Promise<undefined | Unavailable> {
+    return this.ask(id, { kind: 'handover', to });
   }
 
   /**

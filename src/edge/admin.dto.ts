@@ -75,8 +75,12 @@ export class AuditEntryDto {
   @ApiPropertyOptional({ description: 'The arguments themselves are erased with their conversation.' })
   arguments_hash?: string;
   @ApiPropertyOptional({ enum: POLICIES }) policy?: Policy;
+  @ApiPropertyOptional({ description: 'The rule that asked for that policy, or `VALUES_CHECK`.' })
+  rule?: string;
   @ApiPropertyOptional() approval_id?: string;
   @ApiPropertyOptional() approved_by?: string;
+  @ApiPropertyOptional() denied_by?: string;
+  @ApiPropertyOptional({ description: 'Given by the member of staff who answered.' }) answer_reason?: string;
   @ApiPropertyOptional({ description: 'Of a refusal.' }) reason?: string;
   @ApiPropertyOptional({ enum: SKILL_STATUSES, description: 'Of an outcome.' })
   status?: SkillResult['status'];

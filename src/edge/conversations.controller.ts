@@ -6,11 +6,17 @@ import { Profiles } from '../agent/profiles';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
-import { CONTROL_TYPES, GUEST } from '../reflex/inputs';
+import { CONTROL_TYPES } from '../reflex/inputs';
 import { TokenView } from './browser/token-view';
 import { asSpeakerOf } from './browser/token-writes';
 import { ConversationId, maySpeak, refuseReserved } from './conversation-id';
-import { AcknowledgementDto, ApprovalAnswerDto, ConversationDto, LogQueryDto } from './conversations.dto';
+import {
+  AcknowledgementDto,
+  ApprovalAnswerDto,
+  ConversationDto,
+  LogQueryDto,
+  toApprovalAnswer,
+} from './conversations.dto';
 import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
 import { ApprovalDto, EventPageDto } from './log-events.dto';
@@ -133,10 +139,10 @@ export class ConversationsController {
     @ConversationId({ speaks: true }) id: string,
     @Param('approval_id') approvalId: string,
     @Body() body: ApprovalAnswerDto,
-    @CurrentCaller() { role, token }: Caller,
+    @CurrentCaller() caller: Caller,
   ): Promise<ApprovalDto> {
-    const { approve, speaker = GUEST } = asSpeakerOf(token, body);
-    const answer = { approve, speaker, admin: role === 'admin', confirmOnly: token !== undefined };
+    const { token } = caller;
+    const answer = toApprovalAnswer(asSpeakerOf(token, body), caller);
     const result = await this.conversations.answerApproval(id, approvalId, answer);
     switch (result.kind) {
       case 'answered':

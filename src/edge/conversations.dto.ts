@@ -1,4 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
+import type { ApprovalAnswer } from '../authority/approval';
+import type { Caller } from '../authority/gate-rule';
+import { GUEST } from '../reflex/inputs';
 import type { ConversationView } from '../conversation/conversations';
 import type { Acknowledgement } from '../conversation/inbound-event';
 import { ApprovalDto, OPEN_TURN_STATES, ReceiptDto } from './log-events.dto';
@@ -12,11 +15,19 @@ import {
   OptionalField,
   stringThat,
 } from './validation/fields';
+import { longerThan } from './validation/limits';
 
 const SECONDS = stringThat('a number of seconds, 0 or more', (text) => /^\d+(\.\d+)?$/.test(text), {
   type: 'number',
   minimum: 0,
 });
+
+const MAX_REASON_CHARS = 1000;
+const REASON = stringThat(
+  `a string of at most ${MAX_REASON_CHARS} characters`,
+  (text) => !longerThan(text, MAX_REASON_CHARS),
+  { type: 'string', maxLength: MAX_REASON_CHARS },
+);
 
 @ForbidUnknownFields()
 export class LogQueryDto {
@@ -27,7 +38,30 @@ export class LogQueryDto {
 @ForbidUnknownFields()
 export class ApprovalAnswerDto {
   @Field(BOOLEAN, { example: true }) approve!: boolean;
-  @OptionalField(NAME, { description: '`guest` by default.', example: 'Ana' }) speaker?: string;
+  @OptionalField(NAME, {
+    description: 'Who asked, `guest` by default; or for a review, the member of staff.',
+    example: 'Ana',
+  })
+  speaker?: string;
+  @OptionalField(
+    REASON,
+    'For the person, by way of the Response Agent. With an admin key, also for the audit chain.',
+  )
+  reason?: string;
+}
+
+export function toApprovalAnswer(
+  { approve, speaker, reason }: ApprovalAnswerDto,
+  { role, token }: Caller,
+): ApprovalAnswer {
+  return {
+    approve,
+    speaker: speaker ?? GUEST,
+    admin: role === 'admin',
+    staffName: speaker,
+    reason: reason?.trim() ? reason.trim() : undefined,
+    confirmOnly: token !== undefined,
+  };
 }
 
 class ReactionDto {
@@ -47,6 +81,7 @@ export class AcknowledgementDto implements Acknowledgement {
 export class ConversationDto implements ConversationView {
   @ApiProperty({ example: 'ana' }) id!: string;
   @ApiProperty({ enum: ['idle', ...OPEN_TURN_STATES] }) state!: ConversationView['state'];
+  @ApiProperty({ enum: ['agent', 'staff'] }) handled_by!: ConversationView['handled_by'];
   @ApiProperty() group!: boolean;
   @ApiProperty({ example: 'Europe/Oslo' }) timezone!: string;
   @ApiProperty({ example: 'en' }) language!: string;

@@ -46,7 +46,10 @@ export class ApprovalDto implements ApprovalView {
   arguments!: SkillArguments;
   @ApiProperty({ enum: ['confirm', 'review'], description: 'Only an admin key answers a `review`.' })
   policy!: ApprovalView['policy'];
-  @ApiTime() expires_at!: string;
+  @ApiPropertyOptional({ description: 'The rule that asks for it, or `VALUES_CHECK`.' }) rule?: string;
+  @ApiTime({ description: 'If it changes, the approval is logged again.' }) expires_at!: string;
+  @ApiPropertyOptional() answered_by?: string;
+  @ApiPropertyOptional({ description: 'Given with the answer.' }) reason?: string;
   @ApiProperty({ enum: ['pending', 'granted', 'denied', 'expired', 'void'] }) state!: ApprovalView['state'];
 }
 
@@ -97,6 +100,7 @@ class BubbleEventDto extends LogPositionDto implements Logged<'bubble'> {
   @ApiProperty({ description: 'To be shown now.' }) text!: string;
   @ApiProperty({ enum: ['reflex', 'reply', 'notice'], description: 'A notice asks, reports or reminds.' })
   kind!: Logged<'bubble'>['kind'];
+  @ApiPropertyOptional({ description: 'The member of staff who wrote it.' }) author?: string;
 }
 
 class TurnEventDto extends LogPositionDto implements Logged<'turn'> {
@@ -131,6 +135,20 @@ class ApprovalEventDto extends IntersectionType(LogPositionDto, ApprovalDto) imp
   @ApiProperty({ enum: ['approval'] }) type!: 'approval';
 }
 
+class ValuesCheckEventDto extends LogPositionDto implements Logged<'values_check'> {
+  @ApiProperty({ enum: ['values_check'] }) type!: 'values_check';
+  @ApiProperty() turn_id!: string;
+  @ApiProperty() call_id!: string;
+  @ApiProperty() skill_id!: string;
+  @ApiProperty({ enum: ['clear', 'against', 'unclear'] }) verdict!: Logged<'values_check'>['verdict'];
+  @ApiProperty({ type: [String], description: 'Those that the question quotes.' }) values!: string[];
+}
+
+class HandoverEventDto extends LogPositionDto implements Logged<'handover'> {
+  @ApiProperty({ enum: ['handover'] }) type!: 'handover';
+  @ApiProperty({ enum: ['agent', 'staff'] }) to!: Logged<'handover'>['to'];
+}
+
 class ReflectionEventDto extends LogPositionDto implements Logged<'reflection'> {
   @ApiProperty({ enum: ['reflection'] }) type!: 'reflection';
   @ApiProperty() text!: string;
@@ -145,6 +163,8 @@ export const LOG_EVENT_DTOS = [
   TurnEventDto,
   SkillEventDto,
   ApprovalEventDto,
+  ValuesCheckEventDto,
+  HandoverEventDto,
   ReflectionEventDto,
 ];
 

@@ -4,7 +4,6 @@ import { withoutAuthority } from '../authority/without-authority';
 import { type Log, causeOf } from '../runtime/log';
 import { FLAG, type Shape, TEXT, among, isRecord, listOf, optional } from '../runtime/shape';
 import { ajvFor, isOldDraft } from '../skills/arguments';
-import { spellOut } from '../skills/describe-call';
 import type { Skill } from '../skills/skill';
 import { FUNCTION, type Requirements, demand } from './requirements';
 
@@ -70,7 +69,7 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     parameters,
     describe(args) {
       const words = attempt('describe', () => skill.describe?.(structuredClone(args)));
-      return typeof words === 'string' && words ? words : spellOut({ skillId: id, arguments: args });
+      return typeof words === 'string' ? words : '';
     },
     ...(skill.predict && {
       predict(text) {

@@ -10,12 +10,13 @@ export const MAX_QUEUE_WAIT_MS = 120_000;
 /** After `admitted`, and only then, the caller must `leave`. */
 export type Admission = 'admitted' | 'aborted' | 'full' | 'timed_out';
 
-/** Limits the model calls under way. Plans go first, then answers, then reflections; each in order. */
+/** Limits the model calls under way. They go in the order of `waiting`, and each line in its own. */
 export class CallQueue {
   private running = 0;
-  /** Calls under way that give up their place to a plan or an answer. */
+  /** Calls under way that give up their place to a turn's. */
   readonly yielding = new Set<AbortController>();
   private readonly waiting: Record<Purpose, Set<(admission: Admission) => void>> = {
+    values: new Set(),
     plan: new Set(),
     answer: new Set(),
     reflection: new Set(),
@@ -27,7 +28,7 @@ export class CallQueue {
   ) {}
 
   get depth(): number {
-    return this.waiting.plan.size + this.waiting.answer.size + this.waiting.reflection.size;
+    return Object.values(this.waiting).reduce((sum, { size }) => sum + size, 0);
   }
 
   /** @param forTurn its message has been acknowledged, so it waits for as long as it takes. */
@@ -59,12 +60,12 @@ export class CallQueue {
   }
 
   private makeRoom(): void {
-    const wanted = this.waiting.plan.size + this.waiting.answer.size;
+    const wanted = this.depth - this.waiting.reflection.size;
     for (const call of [...this.yielding].slice(0, wanted)) call.abort();
   }
 
   private admit(): void {
-    for (const line of [this.waiting.plan, this.waiting.answer, this.waiting.reflection]) {
+    for (const line of Object.values(this.waiting)) {
       for (const settle of line) {
         if (this.running >= this.limit) return this.makeRoom();
         this.running++;

@@ -45,7 +45,7 @@ export interface Usage {
 
 export interface ChatRequest {
   /** Chooses the model, and the place in the queue when calls are limited. */
-  readonly purpose: 'plan' | 'answer' | 'reflection';
+  readonly purpose: 'values' | 'plan' | 'answer' | 'reflection';
   /** Whose model to call. Unset: the deployment's. */
   readonly profile?: Profile;
   /** What stands before the first `earlier` message is always sent. */

@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { whyDeclined } from '../authority/approval-words';
 import { Authority, type RefusalReason } from '../authority/authority';
 import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
 import { allEnded } from '../runtime/all-ended';
+import { WITHDRAW_SKILL_ID } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
+import { corrects } from './corrections';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
 import { ranAhead, standIn } from './repeats';
 
@@ -13,7 +16,8 @@ const REFUSALS: Partial<Record<RefusalReason, string>> = {
   policy: 'that is not allowed here',
   cannot_ask: 'that needs approval, and this chat has no conversation id, so I cannot ask for it',
   cannot_keep: 'this chat has no conversation id, so I keep nothing for it',
-  approval_denied: 'it was declined',
+  already_asked: 'I have asked for approval of that already, and will say how it ends',
+  too_many_reviews: 'too many requests are waiting for approval already',
   approval_expired: 'it was not approved in time',
 };
 
@@ -110,6 +114,13 @@ export class CallRunner {
       return;
     }
 
+    const { waiting, situation } = turn.brief();
+    if (call.skillId === WITHDRAW_SKILL_ID && !waiting.some(({ id }) => id === call.arguments.request)) {
+      fail('Nothing was withdrawn: no request of theirs with that id is waiting.');
+      return;
+    }
+    for (const other of waiting) if (corrects(call, other.call, situation.request)) turn.withdraw(other.id);
+
     const outcome = await this.attempt(turn, call, { accompanied });
     if (outcome.kind === 'ran') {
       calls.finish(call, outcome);
@@ -118,9 +129,9 @@ export class CallRunner {
     if (outcome.reason === 'held' || outcome.reason === 'revoked') return;
     call.told = outcome.reason === 'approval_expired';
     call.refused = true;
-    fail(
-      `I didn't ${this.registry.describe(call)}: ${REFUSALS[outcome.reason] ?? 'it could not be authorised'}.`,
-    );
+    const why =
+      outcome.reason === 'approval_denied' ? whyDeclined(outcome.approval?.reason) : REFUSALS[outcome.reason];
+    fail(`I didn't ${this.registry.describe(call)}: ${why ?? 'it could not be authorised'}.`);
   }
 
   private async attempt(

@@ -1,8 +1,9 @@
 import type { Profile } from '../agent/profile';
-import type { Plan } from '../authority/capability';
+import type { ApprovalRequest } from '../authority/approval';
+import type { ModelCalls, Plan } from '../authority/capability';
 import type { GatedCall } from '../authority/grants';
 import type { Execution } from '../authority/supervise';
-import type { ChatRequest, ToolCall } from '../llm/chat-model';
+import type { ToolCall } from '../llm/chat-model';
 import type { Situation } from '../skills/response-agent/briefing';
 import type { AnswerSink } from '../skills/response-agent/response-agent';
 import type { SkillRequest, SkillResult } from '../skills/skill';
@@ -76,12 +77,30 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       readonly kind: 'bubble';
       readonly id: string;
       readonly text: string;
+      /** The member of staff who wrote it, if the agent did not. */
+      readonly author?: string;
       heard: boolean;
       /** A peer has stored it, and will have shown it by then. Null: its channel will say when. */
       showsAt?: number | null;
     }
   | { readonly kind: 'calls'; readonly calls: HistoryCall[] }
+  | {
+      /** From twospeed to the models. Any words of others are quoted in it. */
+      readonly kind: 'note';
+      readonly text: string;
+      /** Its turn was aside, and goes on from here. */
+      readonly resumes?: boolean;
+      /** Of the last receipt, if it has no turn to tell its age by. */
+      readonly sequence?: number;
+    }
 );
+
+/** Where the turn's own part of the history begins. All before it is earlier talk. */
+export function startOfTurn(history: readonly HistoryEntry[], turnId: string): number {
+  const own = (entry: HistoryEntry): boolean => entry.turnId === turnId;
+  const resumed = history.findLastIndex((entry) => own(entry) && entry.kind === 'note' && entry.resumes);
+  return resumed < 0 ? history.findIndex(own) : resumed;
+}
 
 export interface Brief {
   readonly turnId: string;
@@ -90,6 +109,8 @@ export interface Brief {
   readonly history: readonly HistoryEntry[];
   /** A BCP 47 tag. */
   readonly language: string;
+  /** This speaker's earlier turns whose calls are under review. */
+  readonly waiting: readonly { readonly id: string; readonly call: ApprovalRequest }[];
   /** The agent's last words asked something, so even a "thanks" may be an answer. */
   readonly questionOpen: boolean;
   /** This turn's bubbles so far, as one text. */
@@ -99,11 +120,8 @@ export interface Brief {
 
 export type Reply = AnswerSink;
 
-/** Goes with each model call, to say whose it is and to count what it uses. */
-export type ModelAccount = Required<Pick<ChatRequest, 'turn' | 'onUsage'>>;
-
 /** One plan's view of its turn: all that the Reasoner can see and do. */
-export interface Deliberation {
+export interface Deliberation extends ModelCalls {
   /** The conversation's, when the plan began. */
   readonly profile: Profile;
   /** No second message will come. */
@@ -111,12 +129,11 @@ export interface Deliberation {
   readonly plan: Plan;
   readonly calls: CallLedger;
   readonly reply: Reply;
-  readonly account: ModelAccount;
   /** A read that ran ahead, which this view shows to the models though no planner has agreed to it. */
   readonly assumed?: Call;
   brief(): Brief;
-  /** Counts a model call as a work unit for as long as it runs. */
-  track<T>(purpose: 'plan' | 'answer', modelCall: Promise<T>): Promise<T>;
+  /** Cancels one of the brief's `waiting`, and tells the person so. */
+  withdraw(turnId: string): void;
 }
 
 export type Conclusion =

@@ -2,11 +2,13 @@ import type { ChatMessage } from '../llm/chat-model';
 import { briefing, note, quoted } from '../skills/response-agent/briefing';
 import type { Results } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID } from '../skills/skill';
-import type { Brief, Call, HistoryCall, HistoryEntry } from './deliberation';
+import { type Brief, type Call, type HistoryCall, type HistoryEntry, startOfTurn } from './deliberation';
 
 // An entry is rendered the same way in every request, so that a prompt only grows at its end.
 
 const CANCELLED = 'They cancelled this. Do not act on it unless they ask again.';
+const WAITING =
+  'Asked for earlier and not done yet, as it waits for approval. They will be told how it ends:';
 const NOT_AGAIN =
   'Not run again: this is the result of the identical call before. If they want it twice, ask them.';
 
@@ -21,7 +23,12 @@ export function plannerDialogue(brief: Brief, turnCalls: readonly Call[]): ChatM
     },
   ]);
   const latest = messages.findLastIndex(({ role }) => role === 'user' || role === 'note');
-  messages.splice(latest + 1, 0, ...note(briefing(brief.situation)));
+  const waiting = brief.waiting.map(({ id, call }) => ({
+    id,
+    tool: call.skillId,
+    arguments: call.arguments,
+  }));
+  messages.splice(latest + 1, 0, ...note([...quoted(WAITING, waiting), ...briefing(brief.situation)]));
   // Some servers take a closing assistant message as text to continue, and others refuse it.
   return messages.at(-1)?.role === 'assistant'
     ? [...messages, ...note(['Carry on with the request above.'])]
@@ -37,7 +44,7 @@ function toolResult({ result, repeat }: HistoryCall): string {
 /** The history with each result after the message that it was for. @param reportable this turn's to show. */
 export function writerDialogue(brief: Brief, reportable: readonly Call[]): (ChatMessage | Results)[] {
   const ids = new Set(reportable.map(({ id }) => id));
-  return render<Results>(brief, 'writer', (calls, earlier) => {
+  const lines = render<Results>(brief, 'writer', (calls, earlier) => {
     const summaries = calls
       .filter(({ id, repeat, unrun, wire }) =>
         earlier ? !repeat && !unrun && wire.toolId !== ASK_SKILL_ID : ids.has(id),
@@ -48,6 +55,15 @@ export function writerDialogue(brief: Brief, reportable: readonly Call[]): (Chat
       }));
     return summaries.length > 0 ? [{ role: 'results', summaries }] : [];
   });
+  return [
+    ...lines,
+    ...note(
+      quoted(
+        WAITING,
+        brief.waiting.map(({ call }) => call.action),
+      ),
+    ),
+  ];
 }
 
 function render<Line extends { role: 'calls' | 'results' }>(
@@ -55,7 +71,7 @@ function render<Line extends { role: 'calls' | 'results' }>(
   reader: 'planner' | 'writer',
   renderCalls: (calls: readonly HistoryCall[], earlier: boolean) => (Line | ChatMessage)[],
 ): (Line | ChatMessage)[] {
-  const start = history.findIndex((entry) => entry.turnId === turnId);
+  const start = startOfTurn(history, turnId);
   const latest = history.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
   const reactionsTo = (entry: HistoryEntry): readonly string[] =>
     entry.kind === 'message' ? (entry.reactions ?? (entry === latest ? reflexSaid : [])) : [];
@@ -65,7 +81,7 @@ function render<Line extends { role: 'calls' | 'results' }>(
     const last = lines.at(-1);
     if (entry.kind === 'bubble' && !entry.heard) continue;
     // The bubbles of one answer were written as one text, and the model should go on writing that way.
-    if (entry.kind === 'bubble' && last?.role === 'assistant') {
+    if (entry.kind === 'bubble' && !entry.author && last?.role === 'assistant') {
       lines[lines.length - 1] = { ...last, text: `${last.text}\n\n${entry.text}` };
       continue;
     }
@@ -99,7 +115,13 @@ function spoken(
   group: boolean,
   reactions: readonly string[],
 ): ChatMessage[] {
-  if (entry.kind === 'bubble') return [{ role: 'assistant', text: entry.text }];
+  if (entry.kind === 'note') return note([entry.text]);
+  if (entry.kind === 'bubble') {
+    const { author, text } = entry;
+    return author
+      ? note(quoted('A member of staff told them:', [{ author, text }]))
+      : [{ role: 'assistant', text }];
+  }
   const { name, text, replyTo, attachments = [], cancelled } = entry;
   return [
     { role: 'user', text: group ? `${name}: ${text}` : text },

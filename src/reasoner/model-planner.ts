@@ -51,7 +51,7 @@ export class ModelPlanner {
       ...plannerDialogue(brief, turn.calls.all),
       ...more,
     ];
-    const tools = this.policy.offeredTo(brief.speaker, turn);
+    const tools = this.policy.offeredTo(brief.speaker, { ...turn, canWithdraw: brief.waiting.length > 0 });
     const planning = this.model.complete(
       { purpose: 'plan', profile, messages, tools, maxPreambleChars: MAX_PREAMBLE_CHARS, ...turn.account },
       signal,

@@ -67,7 +67,11 @@ export type Progress =
   | { readonly type: 'work_started'; readonly unit: WorkUnit }
   | { readonly type: 'work_finished'; readonly id: number }
   | { readonly type: 'bubble_sent'; readonly question: boolean }
-  | { readonly type: 'approval'; readonly pending: boolean }
+  | { readonly type: 'approval'; readonly pending: boolean; readonly review?: boolean }
+  /** It waits for a review, and makes way for the next. It keeps its id, and a stop can still reach it. */
+  | { readonly type: 'set_aside' }
+  /** Of a turn that is aside: its review has ended; it is the current turn again; it has ended. */
+  | { readonly type: 'aside_settled' | 'aside_resumed' | 'aside_ended'; readonly turnId: string }
   /** It has run out of time or hit a fault, and will take no more messages. */
   | { readonly type: 'turn_failing' }
   | { readonly type: 'turn_ended' }
@@ -79,7 +83,13 @@ export interface TimerExpiry {
   readonly type: 'timer';
 }
 
-export type ReflexInput = ReflexEvent | Progress | TimerExpiry;
+/** With staff, every task that is not aside is cancelled, and messages get no reaction and no turn. */
+export interface Handover {
+  readonly type: 'handover';
+  readonly to: 'staff' | 'agent';
+}
+
+export type ReflexInput = ReflexEvent | Progress | TimerExpiry | Handover;
 
 export interface ReflexLimits {
   readonly queueDepth: number;

@@ -1,5 +1,5 @@
 import type { MessageEvent, ReflexEvent } from './inputs';
-import { type ReflexState, questionTo, taskOf } from './state';
+import { type ReflexState, asideOf, questionTo, taskOf } from './state';
 
 /** How long a question to one member of a group lets them answer without naming the agent. */
 const JUST_ASKED_MS = 300_000;
@@ -9,6 +9,9 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
   if (event.type !== 'message') return event.type;
   const { control, agrees } = event.reading;
   const task = taskOf(state, event.speaker);
+  const aside = asideOf(state, event.speaker);
+  if (control === 'cancel' && aside.length > 0) return 'cancel';
+  if (state.withStaff) return 'message';
   const answering = questionTo(state, event.speaker)?.last === true;
   switch (control) {
     case 'message':
@@ -21,7 +24,7 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
         : 'message';
     case 'resume':
       // After "hold on", "go on" takes that back. It is no answer to a question, and approves nothing.
-      if (task?.holds.pause || (event.untold && !task)) return 'resume';
+      if ([task, ...aside].some((each) => each?.holds.pause) || (event.untold && !task)) return 'resume';
       return !task || task.awaitingApproval || answering ? 'message' : 'resume';
     case 'backchannel':
       if ((state.tasks.length === 0 && !event.untold) || task?.awaitingApproval) return 'message';

@@ -1,10 +1,11 @@
-import type { MessageEvent, ReflexEvent, ReflexInput, ReflexLimits } from './inputs';
+import type { Handover, MessageEvent, ReflexEvent, ReflexInput, ReflexLimits } from './inputs';
 import { interpret, isForAgent } from './interpret';
 import type { Action, Decision, Handoff, Receipt } from './outputs';
 import type { Reaction } from './reading';
 import { breakSilence, keepsThemWaiting, signOfLifeDue } from './signs-of-life';
 import {
   type ReflexState,
+  asideOf,
   dropQuestion,
   initialState,
   isStale,
@@ -70,6 +71,10 @@ export class ReflexController {
     return task !== undefined && isHeld(task);
   }
 
+  get withStaff(): boolean {
+    return this.state.withStaff === true;
+  }
+
   get othersWaitingSince(): number | null {
     return this.state.tasks[1]?.since ?? null;
   }
@@ -98,6 +103,8 @@ export class ReflexController {
         return this.receive(input, now);
       case 'timer':
         return this.wake(now);
+      case 'handover':
+        return this.handOver(input);
       default:
         observe(this.state, input, now);
         return this.noReceipt();
@@ -128,7 +135,10 @@ export class ReflexController {
     const speaks = inWords || this.limits.reactions !== 'off';
 
     if (readAs === 'cancel') return this.cancel(event, speaks, inWords);
+    const aside = asideOf(this.state, event.speaker);
+    if (readAs === 'resume') for (const each of aside) liftHolds(each, ['pause'], device);
     if (readAs === 'pause' && (!inWords || event.untold || isForAgent(this.state, event, now))) {
+      for (const each of aside) placeHold(each, 'pause', { device }, now);
       const repeated = Boolean(task?.holds.pause);
       const reaction = inWords || (speaks && !repeated) ? 'pause' : undefined;
       if (!task) return { actions: ['acknowledge'], reaction };
@@ -155,6 +165,9 @@ export class ReflexController {
     const { state } = this;
     if (!isForAgent(state, event, now)) return {};
     if (this.isFull(event.speaker)) return { disposition: 'overflow' };
+    if (event.reading.control !== 'pause')
+      for (const each of asideOf(state, event.speaker)) liftHolds(each, ['pause']);
+    if (state.withStaff) return {};
     let task = taskOf(state, event.speaker);
     if (!task) {
       task = openTask(event.speaker, state.sequence, now);
@@ -210,16 +223,31 @@ export class ReflexController {
   private cancel({ speaker, untold }: ReflexEvent, speaks: boolean, inWords: boolean): Effect {
     const own = this.state.tasks.filter((task) => speaker === undefined || task.speaker === speaker);
     const live = own.filter((task) => !task.stopped);
-    if (live.length > 0 || untold) {
+    // A stop that has something nearer to stop leaves a pending review alone, but never a call that is free to run.
+    const nearer = live.length > 0 || untold;
+    const aside = asideOf(this.state, speaker).filter((task) => !nearer || !task.underReview);
+    if (nearer || aside.length > 0) {
       const actions = ['acknowledge', 'request_cancel'] as const;
-      return { ...this.stop(live, 'cancel'), actions, reaction: speaks ? 'cancel' : undefined };
+      return {
+        ...this.stop([...live, ...aside], 'cancel'),
+        actions,
+        reaction: speaks ? 'cancel' : undefined,
+      };
     }
     if (own.length === 0) return {};
     const reaction = inWords ? 'cancel' : undefined;
     return { task: own[0], disposition: 'coalesced', actions: ['acknowledge'], reaction };
   }
 
-  /** The current task stays until its turn has reported. Waiting ones leave at once. */
+  private handOver({ to }: Handover): Decision {
+    if (to === 'agent') delete this.state.withStaff;
+    else this.state.withStaff = true;
+    const live = this.state.tasks.filter(({ stopped }) => !stopped && to === 'staff');
+    const { dropped = [] } = this.stop(live, 'cancel');
+    return { ...this.noReceipt(), dropped };
+  }
+
+  /** A task that has a turn stays until that has reported. Waiting ones leave at once. */
   private stop(tasks: readonly Task[], cause: 'cancel' | 'pause_timeout'): Effect {
     const { state } = this;
     let cancelledWorkUnits = 0;
@@ -229,7 +257,7 @@ export class ReflexController {
       cancelledWorkUnits += cancelWork(task, ['model', 'skill']);
       dropQuestion(state, task.speaker);
     }
-    const dropped = tasks.filter((task) => task !== state.tasks[0]);
+    const dropped = tasks.filter((task) => state.tasks.indexOf(task) > 0);
     state.tasks = state.tasks.filter((task) => !dropped.includes(task));
     return { task: tasks[0], cancelledWorkUnits, dropped: dropped.map(handoffOf) };
   }
@@ -260,7 +288,8 @@ export class ReflexController {
   }
 
   private decide(event: Receipt['event'], readAs: Receipt['read_as'], now: number, effect: Effect): Decision {
-    const { task, reaction: kind } = effect;
+    const { task } = effect;
+    const kind = this.withStaff ? undefined : effect.reaction;
     const reaction = kind ? { kind, nth: this.state.reactionsGiven[kind] ?? 0 } : null;
     if (reaction) {
       this.state.reactionsGiven[reaction.kind] = reaction.nth + 1;

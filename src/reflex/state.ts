@@ -1,7 +1,7 @@
 import { GUEST, type Progress, type ReflexEvent } from './inputs';
 import type { Reaction } from './reading';
 import { breakSilence } from './signs-of-life';
-import { type Task, stopTask, untaken } from './task';
+import { type Task, endReview, stopTask, untaken } from './task';
 
 const MAX_SPEAKERS_TRACKED = 256;
 
@@ -12,6 +12,9 @@ export interface ReflexState {
   marks: { speaker: string; seq: number; device: boolean }[];
   /** The first is the current turn's. The others wait, in order. */
   tasks: Task[];
+  /** Those that have made way for others while a call of theirs is under review. */
+  aside?: Task[];
+  withStaff?: boolean;
   /** The agent's unanswered questions, and whether each was also its last bubble to that speaker. */
   questions: { speaker: string; at: number; last: boolean }[];
   reactionsGiven: Partial<Record<Reaction, number>>;
@@ -28,6 +31,11 @@ export function queued({ tasks }: ReflexState): number {
 /** The speaker's live task. With no speaker, the first live one. */
 export function taskOf({ tasks }: ReflexState, speaker: string | undefined): Task | undefined {
   return tasks.find((task) => !task.stopped && (speaker === undefined || task.speaker === speaker));
+}
+
+/** The speaker's live tasks that are aside. With no speaker, anyone's. */
+export function asideOf({ aside = [] }: ReflexState, speaker: string | undefined): Task[] {
+  return aside.filter((task) => !task.stopped && (speaker === undefined || task.speaker === speaker));
 }
 
 const fromDevice = (event: ReflexEvent): boolean => event.type !== 'message' && event.device === true;
@@ -68,6 +76,7 @@ function noteBubble(state: ReflexState, speaker: string, asks: boolean, now: num
 }
 
 export function observe(state: ReflexState, progress: Progress, now: number): void {
+  if ('turnId' in progress) return observeAside(state, progress, now);
   const [task] = state.tasks;
   if (!task) return;
   switch (progress.type) {
@@ -89,7 +98,15 @@ export function observe(state: ReflexState, progress: Progress, now: number): vo
       break;
     case 'approval':
       task.awaitingApproval = progress.pending;
+      if (progress.pending && progress.review) task.underReview = true;
+      if (!progress.pending && task.underReview) endReview(task, now);
       if (!progress.pending) dropQuestion(state, task.speaker);
+      break;
+    case 'set_aside':
+      // An interrupt is for the words being spoken now. A pause lasts until its speaker goes on.
+      task.holds.interrupt = task.fillerAt = null;
+      task.work = [];
+      state.aside = [...(state.aside ?? []), ...state.tasks.splice(0, 1)];
       break;
     case 'turn_failing':
       stopTask(task, 'failure');
@@ -103,4 +120,18 @@ export function observe(state: ReflexState, progress: Progress, now: number): vo
       for (const each of state.tasks) each.fillerAt = null;
       break;
   }
+}
+
+function observeAside(
+  state: ReflexState,
+  { type, turnId }: Extract<Progress, { turnId: string }>,
+  now: number,
+): void {
+  const task = state.aside?.find((each) => each.turnId === turnId);
+  if (!task) return;
+  endReview(task, now);
+  if (type === 'aside_settled') return;
+  state.aside = state.aside?.filter((other) => other !== task);
+  if (state.aside?.length === 0) delete state.aside;
+  if (type === 'aside_resumed') state.tasks.unshift(task);
 }

@@ -30,6 +30,8 @@ export interface Task {
   cancelledWorkUnits: number;
   stopped: Handoff['stopped'];
   awaitingApproval: boolean;
+  /** That approval is a review, which outlasts any hold. */
+  underReview?: boolean;
   /** It has had its one reaction or filler. */
   reacted: boolean;
   fillerAt: number | null;
@@ -107,6 +109,17 @@ export function liftHolds(task: Task, kinds: readonly (keyof Task['holds'])[], d
   return wasHeld && !isHeld(task);
 }
 
+/** The time for which a review kept the task waiting does not count against its holds. */
+export function endReview(task: Task, now: number): void {
+  task.awaitingApproval = false;
+  delete task.underReview;
+  const { pause, interrupt } = task.holds;
+  task.holds = {
+    pause: pause && { ...pause, since: now },
+    interrupt: interrupt && { ...interrupt, since: now },
+  };
+}
+
 export function stopTask(task: Task, cause: NonNullable<Task['stopped']>): void {
   task.stopped ??= cause;
   task.fillerAt = null;
@@ -135,8 +148,9 @@ export function deadlines(
 ): { giveUp: number; resume: number } {
   const { pause, interrupt } = task.holds;
   const heldSince = Math.min(pause?.since ?? Infinity, interrupt?.since ?? Infinity);
+  const giveUp = waitDeadline(heldSince, heldSince + limits.pauseTimeoutMs, othersWaitingSince);
   return {
-    giveUp: waitDeadline(heldSince, heldSince + limits.pauseTimeoutMs, othersWaitingSince),
+    giveUp: task.underReview ? Infinity : giveUp,
     resume: interrupt && !interrupt.lasting ? interrupt.renewedAt + limits.falseInterruptMs : Infinity,
   };
 }

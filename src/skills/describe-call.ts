@@ -23,6 +23,12 @@ export function spellOut({ skillId, arguments: args }: SkillRequest): string {
   return `run ${skillId} with ${shorten(shortestFirst, MAX_DESCRIPTION_CHARS)}`;
 }
 
+/** For a call that staff decide on. They see its arguments, and the person who asked needs only to recognise it. */
+export function inBrief({ skillId }: SkillRequest): string {
+  const name = skillId.slice(skillId.lastIndexOf('.') + 1).replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ');
+  return `go ahead with your ${name.trim().toLowerCase()} request`;
+}
+
 function spellArgument(name: string, value: unknown, maxChars: number): string {
   const json = JSON.stringify(value, (_key, inner: unknown) =>
     typeof inner === 'string' ? shorten(inner, maxChars) : inner,

@@ -88,3 +88,8 @@ export interface SkillRequest {
 
 /** The internal skill by which a planner asks the person for a missing detail: `{ question: string }`. */
 export const ASK_SKILL_ID = 'conversation.ask';
+
+/** The internal skill by which a planner takes back a request that waits for a review: `{ request: string }`. */
+export const WITHDRAW_SKILL_ID = 'conversation.withdraw_request';
+
+export const HAND_OVER_SKILL_ID = 'conversation.hand_over';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { SkillSettings } from '../../config/settings/skills';
 import { type ArgumentChecker, type CheckedArguments, argumentChecker } from './arguments';
-import { askSkill } from './ask.skill';
 import { BuiltInSkills } from './built-in/built-in-skills';
-import { safeToShow, spellOut } from './describe-call';
+import { askSkill, handOverSkill, withdrawSkill } from './conversation-skills';
+import { inBrief, safeToShow, spellOut } from './describe-call';
 import { matchesAny } from './patterns';
 import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } from './skill';
 
@@ -33,7 +33,9 @@ export class SkillsRegistry {
     builtIn: BuiltInSkills,
   ) {
     for (const skill of builtIn.all) this.register(skill, 'built_in');
+    if (settings.handover) this.register(handOverSkill, 'built_in');
     this.register(askSkill, 'internal');
+    this.register(withdrawSkill, 'internal');
   }
 
   /** @throws if the id is taken, or the schema cannot be compiled. */
@@ -94,10 +96,10 @@ export class SkillsRegistry {
   /** The call in plain words, made by code from its real arguments, unless its reader may not see those. */
   describe(request: SkillRequest): string {
     const { skillId, discreet, reviewed } = request;
-    if (discreet && (reviewed || !this.includesInResponseAgent(skillId))) return `run ${skillId}`;
-    return safeToShow(
-      this.#entries.get(request.skillId)?.skill.describe?.(request.arguments) ?? spellOut(request),
-    );
+    if (discreet && reviewed) return safeToShow(inBrief(request));
+    if (discreet && !this.includesInResponseAgent(skillId)) return `run ${skillId}`;
+    const own = this.#entries.get(skillId)?.skill.describe?.(request.arguments) ?? '';
+    return safeToShow(own || (reviewed ? inBrief(request) : spellOut(request)));
   }
 
   /** A result as the history keeps it. */

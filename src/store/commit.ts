@@ -30,6 +30,6 @@ export interface Commit {
 /** Stores a commit, and sets its rows' cursors. It leaves `dropBelow` to its caller. */
 export type CommitWriter = (db: Kysely<Tables>, commit: Commit) => Promise<void>;
 
-export function keptAnswer(eventId: string, fields: object): KeptAnswer {
+export function keptAnswer(eventId: string | readonly string[], fields: object): KeptAnswer {
   return { key: JSON.stringify(eventId), opening: `${JSON.stringify(fields).slice(0, -1)},"cursor":` };
 }

@@ -167,7 +167,7 @@ export class ConversationStore {
       .execute();
   }
 
-  async answerTo(id: string, eventId: string): Promise<string | undefined> {
+  async answerTo(id: string, eventId: string | readonly string[]): Promise<string | undefined> {
     const { rows } = await this.db.executeQuery(this.answering({ id, key: JSON.stringify(eventId) }));
     return rows[0]?.answer;
   }

@@ -7,6 +7,7 @@ import { Database, type Write } from './database';
 export interface FirstToken {
   readonly bubblesSent: number;
   readonly openTurn: string | null;
+  readonly asideTurns?: readonly string[];
 }
 
 export const FIRST_TOKEN = withFields({ bubblesSent: AMOUNT });

@@ -247,8 +247,8 @@ describe('under review', () => {
     expect(await answer({ speaker: 'admin' })).toBe(403);
     expect(await states()).toEqual(['pending']);
     expect(chat.texts('notice')).toEqual([
-      `I need an admin's approval to run bank.pay with to "Bo", amount 7.`,
-      'Still waiting for an admin.',
+      "I need approval before I can go ahead with your pay request. I've asked, and I'll tell you as soon as I hear.",
+      "I'm still waiting for approval.",
     ]);
     expect(await answer({ speaker: undefined }, 'admin-key')).toBe(200);
     await chat.ended();

@@ -183,7 +183,9 @@ describe('what it reads', () => {
       await note.started();
       await owner.say('stop');
       await owner.ended();
-      expect(owner.texts('notice')).toEqual([expect.stringContaining('Not started: run shop.refund')]);
+      expect(owner.texts('notice')).toEqual([
+        expect.stringContaining('Not started: go ahead with your refund request'),
+      ]);
       const { chat } = await visit(server);
       await chat.ended();
       expect(JSON.stringify(chat.events)).not.toContain('NO-93');

@@ -5,7 +5,7 @@ import * as twospeed from '../../src';
 import { Authority } from '../../src/authority/authority';
 import type { GatedCall } from '../../src/authority/grants';
 import { Conversations as Core } from '../../src/conversation/conversations';
-import { askSkill } from '../../src/skills/ask.skill';
+import { askSkill } from '../../src/skills/conversation-skills';
 import { BuiltInSkills } from '../../src/skills/built-in/built-in-skills';
 import { SkillsRegistry } from '../../src/skills/skills-registry';
 import * as testing from '../../src/testing';
@@ -146,7 +146,7 @@ describe("a program's skill", () => {
     const { server, chat, door } = await ask({ SKILLS_REVIEW: 'door.open' });
     const { approval_id } = await question(chat);
     await server.app.get(twospeed.Conversations).post(chat.id, { speaker: 'Ana', text: 'yes' });
-    await chat.until('bubble', ({ text }) => text.includes('Still waiting'));
+    await chat.until('bubble', ({ text }) => text.includes('still waiting'));
     expect(door.runs).toEqual([]);
     await server.request('POST', `${chat.path}/approvals/${approval_id}`, { approve: true });
     await chat.ended();

@@ -103,6 +103,7 @@ const CASES: Record<string, Case> = {
   PERSONA: ['A butler.', async (t) => (await t.prompts()).answer.system.includes('A butler.')],
   INSTRUCTIONS: ['Sell figs.', inBothPrompts('Sell figs.')],
   VALUES: [['No gossip.'], inBothPrompts('- No gossip.')],
+  VALUES_CHECK: [true, async (t) => (await t.policyOfPaying()) === 'confirm'],
   MEDIUM: [
     'speech',
     async (t) => {
@@ -205,6 +206,7 @@ beforeAll(async () => {
   ]);
   const env = {
     PROFILES: file(Object.fromEntries(profiles) as object),
+    VALUES: 'Be thrifty.',
     OWNERS: 'Ana',
     GUEST_SKILLS: 'bank.*,clock.*',
     FALSE_INTERRUPT_MS: '600000',

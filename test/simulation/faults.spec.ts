@@ -33,7 +33,7 @@ const SITES: [{ prototype: object }, ...string[]][] = [
   [TurnRunner, 'recover', 'think', 'stopNotice', 'close'],
   [TurnCalls, 'openRound', 'markStarted', 'finish', 'closeRound', 'lose'],
   [PacedReply, 'pump', 'end', 'withdraw'],
-  [TurnApprovals, 'expire', 'watchDeadline', 'clear'],
+  [TurnApprovals, 'expire', 'refresh', 'clear'],
   [History, 'add', 'forTurn'],
   [Journal, 'append'],
   [Observer, 'committed'],

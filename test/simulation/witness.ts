@@ -35,14 +35,18 @@ export class Witness {
   readonly answeredById = new Set<string>();
   /** Calls that got the result of a read that ran ahead. */
   readonly adopted = new Set<string>();
+  /** The turn that last had the conversation, until it ends. */
   open: EventOf<'turn'> | undefined;
-  pending: ApprovalView | undefined;
+  readonly pendings = new Map<string, ApprovalView>();
   lastBubbleId: string | undefined;
   overlaps = 0;
 
   private stored: SavedState | undefined;
-  private granted: ApprovalView | undefined;
+  /** By turn. */
+  private readonly granted = new Map<string, ApprovalView>();
+  private readonly unclosed = new Set<string>();
   private unchecked: Start[] = [];
+  private readonly reviewed = new Set<string>();
   private sequence = 0;
   private readonly timerReceipts: { receipt: Receipt; turn_id: string | undefined }[] = [];
   private readonly closed = new Map<string, EventOf<'turn'>>();
@@ -55,6 +59,10 @@ export class Witness {
     private readonly queueDepth: number,
     private readonly answers: readonly Answer[],
   ) {}
+
+  get pending() {
+    return [...this.pendings.values()].at(-1);
+  }
 
   posted(inbound: InboundEvent) {
     const post: Post = { inbound, during: this.open?.turn_id };
@@ -99,10 +107,11 @@ export class Witness {
       (start) => same(start.call) && this.statuses.get(start.call.id)?.length === 2,
     );
     if (/confirm|review/.test(call.skillId) || (inDoubt && !lateResult)) {
-      const approved = this.granted && keyOf({ ...this.granted, skillId: this.granted.skill_id });
+      const granted = this.granted.get(this.open.turn_id);
+      const approved = granted && keyOf({ ...granted, skillId: granted.skill_id });
       assert.equal(approved, keyOf(call), `${call.id} ran without its own approval`);
     }
-    this.granted = undefined;
+    this.granted.delete(this.open.turn_id);
 
     const before = { postsBefore: this.posts.length, timerReceiptsBefore: this.timerReceipts.length };
     const start = { call, turnId: this.open.turn_id, ...before };
@@ -133,7 +142,7 @@ export class Witness {
 
   /** Once all is quiet. */
   checkEnd() {
-    assert.equal(this.open, undefined, 'a turn never ended');
+    assert.deepEqual([...this.unclosed], [], 'a turn never ended');
     assert.equal(this.pending, undefined, 'an approval was never settled');
     for (const { call } of this.starts) assert(this.statuses.has(call.id), `${call.id} has no result`);
     for (const { inbound, result } of this.posts) {
@@ -186,12 +195,15 @@ export class Witness {
       }
       case 'approval':
         assert.equal(
-          this.pending?.approval_id,
-          event.state === 'pending' ? undefined : event.approval_id,
+          this.pendings.get(event.turn_id)?.approval_id ?? (event.state === 'pending' && event.approval_id),
+          event.approval_id,
           'approvals overlap',
         );
-        this.pending = event.state === 'pending' ? event : undefined;
-        this.granted = event.state === 'granted' ? event : undefined;
+        this.pendings.delete(event.turn_id);
+        this.granted.delete(event.turn_id);
+        if (event.state === 'pending') this.pendings.set(event.turn_id, event);
+        if (event.state === 'granted') this.granted.set(event.turn_id, event);
+        if (event.policy === 'review') this.reviewed.add(event.turn_id);
         return;
       default:
     }
@@ -200,10 +212,14 @@ export class Witness {
   private seeTurn(turn: EventOf<'turn'>) {
     assert(!this.closed.has(turn.turn_id), `${turn.turn_id} went on after its end`);
     if (['working', 'paused', 'awaiting_approval'].includes(turn.state)) {
-      assert.equal(this.open?.turn_id ?? turn.turn_id, turn.turn_id, 'two turns are open');
+      this.unclosed.add(turn.turn_id);
+      const other = this.open?.turn_id !== turn.turn_id && this.open;
+      if (other && turn.state !== 'working' && this.reviewed.has(turn.turn_id)) return;
+      assert(!other || this.reviewed.has(other.turn_id), 'two turns are open');
       this.open = turn;
       return;
     }
+    this.unclosed.delete(turn.turn_id);
     this.closed.set(turn.turn_id, turn);
     if (this.open?.turn_id === turn.turn_id) this.open = undefined;
     for (const { call, turnId } of turn.outcome ? this.starts : []) {

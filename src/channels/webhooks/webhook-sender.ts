@@ -13,7 +13,7 @@ export const SENT = 'webhooks.sent';
 /** With a conversation's id, the bookmark of its backlog. */
 const BEHIND = 'webhooks.behind.';
 
-const SENT_TYPES: readonly string[] = ['bubble', 'turn', 'approval'];
+const SENT_TYPES: readonly string[] = ['bubble', 'turn', 'approval', 'handover'];
 /** Those with a backlog included. Each has one request open at most. */
 const MAX_CONVERSATIONS_AT_ONCE = 50;
 /** How long the other conversations wait for one whose requests are slow. */

@@ -8,7 +8,7 @@ import { LogFeed } from '../../conversation/log/log-feed';
 import { ChatModel } from '../../llm/chat-model';
 import { Clock } from '../../runtime/clock';
 import { Metrics } from '../../runtime/metrics';
-import { askSkill } from '../../skills/ask.skill';
+import { askSkill } from '../../skills/conversation-skills';
 import { BuiltInSkills } from '../../skills/built-in/built-in-skills';
 import type { Skill, SkillRequest, SkillResult } from '../../skills/skill';
 import { SkillsRegistry } from '../../skills/skills-registry';

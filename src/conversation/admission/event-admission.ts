@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../../../config/settings';
 import type { ReflexEvent } from '../../reflex/inputs';
-import { taskOf } from '../../reflex/state';
+import { asideOf, taskOf } from '../../reflex/state';
 import { Clock } from '../../runtime/clock';
 import { Metrics } from '../../runtime/metrics';
 import { parseStored } from '../../runtime/stored-json';
@@ -89,7 +89,7 @@ export class EventAdmission {
     const event = this.reader.toReflexEvent(state, inbound);
     const readAs = lane.controller.readAs(event);
     const reflex = lane.controller.toJSON();
-    const task = taskOf(reflex, event.speaker);
+    const task = taskOf(reflex, event.speaker) ?? asideOf(reflex, event.speaker)[0];
     if (!task || task.since > saidAt) return [];
     if (readAs !== 'cancel')
       return readAs === 'pause' && !task.holds.pause && saidAt >= wentOnAt ? [inbound] : [];
@@ -106,10 +106,10 @@ export class EventAdmission {
   /** For a message. A steer needs no room for a turn, and what settles an approval is never limited. */
   private refusal(
     host: ConversationHost,
-    { turn, lane }: Conversation,
+    { turn, busy, lane }: Conversation,
     { speaker }: ReflexEvent,
   ): PostResult | undefined {
-    const reason = turn ? undefined : host.pool.overload();
+    const reason = busy || lane.controller.withStaff ? undefined : host.pool.overload();
     if (reason) return { kind: 'unavailable', reason };
     if (turn?.approvals.pending && lane.controller.handoff?.speaker === speaker) return undefined;
     const perMinute = this.settings.server.maxMessagesPerMinute;

@@ -99,10 +99,10 @@ export class Outbox {
     // Any other send may be repeated after a crash, and need not wait for a commit.
     if (this.traits.atMostOnce) this.pending.save(next);
     this.sendEndsAt = now + sendTimeoutOf(this.traits) + REPORT_GRACE_MS;
-    const { id, kind, role, cursor, at, parts } = next;
+    const { id, kind, role, author, cursor, at, parts } = next;
     const [text = ''] = parts;
     this.echoes.noteSent(text, kind === 'reflex', now);
-    return { id, kind, role, cursor, at, text };
+    return { id, kind, role, cursor, at, text, ...(author && { author }) };
   }
 
   /** @param cursor tells the bubble from one with its id in a conversation that has since been erased. */

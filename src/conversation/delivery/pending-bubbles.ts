@@ -11,7 +11,7 @@ import type { Tables } from '../../store/tables';
 const MAX_WAITING_BUBBLES = 500;
 
 /** A row of the `outbox` table, so its shape is part of the storage format. */
-export interface PendingBubble extends Pick<OutgoingBubble, 'id' | 'kind' | 'role' | 'at'> {
+export interface PendingBubble extends Pick<OutgoingBubble, 'id' | 'kind' | 'role' | 'author' | 'at'> {
   readonly turnId: string | null;
   /** Whose turn it belongs to. */
   readonly speaker?: string;

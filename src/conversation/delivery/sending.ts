@@ -19,6 +19,8 @@ export interface OutgoingBubble {
   /** For a reply that begins with an opener. */
   readonly role?: 'opener' | 'burst';
   readonly text: string;
+  /** The member of staff who wrote it, if the agent did not. */
+  readonly author?: string;
   readonly group: boolean;
   /** Set on a question that its person may answer with a button, in place of a yes or a no. */
   readonly approvalId?: string;

@@ -1,9 +1,9 @@
-import type { Approval } from '../../authority/turn-approvals';
+import type { Approval } from '../../authority/approval';
 import type { Receipt } from '../../reflex';
 import type { MessageEvent, ReflexEvent } from '../../reflex/inputs';
 import { isForAgent } from '../../reflex/interpret';
 import type { Clock } from '../../runtime/clock';
-import type { EventRow } from '../../store/commit';
+import type { EventRow, KeptAnswer } from '../../store/commit';
 import type { InboundMessage } from '../inbound-event';
 import type { BubbleKind } from '../log/log-events';
 import type { ReflexLane } from '../reflex-lane';
@@ -24,6 +24,9 @@ interface SayOptions {
   readonly needsConfirmation?: boolean;
   /** For an approval's question. In speech, too, it must hide no part of what would run. */
   readonly verbatim?: boolean;
+  readonly author?: string;
+  /** Stored with the bubble, for a retry of the request that asked for it. */
+  readonly answer?: (bubbleId: string) => KeptAnswer;
 }
 
 /** Everything that one conversation says. It alone decides what the person has seen. */
@@ -58,17 +61,20 @@ export class Speech {
     kind: BubbleKind,
     written: string,
     turnId: string | null,
-    { role, needsConfirmation, verbatim }: SayOptions = {},
+    { role, needsConfirmation, verbatim, author, answer }: SayOptions = {},
   ): string {
     // Replies are made speakable as they are cut.
     const forSpeech = kind === 'notice' && !verbatim && this.isSpoken();
     const text = (forSpeech && speakableText(written)) || written;
     const id = `b_${++this.state.bubblesSent}`;
-    const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind });
-    this.outbox?.add({ id, kind, turnId, role, speaker: this.speakerOf(turnId) }, text, row);
+    const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind, author });
+    if (answer) row.answer = answer(id);
+    this.outbox?.add({ id, kind, turnId, role, author, speaker: this.speakerOf(turnId) }, text, row);
     if (kind === 'reflex') return id;
-    this.history.add({ kind: 'bubble', turnId, id, text, heard: !this.outbox && !needsConfirmation });
-    if (turnId !== null) this.lane.step({ type: 'bubble_sent', question: isQuestion(text) });
+    const heard = !this.outbox && !needsConfirmation;
+    this.history.add({ kind: 'bubble', turnId, id, text, heard, ...(author && { author }) });
+    if (turnId !== null && turnId === this.lane.controller.turnId)
+      this.lane.step({ type: 'bubble_sent', question: isQuestion(text) });
     return id;
   }
 
@@ -108,7 +114,8 @@ export class Speech {
     const { bubbleId, at } = this.lastDeclined;
     const repeated =
       once && bubbleNumber(bubbleId) === this.state.bubblesSent && now - at < DECLINE_ONCE_IN_MS;
-    if (repeated || !isForAgent(this.lane.controller.toJSON(), message, now)) return;
+    const { controller } = this.lane;
+    if (repeated || controller.withStaff || !isForAgent(controller.toJSON(), message, now)) return;
     const id = this.say('notice', notice, null);
     if (once) this.lastDeclined = { bubbleId: id, at: now };
   }
@@ -138,9 +145,8 @@ export class Speech {
       this.outbox?.withdraw((bubble) => bubble.kind === 'reply' && !!bubble.cutOff && isFor(bubble, speaker));
     const untold = this.untold(speaker);
     if (actions.includes('request_cancel')) {
-      this.outbox?.withdraw((bubble) => bubble.kind !== 'notice' && isFor(bubble, speaker));
       for (const { turnId } of untold) if (turnId) this.history.markCancelled(turnId);
-      return [...new Set(untold.flatMap(({ report }) => report ?? []))];
+      return this.dropAnswers(speaker);
     }
     if (event.type !== 'message' && event.device) return [];
     const goesOn = read_as === 'resume' || actions.includes('forward_to_reasoner');
@@ -150,6 +156,13 @@ export class Speech {
       this.pending.save(bubble);
     }
     return [];
+  }
+
+  /** Takes all but notices out of the outbox. @returns what the turns whose answers were dropped had done. */
+  dropAnswers(speaker: string | undefined): string[] {
+    const untold = this.untold(speaker);
+    this.outbox?.withdraw((bubble) => bubble.kind !== 'notice' && isFor(bubble, speaker));
+    return [...new Set(untold.flatMap(({ report }) => report ?? []))];
   }
 
   /** For a turn that ends before the channel has taken all its replies, or whose last may yet be put back. */
@@ -172,7 +185,8 @@ export class Speech {
   }
 
   private speakerOf(turnId: string | null): string | undefined {
-    return this.lane.controller.toJSON().tasks.find((task) => task.turnId === turnId)?.speaker;
+    const { tasks, aside = [] } = this.lane.controller.toJSON();
+    return [...tasks, ...aside].find((task) => task.turnId === turnId)?.speaker;
   }
 }
 

@@ -77,7 +77,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   }
 
   changed(host: ConversationHost): void {
-    if (host.conversation?.turn) this.busy.add(host);
+    if (host.conversation?.busy) this.busy.add(host);
     else this.busy.delete(host);
     if (!host.idle) return;
     // Wait for the last write: a conversation that was let go and loaded again before it would read an old state.

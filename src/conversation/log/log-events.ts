@@ -1,10 +1,11 @@
-import type { ApprovalState } from '../../authority/turn-approvals';
+import type { ApprovalState, ValuesVerdict } from '../../authority/approval';
 import type { Receipt } from '../../reflex';
 import type { Attachment } from '../../reflex/inputs';
 import type { SkillArguments, SkillResult } from '../../skills/skill';
 import type { TurnUsage } from '../turn/usage';
 
 export type BubbleKind = 'reflex' | 'reply' | 'notice';
+export type HandledBy = 'agent' | 'staff';
 export type OpenTurnState = 'working' | 'paused' | 'awaiting_approval';
 export type ClosedTurnState = 'completed' | 'cancelled' | 'failed';
 
@@ -37,7 +38,11 @@ export interface ApprovalView {
   readonly skill_id: string;
   readonly arguments: SkillArguments;
   readonly policy: 'confirm' | 'review';
+  /** The rule that asks for it, or `VALUES_CHECK`. */
+  readonly rule?: string;
   readonly expires_at: string;
+  readonly answered_by?: string;
+  readonly reason?: string;
   readonly state: ApprovalState;
 }
 
@@ -53,7 +58,14 @@ export type LogEvent =
       attachments?: readonly Attachment[];
     }
   | { type: 'receipt'; receipt: Receipt }
-  | { type: 'bubble'; bubble_id: string; turn_id: string | null; text: string; kind: BubbleKind }
+  | {
+      type: 'bubble';
+      bubble_id: string;
+      turn_id: string | null;
+      text: string;
+      kind: BubbleKind;
+      author?: string;
+    }
   | {
       type: 'turn';
       turn_id: string;
@@ -65,6 +77,8 @@ export type LogEvent =
     }
   | ({ type: 'skill'; turn_id: string; call_id: string; skill_id: string; ahead?: true } & SkillResult)
   | ({ type: 'approval' } & ApprovalView)
+  | ({ type: 'values_check'; turn_id: string; call_id: string; skill_id: string } & ValuesVerdict)
+  | { type: 'handover'; to: HandledBy }
   | { type: 'reflection'; text: string; source?: 'peer' };
 
 /** `conversation_id` is there when reading all conversations at once. */

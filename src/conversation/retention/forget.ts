@@ -23,13 +23,15 @@ const turnNumber = (turnId: string): number => Number(turnId.slice('t_'.length))
 /** Takes out of the conversation's state what came from those rows. A turn is removed whole, unless it is open. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
   const { state, history, lane } = conversation;
-  const { tasks, sequence } = lane.controller.toJSON();
+  const { tasks: live, aside = [], sequence } = lane.controller.toJSON();
+  const tasks = [...aside, ...live];
   const sequences = latestSequences(history.trimmed(), sequence);
   const isOld = (entry: HistoryEntry): boolean => {
     const { turnId } = entry;
     if (turnId !== null)
       return turnNumber(turnId) <= expired.sequence && !tasks.some((task) => task.turnId === turnId);
     if (entry.kind === 'bubble') return bubbleNumber(entry.id) <= expired.bubble;
+    if (entry.kind === 'note') return (entry.sequence ?? 0) <= expired.sequence;
     return entry.kind === 'message' && (sequences.get(entry) ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
@@ -41,7 +43,7 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
   state.reflections = state.reflections.filter((text) => !expired.reflections.includes(text));
   conversation.storage.codec.writeWholeNext();
   void conversation.journal.committed();
-  return { openSince: tasks[0]?.since ?? null };
+  return { openSince: tasks.length > 0 ? Math.min(...tasks.map(({ since }) => since)) : null };
 }
 
 /** Storage format 1 kept no sequence number with overheard talk. It gets the latest that its place allows. */

@@ -1,4 +1,4 @@
-import type { Approval } from '../../authority/turn-approvals';
+import type { Approval } from '../../authority/approval';
 import type { Call, HistoryEntry, Shortfall } from '../../reasoner/deliberation';
 import type { Pace } from '../../reflex/inputs';
 import type { ReflexState } from '../../reflex/state';
@@ -6,7 +6,7 @@ import type { FirstToken } from '../../store/token-store';
 import type { Speed } from '../delivery/speed';
 import type { PendingBubble } from '../delivery/pending-bubbles';
 import type { OpenTurnState } from '../log/log-events';
-import type { StopFailure } from '../turn/reports';
+import type { PlainStop, StopFailure } from '../turn/reports';
 import type { TurnUsage } from '../turn/usage';
 
 // Everything here is stored as JSON, so its shape is part of the storage format.
@@ -26,6 +26,13 @@ export interface SavedState {
   readonly memory: ConversationState;
   readonly reflex: ReflexState;
   readonly turn: SavedTurn | null;
+  /** One for each of `reflex.aside`, in the same order. */
+  readonly aside?: readonly SavedTurn[];
+}
+
+/** A busy conversation is loaded at each start, so that its turns go on and its approvals expire. */
+export function isBusy({ turn, aside }: SavedState): boolean {
+  return turn !== null || aside !== undefined;
 }
 
 /** What a conversation remembers from turn to turn. */
@@ -49,6 +56,8 @@ export interface ConversationState {
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */
   inDoubt: string[];
+  /** Every skill whose result has entered the conversation. */
+  seen?: string[];
   /** The idempotency keys of those writes, each by a hash of the write and its speaker. */
   retryKeys?: { write: string; key: string }[];
   /** What the reflex lane has said, for turns that have not ended. */
@@ -91,6 +100,7 @@ export interface SavedTurn {
   readonly parked?: boolean;
   /** Why the turn was stopped, if it has yet to report that. */
   readonly failure?: StopFailure;
+  readonly stopped?: PlainStop;
   readonly workedMs: number;
   readonly calls: SavedCalls;
   readonly approval: Approval | null;

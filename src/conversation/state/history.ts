@@ -1,4 +1,5 @@
-import type { HistoryEntry } from '../../reasoner/deliberation';
+import { type HistoryEntry, startOfTurn } from '../../reasoner/deliberation';
+import type { Handoff } from '../../reflex';
 import type { SkillResult } from '../../skills/skill';
 
 /** Past either, the history is cut to half. One large cut keeps the model's prompt cache, where many small ones would not. */
@@ -22,7 +23,7 @@ export class History {
 
   /** Talk that the group has had since the turn began is left out: it is no part of this speaker's request. */
   forTurn(turnId: string): HistoryEntry[] {
-    const start = this.entries.findIndex((entry) => entry.turnId === turnId);
+    const start = startOfTurn(this.entries, turnId);
     return this.entries
       .filter((entry, index) => index < start || entry.turnId !== null || entry.kind !== 'message')
       .map(asHeard);
@@ -40,6 +41,20 @@ export class History {
   add(entry: HistoryEntry): void {
     this.entries.push(entry);
     this.grown = true;
+  }
+
+  addMessages(turnId: string, messages: Handoff['messages']): void {
+    for (const { speaker_name: name, text, reply_to: replyTo, attachments } of messages)
+      this.add({ kind: 'message', turnId, name, text, replyTo, attachments });
+  }
+
+  /** What has been said since that bubble, by staff or in other turns than its own. */
+  saidByOthersSince(bubbleId: string): string[] {
+    const bubble = this.bubble(bubbleId);
+    const later = bubble ? this.entries.slice(this.entries.indexOf(bubble)) : [];
+    return later.flatMap((entry) =>
+      entry.kind === 'bubble' && entry.turnId !== bubble?.turnId ? entry.text : [],
+    );
   }
 
   bubble(id: string): Bubble | undefined {
@@ -115,8 +130,8 @@ export class History {
 
   /** Drops one whole exchange. The last two are kept whatever their size, or "and the next one?" means nothing. */
   private dropOldest(): boolean {
-    const turns = [...new Set(this.entries.flatMap(({ turnId }) => turnId ?? []))];
-    const kept = turns.slice(this.chars() > 2 * MAX_HISTORY_CHARS ? -1 : -2);
+    const latestFirst = [...new Set(this.entries.flatMap(({ turnId }) => turnId ?? []).reverse())];
+    const kept = latestFirst.slice(0, this.chars() > 2 * MAX_HISTORY_CHARS ? 1 : 2);
     const oldest = this.entries.find(({ turnId }) => turnId === null || !kept.includes(turnId));
     if (!oldest || (oldest.turnId === null && oldest === this.entries.at(-1))) return false;
     this.entries = this.entries.filter((entry) =>

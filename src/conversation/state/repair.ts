@@ -16,7 +16,13 @@ import { bubbleNumber } from '../delivery/pending-bubbles';
 import type { FailureCause, LogEvent } from '../log/log-events';
 import { LogFeed } from '../log/log-feed';
 import { LogTail } from '../log/log-tail';
-import { type ConversationState, type SavedState, type SavedTurn, blankState } from './conversation-state';
+import {
+  type ConversationState,
+  type SavedState,
+  type SavedTurn,
+  blankState,
+  isBusy,
+} from './conversation-state';
 import { CALL, HISTORY_ENTRY, STATE_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
 import { NO_USAGE } from '../turn/usage';
 
@@ -24,6 +30,7 @@ import { NO_USAGE } from '../turn/usage';
 const FAULTS_TO_DROP_TURNS = 2;
 export const FAULTS_TO_DROP_HISTORY = 3;
 const TURN_EVENTS_SEARCHED = 64;
+const APPROVAL_EVENTS_SEARCHED = 256;
 
 const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 const fitting = <T>(list: unknown, shape: Shape): T[] =>
@@ -64,21 +71,29 @@ export class StateRepair {
 
     let turn: SavedTurn | null = null;
     const events: LogEvent[] = [];
-    if (!stale && faults < FAULTS_TO_DROP_TURNS && TURN(old.turn) && reflex.tasks.length > 0) {
+    const mayGoOn = !stale && faults < FAULTS_TO_DROP_TURNS;
+    // A review has nothing to do with the fault of another turn.
+    const sound = fitting<SavedTurn>(old.aside, TURN);
+    const aside = mayGoOn && sound.length === reflex.aside?.length ? sound : undefined;
+    if (mayGoOn && TURN(old.turn) && reflex.tasks.length > 0 && (aside ?? !(old.aside ?? reflex.aside))) {
       turn = { ...(old.turn as SavedTurn), failure: cause };
     } else {
-      const tasks = fitting<Task>(fieldsOf(old.reflex).tasks, TASK);
-      events.push(...(await closeTurns(tail, id, tasks, kept, cause)));
+      const tasks = [fieldsOf(old.reflex).aside, fieldsOf(old.reflex).tasks].flatMap((list) =>
+        fitting<Task>(list, TASK),
+      );
+      if (!aside) delete reflex.aside;
+      const spared = reflex.aside?.map(({ turnId }) => turnId) ?? [];
+      events.push(...(await closeTurns(tail, id, tasks, spared, kept, cause)));
       const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
       kept.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
       kept.reflexSaid = [];
       reflex.tasks = [];
     }
 
-    const state: SavedState = { memory: kept, reflex, turn };
+    const state: SavedState = { memory: kept, reflex, turn, aside };
     const update = {
       at: stored.at,
-      busy: turn !== null,
+      busy: isBusy(state),
       state: JSON.stringify(state),
       history: JSON.stringify(history),
       dropBelow: (stored.parts.at(-1)?.number ?? 0) + 1,
@@ -115,11 +130,12 @@ function soundFields<T extends object>(blank: T, found: unknown, shapes: Readonl
   return { ...blank, ...Object.fromEntries(sound) };
 }
 
-/** The events that end whatever the tasks or the log show to be open. */
+/** The events that end whatever the tasks or the log show to be open, but for the turns that are spared. */
 async function closeTurns(
   tail: LogTail,
   id: string,
   tasks: readonly Task[],
+  spared: readonly string[],
   kept: ConversationState,
   cause: FailureCause,
 ): Promise<LogEvent[]> {
@@ -130,8 +146,13 @@ async function closeTurns(
     if (state === 'completed' || state === 'cancelled' || state === 'failed') open.delete(turn_id);
     else if (!open.has(turn_id)) open.set(turn_id, message_ids);
   }
-  const approvals = (await tail.last(id, ['approval'], 1)).flatMap(({ cursor, at, ...approval }) =>
-    approval.state === 'pending' ? { ...approval, state: 'void' as const } : [],
+  for (const turnId of spared) open.delete(turnId);
+  const logged = (await tail.last(id, ['approval'], APPROVAL_EVENTS_SEARCHED)).reverse();
+  const latest = new Map(logged.map((event) => [event.approval_id, event]));
+  const approvals = [...latest.values()].flatMap(({ cursor, at, ...approval }) =>
+    approval.state === 'pending' && !spared.includes(approval.turn_id)
+      ? { ...approval, state: 'void' as const }
+      : [],
   );
   const endings = [...open].flatMap(([turn_id, message_ids]): LogEvent[] => [
     { type: 'bubble', bubble_id: `b_${++kept.bubblesSent}`, turn_id, text: SORRY, kind: 'notice' },

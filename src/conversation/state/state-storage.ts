@@ -4,7 +4,8 @@ import type { EventRow } from '../../store/commit';
 import type { ConversationStore } from '../../store/conversation-store';
 import type { Write } from '../../store/database';
 import { StateCodec, type StoredState } from '../../store/state-codec';
-import { FIXED_MEMBERS, type Saved } from './conversation-state';
+import { FIXED_MEMBERS, type Saved, isBusy } from './conversation-state';
+import { recoverSeen } from './seen';
 import { isSound } from './stored-shapes';
 
 /** Decodes one conversation's stored state, and commits each later snapshot with the rows that led to it. */
@@ -27,11 +28,12 @@ export class StateStorage {
     const saved = this.codec.decode(stored);
     if (!isSound(saved)) throw new TypeError('The stored state is not of a known shape');
     this.activeAt = stored.at;
+    recoverSeen(saved);
     return saved;
   }
 
   async commit(snapshot: Saved, rows: readonly EventRow[], writes: readonly Write[]): Promise<void> {
-    const busy = snapshot.state.turn !== null;
+    const busy = isBusy(snapshot.state);
     if (rows.length > 0 || busy) this.activeAt = this.clock.now();
     const update = this.codec.encode(snapshot, busy, this.activeAt);
     await this.store.commit({ id: this.id, update, events: rows }, writes, this.fence);

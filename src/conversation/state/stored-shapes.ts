@@ -17,6 +17,7 @@ import { FIRST_TOKEN } from '../../store/token-store';
 import { SPEEDS } from '../delivery/speed';
 import { PENDING_BUBBLE } from '../delivery/pending-bubbles';
 import { FAILURE_CAUSES } from '../log/log-events';
+import { PLAIN_STOPS } from '../turn/reports';
 import type { Saved } from './conversation-state';
 
 // What a load requires of the types in conversation-state.ts. A field that a later release adds must be optional here.
@@ -38,6 +39,7 @@ export const STATE_FIELDS = {
   bubblesSent: AMOUNT,
   reflections: listOf(TEXT),
   inDoubt: listOf(TEXT),
+  seen: optional(listOf(TEXT)),
   retryKeys: optional(listOf(withFields({ write: TEXT, key: TEXT }))),
   reflexSaid: listOf(withFields({ turnId: TEXT, text: TEXT })),
   faultedTurns: optional(AMOUNT),
@@ -67,6 +69,8 @@ export const REFLEX_FIELDS = {
   sequence: AMOUNT,
   marks: listOf(withFields({ speaker: TEXT, seq: AMOUNT })),
   tasks: listOf(TASK),
+  aside: optional(listOf(TASK)),
+  withStaff: optional(FLAG),
   questions: listOf(withFields({ speaker: TEXT, at: AMOUNT })),
   reactionsGiven: (value: unknown) => isRecord(value) && Object.values(value).every(AMOUNT),
 };
@@ -88,6 +92,7 @@ export const TURN = withFields({
   recoveries: AMOUNT,
   takeovers: optional(AMOUNT),
   failure: optional(among(...FAILURE_CAUSES)),
+  stopped: optional(among(...PLAIN_STOPS)),
   workedMs: (value) => Number.isFinite(value),
   calls: withFields({ all: listOf(CALL), closed: AMOUNT }),
   approval: nullable(
@@ -112,6 +117,7 @@ const ENTRIES: readonly Shape[] = [
     attachments: optional(listOf(isRecord)),
   }),
   withFields({ kind: among('bubble'), id: TEXT, text: TEXT }),
+  withFields({ kind: among('note'), text: TEXT }),
   withFields({ kind: among('calls'), calls: listOf(withFields({ id: TEXT, wire: WIRE, result: RESULT })) }),
 ];
 
@@ -123,6 +129,7 @@ const SAVED = withFields({
     memory: withFields(STATE_FIELDS),
     reflex: withFields(REFLEX_FIELDS),
     turn: nullable(TURN),
+    aside: optional(listOf(TURN)),
   }),
   history: listOf(HISTORY_ENTRY),
 });
@@ -130,6 +137,6 @@ const SAVED = withFields({
 /** Whether a conversation can be carried on from this as it is. */
 export function isSound(value: unknown): boolean {
   if (!SAVED(value) || nestsTooDeep(value, MAX_STORED_LEVELS)) return false;
-  const { turn, reflex } = (value as Saved).state;
-  return (turn === null) === (reflex.tasks.length === 0);
+  const { turn, aside, reflex } = (value as Saved).state;
+  return (turn === null) === (reflex.tasks.length === 0) && aside?.length === reflex.aside?.length;
 }

@@ -1,7 +1,8 @@
-import type { Approval } from '../../authority/turn-approvals';
+import { type Approval, expiryOf } from '../../authority/approval';
 import type { Handoff } from '../../reflex';
 import type { ApprovalView } from '../log/log-events';
 
+/** The store finds approvals in the log by their first member and their last, so those two keep their places. */
 export function approvalView(approval: Approval, { turn_id, speaker }: Handoff): ApprovalView {
   return {
     approval_id: approval.id,
@@ -10,7 +11,10 @@ export function approvalView(approval: Approval, { turn_id, speaker }: Handoff):
     skill_id: approval.skillId,
     arguments: approval.arguments,
     policy: approval.policy,
-    expires_at: new Date(approval.askedAt + approval.timeoutMs).toISOString(),
+    rule: approval.rule,
+    expires_at: new Date(expiryOf(approval)).toISOString(),
+    answered_by: approval.answeredBy,
+    reason: approval.reason,
     state: approval.state,
   };
 }

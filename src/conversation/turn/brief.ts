@@ -7,7 +7,7 @@ import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
 export function briefOf(
-  { context, handoff, withdrawn }: Turn,
+  { context, handoff, withdrawn, otherReviews }: Turn,
   facts?: readonly unknown[],
   memories?: readonly string[],
 ): Brief {
@@ -24,6 +24,9 @@ export function briefOf(
     said,
     history: entries,
     language: context.locale().language,
+    waiting: otherReviews
+      .filter((other) => other.speaker === speaker)
+      .map(({ turnId: id, review }) => ({ id, call: review })),
     questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {

@@ -1,13 +1,18 @@
-import type { Capability } from '../../authority/capability';
+import type { Capability, ModelCalls } from '../../authority/capability';
 import { isOneTurn } from '../one-turn';
 import { audienceOf, hasHadToken } from '../state/audience';
+import { seenIn } from '../state/seen';
 import type { Turn } from './turn';
+import { addUsage } from './usage';
 
 /** Builds what Authority needs to run a turn's calls. */
 export function capabilityOf(turn: Turn): Capability {
   const { context, changes } = turn;
-  const held = (): boolean => context.lane.controller.held || context.ownership.unsettled();
+  const { controller } = context.lane;
+  const held = (): boolean =>
+    turn.aside || controller.held || controller.withStaff || context.ownership.unsettled();
   return {
+    ...modelCallsOf(turn),
     turnId: turn.id,
     speaker: turn.handoff.speaker,
     oneTurn: isOneTurn(context.id),
@@ -20,9 +25,37 @@ export function capabilityOf(turn: Turn): Capability {
     audience: () => audienceOf(context.state, turn.handoff.speaker),
     hasHadToken: () => hasHadToken(context.state, turn.handoff.speaker),
     locale: () => context.locale(),
+    request: () => turn.handoff.messages.map(({ text }) => text),
+    seen: () => seenIn(context.state),
+    otherReviews: () => turn.otherReviews.map(({ speaker, review }) => ({ speaker, call: review })),
+    logVerdict: ({ id, skillId }, verdict) => {
+      const ids = { turn_id: turn.id, call_id: id, skill_id: skillId };
+      context.journal.append({ type: 'values_check', ...ids, ...verdict });
+    },
     released: (plan) => changes.until(() => plan.signal.aborted || !held()),
     inDoubt: (fingerprint) => context.state.inDoubt.includes(fingerprint),
     record: (write) => context.journal.include(write),
     committed: () => context.journal.committed(),
+  };
+}
+
+export function modelCallsOf(turn: Turn): ModelCalls {
+  const { context, workingTime } = turn;
+  return {
+    account: {
+      turn: {
+        conversationId: context.id,
+        id: turn.id,
+        timeLeftMs: () => workingTime.leftMs,
+        queued: () => workingTime.suspend(),
+      },
+      onUsage: (used) => (turn.usage = addUsage(turn.usage, used)),
+    },
+    track: (purpose, modelCall) => {
+      const endWork = turn.startWork('model', purpose);
+      // Nobody awaits a discarded draft's call, so an exception in `endWork` has to be caught here.
+      modelCall.then(endWork, endWork).catch((error: unknown) => context.ownership.faulted(error));
+      return modelCall;
+    },
   };
 }

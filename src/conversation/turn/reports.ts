@@ -1,7 +1,8 @@
 import type { Call, Shortfall } from '../../reasoner/deliberation';
 import { SORRY } from '../../reasoner/plain-answer';
 import { shorten } from '../../runtime/shorten';
-import type { FailureCause, Outcome } from '../log/log-events';
+import { HAND_OVER_SKILL_ID, WITHDRAW_SKILL_ID } from '../../skills/skill';
+import type { ClosedTurnState, FailureCause, Outcome } from '../log/log-events';
 
 // What the person is told when a turn does not run its course. It is made from records, with no model.
 
@@ -11,11 +12,16 @@ const MAX_ACTIONS_LISTED = 6;
 
 /** A failure that stops a turn from outside its plan. */
 export type StopFailure = Exclude<FailureCause, Shortfall>;
-export type StopCause = 'cancel' | 'pause_timeout' | 'closed' | StopFailure;
+/** A stop that is no failure. `settled`: a notice has told the person all that the turn had to say. */
+export const PLAIN_STOPS = ['cancel', 'pause_timeout', 'handover', 'settled'] as const;
+export type PlainStop = (typeof PLAIN_STOPS)[number];
+export type StopCause = PlainStop | 'closed' | StopFailure;
 
 const OPENINGS: Record<StopCause, string | null> = {
   // The reflex lane has already acknowledged a cancel.
   cancel: null,
+  handover: null,
+  settled: null,
   pause_timeout: "That was on hold for a long time, so I've dropped it.",
   timeout: 'Sorry, that took too long, so I stopped.',
   outage: "Sorry, I was offline for too long to finish that, so I've dropped it.",
@@ -30,8 +36,17 @@ export function isCancel(cause: StopCause): cause is 'cancel' | 'pause_timeout' 
   return cause === 'cancel' || cause === 'pause_timeout';
 }
 
+export function isPlainStop(cause: StopCause | null): cause is PlainStop {
+  return PLAIN_STOPS.some((stop) => stop === cause);
+}
+
 export function failureIn(cause: StopCause | null): StopFailure | undefined {
-  return cause === null || cause === 'closed' || isCancel(cause) ? undefined : cause;
+  return cause === null || cause === 'closed' || isPlainStop(cause) ? undefined : cause;
+}
+
+export function closedStateOf(cause: StopCause): ClosedTurnState {
+  if (cause === 'settled') return 'completed';
+  return isPlainStop(cause) ? 'cancelled' : 'failed';
 }
 
 /** What a turn's closing event says of how it ended. */
@@ -64,12 +79,17 @@ export function stopNotice(
   calls: readonly Call[],
   describe: (call: Call) => string,
 ): string | null {
-  const { done, prevented, unknown } = sort(calls.filter(({ write }) => write));
+  const { done, prevented, unknown } = sort(calls.filter(changesTheWorld));
   const list = (heading: string, items: Call[]): string[] => listOf(heading, items, describe);
   const effects = [...list('Already done', done), ...list('May or may not have gone through', unknown)];
   const opening = OPENINGS[cause];
   if (!opening && effects.length === 0) return null;
   return [opening ?? [], effects, list('Not started', prevented)].flat().join(' ');
+}
+
+/** A handover and a withdrawal are writes too, but each is told as it happens. */
+export function changesTheWorld({ write, skillId }: Call): boolean {
+  return write && skillId !== HAND_OVER_SKILL_ID && skillId !== WITHDRAW_SKILL_ID;
 }
 
 export function doneNotice(calls: readonly Call[], describe: (call: Call) => string): string | undefined {

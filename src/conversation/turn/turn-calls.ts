@@ -6,7 +6,8 @@ import type { Call, CallLedger, PlannedCall } from '../../reasoner/deliberation'
 import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
-import { type StopCause, doneNotice, lateNotice, unknownNotice } from './reports';
+import { noteSeen } from '../state/seen';
+import { type StopCause, changesTheWorld, doneNotice, lateNotice, unknownNotice } from './reports';
 import type { TurnContext } from './turn-context';
 
 const MAX_WRITES_IN_DOUBT = 256;
@@ -24,6 +25,8 @@ interface CallingTurn {
   readonly stopCause: StopCause | null;
   startWork(kind: 'skill', callId: string): () => void;
   endPlan(): void;
+  /** Carries out a call that acts on the conversation itself. */
+  succeeded(call: Call): void;
 }
 
 /** Keeps a turn's calls, and puts each one's ending in the log and in the history. */
@@ -74,6 +77,7 @@ export class TurnCalls implements CallLedger {
     call.result = result;
     if (call.repeat || call.adopted) return;
     this.record(call, result, ran);
+    if (ran && result.status === 'success') this.turn.succeeded(call);
     if (result.status === 'unknown' && call.write && !this.turn.stopCause) this.tellUnknown(call);
     if (late) this.context.keepLoadedUntil(late.then((final) => final && this.settleLate(call, final)));
   }
@@ -85,18 +89,15 @@ export class TurnCalls implements CallLedger {
     if (!call.told && !call.ahead && !this.turn.stopCause) this.tellUnknown(call);
   }
 
-  /** Someone who is asked to approve a correction must know what was done before they made it. */
-  tellEarlierWrites(plan: Plan): void {
+  /** Tells of the writes of plans before that one, which no answer has covered. */
+  tellWritesBefore(plan: number): void {
     const said = this.context.history.saidIn(this.turn.id);
-    const untold = this.all.filter(
-      ({ write, result, repeat, told, plan: number }) =>
-        write &&
-        number < plan.number &&
-        result?.status === 'success' &&
-        !repeat &&
-        !told &&
-        !said.includes(result.summary),
-    );
+    const untold = this.all
+      .filter(changesTheWorld)
+      .filter(
+        ({ result, repeat, told, plan: number }) =>
+          number < plan && result?.status === 'success' && !repeat && !told && !said.includes(result.summary),
+      );
     const notice = doneNotice(untold, (call) => this.skills.describe(call));
     if (notice) this.context.speech.say('notice', notice, this.turn.id);
     for (const call of untold) call.told = true;
@@ -130,6 +131,7 @@ export class TurnCalls implements CallLedger {
     const { status, summary, details } = result;
     const ids = { turn_id: this.turn.id, call_id: call.id, skill_id: call.skillId };
     journal.append({ type: 'skill', ...ids, status, summary, details, ...(call.ahead && { ahead: true }) });
+    if (ran) noteSeen(state, call.skillId);
     if (!ran || !call.write) return;
     // A failed retry does not show whether the first try worked. Only that try's late result, or a success, does.
     if (status === 'failed' && call.result?.status !== 'unknown') return;

@@ -1,13 +1,24 @@
 import type { Profile } from '../../agent/profile';
+import type { TurnApprovals } from '../../authority/turn-approvals';
+import type { Handoff } from '../../reflex';
 import type { Pace } from '../../reflex/inputs';
 import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
 import type { Speech } from '../delivery/speech';
+import type { HandledBy } from '../log/log-events';
 import type { Ownership } from '../ownership';
 import type { ReflexLane } from '../reflex-lane';
 import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
+
+/** What one turn has of another. */
+export interface OtherTurn {
+  readonly id: string;
+  readonly handoff: Handoff;
+  readonly approvals: TurnApprovals;
+  stop(cause: 'cancel'): void;
+}
 
 /** What a turn has of its conversation. */
 export interface TurnContext {
@@ -23,6 +34,11 @@ export interface TurnContext {
   readonly journal: Journal;
   readonly lane: ReflexLane;
   readonly speech: Speech;
+  readonly turns: {
+    readonly aside: readonly OtherTurn[];
+    rearrange(): void;
+  };
+  handOver(to: HandledBy): void;
   locale(): { timezone: string; language: string };
   /** Whether an answer at this pace will be read or heard. */
   medium(pace: Pace): 'text' | 'speech';

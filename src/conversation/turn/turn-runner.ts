@@ -13,14 +13,21 @@ import type { ClosedTurnState, FailureCause } from '../log/log-events';
 import { isOneTurn } from '../one-turn';
 import type { SavedTurn } from '../state/conversation-state';
 import { briefOf } from './brief';
-import { capabilityOf } from './capability-of';
+import { capabilityOf, modelCallsOf } from './capability-of';
 import { FactSource } from './fact-source';
-import { type Ending, type StopCause, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
+import {
+  type Ending,
+  type StopCause,
+  closedStateOf,
+  failureIn,
+  isCancel,
+  outcomeOf,
+  stopNotice,
+} from './reports';
 import { Turn } from './turn';
 import type { TurnContext } from './turn-context';
 import { TurnMemories } from './turn-memories';
 import { turnSpan } from './turn-span';
-import { addUsage } from './usage';
 
 const MAX_WAIT_FOR_SEND_MS = 1000;
 
@@ -58,7 +65,7 @@ export class TurnRunner {
     for (const call of turn.calls.running) {
       turn.calls.lose(call);
       this.authority.recordOutcome(capability, call, 'unknown');
-      turn.approvals.clear();
+      turn.approvals.use();
     }
     if (turn.approvals.current || turn.reply?.saved.ending) return;
     turn.endPlan();
@@ -75,6 +82,10 @@ export class TurnRunner {
       await sleep(context.clock, 0);
       await sleep(context.clock, 0);
       await this.waitForSendInFlight(turn);
+      // All that a turn does while it is aside is to wait for its review.
+      const mayThink = (): boolean =>
+        !turn.aside || turn.approvals.current !== null || turn.stopCause !== null;
+      while (!mayThink()) await turn.changes.until(mayThink);
       const think = (): Promise<void> => (turn.stopCause ? Promise.resolve() : this.think(turn));
       await logAs({ conversation: context.id, turn: turn.id }, think).catch((error: unknown) => {
         context.log.error({ turn: turn.id, err: error }, 'A turn hit a fault');
@@ -95,7 +106,7 @@ export class TurnRunner {
     const notice = this.stopNotice(turn, cause);
     if (notice) context.speech.say('notice', notice, turn.id);
     const ending = { cause: failureIn(cause), outcome: outcomeOf(turn.calls.all) };
-    this.close(turn, isCancel(cause) ? 'cancelled' : 'failed', ending, onEnd);
+    this.close(turn, closedStateOf(cause), ending, onEnd);
   }
 
   /** A reply that is being sent is about to be shown, and the next plan should know of it. */
@@ -109,7 +120,7 @@ export class TurnRunner {
   private async think(turn: Turn): Promise<void> {
     if (turn.reply?.saved.ending) return;
     const reply = turn.beginPlan();
-    const { context, plan, calls, workingTime } = turn;
+    const { context, plan, calls } = turn;
     turn.refresh();
     const facts = this.facts
       ? await this.facts.factsFor({
@@ -126,22 +137,9 @@ export class TurnRunner {
       plan,
       reply,
       calls,
-      account: {
-        turn: {
-          conversationId: context.id,
-          id: turn.id,
-          timeLeftMs: () => workingTime.leftMs,
-          queued: () => workingTime.suspend(),
-        },
-        onUsage: (used) => (turn.usage = addUsage(turn.usage, used)),
-      },
+      ...modelCallsOf(turn),
       brief: () => briefOf(turn, facts, memories()),
-      track: (purpose, modelCall) => {
-        const endWork = turn.startWork('model', purpose);
-        // Nobody awaits a discarded draft's call, so an exception in `endWork` has to be caught here.
-        modelCall.then(endWork, endWork).catch((error: unknown) => context.ownership.faulted(error));
-        return modelCall;
-      },
+      withdraw: (turnId) => turn.withdraw(turnId),
     });
     if (plan.signal.aborted) return;
     if (conclusion.state === 'failed') reply.saved.cause = conclusion.cause;
@@ -159,8 +157,13 @@ export class TurnRunner {
     speech.attachCancelReport(turn.id, () => this.stopNotice(turn, 'cancel'));
     if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
     turn.closed = { state, cause };
-    turn.announce(state, { ...ending, usage: turn.usage });
-    onEnd(cause);
+    try {
+      turn.announce(state, { ...ending, usage: turn.usage });
+      onEnd(cause);
+    } catch (error) {
+      // At once, or the closing event would be stored with a turn that is still open, and would be logged again.
+      turn.context.ownership.faulted(error);
+    }
   }
 
   private stopNotice({ calls }: Turn, cause: StopCause): string | null {

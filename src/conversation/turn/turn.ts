@@ -1,10 +1,13 @@
+import type { Approval } from '../../authority/approval';
 import type { Plan } from '../../authority/capability';
-import { type Approval, type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
+import type { Call } from '../../reasoner/deliberation';
+import { type SpokenAnswer, TurnApprovals } from '../../authority/turn-approvals';
 import type { Handoff } from '../../reflex';
 import type { WorkUnit } from '../../reflex/inputs';
 import { ABORT_REASON } from '../../runtime/abort-with';
 import { Changes } from '../../runtime/changes';
 import type { Metrics } from '../../runtime/metrics';
+import { HAND_OVER_SKILL_ID, WITHDRAW_SKILL_ID } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import { shaperOf } from '../delivery/bubbles/reply-shape';
 import { PacedReply, type ReplyHost } from '../delivery/paced-reply';
@@ -12,8 +15,9 @@ import { speedOf } from '../delivery/speed';
 import type { ClosedTurnState, FailureCause, OpenTurnState } from '../log/log-events';
 import type { SavedReply, SavedTurn } from '../state/conversation-state';
 import { approvalView } from './approval-view';
+import { reasonNote } from './history-notes';
 import { Recovery } from './recovery';
-import { type Ending, type StopCause, failureIn, isCancel } from './reports';
+import { type Ending, type StopCause, failureIn, isPlainStop } from './reports';
 import { TurnCalls } from './turn-calls';
 import type { TurnContext } from './turn-context';
 import { NO_USAGE, type TurnUsage } from './usage';
@@ -64,13 +68,54 @@ export class Turn {
       {
         speaker: handoff.speaker,
         notice: (text) => context.speech.say('notice', text, this.id, { verbatim: true }),
-        asking: () => this.calls.tellEarlierWrites(this.plan),
+        // Someone who is asked about a correction, or is to wait for a review, must know what has been done so far.
+        asking: ({ policy }) =>
+          this.calls.tellWritesBefore(policy === 'review' ? Infinity : this.plan.number),
         changed: (approval) => this.approvalChanged(approval),
         othersWaitingSince: () => context.lane.controller.othersWaitingSince,
+        isAside: () => this.aside,
       },
       saved?.approval ?? null,
     );
     this.reply = saved?.outbox ? this.openReply(saved.outbox) : null;
+  }
+
+  /** It has made way for other turns. All that it tells the reflex lane meanwhile has to name it. */
+  get aside(): boolean {
+    return this.context.turns.aside.includes(this);
+  }
+
+  /** Those of the conversation's other turns that have yet to be answered, or to be acted on. */
+  get otherReviews(): { turnId: string; speaker: string; review: Approval }[] {
+    return this.context.turns.aside.flatMap(({ id, handoff: { speaker }, approvals: { review } }) => {
+      const open = review?.state === 'pending' || review?.state === 'granted';
+      return open && id !== this.id ? { turnId: id, speaker, review } : [];
+    });
+  }
+
+  /** For a review that has ended while the turn cannot go on to tell of it. After a refusal it has no more to say. */
+  tellOutcome(): void {
+    if (!this.stopCause && this.approvals.tellOutcome() === 'refused') this.stop('settled');
+  }
+
+  /** Cancels another turn of this speaker's, whose call is under review. */
+  withdraw(turnId: unknown): void {
+    const { speaker } = this.handoff;
+    this.context.turns.aside
+      .find(({ id, handoff }) => id === turnId && handoff.speaker === speaker)
+      ?.stop('cancel');
+  }
+
+  succeeded(call: Call): void {
+    const { skillId, arguments: args, result } = call;
+    if (skillId === WITHDRAW_SKILL_ID) {
+      this.withdraw(args.request);
+      call.told = true;
+    } else if (skillId === HAND_OVER_SKILL_ID && result && this.stopCause !== 'closed') {
+      this.stop('settled');
+      this.context.speech.say('notice', result.summary, this.id);
+      this.context.handOver('staff');
+    }
   }
 
   /** A message from the turn's speaker. Unless it answers a pending approval, it steers. */
@@ -82,7 +127,8 @@ export class Turn {
   stop(cause: StopCause): void {
     if (this.stopCause) return;
     this.stopCause = cause;
-    if (!isCancel(cause)) this.context.lane.step({ type: 'turn_failing' });
+    const { lane } = this.context;
+    if (!this.aside && !lane.controller.handoff?.stopped) lane.step({ type: 'turn_failing' });
     this.endPlan('recall');
     this.stopper.abort(ABORT_REASON);
     this.refresh();
@@ -90,10 +136,12 @@ export class Turn {
 
   /** Catches up with holds, approvals and who is waiting. */
   refresh(): void {
-    const waiting = this.approvals.pending ? 'awaiting_approval' : 'working';
-    const state = this.context.lane.controller.held ? 'paused' : waiting;
+    const { pending } = this.approvals;
+    const held = this.aside ? !pending : this.context.lane.controller.held;
+    const waiting = pending ? 'awaiting_approval' : 'working';
+    const state = held ? 'paused' : waiting;
     if (state !== this.state && !this.stopCause) this.announce((this.state = state));
-    this.approvals.watchDeadline();
+    this.approvals.refresh();
     this.reply?.pump();
     this.workingTime.setRunning(state === 'working' && !this.stopCause && !this.reply?.saved.ending);
     this.changes.notify();
@@ -110,6 +158,7 @@ export class Turn {
       plan: this.plan.number,
       ...this.recovery.saved,
       failure: failureIn(this.stopCause),
+      stopped: isPlainStop(this.stopCause) ? this.stopCause : undefined,
       workedMs: this.workingTime.elapsedMs,
       calls: this.calls.saved,
       approval: this.approvals.current,
@@ -120,7 +169,7 @@ export class Turn {
   }
 
   announce(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {
-    const { messages } = this.context.lane.controller.handoff ?? this.handoff;
+    const { messages } = (!this.aside && this.context.lane.controller.handoff) || this.handoff;
     const message_ids = messages.map(({ id }) => id);
     this.context.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, ...closing });
   }
@@ -158,11 +207,10 @@ export class Turn {
   /** Moves the messages that have come since the last handoff into the history. */
   takeHandoff(): void {
     const { lane, history } = this.context;
+    if (this.aside) return;
     const { messages, taken } = (this.handoff = lane.controller.handoff ?? this.handoff);
-    for (const { speaker_name: name, text, reply_to: replyTo, attachments } of messages.slice(taken)) {
-      history.add({ kind: 'message', turnId: this.id, name, text, replyTo, attachments });
-      this.recovery.forgetSent();
-    }
+    history.addMessages(this.id, messages.slice(taken));
+    if (messages.length > taken) this.recovery.forgetSent();
     lane.step({ type: 'handoff_taken' });
   }
 
@@ -179,11 +227,19 @@ export class Turn {
   }
 
   private approvalChanged(approval: Approval): void {
-    const { journal, lane, speech } = this.context;
+    const { journal, lane, speech, history, turns } = this.context;
+    const [pending, review] = [approval.state === 'pending', approval.policy === 'review'];
     journal.append({ type: 'approval', ...approvalView(approval, this.handoff) });
-    lane.step({ type: 'approval', pending: approval.state === 'pending' });
+    lane.step(
+      this.aside
+        ? { type: 'aside_settled', turnId: this.id }
+        : { type: 'approval', pending, ...(review && { review }) },
+    );
     // Once it is settled, asking would only mislead.
-    if (approval.state !== 'pending') speech.outbox?.withdraw(({ id }) => id === approval.bubbleId);
+    if (!pending) speech.outbox?.withdraw(({ id }) => id === approval.bubbleId);
+    if (approval.reason !== undefined)
+      history.add({ kind: 'note', turnId: this.id, text: reasonNote(approval) });
+    turns.rearrange();
     this.refresh();
   }
 

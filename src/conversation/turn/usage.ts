@@ -1,4 +1,4 @@
-import type { ModelAccount } from '../../reasoner/deliberation';
+import type { ModelCalls } from '../../authority/capability';
 
 /** What a turn has cost. Dropped drafts and retries are calls too, but a server reports no tokens for an aborted one. */
 export interface TurnUsage {
@@ -10,7 +10,7 @@ export interface TurnUsage {
 
 export const NO_USAGE: TurnUsage = { model_calls: 0 };
 
-export function addUsage(total: TurnUsage, used: Parameters<ModelAccount['onUsage']>[0]): TurnUsage {
+export function addUsage(total: TurnUsage, used: Parameters<ModelCalls['account']['onUsage']>[0]): TurnUsage {
   const add = (before: number | undefined, more: number | undefined): number | undefined =>
     more === undefined ? before : (before ?? 0) + more;
   return {

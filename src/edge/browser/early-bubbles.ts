@@ -21,12 +21,12 @@ export class EarlyBubbles {
 
   /** The events, without the text of such bubbles. */
   async withhold(token: BrowserToken, events: readonly LoggedEvent[]): Promise<LoggedEvent[]> {
-    const { bubblesSent = Infinity, openTurn } = token.firstToken ?? {};
+    const { bubblesSent = Infinity, openTurn, asideTurns = [] } = token.firstToken ?? {};
     const isEarly = (event: LoggedEvent): event is Bubble =>
       event.type === 'bubble' &&
       event.kind !== 'reflex' &&
       (bubbleNumber(event.bubble_id) <= bubblesSent ||
-        (event.turn_id !== null && event.turn_id === openTurn));
+        (event.turn_id !== null && [openTurn, ...asideTurns].includes(event.turn_id)));
     const rows = await this.store.callEvents(token.conversationId, events.filter(isEarly));
     const calls = rows.flatMap((row) => eventIn(row) ?? []);
     return events.map((event) =>

@@ -14,7 +14,7 @@ export class TokenView {
       if (event.type === 'approval') return this.approval(event);
       if (event.type === 'turn')
         return { ...event, outcome: event.outcome && withoutArguments(event.outcome) };
-      return ['message', 'receipt', 'bubble'].includes(event.type) ? event : [];
+      return ['message', 'receipt', 'bubble', 'handover'].includes(event.type) ? event : [];
     });
   }
 
@@ -25,7 +25,8 @@ export class TokenView {
 
   approval<Approval extends ApprovalView>(approval: Approval): Approval {
     const shown = approval.policy === 'confirm' && this.skills.includesInResponseAgent(approval.skill_id);
-    return shown ? approval : { ...approval, arguments: {} };
+    const forStaff = { rule: undefined, answered_by: undefined, reason: undefined };
+    return { ...approval, ...forStaff, ...(!shown && { arguments: {} }) };
   }
 }
 

@@ -15,6 +15,11 @@ export function mayCorrect(text: string): boolean {
   return CORRECTION.test(text);
 }
 
+/** It asks for one more, besides what was asked for before. */
+export function adds(text: string): boolean {
+  return ADDITION.test(text) || /\b(?:another|second|other)\b/i.test(text);
+}
+
 /** It takes the place of the message before it, where "and Paris" adds to it. */
 export function replaces(text: string): boolean {
   return mayCorrect(text) && !ADDITION.test(text);
