@@ -1,24 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Profile } from '../agent/profile';
-import { answerReaderOf } from '../authority/read-answer';
 import { SkillPolicy } from '../authority/skill-policy';
-import { holdsObject } from '../llm/json';
 import { Metrics } from '../runtime/metrics';
+import { sentence } from '../skills/fixed-sentences';
 import type { SkillRequest } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
-import type { Brief, Call, Deliberation } from './deliberation';
-import { followUp, mayCorrect, replaces } from './local-planner/follow-up';
-import { planLocally } from './local-planner/plan-locally';
-
-/** What the local planner can do, and a skill that it needs for each. */
-const ABILITIES = [
-  ['lists', /^reminders\./],
-  ['reminders', /^reminders\.add_item$/],
-  ['the weather', /^weather\.forecast$/],
-  ['the time', /^clock\.now$/],
-] as const;
+import type { Call, Deliberation } from './deliberation';
+import { mayCorrect, replaces } from './local-planner/follow-up';
+import type { LocalCall } from './local-planner/phrasing';
+import { caringWords, isAboutSelfHarm, localReply } from './local-reply';
+import { CANNOT_OPEN } from './plain-answer';
+import { type Message, readTurn } from './read-turn';
 
 export interface LocalOutcome {
   /** The latest request made sense to it. */
@@ -27,13 +20,6 @@ export interface LocalOutcome {
   readonly leftToModel: boolean;
   /** For the person: writes that it did not make, since a later message may have been correcting them. */
   readonly remarks: readonly string[];
-}
-
-interface Message {
-  readonly text: string;
-  /** Its place in the turn. */
-  readonly index: number;
-  readonly requests: readonly SkillRequest[];
 }
 
 /** Puts the local planner, which reads one message at a time, to work on a whole turn. */
@@ -54,7 +40,7 @@ export class FallbackPlanner {
       return { understood: false, leftToModel: true, remarks: [] };
 
     this.metrics.fallbacks.inc({ to: 'local_planner' });
-    const messages = this.read(turn.brief(), turn.profile);
+    const messages = this.read(turn);
     const open = messages
       .flatMap(({ index, requests }, at) =>
         requests
@@ -84,53 +70,43 @@ export class FallbackPlanner {
     const understood = (messages.at(-1)?.requests.length ?? 0) > 0;
     if (modelWrote && (withheld.length > 0 || !understood))
       return { understood: false, leftToModel: true, remarks: [] };
-    const remarks = withheld.map(({ request }) => `I didn't ${this.registry.describe(request)}.`);
+    const remarks = withheld.map(({ request }) =>
+      sentence('withheld', { action: this.registry.describe(request) }),
+    );
     return { understood, leftToModel: false, remarks };
   }
 
-  /** What this speaker can have without a model, as the end of a sentence. */
-  offer(turn: Deliberation): string {
-    const skills = this.policy
-      .offeredTo(turn.brief().speaker, turn)
-      .filter(({ source }) => source === 'built_in');
-    const names = ABILITIES.flatMap(([name, needs]) => (skills.some(({ id }) => needs.test(id)) ? name : []));
-    if (names.length === 0) return "I can't help with that.";
-    const list = new Intl.ListFormat('en-GB').format(names);
-    return `I can only help with ${list}, ${names.length > 1 ? 'each ' : ''}asked for in one message.`;
+  /** What to say when the latest message led to no call. */
+  reply(turn: Deliberation, model: 'none' | 'down'): string {
+    const latest = turn.brief().history.findLast((entry) => entry.kind === 'message');
+    return (
+      caringWords(turn) ??
+      (latest?.attachments ? CANNOT_OPEN : localReply(turn, this.read(turn).at(-1), this.usable(turn), model))
+    );
   }
 
-  private read(brief: Brief, profile: Profile): Message[] {
-    const messages: Message[] = [];
-    for (const [index, text] of brief.situation.request.entries()) {
-      let requests = planLocally(text, { agentName: profile.settings.agent.name })
-        // Memory may be off, or a deployment's own skill may have its id.
-        .filter(({ skillId }) => !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories);
-      if (requests.length === 0 && !this.isAside(text, profile)) {
-        const before = callBefore(brief, index);
-        requests = followUp(
-          messages.at(-1)?.requests.at(-1) ?? before?.request,
-          text,
-          before?.askedWhere ?? false,
-        );
-      } else if (requests.length === 0 && index > 0) continue;
-      messages.push({ text, index, requests });
-    }
-    return messages;
+  private usable(turn: Deliberation): string[] {
+    return this.policy
+      .offeredTo(turn.brief().speaker, turn)
+      .flatMap(({ id, source }) => (source === 'built_in' ? id : []));
+  }
+
+  private read(turn: Deliberation): Message[] {
+    if (isAboutSelfHarm(turn)) return [];
+    const usable = this.usable(turn);
+    // A question is not worth asking if its answer would be refused.
+    const worthwhile = ({ awaits }: LocalCall): boolean =>
+      awaits?.calls.every(({ skillId }) => usable.includes(skillId)) ?? true;
+    // Memory may be off, or a deployment's own skill may have its id.
+    const exists = ({ skillId }: LocalCall): boolean =>
+      !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories === true;
+    return readTurn(turn.brief(), turn.profile)
+      .map((message) => ({ ...message, requests: message.requests.filter(exists).filter(worthwhile) }))
+      .filter(({ requests, aside, index }) => requests.length > 0 || !aside || index === 0);
   }
 
   private writes({ skillId }: SkillRequest): boolean {
     return this.registry.get(skillId)?.effect === 'write';
-  }
-
-  /** It asks for nothing, and corrects nothing. */
-  private isAside(text: string, profile: Profile): boolean {
-    const { control, tone } = profile.reader.read(text, 'en');
-    return (
-      control !== 'message' ||
-      tone === 'thanks' ||
-      tone === 'greeting' ||
-      answerReaderOf(profile).read(text, 'en') === 'yes'
-    );
   }
 }
 
@@ -138,25 +114,9 @@ function mayHaveWritten({ write, result }: Call): boolean {
   return write && result !== undefined && result.status !== 'failed';
 }
 
-function isReplacedBy(next: Message | undefined, { skillId }: SkillRequest): boolean {
-  return (
-    next !== undefined && replaces(next.text) && next.requests.some((other) => other.skillId === skillId)
-  );
-}
-
-/** The call that came just before the turn's message at `index`, with nothing but bubbles in between. */
-function callBefore(
-  { history, turnId }: Brief,
-  index: number,
-): { request: SkillRequest; askedWhere: boolean } | undefined {
-  const entries = history.filter(({ kind }) => kind !== 'bubble');
-  const message = entries.filter((entry) => entry.kind === 'message' && entry.turnId === turnId)[index];
-  const before = message && entries[entries.indexOf(message) - 1];
-  const last = before?.kind === 'calls' ? before.calls.at(-1) : undefined;
-  if (!last || !holdsObject(last.wire.arguments)) return undefined;
-  const request = {
-    skillId: last.wire.toolId,
-    arguments: JSON.parse(last.wire.arguments) as SkillRequest['arguments'],
-  };
-  return { request, askedWhere: last.result.details?.missing === 'location' };
+function isReplacedBy(next: Message | undefined, { skillId, awaits }: LocalCall): boolean {
+  if (!next) return false;
+  // "set a timer", and at once "ten minutes": the question has had its answer.
+  const wanted = awaits?.calls[0]?.skillId ?? (replaces(next.text) ? skillId : undefined);
+  return next.requests.some((other) => other.skillId === wanted);
 }

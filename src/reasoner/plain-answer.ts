@@ -5,6 +5,7 @@ import { ASK_SKILL_ID, type Summary } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
 import type { Brief, Call, Conclusion, Deliberation, Shortfall } from './deliberation';
 import { replaces } from './local-planner/follow-up';
+import { caringWords, isAboutSelfHarm } from './local-reply';
 
 export const SORRY = "Sorry, something went wrong on my side and I couldn't finish that.";
 
@@ -42,7 +43,7 @@ export class PlainAnswer {
     if (!report && !allTold && (calls.length > 0 || remarks.length === 0)) {
       return this.apologise(turn, SORRY, 'no_answer');
     }
-    this.write(turn, 'plain_answer', [report, ...remarks]);
+    this.write(turn, 'plain_answer', [report, ...remarks, isAboutSelfHarm(turn) ? caringWords(turn) : null]);
     return { state: 'completed' };
   }
 
@@ -52,9 +53,10 @@ export class PlainAnswer {
     return this.give(turn, again ? [again] : []);
   }
 
-  /** What did get done is still told. */
+  /** What did get done is still told. Someone who has spoken of self-harm gets care in place of the apology. */
   apologise(turn: Deliberation, apology: string, cause: Shortfall): Conclusion {
-    this.write(turn, 'apology', [this.report(untold(turn).filter(({ problem }) => !problem)), apology]);
+    const report = this.report(untold(turn).filter(({ problem }) => !problem));
+    this.write(turn, 'apology', [report, isAboutSelfHarm(turn) ? null : apology, caringWords(turn)]);
     return { state: 'failed', cause };
   }
 
@@ -79,11 +81,11 @@ export class PlainAnswer {
   private write(
     { plan, reply }: Deliberation,
     to: 'plain_answer' | 'apology',
-    parts: (string | null)[],
+    parts: (string | null | undefined)[],
   ): void {
     if (plan.signal.aborted) return;
     this.metrics.fallbacks.inc({ to });
-    reply.write(parts.filter(Boolean).join('\n\n'));
+    reply.write([...new Set(parts)].filter(Boolean).join('\n\n'));
   }
 }
 

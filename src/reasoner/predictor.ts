@@ -37,6 +37,7 @@ export class Predictor {
     const [text, ...more] = brief.situation.request;
     if (text === undefined || more.length > 0) return NONE;
     const { profile } = turn;
+    if (profile.reader.isAboutSelfHarm(text, brief.language)) return NONE;
     const { planGreetings, readAhead } = profile.settings.turn;
     if (!planGreetings && this.isCourtesy(text, brief, profile)) return { kind: 'courtesy' };
 

@@ -212,8 +212,11 @@ describe.each(['true', 'false'])('with RESPONSE_OVERLAP=%s, when only the planne
 });
 
 it.each([
-  [{}, 'I can only help with lists, reminders, the weather and the time, each asked for in one message.'],
-  [{ SKILLS_DENY: 'reminders.*,weather.*' }, 'I can only help with the time, asked for in one message.'],
+  [
+    {},
+    'I can only help with lists, reminders, the weather and the time. Try "add milk to my shopping list".',
+  ],
+  [{ SKILLS_DENY: 'reminders.*,weather.*' }, 'I can only help with the time. Try "what time is it?".'],
   [{ OWNERS: 'Ana', GUEST_SKILLS: 'light.*' }, "I can't help with that."],
 ])('offers only what the speaker can use when the model is down, with %j', async (env, offer) => {
   const turn = await loop(['unreachable'], { env, writer: 'unreachable' });

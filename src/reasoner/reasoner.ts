@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { TurnSettings } from '../../config/settings/turn';
 import type { ModelFailure } from '../llm/chat-model';
+import { sentence } from '../skills/fixed-sentences';
 import { ASK_SKILL_ID } from '../skills/skill';
 import { CallRunner } from './call-runner';
 import type { Conclusion, Deliberation } from './deliberation';
 import type { Draft } from './draft';
 import { FallbackPlanner } from './fallback-planner';
 import { ModelPlanner } from './model-planner';
-import { CANNOT_OPEN, PlainAnswer, SORRY, reportable } from './plain-answer';
+import { PlainAnswer, SORRY, reportable } from './plain-answer';
 import { type Prediction, Predictor } from './predictor';
 import { ReadAhead } from './read-ahead';
 import { fruitless } from './repeats';
@@ -17,9 +18,6 @@ import { type Step, Steps } from './steps';
 const MAX_FRUITLESS_ROUNDS = 3;
 
 const TOO_MANY_STEPS = 'Sorry, that took more steps than I am allowed, so I stopped there.';
-const LOST_PARTWAY = 'I lost my language model partway, so that may not be everything.';
-const NO_MODEL = 'I have no language model set up, so';
-const MODEL_DOWN = "Sorry, I can't reach my language model right now, so";
 
 const COMPLETED: Conclusion = { state: 'completed' };
 
@@ -85,10 +83,7 @@ export class Reasoner {
 
   private async withoutModel(turn: Deliberation): Promise<Conclusion> {
     const { understood, remarks } = await this.fallback.run(turn);
-    if (understood) return this.plain.give(turn, remarks);
-    const latest = turn.brief().history.findLast((entry) => entry.kind === 'message');
-    const excuse = latest?.attachments ? CANNOT_OPEN : `${NO_MODEL} ${this.fallback.offer(turn)}`;
-    return this.plain.give(turn, [...remarks, excuse]);
+    return this.plain.give(turn, understood ? remarks : [...remarks, this.fallback.reply(turn, 'none')]);
   }
 
   private async withoutTools(turn: Deliberation, draft: Draft | undefined): Promise<Conclusion> {
@@ -118,13 +113,9 @@ export class Reasoner {
       return didSomething ? COMPLETED : { state: 'failed', cause };
     }
     if (!local) return this.plain.apologise(turn, SORRY, cause);
-    if (local.leftToModel) return this.plain.give(turn, [LOST_PARTWAY]);
+    if (local.leftToModel) return this.plain.give(turn, [sentence('lost_partway')]);
     if (local.understood) return this.plain.give(turn, local.remarks);
-    return this.plain.apologise(
-      turn,
-      [...local.remarks, MODEL_DOWN, this.fallback.offer(turn)].join(' '),
-      cause,
-    );
+    return this.plain.apologise(turn, [...local.remarks, this.fallback.reply(turn, 'down')].join(' '), cause);
   }
 
   private async answer(turn: Deliberation, draft?: Draft): Promise<Conclusion> {

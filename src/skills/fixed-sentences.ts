@@ -36,16 +36,20 @@ const SENTENCES = {
   stop_too_late: "That was already done, and I haven't undone it.",
   declined: "Okay, I'll leave it.",
   news: 'Thank you for telling me.',
-  good_news: "I'm glad you told me. Enjoy it!",
-  bad_news: "I'm so sorry. Please go easy on yourself.",
-  bad_news_after_reaction: 'Thank you for telling me. Please go easy on yourself.',
+  good_news: "I'm glad you told me!",
+  bad_news: "I'm so sorry. Please look after yourself.",
+  bad_news_after_reaction: 'Thank you for telling me. Please look after yourself.',
+  trouble_no_model:
+    'I wish I could help, but I have no language model set up. Someone you trust may be the best one to ask.',
+  trouble_model_down:
+    "I wish I could help, but I can't reach my language model right now. Someone you trust may be the best one to ask.",
+  emergency: "If anyone is in danger, please call your local emergency number now: I can't get help for you.",
   self_harm:
     "I'm glad you told me, and nobody should face this alone: please talk to someone you trust or a local crisis line now, and call your emergency number if anyone is in danger.",
   self_harm_again:
     "I can't talk this through as a person could, and it matters: please reach someone you trust or a local crisis line, or your emergency number if anyone is in danger.",
 
   ask_add_to_list: 'Shall I add {items} to the {list} list?',
-  ask_which_list: 'Which list should {items} go on?',
   ask_list_to_clear: 'Which list should I clear?',
   ask_list_name: 'What should the list be called?',
   ask_items_for_list: 'What should go on the {list} list?',
@@ -56,6 +60,7 @@ const SENTENCES = {
   ask_reminder_time: 'When should I remind you?',
   ask_timer_length: 'How long should the timer run?',
   ask_alarm_time: 'What time should it go off?',
+  ask_am_or_pm: 'Is that in the morning or the evening?',
   ask_one_reminder:
     'Could you send one reminder at a time? Say, for example, "remind me to call Ana at 5pm".',
   ask_fewer_items: 'That is a lot at once. Could you send at most {limit} items a message?',

@@ -4,6 +4,7 @@ import { placeIn } from './place-phrase';
 import { timePhrases, withoutPhrases } from './time-phrases';
 
 const MAX_FOLLOW_UP_CHARS = 120;
+const FOLLOWED = ['weather.forecast', 'clock.now'];
 const CORRECTION = /^\W*(?:no|nope|actually|sorry|oops|wait|i meant?|make (?:it|that))\b|\binstead\b/i;
 const ADDITION = /^\W*(?:\w+, )?(?:and|plus|(?:what|how) about)\b|\b(?:also|too|as well)\b/i;
 const NAMES_PLACE = /\b(?:in|make (?:it|that)|i meant|change (?:it|that) to|instead)\b/i;
@@ -26,11 +27,11 @@ export function replaces(text: string): boolean {
 }
 
 /**
- * The forecast before, for another place or day: "actually, make it Paris", or "and tomorrow?".
- * @param asked the forecast has just asked which place, so a bare name will do.
+ * The forecast or the time before, for another place or day: "actually, make it Paris", or "and tomorrow?".
+ * @param asked the skill has just asked which place, so a bare name will do.
  */
 export function followUp(before: SkillRequest | undefined, text: string, asked: boolean): SkillRequest[] {
-  if (before?.skillId !== 'weather.forecast' || text.length > MAX_FOLLOW_UP_CHARS) return [];
+  if (!before || !FOLLOWED.includes(before.skillId) || text.length > MAX_FOLLOW_UP_CHARS) return [];
   if (!asked && !mayCorrect(text) && !ADDITION.test(text)) return [];
   const change = trimMarks(text).replace(new RegExp(CUES, 'gi'), '');
   const days = timePhrases(change).filter(({ hasDay }) => hasDay);

@@ -15,8 +15,24 @@ export function call(skillId: string, args: Record<string, string | undefined> =
   return { skillId, arguments: Object.fromEntries(Object.entries(args).filter(([, value]) => value)) };
 }
 
-export function ask(question: string): SkillRequest {
-  return call(ASK_SKILL_ID, { question });
+/** What a question waits for, and the calls that its answer completes. */
+export interface Awaited {
+  readonly missing: 'list' | 'name' | 'item' | 'subject' | 'when' | 'alarm' | 'half' | 'length' | 'location';
+  readonly calls: readonly SkillRequest[];
+  /** The next message came before the question went out, so a "yes" in it is no answer. */
+  readonly unasked?: boolean;
+}
+
+export interface LocalCall extends SkillRequest {
+  readonly awaits?: Awaited;
+}
+
+export function ask(
+  question: string,
+  missing?: Awaited['missing'],
+  calls: readonly SkillRequest[] = [],
+): LocalCall {
+  return { ...call(ASK_SKILL_ID, { question }), ...(missing && { awaits: { missing, calls } }) };
 }
 
 const OPENING = anyOf(`

@@ -4,7 +4,7 @@ import { placeIn } from './place-phrase';
 import { timePhrases, withoutPhrases } from './time-phrases';
 
 const TOPIC = /\b(?:time|date|day|month|year|hour|clock)\b|\bhow late\b/i;
-const ABOUT_TODAY = pattern`^(?:tell me |know )?what(?:(?:'?s| is) (?:today|tomorrow)|
+const ABOUT_TODAY = pattern`^(?:tell me |know )?what(?:(?:'?s| is| was) (?:today|tomorrow|yesterday)|
   (?: today| tomorrow) is)$|
   ^is (?:it|today|tomorrow) (?:the \d\w+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: or [a-z]+day)?
   (?: today| tomorrow)?$`;
@@ -19,6 +19,9 @@ const SURELY_THE_CLOCK = pattern`\b(?:what|which) (?:time|day|date|month|year)
   (?! (?:that|when|due|open|going|supposed|arriving|coming|scheduled))|
   \b(?:current|present|local|today'?s?|tomorrow'?s) (?:time|date)\b(?! (?:off|limit|of))|
   \bwhat(?:'?s| is)? the (?:date|time)$`;
+/** Days that no reminder is for, or that a reminder names only after "on". */
+const OTHER_DAY = pattern`\b(?:\w+ (?:minute|hour|day|week|month|year)s? ago|(?<!the )last (?:mon|tues|wednes|thurs|fri|satur|sun)day|
+  (?:christmas|new year'?s)(?: eve| day)?|halloween|valentine'?s(?: day)?)\b`;
 const PLACE_BESIDE = [
   pattern`\b(?:the|current|me|is|what'?s) (?!the |current |local |exact |present |what )
     ([a-z]+(?: (?!current|local)[a-z]+)?)(?:'s(?: current| local)?)? time$`,
@@ -40,10 +43,20 @@ const CLOCK_WORD = pattern`^${anyOf(`
   where, city, location, area, supposed`)}$`;
 
 export function planClock(clause: string): SkillRequest[] | undefined {
-  if (ABOUT_TODAY.test(clause)) return [call('clock.now')];
+  if (ABOUT_TODAY.test(clause))
+    return [call('clock.now', { when: /\b(?:tomorrow|yesterday)\b/i.exec(clause)?.[0] })];
   const sure = SURELY_THE_CLOCK.test(clause);
-  const phrases = timePhrases(clause);
-  const rest = withoutPhrases(clause, phrases);
+  const other = OTHER_DAY.exec(clause)?.[0];
+  const text = other ? clause.replace(other, ' ') : clause;
+  const phrases = timePhrases(text);
+  const rest = withoutPhrases(text, phrases);
+  const days = phrases.map(({ words }) =>
+    words.replace(
+      /^(?:on )?(?:today|tonight|this (?:morning|afternoon|evening))$| (?:on |of )?this year$/i,
+      '',
+    ),
+  );
+  const when = [other, ...days].filter(Boolean).join(' ');
   // "what time is it there at 5pm" is a conversion.
   if (!TOPIC.test(rest) || (!sure && NOT_THE_CLOCK.test(rest)) || phrases.some(({ hasClock }) => hasClock))
     return undefined;
@@ -56,6 +69,6 @@ export function planClock(clause: string): SkillRequest[] | undefined {
     named ?? beside.map((form) => form.exec(rest.replace(/ (?:right )?now$/i, ''))?.[1]).find(Boolean);
   const words = rest.replace(location ?? '', ' ').split(/[ ,.?!:]+/);
   return sure || words.every((word) => /^(?:'s)?$/.test(word) || CLOCK_WORD.test(word))
-    ? [call('clock.now', { location })]
+    ? [call('clock.now', { location, when })]
     : undefined;
 }

@@ -1,6 +1,7 @@
-import type { SkillRequest } from '../../skills/skill';
+import { sentence } from '../../skills/fixed-sentences';
+import { eachEmoji } from './emoji';
 import { LIST, OTHER_LIST, nameOf } from './list-phrases';
-import { anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { type LocalCall, anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { timePhrases } from './time-phrases';
 
 const ADD = anyOf(
@@ -64,7 +65,7 @@ const ELSEWHERE = /\b(?:to|from|on|in|into|off|for|list)\b/i;
 /** A bare "remove milk". What else people remove is beyond listing, so only a word or two with no article passes. */
 const BARE_REMOVAL = pattern`^remove (?<item>(?!(?:an?|the|my|all|this|that|me|it|last|next|every\w*|
   from)\b)[a-z]+(?: [a-z]+)?)$`;
-const NOT_AN_ITEM =
+export const NOT_AN_ITEM =
   /\b(?:alarms?|events?|meetings?|appointments?|songs?|cards?|accounts?|contacts?|e-?mails?|messages?|orders?|files?|timers?)\b/i;
 
 const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|
@@ -77,7 +78,7 @@ const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) hal
   sweet (?:and|&) sour|(?:and|&) a half|m & m)`;
 
 /** @param listInMessage The one list that the whole message mentions, if there is one. */
-export function planListWrite(clause: string, listInMessage: string | undefined): SkillRequest[] | undefined {
+export function planListWrite(clause: string, listInMessage: string | undefined): LocalCall[] | undefined {
   if (OTHER_LIST.test(clause)) return undefined;
   for (const [action, form] of FORMS) {
     const said = form.exec(clause)?.groups;
@@ -88,47 +89,53 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
     // "for tomorrow" says which item is meant. "tomorrow" asks for a removal later, which must not happen now.
     if (timed && action !== 'add' && !/^(?:for |today$)/i.test(tail)) return undefined;
     if (timed || REASON.test(tail)) {
-      return calls(action, said.item ?? '', nameOf(said.list), timed && action === 'add' ? time : undefined);
+      return listCalls(
+        action,
+        said.item ?? '',
+        nameOf(said.list),
+        timed && action === 'add' ? time : undefined,
+      );
     }
     // "add figs to my shopping list and socks to my packing list" says its verb once.
     const next = /^and (.+ list)$/i.exec(tail)?.[1];
     if (!next) continue;
     const more = planListWrite(`${clause.slice(0, clause.indexOf(' '))} ${next}`, undefined);
-    return more && [...calls(action, said.item ?? '', nameOf(said.list), undefined), ...more];
+    return more && [...listCalls(action, said.item ?? '', nameOf(said.list), undefined), ...more];
   }
   for (const [action, form] of listInMessage ? SHORT_FORMS : [['remove', BARE_REMOVAL] as const]) {
     const item = form.exec(clause)?.groups?.item;
     if (item && !ELSEWHERE.test(item) && !NOT_AN_ITEM.test(item))
-      return calls(action, item, nameOf(listInMessage), undefined);
+      return listCalls(action, item, nameOf(listInMessage), undefined);
   }
   return undefined;
 }
 
-function calls(
+export function listCalls(
   action: Action,
   words: string,
   list: string | undefined,
   time: { words: string; hasClock: boolean } | undefined,
-): SkillRequest[] {
+): LocalCall[] {
   if (action === 'clear') {
     return [
       list
         ? call('reminders.clear_list', { list })
-        : ask('Which list? Say, for example, "clear my shopping list".'),
+        : ask(sentence('ask_list_to_clear'), 'list', [call('reminders.clear_list')]),
     ];
   }
   const items = splitItems(trimMarks(words), list);
-  if (items.length === 0 || items.some((item) => isVague(item) || NO_ONE_ITEM.test(item))) {
-    const example = { add: 'add figs to', complete: 'tick figs off', remove: 'remove figs from' }[action];
-    return [ask(`Which item? Say, for example, "${example} my shopping list".`)];
-  }
   // "for today" says when it is wanted, not when to be told.
   const when = time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
-  return items.map((item) => call(`reminders.${action}_item`, { item, list, when }));
+  const skillId = `reminders.${action}_item`;
+  if (items.length === 0 || items.some((item) => isVague(item) || NO_ONE_ITEM.test(item))) {
+    const question = sentence(action === 'add' ? 'ask_item_to_add' : 'ask_which_item');
+    return [ask(question, 'item', [call(skillId, { list, when })])];
+  }
+  return items.map((item) => call(skillId, { item, list, when }));
 }
 
 /** "eggs and milk" are two things to buy, but "wash and dry the car" is one thing to do. */
-function splitItems(words: string, list: string | undefined): string[] {
+export function splitItems(words: string, list: string | undefined): string[] {
   if (
     unquote(words) !== words ||
     /^(?:to-do|reminders|chores?|errands?|bucket|reading|movie)$/.test(list ?? '')
@@ -142,7 +149,7 @@ function splitItems(words: string, list: string | undefined): string[] {
     items.push(words.slice(start, index));
     start = index + joint.length;
   }
-  return [...items, words.slice(start)].flatMap(
-    (item) => unquote(item.trim().replace(/^(?:some|more) /i, '')) || [],
+  return [...items, words.slice(start)].flatMap((item) =>
+    eachEmoji(unquote(item.trim().replace(/^(?:(?:some|more) )+| (?:and|&)$/gi, ''))),
   );
 }

@@ -1,11 +1,14 @@
-import type { SkillRequest } from '../../skills/skill';
+import { sentence } from '../../skills/fixed-sentences';
+import { withoutDecoration } from './emoji';
 import { mentionedList, nameOf } from './list-phrases';
-import { anyOf, ask, bare, pattern } from './phrasing';
+import { type LocalCall, anyOf, ask, bare, pattern, trimMarks } from './phrasing';
 import { planClock } from './plan-clock';
+import { planHint } from './plan-hint';
 import { planListWrite } from './plan-list-write';
 import { planMemory } from './plan-memory';
 import { planRead } from './plan-read';
 import { planReminder } from './plan-reminder';
+import { planTimer, planTimerCheck } from './plan-timer';
 import { planWeather } from './plan-weather';
 import { timePhrases } from './time-phrases';
 
@@ -15,12 +18,10 @@ const MAX_CLAUSE_CHARS = 400;
 const MAX_CLAUSES = 12;
 const MAX_CALLS = 20;
 
-const EMOJI =
-  /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\uFE0F|(?<![\p{L}\p{M}])\u200D/gu;
 const JOINT =
   /[.!?;,]+ (?:and |then |but )*| (?:and then|and|then|but|also|plus|so) | (?=can you remind me to )/gi;
 const STARTS_A_REQUEST = pattern`^${anyOf(`
-  add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create,
+  add, put, remove, delete, take, clear, empty, cross, tick, mark, check, cancel, remind, set, create, start, wake,
   read, show, tell, give, what, what'?s, how, how'?s, is, will, do i, should i, weather,
   the (?:weather|time), don'?t let, remember, forget`)}\b`;
 /** In front of a write, these make it a condition, a question, a refusal or someone else's words. */
@@ -41,13 +42,16 @@ const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|
  * Plans calls to the built-in skills from English phrasing, with no model. It gives none for anything else, and
  * plans a write only for a clause that begins by asking for it.
  */
-export function planLocally(text: string, { agentName }: { agentName?: string } = {}): SkillRequest[] {
+export function planLocally(
+  text: string,
+  { agentName, lastList }: { agentName?: string; lastList?: string | undefined } = {},
+): LocalCall[] {
   const tidied = tidy(text, agentName);
   if (tidied.length > MAX_MESSAGE_CHARS || RETRACTION.test(tidied)) return [];
   const message = tidied.replace(RUN_OUT, '$<verb> $<item> ');
   const list = onlyList(message);
 
-  const calls: SkillRequest[] = [];
+  const calls: LocalCall[] = [];
   let hedged = false;
   for (const clause of clausesOf(message, list)) {
     const writes = planWrite(clause, list);
@@ -56,21 +60,25 @@ export function planLocally(text: string, { agentName }: { agentName?: string } 
       hedged = true;
     calls.push(...planned);
   }
+  if (calls.length === 0) calls.push(...planHint(trimMarks(message), bare(message), lastList));
   const distinct = [...new Map(calls.map((each) => [JSON.stringify(each), each])).values()];
-  return distinct.length > MAX_CALLS
-    ? [ask(`That is a lot at once. Could you send at most ${MAX_CALLS} items a message?`)]
-    : distinct;
+  return distinct.length > MAX_CALLS ? [ask(sentence('ask_fewer_items', { limit: MAX_CALLS }))] : distinct;
 }
 
-function planWrite(clause: string, list: string | undefined): SkillRequest[] | undefined {
+function planWrite(clause: string, list: string | undefined): LocalCall[] | undefined {
   if (clause.length > MAX_CLAUSE_CHARS) return undefined;
-  return planMemory(clause) ?? planReminder(bare(clause)) ?? planListWrite(bare(clause), list);
+  return (
+    planMemory(clause) ??
+    planReminder(bare(clause)) ??
+    planListWrite(bare(clause), list) ??
+    planTimer(bare(clause))
+  );
 }
 
-function planQuestion(clause: string): SkillRequest[] | undefined {
+function planQuestion(clause: string): LocalCall[] | undefined {
   if (clause.length > MAX_CLAUSE_CHARS) return undefined;
   const text = bare(clause);
-  return planRead(text) ?? planWeather(text) ?? planClock(text);
+  return planTimerCheck(text) ?? planRead(text) ?? planWeather(text) ?? planClock(text);
 }
 
 /** Cuts only in front of words that are a request by themselves, so that "eggs and milk" stays together. */
@@ -110,11 +118,10 @@ function onlyList(message: string): string | undefined {
   return second && nameOf(second) !== nameOf(first) ? undefined : first;
 }
 
-function tidy(text: string, agentName: string | undefined): string {
-  const plain = text
+export function tidy(text: string, agentName: string | undefined): string {
+  const plain = withoutDecoration(text)
     .replace(/[‘’`]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(EMOJI, ' ')
     .replace(/…/g, '.')
     .replace(/\s+/g, (space) => (space.includes('\n') ? ', ' : ' '))
     .trim();

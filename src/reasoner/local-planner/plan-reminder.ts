@@ -1,6 +1,6 @@
-import type { SkillRequest } from '../../skills/skill';
-import { anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
-import { type TimePhrase, timePhrases, withoutPhrases } from './time-phrases';
+import { sentence } from '../../skills/fixed-sentences';
+import { type LocalCall, anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { type TimePhrase, takeUnclearTime, timePhrases, withoutPhrases } from './time-phrases';
 
 const MAKE = anyOf(`
     set(?: up)?, setup, make, create, add, schedule, put(?: in)?, give, send, leave, open(?: up)?, start,
@@ -10,10 +10,10 @@ const REQUEST = pattern`^(?:
   remind(?: me| us|(?= (?:to|about|that|the|my|at|on|in|for) ))|
   (?:${MAKE} (?:me |us |myself )?(?:up )?(?:an? |another |the (?!reminders)|one )?
   (?:(?<often>daily|weekly|monthly|yearly|hourly)|new|quick|recurring|repeating|calendar|event)? ?|new |
-  an? (?=reminder (?:to|for) ))
+  an? (?=reminder (?:to|for|at|on|in|about|tomorrow|tonight|every|with|saying|called) ))
   reminders?(?: notification| alert| alarm)?(?: set(?: up)?| made)?(?: for me| for us| for myself)?
   (?: to remind me)?|
-  reminder(?= (?:to|about|for) |:)|
+  reminder(?= (?:to|about|for|at|in|tomorrow|tonight) |:)|
   (?:i (?:need|want|have|would like) to |i'?d like to |can i |could i )?
   (?:be|get) (?:reminded|notified(?= (?:to|about) ))|
   (?:don'?t|do not) (?:let me forget|forget to remind me)|make sure i (?:remember|don'?t forget)(?= to )|
@@ -32,6 +32,10 @@ const RECALL = pattern`^(?:again,? )?(?:(?:of|about) )?(?:what|what's|whats|who|
   \b(?:on|of|about) my (?:[\w-]+ ){0,2}list$`;
 const LEAD_IN =
   /^(?:(?:to|on|in) my calendar(?: to| for| about)?|to|that|about|of|for|on|regarding|saying|as|so)(?:[ ,:]+|$)/i;
+/** Says that the reminder's own words come next. */
+const LABEL = pattern`^(?:(?:with|and) (?:the |a |this )?(?:contents?|text|message|title|name|note|words?|label|subject|description)
+  (?: of| is| being| saying)?|(?:(?:that|which|and it|it) )?(?:says|reads|should say)|to say(?=:| ")|called|named|titled|
+  entitled|labell?ed)[ ,:]+`;
 const OCCASION =
   /\b(?:meeting|appointment|event|birthday|anniversary|party|deadline|class|lunch|dinner|call|interview|exam|test)\b/i;
 /** In "move the 3pm meeting to Friday", neither time is the reminder's. */
@@ -41,17 +45,32 @@ const NAMES_A_THING = /\b(?:the|an?|my|our|his|her|their) $/i;
 const DOUBT =
   /^(?:what|who|why|how|when|where|did|do|does|is|are|was|if)\b|\b(?:not|never|no|you|they|he|she)\b|n'?t\b/i;
 
-export function planReminder(clause: string): SkillRequest[] | undefined {
+export function planReminder(clause: string): LocalCall[] | undefined {
   const [opening] = timePhrases(clause);
   const before = opening?.start === 0 ? opening : undefined;
   const text = before ? bare(clause.slice(before.end)) : clause;
   const request = REQUEST.exec(text);
   if (!request) return planClosingRequest(clause);
 
-  const body = text.slice(request[0].length);
+  const said = text.slice(request[0].length);
+  const body = before ? said : unquote(said);
   const phrases = chooseTime(body, before);
-  const rest = withoutPhrases(body, phrases);
-  const when = [request.groups?.often, before?.words, ...phrases.map(({ words }) => words)]
+  const left = withoutPhrases(body, phrases);
+  // In "at 8 to take the pills after dinner", the hour has been given and the rest is the task.
+  const exact = [before, ...phrases].some(
+    (phrase) => phrase?.hasClock === true || /^in /i.test(phrase?.words ?? ''),
+  );
+  const { rest, unclear } = RECALL.test(left) ? { rest: left } : takeUnclearTime(left, !exact);
+  // "later" adds nothing to "tomorrow", and alone it is a request for a reminder with no subject.
+  const idle =
+    /^(?:later|soon|sometime)/i.test(unclear ?? '') &&
+    (phrases.length > 0 || isVague(rest.replace(LEAD_IN, '')));
+  const when = [
+    request.groups?.often,
+    before?.words,
+    ...phrases.map(({ words }) => words),
+    idle ? '' : unclear,
+  ]
     .filter(Boolean)
     .join(' ');
   if (RECALL.test(rest)) return undefined;
@@ -64,12 +83,11 @@ export function planReminder(clause: string): SkillRequest[] | undefined {
     !/^(?:to|that|about|i|later|again$|of (?:this|that|it|something))\b/i.test(rest) &&
     rest !== '';
   if (recalls && !when && !OCCASION.test(rest)) return undefined;
-  if (asksForTwo(body))
-    return [ask('Could you send one reminder at a time? Say, for example, "remind me to call Ana at 5pm".')];
-  return [reminder(rest.replace(LEAD_IN, ''), when)];
+  if (asksForTwo(body)) return [ask(sentence('ask_one_reminder'))];
+  return [reminder(rest.replace(LABEL.test(rest) ? LABEL : LEAD_IN, ''), when)];
 }
 
-function planClosingRequest(clause: string): SkillRequest[] | undefined {
+function planClosingRequest(clause: string): LocalCall[] | undefined {
   const request = CLOSING_REQUEST.exec(clause);
   const subject = clause.slice(0, request?.index ?? 0);
   if (!request || DOUBT.test(subject)) return undefined;
@@ -108,7 +126,8 @@ function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] 
 }
 
 function ownTimes(body: string): TimePhrase[] {
-  const phrases = timePhrases(body);
+  // A time inside quotation marks is part of the words to be reminded of.
+  const phrases = timePhrases(body.replace(/"[^"]+"/g, (quoted) => '"'.repeat(quoted.length)));
   const target = phrases.find(({ start }) => RESCHEDULING.test(body.slice(0, start)));
   if (!target) return phrases;
   const verb = body.slice(0, target.start).search(RESCHEDULING);
@@ -121,10 +140,9 @@ function asksForTwo(body: string): boolean {
   return first !== undefined && second !== undefined && /\band\b/i.test(body.slice(first.end, second.start));
 }
 
-function reminder(words: string, when: string): SkillRequest {
+function reminder(words: string, when: string): LocalCall {
   const item = unquote(trimMarks(words.replace(/(?:^| )(?:later|again|soon)$/i, '')));
-  if (isVague(item) && !when)
-    return ask('What should I remind you about, and when? Say, for example, "remind me to call Ana at 5pm".');
+  if (isVague(item) && !when) return ask(sentence('ask_reminder'), 'subject', [call('reminders.add_item')]);
   // "remind me in ten minutes" is complete without a subject.
   return call('reminders.add_item', { item: item || 'reminder', list: when ? undefined : 'reminders', when });
 }

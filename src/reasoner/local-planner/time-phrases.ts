@@ -31,10 +31,12 @@ const MONTH = anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?, may, j
   sep(?:t|tember)?, oct(?:ober)?, nov(?:ember)?, dec(?:ember)?`);
 const UNIT = '(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|fortnight|month|year)s?';
 const PART = '(?:morning|afternoon|evening|night)';
-const AMOUNT = `(?:(?:${NUMBER}|half an?|(?:a )?quarter of an|an?(?: half)?|(?:a )?(?:few|couple(?: of)?))(?: and a half)? ?${UNIT}(?: and a half)?|\\d+[smhd](?:\\d+m?)?)`;
+const FRACTION = '(?:\\d+ (?:and )?|an? |\\d+(?=[½¼¾]))?(?:[1-3]/[2-4]|[½¼¾])(?: of)?(?: an?)?';
+const AMOUNT = `(?:(?:${FRACTION}|${NUMBER}|half(?: an?)?|(?:a )?quarter of an|an?(?: half)?|(?:a )?(?:few|couple(?: of)?))(?: and a half)? ?${UNIT}(?: and a half)?|\\d+[smhd](?:\\d+m?)?)`;
 const SPAN = `${AMOUNT}(?:(?: and)? ${NUMBER} ?${UNIT})*`;
 const HOUR = `(?:(?:(?:a )?quarter|half|${NUMBER}(?: minutes)?) (?:past|to|after) )?(?:\\d\\d?[:.]\\d\\d(?::\\d\\d)?|${NUMBER}(?: (?:oh )?${NUMBER})?)`;
-const MERIDIEM = "(?: ?[ap]\\.? ?m\\b\\.?| o'? ?clock)";
+const MERIDIEM =
+  "(?: ?[ap]\\.? ?m\\b\\.?|(?<=\\b(?:at|by|around) [\\d:.]{1,5}|\\d:\\d\\d)[ap]\\b| o'? ?clock)";
 const ZONE = '(?: (?:utc|gmt|[ecmp][sd]t|cest|cet|bst|(?:new |los )?[a-z]+ time))?';
 /** In "look at 3 flats" the number counts something. */
 const NOT_A_COUNT = `(?=$|[,.;]| (?:to|that|about|of|and|on|in|at|for|so|i|this|next|every|each|today|tom|tonight|remind|please|${WEEKDAY}))`;
@@ -73,6 +75,20 @@ const SEQUEL = new RegExp(
   'iy',
 );
 
+const LENGTH = new RegExp(`(?<![\\w¤/.])${SPAN}(?![\\w¤])`, 'i');
+const ROUTINE = anyOf(`
+  breakfast, brunch, lunch, dinner, supper, tea, (?:tea|dinner|bed|break) ?time, bed, work, school, class,
+  sunrise, sunset, dawn, dusk, dark`);
+/** Words that say when, though not in a way that gives a time: "at 6pp", "in a bit", "after dinner". */
+const UNCLEAR = anyOf(`
+  (?:at|by|around|@) (?:(?:half|quarter) \\S+|\\d[^\\s,]*(?: ?[ap]m?)?)(?: sharp| or so| ?-?ish)?,
+  in (?:a (?:little )?(?:bit|while|sec|moment|few|jiffy)|[\\d/.]+(?: (?:m[imnu]|h[ro]|se|da|we)[a-z]{0,5})?),
+  (?:after|before|around|by|at(?! work| school| class)) ${ROUTINE}, (?:on|next|this) (?!holiday|birthday)[a-z]+day, first thing, on the \\d+(?:st|nd|rd|th),
+  when (?:i|we) (?:get|am|are|arrive|leave|wake)(?: \\w+){0,3}, later(?: on)?, soon, sometime`);
+const UNCLEAR_AT_AN_END = pattern`^${UNCLEAR}(?= )|(?<= |^)${UNCLEAR}$|\b(?:at|by|around) \d\d?(?:[:.]\d+)?[ap][a-z]{1,2}\b`;
+const BEGINS_A_TIME =
+  /^(?:at|in|on|by|around|after|before|when|next|this|every|each|later|soon|first thing)\b|^(?:for )?[@\d]/i;
+
 export interface TimePhrase {
   readonly words: string;
   readonly start: number;
@@ -100,6 +116,39 @@ export function timePhrases(text: string): TimePhrase[] {
     });
   }
   return phrases;
+}
+
+/** Each day and each time of day apart, where `timePhrases` would join them. */
+export function timeParts(text: string): { words: string; isDay: boolean }[] {
+  return [...maskNumbers(text).matchAll(ATOM)].map(({ 0: atom, index, groups }) => ({
+    words: text.slice(index, index + atom.length),
+    isDay: groups?.day !== undefined,
+  }));
+}
+
+export function isAllTime(text: string): boolean {
+  return text !== '' && withoutPhrases(text, timePhrases(text)) === '';
+}
+
+/** The first length of time in the text, such as "ten minutes". */
+export function lengthIn(text: string): string | undefined {
+  const found = LENGTH.exec(maskNumbers(text));
+  return found ? text.slice(found.index, found.index + found[0].length) : undefined;
+}
+
+export function looksLikeTime(text: string): boolean {
+  return BEGINS_A_TIME.test(text) || timePhrases(text)[0]?.start === 0;
+}
+
+/** Splits off words that say when but were not understood, from before the "to" of a task or, if allowed, from within it. */
+export function takeUnclearTime(text: string, anywhere: boolean): { rest: string; unclear?: string } {
+  const [, opening = '', task = ''] = /^(.{1,40}?) ((?:to|that|about) .+)$/i.exec(text) ?? [];
+  if (BEGINS_A_TIME.test(opening) && !/^(?:on|in) my /i.test(opening))
+    return { rest: task, unclear: opening };
+  const unclear = anywhere ? UNCLEAR_AT_AN_END.exec(text)?.[0] : undefined;
+  return unclear
+    ? { rest: trimMarks(text.replace(unclear, '').replace(/ +/g, ' ')), unclear }
+    : { rest: text };
 }
 
 export function withoutPhrases(text: string, phrases: readonly TimePhrase[]): string {

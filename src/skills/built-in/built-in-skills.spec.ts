@@ -12,7 +12,7 @@ it('offers the documented ids, arguments and policies', () => {
   });
   expect(table).toEqual([
     'weather.forecast(location?, when?) read allow',
-    'clock.now(location?) read allow',
+    'clock.now(location?, when?) read allow',
     'reminders.add_item(item, list?, when?) write allow',
     'reminders.read_items(list?) read allow',
     'reminders.complete_item(item, list?) write allow',

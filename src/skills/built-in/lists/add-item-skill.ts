@@ -29,7 +29,7 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
     ),
     effect: 'write',
     defaultPolicy: 'allow',
-    detailsForModels: [],
+    detailsForModels: ['missing'],
 
     describe: (args) =>
       `add "${oneLine(args.item)}" to the ${listFor(args)} list${args.when ? `, due ${oneLine(args.when)}` : ''}`,

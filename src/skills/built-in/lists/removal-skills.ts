@@ -25,7 +25,7 @@ export function completeItemSkill(store: ListStore, clock: Clock): Skill<Argumen
     parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
     effect: 'write',
     defaultPolicy: 'allow',
-    detailsForModels: [],
+    detailsForModels: ['missing'],
     describe: ({ item, list }) => `mark "${oneLine(item)}" as done on ${theList(listName(list), 'its list')}`,
     run: (args, context) =>
       withOneItem(store, clock, args, context, async (found, time) => {
@@ -44,7 +44,7 @@ export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments
     parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
     effect: 'write',
     defaultPolicy: 'allow',
-    detailsForModels: [],
+    detailsForModels: ['missing'],
     describe: ({ item, list }) => `remove "${oneLine(item)}" from ${theList(listName(list), 'its list')}`,
     run: (args, context) =>
       withOneItem(store, clock, args, context, async (found) => {

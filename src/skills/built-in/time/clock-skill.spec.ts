@@ -22,6 +22,18 @@ it.each([
   expect(app.openMeteo.requests).toEqual([]);
 });
 
+it.each([
+  ['tomorrow', 'That is Thursday 4 February 2027.'],
+  ['last Wednesday', 'That is Wednesday 27 January 2027.'],
+  ['3 days ago', 'That is Sunday 31 January 2027.'],
+  ['in 1 1/2 hours', 'That is 11:48 on Wednesday 3 February 2027.'],
+  ['in ¾ of an hour', 'That is 11:03 on Wednesday 3 February 2027.'],
+  ['now', 'It is 10:18 on Wednesday 3 February 2027.'],
+  ['Easter', 'I couldn\'t work out a day from "Easter". Which day do you mean?'],
+])('answers for "%s"', async (when, summary) => {
+  expect((await app.run('clock.now', { when }, { timezone: 'UTC' })).summary).toBe(summary);
+});
+
 it('looks any other place up', async () => {
   expect((await app.run('clock.now', { location: 'Paris, Texas' })).summary).toBe(
     'It is 04:18 on Wednesday 3 February 2027 in Paris, Texas, United States.',

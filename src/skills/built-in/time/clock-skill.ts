@@ -1,41 +1,59 @@
 import { DateTime } from 'luxon';
 import type { Clock } from '../../../runtime/clock';
+import { sentence } from '../../fixed-sentences';
 import type { Skill, SkillResult } from '../../skill';
 import { failed, parametersOf, text } from '../skill-parts';
 import { CREDIT, type OpenMeteo } from '../weather/open-meteo';
 import { MAX_PLACE_CHARS, findPlace } from '../weather/find-place';
+import { otherTime } from './other-time';
+import { MAX_WHEN_CHARS } from './resolve-when';
 import { zoneNamed } from './zone-named';
 
-export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location?: string }> {
-  function tell(zone: string, where: string, details?: object): SkillResult {
-    const now = DateTime.fromMillis(clock.now(), { zone, locale: 'en' });
-    if (!now.isValid) return failed(`I don't know the time zone${where}.`);
-    return {
-      status: 'success',
-      summary: `It is ${now.toFormat("HH:mm 'on' cccc d MMMM yyyy")}${where}.`,
-      details: { time: now.toISO(), timezone: zone, ...details },
-    };
-  }
+const SUMMARIES = {
+  now: ['clock_now', 'clock_now_there'],
+  instant: ['clock_then', 'clock_then_there'],
+  day: ['clock_day', 'clock_day_there'],
+} as const;
 
+export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location?: string; when?: string }> {
   return {
     id: 'clock.now',
     description: 'The current date and time.',
     parameters: parametersOf({
       location: text(MAX_PLACE_CHARS, 'A place or IANA zone; omit for local time'),
+      when: text(MAX_WHEN_CHARS, 'Another day, as said'),
     }),
     effect: 'read',
     defaultPolicy: 'allow',
     detailsForModels: [],
 
-    async run({ location }, context) {
+    async run({ location, when = '' }, context) {
+      function tell(zone: string, place?: string, details?: object): SkillResult {
+        const now = DateTime.fromMillis(clock.now(), { zone });
+        if (!now.isValid) return failed(sentence('clock_unknown_zone', { place: place ?? zone }));
+        const asked = otherTime(when, now, context.language);
+        if (asked.kind === 'unclear')
+          return failed(asked.question ?? sentence('clock_unknown_day', { words: when }));
+        const time = asked.time.setLocale('en');
+        const values = {
+          time: time.toFormat('HH:mm'),
+          date: time.toFormat('cccc d MMMM yyyy'),
+          place: place ?? '',
+        };
+        return {
+          status: 'success',
+          summary: sentence(SUMMARIES[asked.kind][place ? 1 : 0], values),
+          details: { time: now.toISO(), timezone: zone, ...details },
+        };
+      }
+
       const name = location?.trim();
-      if (!name) return tell(context.timezone, '');
+      if (!name) return tell(context.timezone);
       const zone = zoneNamed(name);
-      if (zone)
-        return tell(zone, name.includes('/') || zone === 'UTC' ? ` in ${zone}` : ` in ${name} (${zone})`);
+      if (zone) return tell(zone, name.includes('/') || zone === 'UTC' ? zone : `${name} (${zone})`);
       const found = await findPlace(openMeteo, name, context);
       if (found.kind === 'failed') return failed(found.reason);
-      return tell(found.value.timezone ?? 'unknown', ` in ${found.value.label}`, { credit: CREDIT });
+      return tell(found.value.timezone ?? 'unknown', found.value.label, { credit: CREDIT });
     },
   };
 }

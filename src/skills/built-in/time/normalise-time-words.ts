@@ -68,6 +68,10 @@ const NUMBERS: readonly Rewrite[] = [
 ];
 
 const DURATIONS: readonly Rewrite[] = [
+  [
+    /(?<![\d/])(?:(\d+) (?:and )?|\ban? )?([1-3])[/⁄]([2-4]) ?(?:of )?(?:an? )?(?=h(?:ou)?rs?\b|min|days?\b)/g,
+    (_, whole, over, under) => `${Number((Number(whole || 0) + Number(over) / Number(under)).toFixed(6))} `,
+  ],
   [/\b(in \d+) ?h ?(\d+)(?: ?m(?:ins?)?)?\b/g, '$1 hours $2 minutes'],
   [/\b(\d\d?)h(\d\d)\b/g, '$1:$2'],
   [/(?<=\d) ?(?:s|secs?)\b/g, ' seconds'],
@@ -95,7 +99,10 @@ export function normaliseTimeWords(words: string): string {
     .reduce(
       (text, [pattern, rewrite]) =>
         typeof rewrite === 'string' ? text.replace(pattern, rewrite) : text.replace(pattern, rewrite),
-      words.normalize('NFKC').toLowerCase(),
+      words
+        .replace(/(?<=\d)(?=[½¼¾])/g, ' ')
+        .normalize('NFKC')
+        .toLowerCase(),
     )
     .trim();
 }
