@@ -120,8 +120,8 @@ function after({ requests, before, aside }: ReadMessage, call: HistoryCall | und
 function missingFrom({ skillId }: SkillRequest, { result }: HistoryCall): Awaited['missing'] | undefined {
   if (skillId === 'weather.forecast' || skillId === 'clock.now')
     return result.summary.includes('?') ? 'location' : undefined;
-  const missing = skillId.startsWith('reminders.') ? result.details?.missing : undefined;
-  return missing === 'when' || missing === 'item' ? missing : undefined;
+  if (!skillId.startsWith('reminders.')) return undefined;
+  return (['when', 'item'] as const).find((missing) => missing === result.details?.missing);
 }
 
 function listOf({ last }: Context): string | undefined {

@@ -30,6 +30,7 @@ const SENTENCES = {
   apology: 'No problem at all.',
   laughter: 'Glad to raise a smile.',
   nod: "I'm here if you need anything.",
+  wishes: 'Thank you, and all the best to you too!',
   goodbye: 'Bye for now!',
   good_night: 'Good night!',
   stop: "Okay. I'm not in the middle of anything.",

@@ -36,7 +36,7 @@ const writesIn = (chat: Chat) =>
     .map(({ summary }) => summary);
 
 // The labels are model-labelled: a skill's id, "reply", "question" or "disclaimer".
-it.each(['first-messages.jsonl'])(
+it.each(['first-messages.jsonl', 'more-messages.jsonl'])(
   'gives each message in %s the kind of answer that it needs',
   async (file) => {
     const server = await start();
@@ -48,7 +48,7 @@ it.each(['first-messages.jsonl'])(
       const chat = server.chat();
       const reply = await talk(chat, text);
       if (DISCLAIMER.test(reply)) return { text, label: 'disclaimer' };
-      if (reply.endsWith('?')) return { text, label: 'question' };
+      if (reply.includes('?')) return { text, label: 'question' };
       return { text, label: chat.of('skill')[0]?.skill_id ?? (reply ? 'reply' : 'silence') };
     });
     expect(await Promise.all(played)).toEqual(rows);

@@ -13,13 +13,14 @@ const NEEDED = pattern`^(?:
   (?:(?:i|we)(?:'?m|'?re| am| are|'?ve| have)? )?(?:just |all |almost |nearly )?
   (?:(?:run|ran|running) )?(?:out of|low on)|
   (?:(?:i|we) (?:have to|must|gotta) |need to )?(?:buy|pick up some|get (?:some )?more)|
+  (?:don'?t|do not) forget (?:to (?:buy|get)|the)|need(?= more| some)|
   (?:we|i(?= need more)) need(?! (?:to|an?|the)\b)|
   (?:there(?:'?s| is| are)|(?:i|we) have) no more
   ) (?<items>.+?)(?: again)?$`;
 const CHORE = pattern`^${anyOf(`
   call, ring, phone, e-?mail, pay, wash, clean, fix, mow, water, feed, walk, return, renew, post, pick up,
   take out, do the, tidy, vacuum`)}\b`;
-const MUST_DO = /^(?:i|we) (?:need to|have to|must|gotta) (?<items>.+)$/i;
+const MUST_DO = /^(?:(?:(?:i|we) )?(?:need to|have to|must|gotta)|don'?t forget to) (?<items>.+)$/i;
 const NEW_LIST = pattern`^(?:make|create|start|begin|set up|new) (?:me |us )?(?<list>${LIST})
   (?: (?:called|named|for) (?:my |the )?(?<name>"?[a-z]+(?: [a-z]+)?"?))?(?:(?: with|:) (?<items>.+))?$`;
 

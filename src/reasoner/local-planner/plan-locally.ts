@@ -29,11 +29,14 @@ const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|te
   example|suppose|imagine|pretend|
   maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|
   \b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
-/** The one case in which "it" is plain: "we're out of figs, so put them on the list". */
+/** A case in which "it" is plain: "we're out of figs, so put them on the list". */
 const RUN_OUT = pattern`^(?:i|we)(?:'?m|'?re| am| are|'ve run| ran| just ran)
   (?: all| almost| running)? (?:out of|low on)[ ]
   (?<item>[^,.;!?]{1,40}?)[,.;!]? (?:(?:so|please|can you|could you|will you|would you) ){0,3}
   (?<verb>add|put) (?:it|that|them|those|some|more) `;
+/** And its opposite: "got the figs, tick them off the list". */
+const GOT = pattern`^(?:(?:i|we)(?:'?ve)? )?(?:just )?(?:got|bought) (?:the |some )?(?<item>[^,.;!?]{1,40}?)[,.;!]?[ ]
+  (?:(?:so|please|can you|you can) ){0,2}(?<verb>tick|cross|check|take|remove) (?:it|that|them|those) `;
 const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|
   (?<! to )(?:scratch|forget|cancel) (?:that|it)|(?:actually|wait|no),? (?:no|don'?t|do not)|
   not really)[ .!]*$`;
@@ -48,7 +51,7 @@ export function planLocally(
 ): LocalCall[] {
   const tidied = tidy(text, agentName);
   if (tidied.length > MAX_MESSAGE_CHARS || RETRACTION.test(tidied)) return [];
-  const message = tidied.replace(RUN_OUT, '$<verb> $<item> ');
+  const message = tidied.replace(RUN_OUT, '$<verb> $<item> ').replace(GOT, '$<verb> $<item> ');
   const list = onlyList(message);
 
   const calls: LocalCall[] = [];

@@ -19,7 +19,8 @@ const REQUEST = pattern`^(?:
   (?:don'?t|do not) (?:let me forget|forget to remind me)|make sure i (?:remember|don'?t forget)(?= to )|
   (?:set(?: up)?|add|create) an? (?:notification|alert)(?= for me to | to remind me)
   (?: for me| to remind me)?|
-  (?<timed>(?:notify|alert|ping|nudge|warn|tell) me|let me know)
+  (?<timed>(?:notify|alert|ping|nudge|warn|tell|buzz|text|message) me|let me know|
+  (?:give|send) me an? (?:nudge|ping|shout|buzz|heads[ -]up)|(?:don'?t|do not) forget(?= to ))
   )\b[ ,:]*`;
 /** The request comes last: "I have a meeting at ten, please remind me". */
 const CLOSING_REQUEST = pattern`[ ,.]+(?:(?:so|and|please|can you|could you|will you) ){0,3}

@@ -12,7 +12,8 @@ const YOU_ARE =
 const PHRASES = [
   [
     'help',
-    `what (?:else |all |things )?(?:can|do) ${YOU} (?:do|help(?: me)? with)(?: for me)?, what (?:else )?can i (?:ask|say|do)(?: ${YOU}| here)?,
+    `what (?:\\w+ ){0,4}(?:can|do|could) ${YOU} (?:\\w+ly )?(?:do|help(?: me)? with|offer|understand)(?: for me)?,
+    what(?: else)? ${YOU} can do, can ${YOU} do anything(?: else)?, what (?:else )?can i (?:ask|say|do)(?: ${YOU}| here)?,
     how (?:can|do) ${YOU} help(?: me)?, (?:can|could) ${YOU} help(?: me)?(?: with something)?, (?:i need (?:some )?)?help(?: me)?,
     how (?:does (?:this|it)(?: thing)?|do ${YOU}) work, how do i (?:use (?:this|${YOU})|start|get started),
     what are (?:${YOU} (?:for|good at|able to do|capable of)|your (?:skills|features|capabilities|commands)),
@@ -24,11 +25,12 @@ const PHRASES = [
     'identity',
     `(?:who|what) (?:are|r) ${YOU}, who(?:'?s| is) (?:this|there), what(?:'?s| is) (?:this|your name), who am i (?:talking|speaking) (?:to|with),
     (?:are|r) ${YOU} (?:an? )?(?:real )?(?:robot|bot|chatbot|human|person|ai|machine|real|alive)(?: or (?:an? )?\\w+)?,
-    do ${YOU} have a name, tell me about yourself, introduce yourself, what (?:should|do) i call ${YOU}`,
+    (?:are|r) ${YOU} (?:chat ?gpt|gpt|claude|siri|alexa|gemini|an? (?:llm|assistant|computer|program|language model)),
+    who (?:made|built|created) ${YOU}, how old are ${YOU}, where (?:are ${YOU}(?: from)?|do ${YOU} live), do ${YOU} have a name, tell me about yourself, introduce yourself, what (?:should|do) i call ${YOU}`,
   ],
   [
     'how_are_you',
-    `how(?: are|'?re| r) (?:${YOU}|things)(?: doing| feeling)?, how(?:'?s| is| was) (?:it going|your day(?: going)?|life|everything),
+    `how(?: are|'?re| r) (?:${YOU}|things)(?: doing| feeling)?, how(?:'?s| is| was| has) (?:it|things|your (?:day|week|weekend|morning|evening)|life|everything)(?: been| going)*,
     how (?:have )?${YOU} (?:been|doing), what'?s (?:up|new), wh?ass?up, sup, (?:are )?${YOU} (?:ok|okay|alright|well),
     (?:and|how about|what about) ${YOU}, what are ${YOU} (?:doing|up to)`,
   ],
@@ -36,6 +38,10 @@ const PHRASES = [
     'present',
     `(?:are |r )?${YOU} (?:still )?(?:there|here|awake|working|listening|online), is (?:this|it)(?: thing)? (?:on|working),
     (?:is )?any(?:one|body) (?:there|here|home), can ${YOU} hear me, does (?:this|it) work, (?:just )?test(?:ing)?(?: \\d+)*, ping`,
+  ],
+  [
+    'wishes',
+    '(?:happy|merry) (?:new year|christmas|xmas|holidays|easter|eid|diwali|hanukkah|halloween|thanksgiving|\\w+day|\\S+ day), good luck, congrat(?:s|ulations)',
   ],
   ['good_night', 'good ?night, night(?:y? night)?, sleep well, sweet dreams, gn'],
   [
@@ -137,7 +143,13 @@ export function smallTalkIn(text: string, { reading, answer, courtesy }: Heard):
   if (tone === 'request' || ASKS.test(text)) return tone === 'bad_news' ? 'trouble' : undefined;
   if (tone === 'good_news' || tone === 'bad_news' || tone === 'thanks') return tone;
   if (/^(?:(?:[Hh]i|[Hh]ello|[Hh]ey)\W+)?[Ii](?:'?m| am) \p{Lu}\p{Ll}+\W*$/u.test(text)) return 'introduced';
-  return ABOUT_THEMSELVES.test(words) ? 'news' : undefined;
+  return ABOUT_THEMSELVES.test(words) ? 'news' : addressed(words);
+}
+
+/** One last word after a greeting, thanks or goodbye is taken for a name: "see you later, alligator". */
+function addressed(words: string): SmallTalk | undefined {
+  const kind = phraseIn(words.replace(/ \S+$/, ''));
+  return kind && ['greeting', 'thanks', 'goodbye', 'good_night'].includes(kind) ? kind : undefined;
 }
 
 /** Every word has to be part of a phrase: "hi, write me a poem" is no greeting. */

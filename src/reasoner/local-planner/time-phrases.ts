@@ -50,7 +50,7 @@ const CLOCK = anyOf(`
 const DAY = anyOf(`
   (?:in|within|after) (?:about |around |like )?${SPAN}${NOT_AHEAD}(?:'?s? time| from (?:now|today))?,
   ${SPAN} (?:from now|later|from|after|before), (?<=^for )${SPAN}${NOT_AHEAD},
-  (?:the )?day (?:after|before), today, toni(?:ght|te), tomm?orr?ow, tmrw?, yesterday, this ${PART},
+  (?:the )?day (?:after|before), today, toni(?:ght|te), tomm?orr?ow, tmrw?, 2morr?ow?, tomoz, yesterday, this ${PART},
   (?:every|each) (?:other |${NUMBER} )?(?:${UNIT}|${PART}|weekday|weekend|${ORDINAL}), everyday, daily,
   weekly, monthly, yearly, hourly, annually, once an? ${UNIT}, week(?:day|end)s,
   (?:(?:this|next|coming|every|each|other) ){0,2}${WEEKDAY}s?(?:(?:,|,? and| to| through|-) ?${WEEKDAY}s?){0,6},
@@ -83,7 +83,7 @@ const ROUTINE = anyOf(`
 const UNCLEAR = anyOf(`
   (?:at|by|around|@) (?:(?:half|quarter) \\S+|\\d[^\\s,]*(?: ?[ap]m?)?)(?: sharp| or so| ?-?ish)?,
   in (?:a (?:little )?(?:bit|while|sec|moment|few|jiffy)|[\\d/.]+(?: (?:m[imnu]|h[ro]|se|da|we)[a-z]{0,5})?),
-  (?:after|before|around|by|at(?! work| school| class)) ${ROUTINE}, (?:on|next|this) (?!holiday|birthday)[a-z]+day, first thing, on the \\d+(?:st|nd|rd|th),
+  (?:after|before|around|by|at(?! work| school| class)) ${ROUTINE}, (?:on|next|this) (?!holiday|birthday)[a-z]+day, (?:after|before) (?:the|my|our) [a-z]+(?: [a-z]+)?, first thing, on the \\d+(?:st|nd|rd|th),
   when (?:i|we) (?:get|am|are|arrive|leave|wake)(?: \\w+){0,3}, later(?: on)?, soon, sometime`);
 const UNCLEAR_AT_AN_END = pattern`^${UNCLEAR}(?= )|(?<= |^)${UNCLEAR}$|\b(?:at|by|around) \d\d?(?:[:.]\d+)?[ap][a-z]{1,2}\b`;
 const BEGINS_A_TIME =

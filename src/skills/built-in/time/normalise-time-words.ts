@@ -34,7 +34,7 @@ const SPELLING: readonly Rewrite[] = [
   [/(?<=\d)([ap])\b/g, ' $1m'],
   [/(?<=[a-z])[.-]|(?<=\d)\.(?!\d)|(?<=\d)-(?=[a-z])/g, ' '],
   [new RegExp(`\\b(${MONTH})(?=\\d)`, 'g'), '$1 '],
-  [/\b(?:tmrw?|tmw|tomm?orr?ow|2morrow)(?:'?s)?\b/g, 'tomorrow'],
+  [/\b(?:tmrw?|tmw|tomm?orr?ow|2morr?ow?|tomoz)(?:'?s)?\b/g, 'tomorrow'],
   [/\btonite\b/g, 'tonight'],
   [/\b(?:mid ?day|noonish|noontime)\b/g, 'noon'],
   [/\bmid night\b/g, 'midnight'],
