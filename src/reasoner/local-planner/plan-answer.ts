@@ -4,7 +4,7 @@ import type { SkillRequest } from '../../skills/skill';
 import { followUp } from './follow-up';
 import { LIST, nameOf } from './list-phrases';
 import { type Awaited, type LocalCall, anyOf, ask, bare, call, isVague, pattern, unquote } from './phrasing';
-import { askForItems, offerToAdd, thingsIn } from './plan-hint';
+import { CHORE, askForItems, offerToAdd, thingsIn } from './plan-hint';
 import { planReminder } from './plan-reminder';
 import { alarmAt } from './plan-timer';
 import { isAllTime, lengthIn, looksLikeTime, timeParts } from './time-phrases';
@@ -46,6 +46,9 @@ export function planAnswer({ last, awaited }: Context, reply: Reply): LocalCall[
   if (when) return [];
   if (list === 'reminders') return isAllTime(words) ? [call(last.skillId, { item, when: words })] : [];
   if (!ADDITION.test(reply.text) || !namesSomething(reply, words)) return [];
+  // Any request can be worded like a chore, so only a plain one is added unasked.
+  const [task] = list === 'to-do' ? itemsIn(words, last) : [];
+  if (task) return offerToAdd([task], 'to-do', CHORE.test(task) || /^add /i.test(words));
   return itemsIn(words, last).map((more) => call(last.skillId, { item: more, list }));
 }
 

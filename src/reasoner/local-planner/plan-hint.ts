@@ -15,9 +15,9 @@ const NEEDED = pattern`^(?:
   (?:(?:i|we) (?:have to|must|gotta) |need to )?(?:buy|pick up some|get (?:some )?more)|
   (?:don'?t|do not) forget (?:to (?:buy|get)|the)|need(?= more| some)|
   (?:we|i(?= need more)) need(?! (?:to|an?|the)\b)|
-  (?:there(?:'?s| is| are)|(?:i|we) have) no more
+  (?:there(?:'?s| is| are)|(?:i|we) have) no(?: more)?
   ) (?<items>.+?)(?: again)?$`;
-const CHORE = pattern`^${anyOf(`
+export const CHORE = pattern`^${anyOf(`
   call, ring, phone, e-?mail, pay, wash, clean, fix, mow, water, feed, walk, return, renew, post, pick up,
   take out, do the, tidy, vacuum`)}\b`;
 const MUST_DO = /^(?:(?:(?:i|we) )?(?:need to|have to|must|gotta)|don'?t forget to) (?<items>.+)$/i;
@@ -30,8 +30,9 @@ const NOT_A_THING = pattern`(?:^| )${anyOf(`
   be, do, does, did, can, will, not, no, what, what'?s, who, why, how, when, where, which, to, from, on, in,
   into, at, as, for, with, up, if, so, then, there, here, list, tell, write, explain, translate, play, sing,
   show, give, help, time, luck, money, cash, ideas?, options, patience, energy, breath, work, town, office,
-  control, order, touch, shape, sleep, space, advice, info(?:rmation)?, details?, nothing, everything,
-  something, anything, else, stuff, things?, items?, one, another, again, maybe, dunno, whatever`)}(?= |$)|
+  control, order, touch, shape, sleep, space, advice, idea, clue, friends, info(?:rmation)?, details?, nothing, everything,
+  something, anything, else, stuff, things?, items?, one, another, again, maybe, dunno, whatever, later, soon, yet, now`)}(?= |$)|
+  (?<!\b(?:of|half)) (?:an?|the) |
   ^[\d\s.,+*/=-]+$|\?`;
 
 /**

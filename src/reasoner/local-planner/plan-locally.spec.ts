@@ -46,6 +46,7 @@ describe.each([
       ['add eggs and 🍌 to my shopping list 🙏', 'add_item(eggs|shopping) add_item(🍌|shopping)'],
       ['add 🍌🍎 and milk 🥛 to the list', 'add_item(🍌) add_item(🍎) add_item(milk)'],
       ['start a camping list with pegs', 'add_item(pegs|camping)'],
+      ["we're out of rice, add it to the list", 'add_item(rice|shopping)'],
       ['remove milk', 'remove_item(milk)'],
       ['tick the gutters off my to-do list', 'complete_item(the gutters|to-do)'],
       ['mark figs as done', 'complete_item(figs)'],

@@ -51,7 +51,9 @@ export function planLocally(
 ): LocalCall[] {
   const tidied = tidy(text, agentName);
   if (tidied.length > MAX_MESSAGE_CHARS || RETRACTION.test(tidied)) return [];
-  const message = tidied.replace(RUN_OUT, '$<verb> $<item> ').replace(GOT, '$<verb> $<item> ');
+  const message = RUN_OUT.test(tidied)
+    ? tidied.replace(RUN_OUT, '$<verb> $<item> ').replace(/\b(?:the|my|our) list\b/i, 'the shopping list')
+    : tidied.replace(GOT, '$<verb> $<item> ');
   const list = onlyList(message);
 
   const calls: LocalCall[] = [];

@@ -86,7 +86,7 @@ const PHRASES = [
   ],
 ] as const;
 const FILLER = anyOf(
-  'oh, ah, um+, so, well, and, please, there, again, then, today, mate, buddy, friend, everyone, very, really',
+  'oh, ah, um+, so, well, and, please, there, again, too, to you, then, today, mate, buddy, friend, everyone, very, really',
 );
 
 export type SmallTalk =
@@ -131,6 +131,7 @@ export function smallTalkIn(text: string, { reading, answer, courtesy }: Heard):
   if (control === 'cancel') return 'stop';
   if (words === '') {
     if (SAD.test(text)) return 'bad_news';
+    if (text.includes('👎')) return 'criticised';
     if (LAUGHS.test(text)) return 'laughter';
     return text.includes('?') ? 'help' : text.includes('👋') || reading.named ? 'greeting' : 'nod';
   }
