@@ -35,6 +35,18 @@ channels:
     messages:
       event: { payload: { $ref: '#/components/schemas/PostedEvent' } }
       packet: { payload: { $ref: '#/components/schemas/NestPacket' } }
+  inBubble:
+    address: in.bubble
+    bindings:
+      amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
+    messages:
+      bubble: { payload: { $ref: '#/components/schemas/NewBubble' } }
+  inHandover:
+    address: in.handover
+    bindings:
+      amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
+    messages:
+      handover: { payload: { $ref: '#/components/schemas/Handover' } }
   reply:
     address: null
     description: The queue in the request's replyTo property. The reply has the request's correlationId.
@@ -43,7 +55,7 @@ channels:
   out:
     address: out.{type}
     parameters:
-      type: { enum: [message, receipt, bubble, turn, skill, approval, reflection] }
+      type: { enum: [message, receipt, bubble, turn, skill, approval, values_check, handover, reflection] }
     bindings:
       amqp: { is: routingKey, exchange: { name: twospeed, type: topic, durable: true } }
     messages:
@@ -81,6 +93,18 @@ operations:
     action: receive
     channel: { $ref: '#/channels/in' }
     messages: [{ $ref: '#/channels/in/messages/event' }, { $ref: '#/channels/in/messages/packet' }]
+    reply:
+      channel: { $ref: '#/channels/reply' }
+  takeBubble:
+    summary: Only with RMQ_EVENTS=true. The body may also come as the data of a Nest packet.
+    action: receive
+    channel: { $ref: '#/channels/inBubble' }
+    reply:
+      channel: { $ref: '#/channels/reply' }
+  takeHandover:
+    summary: Only with RMQ_EVENTS=true. The body may also come as the data of a Nest packet.
+    action: receive
+    channel: { $ref: '#/channels/inHandover' }
     reply:
       channel: { $ref: '#/channels/reply' }
   publishEvent:
@@ -161,6 +185,25 @@ components:
             properties: { type: { enum: [interrupt, backchannel, pause, resume, cancel] } },
           }
 
+    NewBubble:
+      description: The body of POST /v1/conversations/{id}/bubbles, plus conversation_id.
+      type: object
+      required: [conversation_id, text]
+      additionalProperties: false
+      properties:
+        conversation_id: { $ref: '#/components/schemas/Name' }
+        text: { $ref: '#/components/schemas/Text' }
+        author: { $ref: '#/components/schemas/Name' }
+        id: { $ref: '#/components/schemas/Name' }
+    Handover:
+      description: The body of PUT /v1/conversations/{id}/handover, plus conversation_id.
+      type: object
+      required: [conversation_id, to]
+      additionalProperties: false
+      properties:
+        conversation_id: { $ref: '#/components/schemas/Name' }
+        to: { enum: [staff, agent] }
+
     NestPacket:
       description: What Nest's ClientProxy publishes for emit and send.
       type: object
@@ -176,11 +219,9 @@ components:
         id: { type: string, description: The request's correlationId. }
         isDisposed: { const: true }
         response:
-          {
-            type: object,
-            required: [receipt],
-            description: 'The answer of POST /v1/conversations/{id}/events.',
-          }
+          description: The answer that the route would give.
+          type: object
+          oneOf: [{ required: [receipt] }, { required: [bubble_id] }, { required: [handled_by] }]
         err:
           type: object
           required: [status, message]
@@ -228,6 +269,7 @@ components:
             turn_id: { type: [string, 'null'] }
             text: { type: string }
             kind: { enum: [reflex, reply, notice] }
+            author: { type: string, description: The member of staff who wrote it. }
         - required: [turn_id, message_ids, state]
           properties:
             type: { const: turn }
@@ -261,6 +303,19 @@ components:
             type: { const: approval }
             expires_at: { type: string, format: date-time }
             state: { enum: [pending, granted, denied, expired, void] }
+            policy: { enum: [confirm, review] }
+            rule: { type: string }
+            answered_by: { type: string }
+            reason: { type: string }
+        - required: [turn_id, call_id, skill_id, verdict, values]
+          properties:
+            type: { const: values_check }
+            verdict: { enum: [clear, against, unclear] }
+            values: { type: array, items: { type: string } }
+        - required: [to]
+          properties:
+            type: { const: handover }
+            to: { enum: [staff, agent] }
         - required: [text]
           properties:
             type: { const: reflection }

@@ -7,10 +7,11 @@ import { BrokerConsumer } from './broker-consumer';
 import { NativeEventsController } from './native-events.controller';
 import { LogPublisher } from './log-publisher';
 import { ReturnedNotices } from './returned-notices';
+import { StaffEventsController } from './staff-events.controller';
 
 @Module({
   imports: [ConversationModule, StoreModule],
-  controllers: [NativeEventsController],
+  controllers: [NativeEventsController, StaffEventsController],
   providers: [BrokerLink, BrokerServer, BrokerConsumer, LogPublisher, ReturnedNotices],
   exports: [BrokerLink, LogPublisher],
 })

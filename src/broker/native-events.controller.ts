@@ -9,17 +9,12 @@ import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { whyReserved } from '../edge/conversation-id';
 import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
-import { validateDto } from '../edge/validation/dto.pipe';
-import { Field, NAME } from '../edge/validation/fields';
+import { addressed } from './addressed';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
 import { withPacket } from './nest-packets';
 import { ReturnedNotices } from './returned-notices';
-
-class AddressDto {
-  @Field(NAME) conversation_id!: string;
-}
 
 /** Every event of every conversation. */
 function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
@@ -50,6 +45,8 @@ export class NativeEventsController implements OnModuleInit {
     await this.publisher.start(eventsFeed(this.settings));
     const routes = new Map([
       ['in', 'events.in'],
+      ['in.bubble', 'events.bubble'],
+      ['in.handover', 'events.handover'],
       ['out.bubble', 'events.returned'],
     ]);
     this.link.subscribe({
@@ -64,9 +61,8 @@ export class NativeEventsController implements OnModuleInit {
   @MessagePattern('events.in')
   @Gate({ lane: 'deliberative', access: 'broker' })
   async post(@Payload() { body }: Incoming): Promise<Settlement> {
-    const id = validateDto(AddressDto, body).conversation_id;
-    const { conversation_id, ...event } = body as Record<string, unknown>;
-    const posting = toInboundEvent(validateDto(EventDto, event), this.server.maxTextChars, this.profiles);
+    const [id, event] = addressed(EventDto, body);
+    const posting = toInboundEvent(event, this.server.maxTextChars, this.profiles);
     const reserved = this.channels.isReserved(id);
     if (posting.type !== 'message')
       return settlementOf(await this.conversations.post(id, reserved ? fromDevice(posting) : posting));

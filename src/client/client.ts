@@ -3,9 +3,12 @@ import { type StreamOptions, streamEvents } from './event-stream';
 import type {
   Acknowledgement,
   Approval,
+  ApprovalAnswer,
+  ApprovalPage,
   AuditPage,
   AuditVerdict,
   BrowserToken,
+  BubbleOptions,
   ConversationPage,
   ConversationView,
   EventPage,
@@ -70,11 +73,36 @@ export class TwospeedClient {
   async answerApproval(
     conversation: string,
     approvalId: string,
-    answer: { readonly approve: boolean; readonly speaker?: string },
+    answer: ApprovalAnswer,
     options?: CallOptions,
   ): Promise<Approval> {
     const path = `${conversationPath(conversation)}/approvals/${segment(approvalId)}`;
     return this.call({ method: 'POST', path, body: answer }, options);
+  }
+
+  /** The pending approvals of all conversations, oldest first. Needs an admin key. */
+  approvals(query?: { after?: number; limit?: number }, options?: CallOptions): Promise<ApprovalPage> {
+    return this.call({ path: '/v1/approvals', query }, options);
+  }
+
+  /** Sends the person a notice that no turn wrote. The model is told of it. */
+  async say(
+    conversation: string,
+    text: string,
+    { author, id = newId(), ...options }: BubbleOptions & CallOptions = {},
+  ): Promise<{ readonly bubble_id: string }> {
+    const path = `${conversationPath(conversation)}/bubbles`;
+    return this.call({ method: 'POST', path, body: { text, author, id }, repeatable: true }, options);
+  }
+
+  /** While staff have a conversation, the agent does nothing in it. */
+  async handOver(
+    conversation: string,
+    to: 'staff' | 'agent',
+    options?: CallOptions,
+  ): Promise<Pick<ConversationView, 'handled_by'>> {
+    const path = `${conversationPath(conversation)}/handover`;
+    return this.call({ method: 'PUT', path, body: { to }, repeatable: true }, options);
   }
 
   /** Makes a token with which a page can talk in this conversation, as this speaker. By default it lasts an hour. */

@@ -78,6 +78,26 @@ export interface Approval {
   readonly state: 'pending' | 'granted' | 'denied' | 'expired' | 'void';
 }
 
+export interface ApprovalAnswer {
+  readonly approve: boolean;
+  /** Who asked; or for a review, the member of staff. */
+  readonly speaker?: string;
+  readonly reason?: string;
+}
+
+export interface ApprovalPage {
+  readonly approvals: readonly (Approval & Readonly<{ conversation_id: string; asked_at: string }>)[];
+  /** The next page's `after`. */
+  readonly cursor: number;
+}
+
+export interface BubbleOptions {
+  /** The member of staff who wrote it. With none, the agent says it. */
+  readonly author?: string;
+  /** Saying an id again says nothing more. */
+  readonly id?: string;
+}
+
 interface Call {
   readonly call_id: string;
   readonly skill_id: string;

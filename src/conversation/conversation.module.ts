@@ -19,6 +19,7 @@ import { KeptStops } from './hosting/kept-stops';
 import { LogFeed } from './log/log-feed';
 import { LogFollower } from './log/log-follower';
 import { LogTail } from './log/log-tail';
+import { PendingApprovals } from './log/pending-approvals';
 import { StateRepair } from './state/repair';
 import { TurnMemories } from './turn/turn-memories';
 import { TurnRunner } from './turn/turn-runner';
@@ -32,6 +33,7 @@ import { TurnRunner } from './turn/turn-runner';
     LogFeed,
     LogFollower,
     LogTail,
+    PendingApprovals,
     ConversationHosts,
     CommandRunner,
     CommandForwarder,
@@ -45,6 +47,6 @@ import { TurnRunner } from './turn/turn-runner';
     ChannelDirectory,
     StateRepair,
   ],
-  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, ProfilesModule],
+  exports: [Conversations, ChannelDirectory, LogFeed, LogFollower, LogTail, PendingApprovals, ProfilesModule],
 })
 export class ConversationModule {}

@@ -13,7 +13,7 @@ export function toMillis(time: string): number {
   return DateTime.fromISO(time, { zone: 'utc' }).toMillis();
 }
 
-const LIMIT = stringThat(
+export const LIMIT = stringThat(
   `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
   (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
   { type: 'integer', minimum: 1, maximum: MAX_PAGE_ITEMS, description: '100 by default.' },

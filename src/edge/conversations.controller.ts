@@ -23,7 +23,7 @@ import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
 import { type PlatformResponse, nodeResponse } from './node-http';
 import { ApiRoute, UNAVAILABLE } from './openapi';
-import { Problem, acknowledgementOf, unavailable } from './problem';
+import { Problem, acknowledgementOf, answeredApproval, unavailable } from './problem';
 import { TwospeedController } from './twospeed-controller';
 
 function laneOfEvent(body: unknown): Lane {
@@ -143,20 +143,7 @@ export class ConversationsController {
   ): Promise<ApprovalDto> {
     const { token } = caller;
     const answer = toApprovalAnswer(asSpeakerOf(token, body), caller);
-    const result = await this.conversations.answerApproval(id, approvalId, answer);
-    switch (result.kind) {
-      case 'answered':
-        return token ? this.tokenView.approval(result.approval) : result.approval;
-      case 'forbidden': {
-        const who = result.policy === 'review' ? 'an admin key' : 'the speaker who asked';
-        throw new Problem(403, `Only ${who} may answer this approval.`);
-      }
-      case 'not_found':
-        throw new Problem(404, 'This conversation has no approval with that id.');
-      case 'not_pending':
-        throw new Problem(409, 'That approval is no longer pending.');
-      case 'unavailable':
-        throw unavailable(result);
-    }
+    const approval = answeredApproval(await this.conversations.answerApproval(id, approvalId, answer));
+    return token ? this.tokenView.approval(approval) : approval;
   }
 }

@@ -18,12 +18,14 @@ import { LogReader } from './log-reader';
 import { Completions } from './openai/completions';
 import { OpenAiController } from './openai/openai.controller';
 import { PeopleController } from './people.controller';
+import { StaffController } from './staff.controller';
 
 @Module({
   imports: [ConversationModule, AuthorityModule, KeysModule, LlmModule, SkillsModule, StoreModule],
   controllers: [
     ConversationsController,
     OpenAiController,
+    StaffController,
     TokensController,
     PeopleController,
     ExplainController,

@@ -1,6 +1,8 @@
 import { HttpException } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
+import type { ApprovalResult } from '../conversation/commands';
 import type { Acknowledgement, PostResult, Unavailable } from '../conversation/inbound-event';
+import type { ApprovalView } from '../conversation/log/log-events';
 
 export class FieldError {
   @ApiProperty() readonly field!: string;
@@ -62,4 +64,22 @@ export function acknowledgementOf(result: PostResult): Acknowledgement | Problem
   if (receipt.disposition !== 'overflow') return result.acknowledgement;
   const detail = 'Too many messages are waiting in this conversation (REFLEX_QUEUE_DEPTH).';
   return new Problem(429, detail, { receipt }, RETRY_SOON_MS);
+}
+
+/** @throws Problem if the answer was not taken. */
+export function answeredApproval(result: ApprovalResult | Unavailable): ApprovalView {
+  switch (result.kind) {
+    case 'answered':
+      return result.approval;
+    case 'forbidden': {
+      const who = result.policy === 'review' ? 'an admin key' : 'the speaker who asked';
+      throw new Problem(403, `Only ${who} may answer this approval.`);
+    }
+    case 'not_found':
+      throw new Problem(404, 'This conversation has no approval with that id.');
+    case 'not_pending':
+      throw new Problem(409, 'That approval is no longer pending.');
+    case 'unavailable':
+      throw unavailable(result);
+  }
 }

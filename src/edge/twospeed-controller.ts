@@ -10,6 +10,7 @@ import { DtoPipe } from './validation/dto.pipe';
 /** The sections of the OpenAPI document, in order. */
 export const API_TAGS = [
   'Conversations',
+  'Staff',
   'People',
   'OpenAI front',
   'Admin',

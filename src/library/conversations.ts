@@ -1,4 +1,13 @@
-import type { Acknowledgement, EventPage, LogEvent, NewEvent } from '../client/wire';
+import type {
+  Acknowledgement,
+  Approval,
+  ApprovalAnswer,
+  ApprovalPage,
+  BubbleOptions,
+  EventPage,
+  LogEvent,
+  NewEvent,
+} from '../client/wire';
 
 export interface EventsOptions {
   /** A cursor. 0, the default, reads from the start. */
@@ -19,4 +28,16 @@ export abstract class Conversations {
    * `signal` aborts or the application closes.
    */
   abstract events(id: string, options?: EventsOptions): Promise<EventPage> & AsyncIterable<LogEvent>;
+
+  /** Sends the person a notice that no turn wrote. The model is told of it. */
+  abstract say(id: string, text: string, options?: BubbleOptions): Promise<{ readonly bubble_id: string }>;
+
+  /** While staff have a conversation, the agent does nothing in it. */
+  abstract handOver(id: string, to: 'staff' | 'agent'): Promise<{ readonly handled_by: 'staff' | 'agent' }>;
+
+  /** The pending approvals of all conversations, oldest first. */
+  abstract approvals(query?: { after?: number; limit?: number }): Promise<ApprovalPage>;
+
+  /** With an admin key's rights, so it can approve a review: check who is asking first. */
+  abstract answerApproval(id: string, approvalId: string, answer: ApprovalAnswer): Promise<Approval>;
 }

@@ -34,6 +34,12 @@ import { WireConversations } from './wire-conversations';
         // Bound, so that the turn does not inherit the caller's `AsyncLocalStorage`: it serves later callers too.
         post: AsyncResource.bind((id, event) => wire.post(id, event)),
         events: (id, options) => wire.events(id, options),
+        say: AsyncResource.bind((id, text, options) => wire.say(id, text, options)),
+        handOver: AsyncResource.bind((id, to) => wire.handOver(id, to)),
+        approvals: (query) => wire.approvals(query),
+        answerApproval: AsyncResource.bind((id, approvalId, answer) =>
+          wire.answerApproval(id, approvalId, answer),
+        ),
       }),
     },
     {

@@ -4,15 +4,28 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { ServerSettings } from '../../config/settings/server';
 import { Profiles } from '../agent/profiles';
 import { TwospeedError } from '../client/error';
-import type { Acknowledgement, EventPage, LogEvent, NewEvent } from '../client/wire';
+import type {
+  Acknowledgement,
+  Approval,
+  ApprovalAnswer,
+  ApprovalPage,
+  BubbleOptions,
+  EventPage,
+  LogEvent,
+  NewEvent,
+} from '../client/wire';
 import { Conversations as Core } from '../conversation/conversations';
 import { STORAGE_FAILED } from '../conversation/inbound-event';
+import type { HandledBy } from '../conversation/log/log-events';
 import { LogFeed } from '../conversation/log/log-feed';
+import { PendingApprovals } from '../conversation/log/pending-approvals';
 import { checkConversationId } from '../edge/conversation-id';
+import { ApprovalAnswerDto, toApprovalAnswer } from '../edge/conversations.dto';
 import { EventDto, toInboundEvent } from '../edge/event.dto';
-import { Problem, acknowledgementOf, invalid, unavailable } from '../edge/problem';
+import { Problem, acknowledgementOf, answeredApproval, invalid, unavailable } from '../edge/problem';
+import { ApprovalsQueryDto, HandoverDto, NewBubbleDto, toAnnouncement } from '../edge/staff.dto';
 import { validateDto } from '../edge/validation/dto.pipe';
-import { CURSOR } from '../edge/validation/fields';
+import { CURSOR, NAME } from '../edge/validation/fields';
 import { abortWith } from '../runtime/abort-with';
 import { StorageError } from '../store/storage-error';
 import type { Conversations, EventsOptions } from './conversations';
@@ -27,6 +40,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   constructor(
     private readonly core: Core,
     private readonly feed: LogFeed,
+    private readonly pending: PendingApprovals,
     private readonly settings: ServerSettings,
     private readonly profiles: Profiles,
   ) {
@@ -50,8 +64,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     { after = 0, signal }: EventsOptions = {},
   ): Promise<EventPage> & AsyncIterable<LogEvent> {
     const first = asOnTheWire(() => {
-      this.checkStarted();
-      if (this.closing.signal.aborted) throw new Problem(503, 'The server is shutting down.');
+      this.checkReadable();
       const cursor = String(after);
       if (!CURSOR.valid(cursor)) throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
       return this.feed.page(checkConversationId(id), Number(cursor));
@@ -59,6 +72,47 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     // A loop may begin later, and gets the error then.
     first.catch(() => undefined);
     return Object.assign(first, { [Symbol.asyncIterator]: () => this.follow(id, first, signal) });
+  }
+
+  say(id: string, text: string, options?: BubbleOptions): Promise<{ bubble_id: string }> {
+    return asOnTheWire(async () => {
+      this.checkStarted();
+      const dto = validateDto(NewBubbleDto, copyOf({ ...options, text }));
+      const bubble = toAnnouncement(dto, this.settings.maxTextChars);
+      const result = await this.core.announce(checkConversationId(id), bubble);
+      if (result.kind === 'unavailable') throw unavailable(result);
+      return { bubble_id: result.bubbleId };
+    });
+  }
+
+  handOver(id: string, to: HandledBy): Promise<{ handled_by: HandledBy }> {
+    return asOnTheWire(async () => {
+      this.checkStarted();
+      const failure = await this.core.handOver(checkConversationId(id), validateDto(HandoverDto, { to }).to);
+      if (failure) throw unavailable(failure);
+      return { handled_by: to };
+    });
+  }
+
+  approvals({ after, limit }: { after?: number; limit?: number } = {}): Promise<ApprovalPage> {
+    return asOnTheWire(() => {
+      this.checkReadable();
+      const query = validateDto(
+        ApprovalsQueryDto,
+        copyOf({ after: after?.toString(), limit: limit?.toString() }),
+      );
+      return this.pending.page(Number(query.after), Number(query.limit));
+    });
+  }
+
+  answerApproval(id: string, approvalId: string, answer: ApprovalAnswer): Promise<Approval> {
+    return asOnTheWire(async () => {
+      this.checkStarted();
+      if (!NAME.valid(approvalId))
+        throw invalid({ field: 'approval_id', detail: `approval_id must be ${NAME.allowed}` });
+      const given = toApprovalAnswer(validateDto(ApprovalAnswerDto, copyOf(answer)), { role: 'admin' });
+      return answeredApproval(await this.core.answerApproval(checkConversationId(id), approvalId, given));
+    });
   }
 
   onModuleInit(): void {
@@ -71,6 +125,11 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
 
   private checkStarted(): void {
     if (!this.started) throw new Problem(503, 'twospeed starts after onModuleInit. Call it later than that.');
+  }
+
+  private checkReadable(): void {
+    this.checkStarted();
+    if (this.closing.signal.aborted) throw new Problem(503, 'The server is shutting down.');
   }
 
   private async *follow(

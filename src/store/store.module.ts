@@ -2,6 +2,7 @@ import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { ServerSettings } from '../../config/settings/server';
 import { Clock, within } from '../runtime/clock';
 import { Log } from '../runtime/log';
+import { ApprovalStore } from './approval-store';
 import { Bookmarks } from './bookmarks';
 import { Cluster } from './cluster/cluster';
 import { PostgresCluster } from './cluster/postgres-cluster';
@@ -28,13 +29,14 @@ const CLOSE_TIMEOUT_MS = 3000;
       useFactory: (db: Database, clock: Clock, log: Log) =>
         db.postgres ? new PostgresCluster(db.postgres, db, clock, log).join() : SOLE_INSTANCE,
     },
+    ApprovalStore,
     Bookmarks,
     ConversationStore,
     Expiry,
     OutboxStore,
     TokenStore,
   ],
-  exports: [Database, Cluster, Bookmarks, ConversationStore, Expiry, OutboxStore, TokenStore],
+  exports: [Database, Cluster, ApprovalStore, Bookmarks, ConversationStore, Expiry, OutboxStore, TokenStore],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

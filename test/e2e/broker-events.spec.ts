@@ -3,17 +3,23 @@ import { brokerIs, describeWithBroker, errorsOf, useBroker } from '../support/br
 import { asyncApi, departures } from '../support/broker-contract';
 import { until } from '../support/peer';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call, stall } from '../support/scripted-model';
+import { call, say, stall } from '../support/scripted-model';
 
 describeWithBroker('native events over the broker', () => {
   const rig = useBroker();
   const env = { RMQ_EVENTS: 'true' };
   const published = () => rig.peer.events.map(({ body: { pattern, data, ...event } }) => event);
+  const toExchange = (key: string, body: object) =>
+    rig.peer.send(key, body, rig.peer.env.RMQ_EVENTS_EXCHANGE);
 
   it('publishes every event of the log in order, of every type that the AsyncAPI document has', async () => {
     const skill = new PuppetSkill('door.unlock', { policy: 'confirm' });
-    const { server, peer } = await rig.start({ env: { ...env, VALUES: 'be kind' }, skills: [skill] });
-    server.model.onPlan(call('door_unlock'));
+    const { server, peer } = await rig.start({
+      env: { ...env, VALUES: 'be kind', VALUES_CHECK: 'true' },
+      skills: [skill],
+    });
+    server.model.onPlan(call('reminders_add_item', { item: 'figs' }), call('door_unlock'));
+    server.model.onRequest(({ system }) => (system.includes('go against') ? say('no') : undefined));
     const request = {
       conversation_id: 'hall',
       text: 'unlock the door',
@@ -27,6 +33,8 @@ describeWithBroker('native events over the broker', () => {
     await until(() => published().find((event) => event.type === 'bubble' && event.kind === 'notice'));
     await peer.post({ conversation_id: 'hall', text: 'yes', speaker: 'Ana' });
     await until(() => published().find(({ type }) => type === 'reflection'));
+    await toExchange('in.handover', { conversation_id: 'hall', to: 'staff' });
+    await until(() => published().find(({ type }) => type === 'handover'));
 
     expect(skill.runs).toHaveLength(1);
     expect(published().filter(({ type }) => type === 'message')).toHaveLength(2);
@@ -56,6 +64,43 @@ describeWithBroker('native events over the broker', () => {
     const { peer } = await rig.start({ env });
     await peer.post(`{"conversation_id": "a", "text": ${'['.repeat(50_000)}${']'.repeat(50_000)}}`);
     expect((await peer.deadLetter()).reason).toContain('32 levels');
+  });
+
+  it('takes a handover and a bubble of staff in order with the messages, and says a repeated id once', async () => {
+    const { peer } = await rig.start({ env });
+    const handover = { conversation_id: 'hall', to: 'staff' };
+    const bubble = { conversation_id: 'hall', text: 'Sam here.', author: 'Sam', id: 's1' };
+    expect([
+      departures('inHandover', 'handover', handover),
+      departures('inBubble', 'bubble', bubble),
+    ]).toEqual([[], []]);
+    await toExchange('in.handover', handover);
+    await peer.post({ conversation_id: 'hall', text: 'anyone there?' });
+    await toExchange('in.bubble', bubble);
+    await toExchange('in.bubble', bubble);
+    await toExchange('in.handover', { ...handover, to: 'agent' });
+    await until(() => published().find((event) => event.type === 'handover' && event.to === 'agent'));
+    expect(published()).toMatchObject([
+      { type: 'handover', to: 'staff' },
+      { type: 'message' },
+      { type: 'receipt' },
+      { type: 'bubble', kind: 'notice', author: 'Sam', text: 'Sam here.' },
+      { type: 'handover', to: 'agent' },
+    ]);
+  });
+
+  it('dead-letters a bubble or a handover that a client key could not send', async () => {
+    const { peer } = await rig.start({ env });
+    for (const [key, body, reason] of [
+      ['in.bubble', { conversation_id: 'a', text: ' ' }, 'text must not be blank'],
+      ['in.bubble', { conversation_id: 'edge:a:b', text: 'hi' }, 'belong to that channel'],
+      ['in.handover', { conversation_id: 'a', to: 'Sam' }, 'to must be one of'],
+      ['in.handover', { conversation_id: 'edge:a:b', to: 'staff' }, 'belong to that channel'],
+    ] as const) {
+      await toExchange(key, body);
+      expect((await peer.deadLetter()).reason).toContain(reason);
+    }
+    expect(published()).toEqual([]);
   });
 
   it('takes a typed cancel', async () => {

@@ -65,6 +65,14 @@ describeWithBroker('stock Nest messaging', () => {
     expect(heard.bubbles).toEqual(events.filter(({ type }) => type === 'bubble'));
   });
 
+  it('answers a bubble and a handover as HTTP does', async () => {
+    const { client } = await start();
+    const send = (key: string, body: object) =>
+      firstValueFrom(client.send<unknown>(key, { conversation_id: 'hall', ...body }));
+    expect(await send('in.handover', { to: 'staff' })).toEqual({ handled_by: 'staff' });
+    expect(await send('in.bubble', { text: 'Sam here.', author: 'Sam' })).toEqual({ bubble_id: 'b_1' });
+  });
+
   it('answers a send as HTTP does', async () => {
     const { server, send } = await start();
     const chat = server.chat();

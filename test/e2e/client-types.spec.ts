@@ -4,6 +4,7 @@ import type * as Client from '../../src/client/wire';
 import type { ConversationView } from '../../src/conversation/conversations';
 import type { ApprovalView, LoggedEvent } from '../../src/conversation/log/log-events';
 import type { Page } from '../../src/conversation/log/log-feed';
+import type { ApprovalPage } from '../../src/conversation/log/pending-approvals';
 import type { Acknowledgement, InboundEvent } from '../../src/conversation/inbound-event';
 import type { EdgeResponse } from '../../src/edge/agents/edge-response';
 import type { Pace } from '../../src/reflex/inputs';
@@ -26,6 +27,7 @@ export type WireTypesAreInStep = [
   Holds<Same<Page, Client.EventPage>>,
   Holds<Same<Acknowledgement, Client.Acknowledgement>>,
   Holds<Same<ApprovalView, Client.Approval>>,
+  Holds<Same<ApprovalPage, Client.ApprovalPage>>,
   Holds<Same<Omit<ConversationView, 'handoff'>, Omit<Client.ConversationView, 'handoff'>>>,
   Holds<Same<Verification, Client.AuditVerdict>>,
   Holds<Same<InboundEvent['type'], NonNullable<Client.NewEvent['type']>>>,

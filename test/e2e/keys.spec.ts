@@ -69,6 +69,16 @@ describe('with keys', () => {
     await expect(start({ env: { ...KEYS, REFLEX_KEYS: 'client-key' } })).rejects.toThrow(StartError);
   });
 
+  it("warns of a key that is both a client's and an admin's, without showing it", async () => {
+    const warnings = ({ logs }: TestServer) =>
+      logs.filter(({ msg }) => msg.includes('both API_KEYS and ADMIN_KEYS'));
+    const server = await start({ env: KEYS });
+    expect(warnings(server)).toEqual([]);
+    await server.restart({ ADMIN_KEYS: 'admin-key,client-key' });
+    expect(warnings(server)).toMatchObject([{ level: 40 }]);
+    expect(JSON.stringify(server.logs)).not.toContain('client-key');
+  });
+
   it('lets a reflex key change nothing that the conversation remembers', async () => {
     const chat = (await start({ env: KEYS })).chat({}, { key: 'client-key' });
     const event = { type: 'pause', id: 'm1', timezone: 'Asia/Tokyo', group: true, text: 'pay Bo' };

@@ -92,8 +92,8 @@ describe('the OpenAPI document', () => {
 
   it('keeps its operation ids, which are the names of methods here and in generated clients', () => {
     const ids = `answerApproval completeChat console consoleFile createToken docs docsFile edgeAck edgeMessage edgePhoto
-      edgeRegister edgeSocket edgeSync eraseConversation eraseMemories explainMessage explainReply health
-      listConversations listMemories listModels listSkills metrics openapi postEvent readAllEvents readAudit readConfig
+      edgeRegister edgeSocket edgeSync eraseConversation eraseMemories explainMessage explainReply handOver health
+      listApprovals listConversations listMemories listModels listSkills metrics openapi postBubble postEvent readAllEvents readAudit readConfig
       readEvents readTrace ready verifyAudit viewConversation`;
     expect([...operations.values()].map(({ operationId }) => operationId).sort()).toEqual(ids.split(/\s+/));
   });
@@ -130,6 +130,7 @@ describe('the OpenAPI document', () => {
     await chat.say('add figs and pay');
     const { approval_id } = await chat.until('approval');
     expect((await checked('GET /v1/conversations/{id}', { path })).body.pending_approval).not.toBeNull();
+    expect((await checked('GET /v1/approvals')).body.approvals).toHaveLength(1);
     const answer = async (body?: object) =>
       (await checked(APPROVAL, { body, path: { ...path, approval_id } })).status;
     expect([await answer(), await answer()]).toEqual([200, 409]);
@@ -143,9 +144,11 @@ describe('the OpenAPI document', () => {
     ]);
     await chat.ended();
     await server.app.get(Conversations).addReflection(chat.id, 'Be kind.');
+    await checked('PUT /v1/conversations/{id}/handover', { path, body: { to: 'staff' } });
+    await checked('POST /v1/conversations/{id}/bubbles', { path, body: { text: 'Hi', author: 'Sam' } });
 
     const { body } = await checked('GET /v1/conversations/{id}/events', { path });
-    expect(new Set((body.events as { type: string }[]).map(({ type }) => type)).size).toBe(7);
+    expect(new Set((body.events as { type: string }[]).map(({ type }) => type)).size).toBe(8);
     await checked('GET /v1/conversations/{id}/trace', { path });
     await checked('GET /v1/events');
     await checked('DELETE /v1/conversations/{id}', { path });

@@ -65,7 +65,9 @@ export class WebhookReceiver {
       after = logged.at(-1)?.cursor ?? 0;
       logged.push(...(await server.request<Page>('GET', `/v1/events?after=${after}`)).body.events);
     }
-    const due = logged.filter((event) => /^(bubble|turn|approval)$/.test(event.type) && !except(event));
+    const due = logged.filter(
+      (event) => /^(bubble|turn|approval|handover)$/.test(event.type) && !except(event),
+    );
     expect(due).not.toEqual([]);
     await until(() => this.events.length >= due.length);
     const grouped = (events: LoggedEvent[]) =>

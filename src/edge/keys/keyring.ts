@@ -4,6 +4,7 @@ import { StartError } from '../../../config/settings';
 import { KeySettings } from '../../../config/settings/keys';
 import type { Caller } from '../../authority/gate-rule';
 import { Clock } from '../../runtime/clock';
+import { Log } from '../../runtime/log';
 
 /** Agents reuse a token for a day. The second day, and the hour ahead, allow for their clocks. */
 const MAX_TOKEN_AGE_S = 2 * 86_400;
@@ -19,6 +20,7 @@ export class Keyring {
   constructor(
     private readonly settings: KeySettings,
     private readonly clock: Clock,
+    log: Log,
   ) {
     const { reflex = [], edgeSecret, client = [], admin = [] } = settings;
     const roles = { admin, client, edge: edgeSecret ? [edgeSecret] : [], reflex };
@@ -30,6 +32,11 @@ export class Keyring {
     if (reflex.some((key) => strong.includes(key))) {
       throw new StartError(['REFLEX_KEYS must not share a key with API_KEYS, ADMIN_KEYS or EDGE_SECRET']);
     }
+    if (client.some((key) => admin.includes(key)))
+      log.warn(
+        {},
+        'A key is in both API_KEYS and ADMIN_KEYS: whoever has it is an admin, and can approve reviews',
+      );
   }
 
   get empty(): boolean {
