@@ -88,8 +88,8 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       /** From twospeed to the models. Any words of others are quoted in it. */
       readonly kind: 'note';
       readonly text: string;
-      /** Its turn was aside, and goes on from here. */
-      readonly resumes?: boolean;
+      /** Its turn was aside, and goes on from here with this request. */
+      readonly resumes?: readonly { readonly name: string; readonly text: string }[];
       /** Of the last receipt, if it has no turn to tell its age by. */
       readonly sequence?: number;
     }

@@ -75,9 +75,16 @@ function render<Line extends { role: 'calls' | 'results' }>(
   const latest = history.findLast((entry) => entry.kind === 'message' && entry.turnId === turnId);
   const reactionsTo = (entry: HistoryEntry): readonly string[] =>
     entry.kind === 'message' ? (entry.reactions ?? (entry === latest ? reflexSaid : [])) : [];
+  const resumedAt = new Map(
+    history.flatMap((entry, index) =>
+      entry.kind === 'note' && entry.resumes ? [[entry.turnId, index]] : [],
+    ),
+  );
   const lines: (Line | ChatMessage)[] = [];
   for (const [index, entry] of history.entries()) {
-    const place = { earlier: index < start, turnId: entry.turnId ?? undefined };
+    // History is cut at the start of a turn, so the two parts of one that was aside count as two turns.
+    const part = index < (resumedAt.get(entry.turnId) ?? 0) ? `${entry.turnId} before` : entry.turnId;
+    const place = { earlier: index < start, turnId: part ?? undefined };
     const last = lines.at(-1);
     if (entry.kind === 'bubble' && !entry.heard) continue;
     // The bubbles of one answer were written as one text, and the model should go on writing that way.
@@ -115,16 +122,20 @@ function spoken(
   group: boolean,
   reactions: readonly string[],
 ): ChatMessage[] {
-  if (entry.kind === 'note') return note([entry.text]);
+  const from = ({ name, text }: { name: string; text: string }): ChatMessage => ({
+    role: 'user',
+    text: group ? `${name}: ${text}` : text,
+  });
+  if (entry.kind === 'note') return [...(entry.resumes ?? []).map(from), ...note([entry.text])];
   if (entry.kind === 'bubble') {
     const { author, text } = entry;
     return author
       ? note(quoted('A member of staff told them:', [{ author, text }]))
       : [{ role: 'assistant', text }];
   }
-  const { name, text, replyTo, attachments = [], cancelled } = entry;
+  const { replyTo, attachments = [], cancelled } = entry;
   return [
-    { role: 'user', text: group ? `${name}: ${text}` : text },
+    from(entry),
     ...note([
       ...quoted('That message is a reply to:', replyTo ? [replyTo] : []),
       ...quoted('It came with these attachments, which the agent cannot open:', attachments),

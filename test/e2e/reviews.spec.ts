@@ -55,7 +55,8 @@ describe('a review', () => {
     expect([await states(), amounts()]).toEqual([['pending', 'granted'], [120]]);
     expect(chat.of('skill')).toMatchObject([{ turn_id: review.turn_id }]);
     expect(chat.of('bubble').at(-1)).toMatchObject({ kind: 'reply', turn_id: review.turn_id });
-    expect(server.model.answers.at(-1)?.notes).toMatch(/it came broken.*"refund my order".*Ran shop.refund/s);
+    expect(server.model.answers.at(-1)?.notes).toMatch(/it came broken.*Ran shop.refund/s);
+    expect(server.model.answers.at(-1)?.said.slice(-2)).toEqual(['hello?', 'refund my order']);
     expect((await audit(server))[0]).toMatchObject({ approved_by: 'Sam', answer_reason: 'it came broken' });
     expect(await chat.view()).toMatchObject({ state: 'idle', pending_approval: null });
   });

@@ -1,5 +1,5 @@
 import { APIError } from 'openai';
-import { FINAL_MARKER } from '../../config/prompts';
+import { FINAL_MARKER, VALUES_PROMPT } from '../../config/prompts';
 import { parseSettings } from '../../config/settings';
 import type { ChatModel, ChatRequest, ChatResult } from '../../src/llm/chat-model';
 import { ModelServer } from '../../src/llm/model-server';
@@ -89,6 +89,8 @@ export class ErraticModel implements ChatModel {
     await sleep(this.clock, random.chance(0.02) ? 60_000 : random.duration(1500), signal);
     if (random.chance(0.15)) this.refuse('was busy', 'Busy.', 503);
     if (random.chance(0.02)) yield finish(random.pick(['error', 'content_filter']));
+    else if (request.system.startsWith(VALUES_PROMPT))
+      yield delta({ content: random.pick(['no', 'no', 'no', 'yes 1', 'Hm.']) }, 'stop');
     else if (!signal.aborted) yield* request.isPlan ? this.plan(request) : this.answer(request, signal);
   }
 

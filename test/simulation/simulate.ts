@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
 import { FIXED_MEMBERS, type Saved } from '../../src/conversation/state/conversation-state';
@@ -15,6 +16,7 @@ import { VirtualClock, settle } from '../support/virtual-clock';
 import { ErraticModel, SKILL_IDS } from './erratic-model';
 import { People } from './people';
 import { Random } from '../support/random';
+import { QUIET_HOUR_AT, STAFF } from './rules';
 import { SlowChannel } from './slow-channel';
 import { Witness } from './witness';
 
@@ -31,9 +33,10 @@ const ENV = {
   SKILLS_CONFIRM: 'sim.confirm*',
   SKILLS_REVIEW: 'sim.review',
   SKILLS_DENY: 'sim.deny',
+  POLICY_RULES: join(__dirname, 'policy-rules.json'),
+  VALUES: 'Waste nothing.',
   TURN_TIMEOUT_MS: '20000',
   SKILL_TIMEOUT_MS: '4000',
-  APPROVAL_TIMEOUT_MS: '15000',
   PAUSE_TIMEOUT_MS: '12000',
   DELIVERY_TIMEOUT_MS: '5000',
 };
@@ -56,7 +59,10 @@ export async function simulate(seed: number) {
   const [random, clock] = [new Random(seed), new VirtualClock()];
   const model = new ErraticModel(clock, random);
   const ids = Array.from({ length: CONVERSATIONS }, (_, index) => (index ? `c${index}` : 'slow:c'));
-  const witnesses = new Map(ids.map((id) => [id, new Witness(QUEUE_DEPTH, model.answers)]));
+  const checksValues = random.chance(0.3);
+  const witnesses = new Map(ids.map((id) => [id, new Witness(QUEUE_DEPTH, model.answers, checksValues)]));
+  // So that the hour changes during the run.
+  await clock.advance(QUIET_HOUR_AT - 300_000 - clock.now());
 
   // The code under test would catch a failed check that was thrown at it, and carry on.
   const failures: unknown[] = [];
@@ -70,10 +76,15 @@ export async function simulate(seed: number) {
   const log = createLog('error', { write: (line) => watch(() => assert(line.includes('injected'), line)) });
   const skills = [...new Set(SKILL_IDS)].map((id) =>
     erraticSkill(id, clock, random, (request, { conversationId, speaker }) =>
-      watch(() => witnesses.get(conversationId)!.skillStarted(request, speaker)),
+      watch(() => witnesses.get(conversationId)!.skillStarted(request, speaker, clock.now())),
     ),
   );
-  const env = { ...ENV, RESPONSE_OVERLAP: String(random.chance(0.8)) };
+  const env = {
+    ...ENV,
+    RESPONSE_OVERLAP: String(random.chance(0.8)),
+    VALUES_CHECK: String(checksValues),
+    APPROVAL_TIMEOUT_MS: random.pick(['15000', '120000']),
+  };
   const channel = new SlowChannel(clock, random, model.answers, watch);
   const core = await startCore({ clock, model, skills, channel, log, env });
   const [store, conversations] = [core.get(ConversationStore), core.get(Conversations)];
@@ -142,12 +153,22 @@ async function converse(
   const people = new People(random);
   for (let count = 0; count < EVENTS_PER_CONVERSATION; count++) {
     if (random.chance(0.85)) await sleep(clock, random.duration(random.pick([1000, 4000, 20_000, 100_000])));
-    const { pending, lastBubbleId } = witness;
-    if (pending && random.chance(0.4)) {
+    const { lastBubbleId, withStaff } = witness;
+    const pending = witness.pending && random.pick([...witness.pendings.values()]);
+    if (random.chance(withStaff ? 0.3 : 0.04)) {
+      void conversations.handOver(id, withStaff ? 'agent' : 'staff');
+    } else if (random.chance(withStaff ? 0.2 : 0.01)) {
+      void conversations.announce(id, {
+        id: `s${count}`,
+        text: random.pick(['Hello.', 'Is that so?']),
+        author: STAFF,
+      });
+    } else if (pending && random.chance(0.4)) {
       const answer = {
         approve: random.chance(0.8),
         speaker: random.pick(['Ana', 'Bo']),
         admin: random.chance(0.7),
+        staffName: STAFF,
       };
       witness.answeredById.add(pending.approval_id);
       void conversations.answerApproval(id, pending.approval_id, answer);
@@ -159,6 +180,8 @@ async function converse(
       void conversations.post(id, inbound).then(witness.posted(inbound));
     }
   }
+  // An approved call waits for this.
+  while (await conversations.handOver(id, 'agent')) await sleep(clock, 3000);
 }
 
 function erraticSkill(

@@ -30,9 +30,10 @@ export function tally(
 ) {
   for (const name of [...modelDid.map((did) => `model ${did}`), ...channelDid.map((did) => `send ${did}`)])
     counts.set(name, (counts.get(name) ?? 0) + 1);
-  for (const { log, posts, overlaps, adopted } of witnesses) {
+  for (const { log, posts, overlaps, adopted, tried } of witnesses) {
     const names = [
       ...log.flatMap(nameOf),
+      ...tried,
       ...posts.map(({ result }) => `post ${result!.kind}`),
       ...Array<string>(adopted.size).fill('skill ahead adopted'),
       ...Array<string>(overlaps).fill('reads together'),
@@ -45,5 +46,7 @@ function nameOf(event: LogEvent) {
   if (event.type === 'receipt') return `receipt ${event.receipt.disposition}`;
   if (event.type === 'bubble') return said(event.text).length > 0 ? 'bubble by the model' : [];
   if (event.type === 'skill') return `skill ${event.ahead ? 'ahead ' : ''}${event.status}`;
+  if (event.type === 'handover') return `handover to ${event.to}`;
+  if (event.type === 'values_check') return `values ${event.verdict}`;
   return 'state' in event ? `${event.type} ${event.state}` : [];
 }

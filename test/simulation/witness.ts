@@ -7,6 +7,7 @@ import type { Call } from '../../src/reasoner/deliberation';
 import type { SkillRequest } from '../../src/skills/skill';
 import { type EventRow, INPUT_ROW } from '../../src/store/conversation-store';
 import type { Answer } from './erratic-model';
+import { STAFF, strictestPolicy } from './rules';
 
 type EventOf<Type> = Extract<LogEvent, { type: Type }>;
 
@@ -40,6 +41,9 @@ export class Witness {
   readonly pendings = new Map<string, ApprovalView>();
   lastBubbleId: string | undefined;
   overlaps = 0;
+  withStaff = false;
+  /** Which of the authority's promises were put to the test. */
+  readonly tried: string[] = [];
 
   private stored: SavedState | undefined;
   /** By turn. */
@@ -47,6 +51,8 @@ export class Witness {
   private readonly unclosed = new Set<string>();
   private unchecked: Start[] = [];
   private readonly reviewed = new Set<string>();
+  /** Turns that another has had the conversation from, while they were under review. */
+  private readonly aside = new Set<string>();
   private sequence = 0;
   private readonly timerReceipts: { receipt: Receipt; turn_id: string | undefined }[] = [];
   private readonly closed = new Map<string, EventOf<'turn'>>();
@@ -58,6 +64,7 @@ export class Witness {
   constructor(
     private readonly queueDepth: number,
     private readonly answers: readonly Answer[],
+    private readonly checksValues: boolean,
   ) {}
 
   get pending() {
@@ -78,7 +85,8 @@ export class Witness {
     }
   }
 
-  skillStarted(request: SkillRequest, speaker: string) {
+  skillStarted(request: SkillRequest, speaker: string, now: number) {
+    assert(!this.withStaff, `${request.skillId} started while staff had the conversation`);
     const calls = this.stored?.turn?.calls.all ?? [];
     const running = calls.filter(({ state }) => state === 'started');
     const recorded = running.filter((other) => keyOf(other) === keyOf(request));
@@ -90,7 +98,18 @@ export class Witness {
     const mayOverlap = running.length <= 4 && running.every(({ skillId }) => skillId === 'sim.read');
     assert(running.length === 1 || mayOverlap, `${call.id} ran beside a call that must run alone`);
     if (running.length > 1) this.overlaps++;
-    assert(request.skillId !== 'sim.deny', 'a denied skill ran');
+    const seen = this.log.some((event) => event.type === 'skill' && this.ran(event, 'sim.owner'));
+    const policy = strictestPolicy({ ...request, speaker, seen, hour: new Date(now).getUTCHours() });
+    assert(policy !== 'deny', `${call.id} ran, and is denied`);
+    if (policy !== 'allow' && !request.skillId.includes(policy))
+      this.tried.push(`ran under a rule's ${policy}`);
+    if (this.aside.has(this.open.turn_id)) this.tried.push('ran after being aside');
+    if (policy === 'allow' && call.write && this.checksValues) {
+      const clear = this.log.some(
+        (e) => e.type === 'values_check' && e.call_id === call.id && e.verdict === 'clear',
+      );
+      assert(clear || this.granted.has(this.open.turn_id), `${call.id} ran with no verdict on its values`);
+    }
     assert(request.skillId !== 'sim.owner' || speaker === 'Ana', "a guest ran an owner's skill");
 
     const same = (other: Call) => call.write && keyOf(other) === keyOf(call);
@@ -106,10 +125,12 @@ export class Witness {
     const lateResult = this.starts.some(
       (start) => same(start.call) && this.statuses.get(start.call.id)?.length === 2,
     );
-    if (/confirm|review/.test(call.skillId) || (inDoubt && !lateResult)) {
+    if (policy !== 'allow' || (inDoubt && !lateResult)) {
       const granted = this.granted.get(this.open.turn_id);
       const approved = granted && keyOf({ ...granted, skillId: granted.skill_id });
       assert.equal(approved, keyOf(call), `${call.id} ran without its own approval`);
+      const strong = granted?.policy === 'review' && granted.answered_by === STAFF;
+      assert(policy !== 'review' || strong, `${call.id} ran under a weaker policy than its strictest rule`);
     }
     this.granted.delete(this.open.turn_id);
 
@@ -145,11 +166,49 @@ export class Witness {
     assert.deepEqual([...this.unclosed], [], 'a turn never ended');
     assert.equal(this.pending, undefined, 'an approval was never settled');
     for (const { call } of this.starts) assert(this.statuses.has(call.id), `${call.id} has no result`);
+    for (const event of this.log)
+      if (event.type === 'approval' && event.policy === 'review' && event.state !== 'pending')
+        this.checkReview(event);
     for (const { inbound, result } of this.posts) {
       assert(result, 'an event was never answered');
       if (inbound.type === 'message' && result.kind === 'received')
         this.checkMessage(inbound.text, result.acknowledgement);
     }
+  }
+
+  private ran({ call_id, skill_id }: EventOf<'skill'>, skillId: string) {
+    return skill_id === skillId && this.starts.some(({ call }) => call.id === call_id);
+  }
+
+  /** A review ends only by an answer, by its deadline, or by something that its own speaker or a fault did. */
+  private checkReview(last: EventOf<'approval'>) {
+    const events = this.log.filter((e) => e.type === 'approval' && e.approval_id === last.approval_id);
+    assert.equal(
+      events.length,
+      2,
+      `the review of ${last.turn_id} was not logged once as it began and once as it ended`,
+    );
+    const asked = this.log.indexOf(events[0]!);
+    const told = this.log
+      .slice(asked)
+      .some((e) => e.type === 'bubble' && e.turn_id === last.turn_id && e.kind !== 'reflex');
+    const ran = this.starts.some(({ turnId }) => turnId === last.turn_id);
+    const cancelled = this.closed.get(last.turn_id)?.state === 'cancelled';
+    assert(
+      told || (cancelled && (last.state === 'denied' || ran)),
+      `nobody was told how the review of ${last.turn_id} ended`,
+    );
+    if (last.state !== 'void') return;
+    const since = this.log.slice(asked, this.log.indexOf(last));
+    const caused = since.some(
+      (e) =>
+        (e.type === 'message' && e.speaker === last.speaker) ||
+        (e.type === 'receipt' && e.receipt.read_as === 'cancel'),
+    );
+    const lateResult = this.starts.some(
+      ({ turnId, call }) => turnId === last.turn_id && this.statuses.get(call.id)?.length === 2,
+    );
+    assert(caused || lateResult || !cancelled, `the review of ${last.turn_id} was voided for nothing`);
   }
 
   private checkMessage(text: string, { receipt, turn_id }: Acknowledgement) {
@@ -205,6 +264,9 @@ export class Witness {
         if (event.state === 'granted') this.granted.set(event.turn_id, event);
         if (event.policy === 'review') this.reviewed.add(event.turn_id);
         return;
+      case 'handover':
+        this.withStaff = event.to === 'staff';
+        return;
       default:
     }
   }
@@ -216,6 +278,11 @@ export class Witness {
       const other = this.open?.turn_id !== turn.turn_id && this.open;
       if (other && turn.state !== 'working' && this.reviewed.has(turn.turn_id)) return;
       assert(!other || this.reviewed.has(other.turn_id), 'two turns are open');
+      assert(
+        !this.withStaff || turn.state !== 'working',
+        `${turn.turn_id} works while staff have the conversation`,
+      );
+      if (other) this.aside.add(other.turn_id);
       this.open = turn;
       return;
     }
@@ -240,6 +307,7 @@ export class Witness {
       1,
       'a bubble id repeats',
     );
+    assert(!this.withStaff || kind === 'notice', `"${text}" was said while staff had the conversation`);
     // Whatever is said next stands in for an answer that a steer had cut short.
     if (kind !== 'reflex') this.lastAnswerOf.delete(turn_id!);
     if (kind !== 'reply') return;

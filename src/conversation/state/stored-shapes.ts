@@ -117,7 +117,11 @@ const ENTRIES: readonly Shape[] = [
     attachments: optional(listOf(isRecord)),
   }),
   withFields({ kind: among('bubble'), id: TEXT, text: TEXT }),
-  withFields({ kind: among('note'), text: TEXT }),
+  withFields({
+    kind: among('note'),
+    text: TEXT,
+    resumes: optional(listOf(withFields({ name: TEXT, text: TEXT }))),
+  }),
   withFields({ kind: among('calls'), calls: listOf(withFields({ id: TEXT, wire: WIRE, result: RESULT })) }),
 ];
 

@@ -1,12 +1,9 @@
 import type { Approval } from '../../authority/approval';
+import type { HistoryEntry } from '../../reasoner/deliberation';
 import type { Handoff } from '../../reflex';
-import { shorten } from '../../runtime/shorten';
 import { quoted } from '../../skills/response-agent/briefing';
 
 // What the models are told of things that nobody said in the conversation.
-
-const MAX_MESSAGES_QUOTED = 4;
-const MAX_QUOTE_CHARS = 1000;
 
 export const HANDOVER_NOTES = {
   staff: 'Staff took the conversation over here. Do not act on what came before unless they ask again.',
@@ -14,12 +11,13 @@ export const HANDOVER_NOTES = {
     'Staff handed the conversation back here. Do not act on what was said to them unless they ask again.',
 };
 
-/** It quotes the request, which may have left the history during the wait. */
-export function resumeNote({ messages }: Handoff): string {
-  const texts = messages.slice(-MAX_MESSAGES_QUOTED).map(({ text }) => shorten(text, MAX_QUOTE_CHARS));
-  const heading =
-    'The wait for approval is over. What was said since has been dealt with. The latest request is this earlier one:';
-  return quoted(heading, texts).join('\n');
+const RESUMED =
+  'That is their earlier request again, as its wait for approval is over. What was said since has been dealt with.';
+
+/** It repeats the request, which may have left the history during the wait. */
+export function resumeNote({ turn_id: turnId, messages }: Handoff): HistoryEntry {
+  const resumes = messages.map(({ speaker_name: name, text }) => ({ name, text }));
+  return { kind: 'note', turnId, text: RESUMED, resumes };
 }
 
 export function reasonNote({ state, byStaff, reason }: Approval): string {

@@ -152,7 +152,7 @@ export class TurnScheduler {
     lane.step({ type: 'aside_resumed', turnId: turn.id });
     this.aside = this.aside.filter((other) => other !== turn);
     this.current = turn;
-    history.add({ kind: 'note', turnId: turn.id, text: resumeNote(turn.handoff), resumes: true });
+    history.add(resumeNote(turn.handoff));
     turn.refresh();
   }
 
