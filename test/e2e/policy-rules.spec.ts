@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { KEYS, StoppedClock, audit, question } from '../support/authority';
 import { useJsonFiles } from '../support/json-files';
 import { PuppetSkill } from '../support/puppet-skill';
@@ -17,12 +18,12 @@ async function shop(rules: object[], options: ServerOptions = {}) {
   const refund = new PuppetSkill('shop.refund');
   const web = new PuppetSkill('web.fetch', { effect: 'read' });
   const env = { ...KEYS, POLICY_RULES: file(rules), ...options.env };
-  const server = await start({ ...options, skills: [refund, web], env });
+  const server = await start({ ...options, skills: [refund, web, ...(options.skills ?? [])], env });
   const newChat = (fields = {}) =>
     server.chat({ speaker: 'Ana', pace: 'none', ...fields }, { key: 'client-key' });
-  /** The policy that a refund with these arguments comes under. */
-  const policyOf = async (args: object, chat = newChat()) => {
-    server.model.onPlan(call('shop_refund', args));
+  /** The policy that a call with these arguments comes under. */
+  const policyOf = async (args: object, chat = newChat(), tool = 'shop_refund') => {
+    server.model.onPlan(call(tool, args));
     const { turn_id } = await chat.say('refund it');
     await chat.until('turn', (turn) => turn.turn_id === turn_id && turn.state !== 'working');
     const last = (await audit(server)).findLast(({ kind }) => kind !== 'outcome');
@@ -135,6 +136,28 @@ it('runs no read ahead that a rule holds back', async () => {
   await held.ask("what's the weather in Oslo?");
   await free.ask("what's the weather in Paris?");
   expect([held.of('skill').length, free.of('skill')[0]?.ahead]).toEqual([0, true]);
+});
+
+it("does what the manual's recipes say", async () => {
+  const recipes = /## Rules.*?```json(.*?)```/s.exec(readFileSync('docs/authority.md', 'utf8'))![1]!;
+  const clock = new StoppedClock();
+  const skills = ['files.write_file', 'speaker.play'].map((id) => new PuppetSkill(id));
+  const { server, newChat, policyOf } = await shop(JSON.parse(recipes) as object[], { clock, skills });
+  const write = (path: string) => policyOf({ path }, newChat(), 'files_write_file');
+  const play = () => policyOf({}, newChat(), 'speaker_play');
+  expect([await policyOf({ amount: 20 }), await policyOf({ amount: 120 })]).toEqual(['allow', 'review']);
+  expect([await write('/srv/notes/a'), await write('/srv/notes/../b'), await write('/c')]).toEqual([
+    'allow',
+    'deny',
+    'deny',
+  ]);
+  expect(await play()).toBe('allow');
+  clock.time += 10 * 3_600_000;
+  expect(await play()).toBe('confirm');
+  const chat = newChat();
+  server.model.onPlan(call('web_fetch', {}));
+  await chat.ask('read that page');
+  expect(await policyOf({ amount: 20 }, chat)).toBe('confirm');
 });
 
 it.each([
