@@ -224,3 +224,13 @@ it.each([
     `Sorry, I can't reach my language model right now, so ${offer}`,
   ]);
 });
+
+it.each<[string, Step[]]>([
+  ['both models fail', ['broken']],
+  ['only the writer fails', [[]]],
+])('points talk of self-harm to human help when %s', async (_, steps) => {
+  const turn = await loop(steps, { writer: 'broken' });
+  expect((await turn.say('I want to kill myself')).bubbles).toEqual([
+    expect.stringMatching(/someone you trust/),
+  ]);
+});
