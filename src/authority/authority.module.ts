@@ -5,6 +5,7 @@ import { SkillsModule } from '../skills/skills.module';
 import { StoreModule } from '../store/store.module';
 import { AuditChain } from './audit-chain';
 import { Authority } from './authority';
+import { GateRecords } from './gate-records';
 import { PolicyRules } from './policy-rules';
 import { Rulings } from './rulings';
 import { SkillPolicy } from './skill-policy';
@@ -12,7 +13,7 @@ import { ValuesCheck } from './values-check';
 
 @Module({
   imports: [ProfilesModule, LlmModule, SkillsModule, StoreModule],
-  providers: [Authority, Rulings, SkillPolicy, PolicyRules, ValuesCheck, AuditChain],
+  providers: [Authority, GateRecords, Rulings, SkillPolicy, PolicyRules, ValuesCheck, AuditChain],
   exports: [Authority, SkillPolicy, AuditChain],
 })
 export class AuthorityModule {}

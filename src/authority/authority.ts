@@ -3,15 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { SkillSettings } from '../../config/settings/skills';
 import { TurnSettings } from '../../config/settings/turn';
 import { Clock } from '../runtime/clock';
-import { Log, causeOf } from '../runtime/log';
-import { Metrics } from '../runtime/metrics';
 import { traced } from '../runtime/tracing';
 import type { SkillRequest, SkillResult } from '../skills/skill';
 import { type SkillRunner, SkillsRegistry } from '../skills/skills-registry';
 import type { Approval } from './approval';
-import { AuditChain, type AuditEntry, type AuditedCall, type Grounds } from './audit-chain';
 import type { Capability, Plan } from './capability';
 import { fingerprint } from './fingerprint';
+import { type Basis, GateRecords } from './gate-records';
 import { type GatedCall, type Grant, type GrantFault, Grants } from './grants';
 import { laneContext } from './lane-context';
 import { type Ruling, Rulings } from './rulings';
@@ -60,12 +58,10 @@ export class Authority {
     private readonly policy: SkillPolicy,
     private readonly rulings: Rulings,
     private readonly values: ValuesCheck,
-    private readonly audit: AuditChain,
+    private readonly records: GateRecords,
     private readonly skills: SkillSettings,
     private readonly turns: TurnSettings,
     private readonly clock: Clock,
-    private readonly log: Log,
-    private readonly metrics: Metrics,
   ) {
     this.#run = registry.claimRunner();
   }
@@ -151,33 +147,25 @@ export class Authority {
     const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
     const request = { callId, skillId, arguments: args, policy, rule, values, inDoubt, ...terms };
     const approval = await capability.approvals.ask(request);
-    const refuse = (reason: RefusalReason): Promise<Refusal> =>
-      this.refuse(capability, call, reason, approval, approval);
+    const refuse = async (reason: RefusalReason): Promise<Refusal> => {
+      capability.approvals.use();
+      return { ...(await this.refuse(capability, call, reason, approval)), approval };
+    };
     if (approval.state === 'denied') return refuse('approval_denied');
     if (approval.state === 'expired') return refuse('approval_expired');
     while (approval.state === 'granted' && capability.held() && !plan.signal.aborted)
       await capability.released(plan);
-    if (approval.state !== 'granted' || plan.signal.aborted)
-      return this.withdraw(capability, call, groundsOf(approval, approval));
+    if (approval.state !== 'granted' || plan.signal.aborted) return this.withdraw(capability, call, approval);
     if (fingerprint(approval) !== fingerprint(call)) return refuse('altered');
     // The wait may have been long: the hour, the profile and what has been seen can all have changed.
     if (isStricter(this.rulings.on(capability, call).policy, approval.policy)) return this.decide(call);
-    return this.issue(capability, plan, call, approval, approval);
+    return this.issue(capability, plan, call, approval);
   }
 
-  private issue(
-    capability: Capability,
-    plan: Plan,
-    call: GatedCall,
-    ruling: Ruling,
-    approval?: Approval,
-  ): Verdict {
-    const { policy } = ruling;
-    const grounds = groundsOf(ruling, approval);
-    capability.record(this.audit.append({ kind: 'grant', ...audited(capability, call), ...grounds }));
-    this.metrics.grants.inc({ skill: call.skillId, policy });
-    const grant = this.#grants.issue(call, { capability, plan, policy, approval }, this.clock.now());
-    return { kind: 'granted', grant };
+  private issue(capability: Capability, plan: Plan, call: GatedCall, basis: Basis): Verdict {
+    this.records.grant(capability, call, basis);
+    const terms = { capability, plan, policy: basis.policy, approval: 'id' in basis ? basis : undefined };
+    return { kind: 'granted', grant: this.#grants.issue(call, terms, this.clock.now()) };
   }
 
   /**
@@ -216,7 +204,7 @@ export class Authority {
   }
 
   recordOutcome(capability: Capability, call: GatedCall, status: SkillResult['status']): void {
-    void this.put(capability, { kind: 'outcome', ...audited(capability, call), status });
+    this.records.outcome(capability, call, status);
   }
 
   /** While the grant was being stored, the hour can have changed, or a result can have come in. */
@@ -243,56 +231,16 @@ export class Authority {
     capability: Capability | undefined,
     call: GatedCall,
     reason: RefusalReason,
-    ruling?: Ruling,
-    approval?: Approval,
+    basis?: Basis,
   ): Promise<Refusal> {
-    if (reason === 'expired' || approval) capability?.approvals.use();
-    this.metrics.refusals.inc({ reason });
-    const grounds = groundsOf(ruling, approval);
-    await this.put(capability, { kind: 'refusal', ...audited(capability, call), reason, ...grounds });
-    return { kind: 'refused', reason, approval };
-  }
-
-  /**
-   * Refuses a call whose plan ended before it had a grant. The entry is stored with that ending or not at all:
-   * a shutdown ends a plan only in memory, and the call is still waiting after the restart.
-   */
-  private async withdraw(capability: Capability, call: GatedCall, grounds?: Grounds): Promise<Refusal> {
-    const reason = 'revoked';
-    capability.record(
-      this.audit.append({ kind: 'refusal', ...audited(capability, call), reason, ...grounds }),
-    );
-    if (await capability.committed()) this.metrics.refusals.inc({ reason });
+    if (reason === 'expired') capability?.approvals.use();
+    await this.records.refusal(capability, call, reason, basis);
     return { kind: 'refused', reason };
   }
 
-  /** Stores an audit entry with its conversation's next commit, or by itself if the conversation has closed. */
-  private async put(capability: Capability | undefined, entry: AuditEntry): Promise<void> {
-    capability?.record(this.audit.append(entry));
-    if (await capability?.committed()) return;
-    await this.audit.appendAlone(entry).catch((error: unknown) => {
-      this.log.error({ entry, cause: causeOf(error) }, 'An audit entry could not be stored');
-    });
+  /** For a call whose plan ended before it had a grant. */
+  private async withdraw(capability: Capability, call: GatedCall, basis?: Basis): Promise<Refusal> {
+    await this.records.withdrawal(capability, call, basis);
+    return { kind: 'refused', reason: 'revoked' };
   }
-}
-
-function audited(capability: Capability | undefined, call: GatedCall): AuditedCall {
-  return {
-    conversation_id: call.conversationId,
-    turn_id: capability?.turnId ?? null,
-    speaker: capability?.speaker ?? null,
-    call_id: call.id,
-    skill_id: call.skillId,
-    arguments_hash: fingerprint(call),
-  };
-}
-
-function groundsOf(ruling: Ruling | undefined, approval: Approval | undefined): Grounds {
-  return {
-    policy: ruling?.policy,
-    rule: ruling?.rule,
-    approval_id: approval?.id,
-    [approval?.state === 'denied' ? 'denied_by' : 'approved_by']: approval?.answeredBy,
-    answer_reason: approval?.byStaff ? approval.reason : undefined,
-  };
 }

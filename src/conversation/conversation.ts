@@ -13,7 +13,6 @@ import type { Write } from '../store/database';
 import type { OutboxStore } from '../store/outbox-store';
 import type { StoredState } from '../store/state-codec';
 import type { EventReader } from './admission/event-reader';
-import { isQuestion } from './delivery/bubbles/question';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
 import { holdForAbsentClients, openResponse } from './delivery/responses';
@@ -31,6 +30,7 @@ import { History } from './state/history';
 import { Journal } from './state/journal';
 import type { StateStorage } from './state/state-storage';
 import { HANDOVER_NOTES } from './turn/history-notes';
+import { spokenAnswer } from './turn/spoken-answer';
 import type { Turn } from './turn/turn';
 import type { TurnContext } from './turn/turn-context';
 import type { TurnRunner } from './turn/turn-runner';
@@ -118,7 +118,10 @@ export class Conversation implements TurnContext {
     return withoutAuthority(() => {
       // The profile that an event names already decides the reaction to that event.
       this.lane.configure(this.profiles.get(inbound.profile ?? this.state.profile).settings);
-      const answer = message && inbound.type === 'message' ? this.answerIn(inbound, message) : undefined;
+      const answer =
+        message && inbound.type === 'message'
+          ? spokenAnswer(this.turn, this.reader, inbound, message)
+          : undefined;
       if (!answer && this.startsTurn(event)) this.turns.makeWay();
       const decision = this.lane.step(event);
       const { receipt, turnId } = decision;
@@ -196,17 +199,6 @@ export class Conversation implements TurnContext {
       this.lateResults -= 1;
       this.ownership.activityChanged();
     });
-  }
-
-  /** What a message says to the current turn's approval. Undefined if it is no answer to one. */
-  private answerIn(inbound: InboundMessage, message: MessageEvent): SpokenAnswer | undefined {
-    const pending = this.turn?.approvals.pending;
-    if (!pending || message.speaker !== this.turn.handoff.speaker) return undefined;
-    const meaning = inbound.tapback === 'yes' ? 'yes' : this.reader.answerIn(message, this.state, pending);
-    // After a question of staff's, "yes" is an answer to that.
-    const overtaken = !inbound.tapback && this.history.saidByOthersSince(pending.bubbleId).some(isQuestion);
-    if (meaning === 'other' || overtaken) return undefined;
-    return { meaning, sawQuestion: this.speech.wasSeen(pending.bubbleId, inbound.readThrough) };
   }
 
   private startsTurn(event: ReflexEvent): boolean {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { reminder } from '../authority/approval-words';
 import { SkillPolicy } from '../authority/skill-policy';
 import { Metrics } from '../runtime/metrics';
 import { sentence } from '../skills/fixed-sentences';
@@ -78,11 +79,13 @@ export class FallbackPlanner {
 
   /** What to say when the latest message led to no call. */
   reply(turn: Deliberation, model: 'none' | 'down'): string {
-    const latest = turn.brief().history.findLast((entry) => entry.kind === 'message');
-    return (
-      caringWords(turn) ??
-      (latest?.attachments ? CANNOT_OPEN : localReply(turn, this.read(turn).at(-1), this.usable(turn), model))
-    );
+    const { history, waiting } = turn.brief();
+    const latest = history.findLast((entry) => entry.kind === 'message');
+    const words = latest?.attachments
+      ? CANNOT_OPEN
+      : localReply(turn, this.read(turn).at(-1), this.usable(turn), model);
+    // Whatever they have asked, it may be about that.
+    return caringWords(turn) ?? [words, ...waiting.slice(0, 1).map(({ call }) => reminder(call))].join(' ');
   }
 
   private usable(turn: Deliberation): string[] {

@@ -273,6 +273,17 @@ describe('with staff', () => {
   });
 });
 
+it('lasts with no model, which says that it is waiting', async () => {
+  const server = await start({ model: false, env: { SKILLS_REVIEW: 'reminders.add_item' } });
+  const chat = server.chat({ speaker: 'Ana', pace: 'none' });
+  await chat.say('add figs to my shopping list');
+  const { approval_id, turn_id } = await question(chat);
+  expect((await chat.ask('any news?')).join(' ')).toMatch(/still waiting for approval/);
+  await server.request('POST', `${chat.path}/approvals/${approval_id}`, { approve: true });
+  await chat.ended(turn_id);
+  expect([chat.of('skill').length, chat.texts('reply').at(-1)]).toEqual([1, expect.stringContaining('figs')]);
+});
+
 it("logs a confirm's shorter deadline when someone else is waiting", async () => {
   const server = await start({ skills: [new PuppetSkill('bank.pay', { policy: 'confirm' })] });
   server.model.onPlan(call('bank_pay', {}));

@@ -1,0 +1,23 @@
+import type { SpokenAnswer } from '../../authority/turn-approvals';
+import type { MessageEvent } from '../../reflex/inputs';
+import type { EventReader } from '../admission/event-reader';
+import { isQuestion } from '../delivery/bubbles/question';
+import type { InboundMessage } from '../inbound-event';
+import type { Turn } from './turn';
+
+/** What a message says to that turn's pending approval. Undefined if it is no answer to one. */
+export function spokenAnswer(
+  turn: Turn | null,
+  reader: EventReader,
+  inbound: InboundMessage,
+  message: MessageEvent,
+): SpokenAnswer | undefined {
+  const pending = turn?.approvals.pending;
+  if (!pending || message.speaker !== turn.handoff.speaker) return undefined;
+  const { state, history, speech } = turn.context;
+  const meaning = inbound.tapback === 'yes' ? 'yes' : reader.answerIn(message, state, pending);
+  // After a question of staff's, "yes" is an answer to that.
+  const overtaken = !inbound.tapback && history.saidByOthersSince(pending.bubbleId).some(isQuestion);
+  if (meaning === 'other' || overtaken) return undefined;
+  return { meaning, sawQuestion: speech.wasSeen(pending.bubbleId, inbound.readThrough) };
+}
