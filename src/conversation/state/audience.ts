@@ -1,9 +1,13 @@
+import { sha256 } from '../../authority/fingerprint';
 import type { HistoryEntry } from '../../reasoner/deliberation';
 import type { Audience } from '../../skills/skill';
 import type { ConversationState } from './conversation-state';
 
 /** Past this, everyone in the conversation counts as a browser token's speaker. */
 const MAX_TOKEN_SPEAKERS = 32;
+
+/** The state outlasts tokens and retention, so it holds no names. */
+const mark = (speaker: string): string => sha256(JSON.stringify(speaker)).slice(0, 32);
 
 /** For anyone who writes in the conversation, or is given a token to read it. */
 export function noteSpeaker(
@@ -13,28 +17,28 @@ export function noteSpeaker(
   name = speaker,
 ): void {
   if (state.soleSpeaker !== undefined) {
-    if (state.soleSpeaker !== speaker) state.soleSpeaker = null;
+    if (state.soleSpeaker !== mark(speaker)) state.soleSpeaker = null;
     return;
   }
   // A conversation that an earlier release stored has only its history to show who has written in it.
   const others = history
     .trimmed()
     .some((entry) => entry.kind === 'message' && entry.name !== name && entry.name !== speaker);
-  state.soleSpeaker = others ? null : speaker;
+  state.soleSpeaker = others ? null : mark(speaker);
 }
 
 export function audienceOf({ group, soleSpeaker }: ConversationState, speaker: string): Audience {
   if (group) return 'group';
-  return soleSpeaker === speaker ? 'alone' : 'several';
+  return soleSpeaker === mark(speaker) ? 'alone' : 'several';
 }
 
 /** Call it before `firstToken` is set. */
 export function noteToken(state: ConversationState, speaker: string): void {
   const known = state.firstToken ? state.tokenSpeakers : [];
-  if (!known || known.includes(speaker)) return;
-  state.tokenSpeakers = known.length < MAX_TOKEN_SPEAKERS ? [...known, speaker] : undefined;
+  if (!known || known.includes(mark(speaker))) return;
+  state.tokenSpeakers = known.length < MAX_TOKEN_SPEAKERS ? [...known, mark(speaker)] : undefined;
 }
 
 export function hasHadToken({ firstToken, tokenSpeakers }: ConversationState, speaker: string): boolean {
-  return firstToken !== undefined && (tokenSpeakers?.includes(speaker) ?? true);
+  return firstToken !== undefined && (tokenSpeakers?.includes(mark(speaker)) ?? true);
 }

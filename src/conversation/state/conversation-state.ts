@@ -48,9 +48,9 @@ export interface ConversationState {
   medium?: 'text' | 'speech';
   /** From its first browser token on, its bubbles do not spell out the arguments that a token may not read. */
   firstToken?: FirstToken;
-  /** Whom its browser tokens were made for. Unset beside a `firstToken`, it may have been anyone. */
+  /** Hashes of those whom its browser tokens were made for. Unset beside a `firstToken`, it may have been anyone. */
   tokenSpeakers?: string[];
-  /** The only one who has written in it or had a token for it. Null once there is a second. */
+  /** A hash of the only one who has written in it or had a token for it. Null once there is a second. */
   soleSpeaker?: string | null;
   bubblesSent: number;
   reflections: string[];
