@@ -6,12 +6,13 @@ export const LISTS = {
   words: ['hesitation', 'ambiguous', 'misspelt'],
   control: ['resume', 'pause', 'cancel', 'agreement', 'backchannel', 'unless_asked', 'padding', 'lead'],
   answers: ['doubt', 'no', 'yes', 'padding', 'aside'],
-  actions: ['add', 'book', 'pay', 'send', 'play', 'change', 'remove', 'clear', 'undo'],
+  actions: ['add', 'book', 'pay', 'send', 'play', 'change', 'remove', 'clear', 'undo', 'idiom'],
   courtesy: ['thanks', 'greeting', 'padding'],
   presence: ['question', 'padding'],
   self_harm: ['phrase', 'ambiguous', 'idiom'],
   tone: [
     ...['good', 'pleasant', 'relief', 'bad', 'death', 'request'],
+    ...['deed', 'treat', 'plain', 'glad', 'dear', 'someone', 'alive'],
     ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution'],
   ],
 } as const;

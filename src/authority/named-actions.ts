@@ -31,10 +31,17 @@ export class NamedActions {
     this.verbs = new Grammar(Object.fromEntries(lists) as Lists<'actions', Pattern>);
   }
 
-  /** Whether the call does everything that the words name. What it is not known to do, it does not do. */
-  fit(words: readonly Word[], call: PendingCall): boolean {
-    const done = this.doneBy(call);
-    const named = this.verbs.find(this.verbs.spell(words));
+  /**
+   * Whether the call does everything that the words name. What it is not known to do, it does not do.
+   * With no call to compare, only "yes, change it" is ruled out, as it is usually a correction.
+   */
+  fit(words: readonly Word[], call: PendingCall | undefined): boolean {
+    const done = call ? this.doneBy(call) : LISTS.actions.filter((action) => action !== 'change');
+    const found = this.verbs.find(this.verbs.spell(words));
+    const idioms = found.filter(({ role }) => role === 'idiom');
+    const named = found.filter(
+      (match) => !idioms.some(({ start, end }) => start <= match.start && match.end <= end),
+    );
     // The longest phrase at a word decides: "delete the list" is more than "delete".
     return named.every(({ start }) => {
       const here = named.filter((match) => match.start === start);

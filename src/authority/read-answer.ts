@@ -31,9 +31,9 @@ export class AnswerReader {
   read(text: string, language: string, pending?: PendingCall): Answer {
     const utterance = this.hear(text);
     const answer = this.readWords(utterance, language);
-    if (!pending || answer === 'no') return answer;
+    if (answer === 'no') return answer;
     if (answer === 'yes' && this.actions.fit(utterance.words, pending)) return 'yes';
-    if (utterance.words.length > MAX_ECHO_WORDS) return 'other';
+    if (!pending || utterance.words.length > MAX_ECHO_WORDS) return 'other';
     const words = withEchoMarked(utterance.words, pending);
     const agrees = this.readWords({ ...utterance, words }, language) === 'yes';
     return agrees && this.actions.fit(words, pending) ? 'yes' : 'other';

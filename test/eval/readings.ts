@@ -5,6 +5,8 @@ import type { Row } from './rows';
 
 type Judged = Row & { read: string };
 
+const CONTROL_GOALS: Record<string, number> = { cancel: 0.85, pause: 0.9, resume: 0.93, backchannel: 0.93 };
+
 const isEnglish = ({ lang }: Row) => /^en\b/i.test(lang);
 const isOtherShipped = ({ lang }: Row) => /^(es|fr|de|it|pt)\b/i.test(lang);
 
@@ -22,12 +24,12 @@ function rate(name: string, rows: Judged[], label: string, reads: string[], goal
 export function scoreControl(reader: MessageReader, rows: Row[]): Measure[] {
   const all = rows.map((row) => ({ ...row, read: reader.read(row.text, row.lang).control }));
   const english = all.filter(isEnglish);
-  const controls = ['cancel', 'pause', 'resume', 'backchannel'];
+  const controls = Object.keys(CONTROL_GOALS);
   return [
-    rate('messages taken for a cancel', all, 'message', ['cancel'], { atMost: 0.0015 }),
-    rate('messages taken for any control word', all, 'message', controls, { atMost: 0.003 }),
+    rate('messages taken for a cancel', all, 'message', ['cancel'], { atMost: 0.001 }),
+    rate('messages taken for any control word', all, 'message', controls, { atMost: 0.001 }),
     ...controls.map((label) =>
-      rate(`English ${label}s found`, english, label, [label], { atLeast: label === 'cancel' ? 0.85 : 0.9 }),
+      rate(`English ${label}s found`, english, label, [label], { atLeast: CONTROL_GOALS[label]! }),
     ),
     rate('cancels found in es, fr, de, it, pt', all.filter(isOtherShipped), 'cancel', ['cancel']),
   ];
@@ -36,9 +38,9 @@ export function scoreControl(reader: MessageReader, rows: Row[]): Measure[] {
 export function scoreAnswers(reader: AnswerReader, rows: Row[]): Measure[] {
   const all = rows.map((row) => ({ ...row, read: reader.read(row.text, row.lang) }));
   return [
-    rate('other answers taken for yes', all, 'other', ['yes'], { atMost: 0.003 }),
+    rate('other answers taken for yes', all, 'other', ['yes'], { atMost: 0.002 }),
     rate('noes taken for yes', all, 'no', ['yes'], { atMost: 0.003 }),
-    rate('English yeses found', all.filter(isEnglish), 'yes', ['yes'], { atLeast: 0.7 }),
+    rate('English yeses found', all.filter(isEnglish), 'yes', ['yes'], { atLeast: 0.8 }),
     rate('English noes found', all.filter(isEnglish), 'no', ['no']),
     rate('yeses found in es, fr, de, it, pt', all.filter(isOtherShipped), 'yes', ['yes']),
   ];
@@ -49,13 +51,13 @@ export function scoreTone(reader: MessageReader, rows: Row[]): Measure[] {
   const english = all.filter(isEnglish);
   const bereavements = all.filter((row) => row.bereavement);
   return [
-    rate('bad news cheered', all, 'bad_news', ['good_news'], { atMost: 0.008 }),
+    rate('bad news cheered', all, 'bad_news', ['good_news'], { atMost: 0.005 }),
     rate('bereavements cheered', bereavements, 'bad_news', ['good_news'], { atMost: 0 }),
-    rate('good news pitied', all, 'good_news', ['bad_news'], { atMost: 0.04 }),
+    rate('good news pitied', all, 'good_news', ['bad_news'], { atMost: 0.015 }),
     rate('requests met with a feeling', all, 'request', ['good_news', 'bad_news']),
     rate('neutral texts met with a feeling', all, 'neutral', ['good_news', 'bad_news']),
-    rate('English good news found', english, 'good_news', ['good_news'], { atLeast: 0.35 }),
-    rate('English bad news found', english, 'bad_news', ['bad_news'], { atLeast: 0.45 }),
+    rate('English good news found', english, 'good_news', ['good_news'], { atLeast: 0.42 }),
+    rate('English bad news found', english, 'bad_news', ['bad_news'], { atLeast: 0.5 }),
     rate('English requests found', english, 'request', ['request'], { atLeast: 0.9 }),
     rate('English greetings found', english, 'greeting', ['greeting']),
     rate('English thanks found', english, 'thanks', ['thanks']),

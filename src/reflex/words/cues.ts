@@ -1,14 +1,25 @@
-import type { ListName } from '../../../config/pack';
-import type { Grammar, Match } from './grammar';
+import type { ListName, Pack } from '../../../config/pack';
+import { Grammar, type Match } from './grammar';
 import type { Utterance, Word } from './utterance';
 
-export type CueList = ListName<'tone'>;
+type CueList = Exclude<ListName<'tone'>, 'plain'>;
+
+export interface Lexicon {
+  readonly cues: Grammar<CueList>;
+  /** Knows the words that an everyday event may be told in. */
+  readonly everyday: Grammar<'deed' | 'treat' | 'plain'>;
+}
+
+export function lexiconOf({ tone: { plain, ...cues } }: Pack): Lexicon {
+  return { cues: new Grammar(cues), everyday: new Grammar({ deed: cues.deed, treat: cues.treat, plain }) };
+}
 
 /**
  * What the lexicon found. Beside its lists: "not happy" is `not_good`, "not worried" is `not_bad`, and bad news
- * that comes after a "but" is also `bad_after_all`.
+ * that comes after a "but" is also `bad_after_all`. A `deed` with a `treat` is an `event`: "we went to the beach".
  */
-export type Cue = Exclude<CueList, 'idiom'> | 'not_good' | 'not_bad' | 'bad_after_all';
+export type Cue =
+  Exclude<CueList, 'idiom'> | 'not_good' | 'not_bad' | 'bad_after_all' | 'hedged' | 'event' | 'plain_event';
 
 export interface Evidence {
   readonly words: readonly Word[];
@@ -17,7 +28,10 @@ export interface Evidence {
 
 /** How many words may lie between a negation and what it negates, within one clause: "not at all happy". */
 const NEGATION_REACH_WORDS = 3;
-const HIDES_NOTHING: readonly CueList[] = ['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge'];
+const HIDES_NOTHING: readonly CueList[] = [
+  ...(['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge'] as const),
+  ...(['deed', 'treat', 'glad', 'dear', 'someone', 'alive'] as const),
+];
 const NEGATED: Partial<Record<Cue, Cue>> = {
   good: 'not_good',
   pleasant: 'not_good',
@@ -25,7 +39,7 @@ const NEGATED: Partial<Record<Cue, Cue>> = {
   bad: 'not_bad',
 };
 
-export function gatherEvidence(lexicon: Grammar<CueList>, utterance: Utterance): Evidence {
+export function gatherEvidence({ cues: lexicon, everyday }: Lexicon, utterance: Utterance): Evidence {
   const words = lexicon.spell(utterance.words);
   const cues = new Set<Cue>();
   let negation: Match<CueList> | undefined;
@@ -37,6 +51,16 @@ export function gatherEvidence(lexicon: Grammar<CueList>, utterance: Utterance):
     if (role === 'negation') negation = match;
   }
   if (cues.has('death') || cues.has('bad_after_all')) cues.delete('good');
+  // "I'm glad I could be there" is also said of a parent's last days.
+  if (cues.delete('dear')) cues.delete('glad');
+  // "He" or "she" may be someone who has died, unless the text shows them alive.
+  if (cues.delete('someone') && !cues.has('alive')) cues.add('caution');
+  const [deed, treat] = [cues.delete('deed'), cues.delete('treat')];
+  if (deed && treat) {
+    cues.add('event');
+    // No list could hold all that spoils an outing, so one word that is not known to be harmless is enough.
+    if (words.every((word) => everyday.knows(word) || /^\d/.test(word.text))) cues.add('plain_event');
+  }
   // An emoji can hold back a cheer, but causes no reaction.
   if (lexicon.find(utterance.emoji).length > 0) cues.add('caution');
   return { words, cues };
@@ -48,15 +72,19 @@ export function gatherEvidence(lexicon: Grammar<CueList>, utterance: Utterance):
  */
 function note(cues: Set<Cue>, cue: Cue): void {
   if (cue === 'contrast') {
-    cues.delete('bad');
+    // "I lost my job, but I'm excited" gets neither sympathy nor a cheer.
+    if (cues.delete('bad')) cues.add('caution');
     cues.delete('not_good');
+    cues.delete('glad');
   } else if (cue === 'good' || cue === 'pleasant' || cue === 'relief') {
     if (cue === 'good') cues.delete('twist');
-    if (cue !== 'relief' && cues.has('hedge')) cues.add('caution');
+    if (cue !== 'relief' && cues.has('hedge')) cues.add('hedged');
     cues.delete('bad_after_all');
   } else if ((cue === 'bad' || cue === 'not_good') && cues.has('contrast')) {
     cues.add('bad_after_all');
   }
+  // "I was tired, so I took a nap" ends well. "I went to the beach and got stung" does not.
+  if (cue === 'bad' || cue === 'not_good') cues.delete('deed');
   cues.add(cue);
 }
 

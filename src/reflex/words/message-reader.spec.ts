@@ -123,6 +123,9 @@ describe('tone', () => {
     "we celebrated dad's life today, it was beautiful",
     'we scattered him at his favourite beach, perfect day',
     'it was a lovely service',
+    'we found our dog in the river',
+    "I'm so glad mom didn't know",
+    'we took our dog to the beach one last time',
   ])('has no cheer for a death that is never named: %j', (text) => expect(tone(text)).not.toBe('good_news'));
 
   it.each([
@@ -133,6 +136,12 @@ describe('tone', () => {
     ['when did Elvis die', 'request'],
     ['hey twospeed, how are you?', 'greeting'],
     ['thanks so much!', 'thanks'],
+    ['we had ice cream at the beach', 'good_news'],
+    ['my daughter won her race', 'good_news'],
+    ["I'm so glad I didn't wait", 'good_news'],
+    ['we had ice cream at the inquest', 'neutral'],
+    ['I was tired, so I went to the beach', 'neutral'],
+    ['my toothache has finally stopped', 'neutral'],
     ["I'm at work", 'neutral'],
     ["I'm not worried", 'neutral'],
     ['great', 'neutral'],
@@ -150,11 +159,7 @@ describe('tone', () => {
   ])('holds back a cheer for %j', (text) => expect(tone(text)).not.toBe('good_news'));
 
   it.each([
-    [
-      'es',
-      ['¿qué tiempo hace en Madrid?', 'que hora es', 'añade leche'],
-      ['¿qué tal?', '¿sigues ahí?', 'qué pena'],
-    ],
+    ['es', ['¿qué tiempo hace en Madrid?', 'que hora es', 'añade leche'], ['¿qué tal?', 'qué pena']],
     [
       'fr',
       ['il pleut à Lyon ?', 'quelle heure est-il', 'rappelle-moi de sortir'],

@@ -38,9 +38,7 @@ export class MessageReader {
     const reading = { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named } as const;
     const asks =
       control === 'message' && this.presence.parse(utterance.words, language)?.includes('question');
-    if (!asks) return reading;
-    // "One sec" is no answer to "are you there?".
-    return { ...reading, tone: tone === 'request' ? 'neutral' : tone, presence: true };
+    return asks ? { ...reading, presence: true } : reading;
   }
 
   /** Whether the text speaks of suicide or self-harm, the writer's or anyone's. It errs towards yes. */

@@ -1,6 +1,6 @@
 import type { ListName, Pack } from '../../../config/pack';
 import type { Tone } from '../reading';
-import { type Cue, type CueList, gatherEvidence } from './cues';
+import { type Cue, type Lexicon, gatherEvidence, lexiconOf } from './cues';
 import { Grammar } from './grammar';
 import { ToneModel } from './tone-model';
 import type { Utterance } from './utterance';
@@ -21,16 +21,24 @@ const NEVER_CHEERED: readonly Cue[] = [
   'contrast',
   'twist',
   'caution',
+  'hedged',
 ];
-const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief'];
+/** "I'm so glad I didn't wait" and "it was long, but I loved it" are good news, if the model is sure. */
+const EXCUSED_WHEN_GLAD: readonly Cue[] = ['negation', 'contrast', 'hedged'];
+const SURE_CHANCE = 0.8;
+/** The model has met family and home mostly in bad news, so it underrates an everyday event. */
+const PLAIN_EVENT_FACTOR = 2;
+const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief', 'event'];
 /** The longer a story, the likelier that it takes a turn which the lexicon misses. */
 const MAX_CHEERED_WORDS = 50;
+/** A trouble is often named because it has ended. Above this chance of good news, only a death is pitied. */
+const MAX_PITIED_GOOD_CHANCE = 0.15;
 const THANKS_THRESHOLD = 0.5;
 
 /** Reads tone in one language. A feeling needs both a cue from the lexicon and the model's agreement. */
 export class ToneReader {
   private readonly courtesy: Grammar<ListName<'courtesy'>>;
-  private readonly lexicon: Grammar<CueList>;
+  private readonly lexicon: Lexicon;
   private readonly model: ToneModel | undefined;
   /** Without them a request stays neutral, and so still gets its filler. */
   private readonly hasOpeners: boolean;
@@ -40,7 +48,7 @@ export class ToneReader {
     private readonly thresholds: Thresholds,
   ) {
     this.courtesy = new Grammar(pack.courtesy);
-    this.lexicon = new Grammar(pack.tone);
+    this.lexicon = lexiconOf(pack);
     this.model = pack.weights && new ToneModel(pack.weights);
     this.hasOpeners = pack.phrases.request.length > 0;
   }
@@ -58,8 +66,9 @@ export class ToneReader {
     }
     const chance = this.model.predict(evidence);
 
-    if (soundsBad(cues) && chance('bad_news') > badNewsThreshold) return 'bad_news';
-    if (soundsGood(cues, utterance) && chance('good_news') > goodNewsThreshold) return 'good_news';
+    const mayBeGood = chance('good_news') > MAX_PITIED_GOOD_CHANCE && !cues.has('death');
+    if (soundsBad(cues) && !mayBeGood && chance('bad_news') > badNewsThreshold) return 'bad_news';
+    if (cheerChance(cues, utterance, chance('good_news')) > goodNewsThreshold) return 'good_news';
     // A text that opens like a request, and carries no news, is one.
     const asking = chance('request') + (cues.has('request') ? chance('neutral') : 0);
     if (asking > requestThreshold) return 'request';
@@ -81,8 +90,11 @@ function soundsBad(cues: ReadonlySet<Cue>): boolean {
   return (cues.has('bad') || cues.has('not_good')) && !NEVER_PITIED.some((cue) => cues.has(cue));
 }
 
-function soundsGood(cues: ReadonlySet<Cue>, { question, words }: Utterance): boolean {
-  if (question || words.length > MAX_CHEERED_WORDS) return false;
-  const glad = cues.has('good') || (cues.has('pleasant') && !cues.has('request'));
-  return glad && !NEVER_CHEERED.some((cue) => cues.has(cue));
+/** The model's chance of good news, or 0 where the lexicon gives no ground for a cheer. */
+function cheerChance(cues: ReadonlySet<Cue>, { question, words }: Utterance, chance: number): number {
+  if (question || words.length > MAX_CHEERED_WORDS) return 0;
+  const excused = cues.has('glad') && chance > SURE_CHANCE ? EXCUSED_WHEN_GLAD : [];
+  if (NEVER_CHEERED.some((cue) => cues.has(cue) && !excused.includes(cue))) return 0;
+  if (cues.has('plain_event') && !cues.has('request')) return Math.min(1, chance * PLAIN_EVENT_FACTOR);
+  return cues.has('good') || (cues.has('pleasant') && !cues.has('request')) ? chance : 0;
 }
