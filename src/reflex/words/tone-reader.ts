@@ -69,8 +69,11 @@ export class ToneReader {
     const mayBeGood = chance('good_news') > MAX_PITIED_GOOD_CHANCE && !cues.has('death');
     if (soundsBad(cues) && !mayBeGood && chance('bad_news') > badNewsThreshold) return 'bad_news';
     if (cheerChance(cues, utterance, chance('good_news')) > goodNewsThreshold) return 'good_news';
-    // A text that opens like a request, and carries no news, is one.
-    const asking = chance('request') + (cues.has('request') ? chance('neutral') : 0);
+    // A text that opens like a request, and carries no news, is one. Good news needs a cue to count.
+    const uncuedGood =
+      cues.has('good') || cues.has('pleasant') || cues.has('event') ? 0 : chance('good_news');
+    const rest = cues.has('request') ? chance('neutral') + uncuedGood : chance('request') * uncuedGood;
+    const asking = chance('request') + rest;
     if (asking > requestThreshold) return 'request';
     return chance('thanks') > THANKS_THRESHOLD && !utterance.question && !cues.has('request')
       ? 'thanks'
