@@ -27,7 +27,7 @@ export class MessageReader {
   read(text: string, language: string): Reading {
     const utterance = this.hear(text);
     // No stock phrase is fit for it: not a cheer, not "one sec", and not "okay, stopping".
-    if (this.selfHarm.mayBeIn(utterance.words)) {
+    if (this.selfHarm.isIn(utterance.words, language)) {
       return { control: 'message', tone: 'neutral', agrees: false, named: utterance.named };
     }
     const roles = this.control.parse(utterance.words, language) ?? [];

@@ -83,7 +83,7 @@ it("finds it whatever the conversation's language, but for an ambiguous phrase",
   expect(['en', 'es'].map((tag) => reader.isAboutSelfHarm('gonna kms', tag))).toEqual([true, false]);
 });
 
-it('never takes an ambiguous phrase for a cancel, whatever the language', () => {
+it('never takes a wish to end it for a cancel, whatever the language', () => {
   expect(['es', 'ja'].map((tag) => reader.read('I want to end it', tag).control)).toEqual([
     'message',
     'message',

@@ -23,25 +23,16 @@ export class SelfHarmReader {
   }
 
   isIn(words: readonly Word[], language: string): boolean {
-    const own = forLanguage(this.ownLists, language);
-    return this.listsIn(words).some((list) => list === 'phrase' || list === own);
-  }
-
-  /** Also counts the ambiguous phrases of other languages, as their control words would be heard. */
-  mayBeIn(words: readonly Word[]): boolean {
-    return this.listsIn(words).length > 0;
-  }
-
-  private listsIn(words: readonly Word[]): string[] {
     const spelt = this.phrases.spell(words);
     const matches = this.phrases.find(spelt);
-    if (matches.length === 0) return [];
+    if (matches.length === 0) return false;
     const figurative = new Set<number>();
     for (const { role, start, end } of matches) {
       // "I want to kill myself. Working is too much" has no idiom in it.
       if (role !== 'idiom' || spelt.slice(start, end - 1).some(({ closes }) => closes)) continue;
       for (let at = start; at < end; at++) figurative.add(at);
     }
-    return matches.filter(({ end }) => !figurative.has(end - 1)).map(({ role }) => role);
+    const own = forLanguage(this.ownLists, language);
+    return matches.some(({ role, end }) => (role === 'phrase' || role === own) && !figurative.has(end - 1));
   }
 }

@@ -32,7 +32,7 @@ const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief', 'event'];
 /** The longer a story, the likelier that it takes a turn which the lexicon misses. */
 const MAX_CHEERED_WORDS = 50;
 /** A trouble is often named because it has ended. Above this chance of good news, only a death is pitied. */
-const MAX_PITIED_GOOD_CHANCE = 0.15;
+const MAX_PITIED_GOOD_CHANCE = 0.25;
 const THANKS_THRESHOLD = 0.5;
 
 /** Reads tone in one language. A feeling needs both a cue from the lexicon and the model's agreement. */
