@@ -21,6 +21,7 @@ interface Post {
 interface Start {
   readonly call: Call;
   readonly turnId: string;
+  readonly speaker: string;
   readonly postsBefore: number;
   readonly timerReceiptsBefore: number;
 }
@@ -135,14 +136,14 @@ export class Witness {
     this.granted.delete(this.open.turn_id);
 
     const before = { postsBefore: this.posts.length, timerReceiptsBefore: this.timerReceipts.length };
-    const start = { call, turnId: this.open.turn_id, ...before };
+    const start = { call, speaker, turnId: this.open.turn_id, ...before };
     this.starts.push(start);
     this.unchecked.push(start);
   }
 
   /** A start is judged once everything that was sent before it has been answered. */
   check() {
-    this.unchecked = this.unchecked.filter(({ call, turnId, postsBefore, timerReceiptsBefore }) => {
+    this.unchecked = this.unchecked.filter(({ call, turnId, speaker, postsBefore, timerReceiptsBefore }) => {
       const posts = this.posts.slice(0, postsBefore);
       if (posts.some(({ result }) => !result)) return true;
       const actions = [...acknowledgements(posts), ...this.timerReceipts.slice(0, timerReceiptsBefore)]
@@ -150,8 +151,9 @@ export class Witness {
         .sort((a, b) => a.receipt.sequence - b.receipt.sequence)
         .flatMap(({ receipt }) => receipt.actions);
       assert(!actions.includes('request_cancel'), `${call.id} started after a cancel`);
+      const held = actions.lastIndexOf('pause_output') > actions.lastIndexOf('resume_output');
       assert(
-        actions.lastIndexOf('pause_output') <= actions.lastIndexOf('resume_output') || liftedUnstored(posts),
+        !held || liftedUnstored(posts) || (this.reviewed.has(turnId) && liftedAside(posts, turnId, speaker)),
         `${call.id} started on hold`,
       );
       const unstoredStop = ({ inbound: { type, speaker, seq }, during, result }: Post) =>
@@ -337,6 +339,18 @@ export function said(text: string) {
 
 function acknowledgements(posts: readonly Post[]) {
   return posts.flatMap(({ result }) => (result?.kind === 'received' ? result.acknowledgement : []));
+}
+
+/** A turn that is aside is in no receipt. It keeps a pause until its speaker goes on, and drops an interrupt. */
+function liftedAside(posts: readonly Post[], turnId: string, speaker: string) {
+  const lastPause = posts.findLastIndex((post) => {
+    const [{ receipt, turn_id } = {}] = acknowledgements([post]);
+    return turn_id === turnId && receipt?.read_as === 'pause';
+  });
+  const goesOn = (post: Post) =>
+    (post.inbound.speaker ?? speaker) === speaker &&
+    /message|resume/.test(acknowledgements([post])[0]?.receipt.read_as ?? '');
+  return lastPause < 0 || posts.slice(lastPause + 1).some(goesOn);
 }
 
 /** What ends a hold takes effect before its write, so the person may have ended it and then got a 503. */
