@@ -119,7 +119,8 @@ export class CallRunner {
       fail('Nothing was withdrawn: no request of theirs with that id is waiting.');
       return;
     }
-    for (const other of waiting) if (corrects(call, other.call, situation.request)) turn.withdraw(other.id);
+    for (const other of waiting)
+      if (corrects(call, other.call, round, situation.request)) turn.withdraw(other.id);
 
     const outcome = await this.attempt(turn, call, { accompanied });
     if (outcome.kind === 'ran') {

@@ -25,7 +25,7 @@ export function briefOf(
     history: entries,
     language: context.locale().language,
     waiting: otherReviews
-      .filter((other) => other.speaker === speaker)
+      .filter((other) => other.speaker === speaker && other.earlier)
       .map(({ turnId: id, review }) => ({ id, call: review })),
     questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),

@@ -23,6 +23,8 @@ import type { TurnContext } from './turn-context';
 import { NO_USAGE, type TurnUsage } from './usage';
 import { WorkingTime } from './working-time';
 
+const began = ({ messages }: Handoff): number => messages[0]?.sequence ?? 0;
+
 /** The state of one turn, and all that can happen to it. Each method takes effect before it returns. */
 export class Turn {
   readonly id: string;
@@ -86,10 +88,11 @@ export class Turn {
   }
 
   /** Those of the conversation's other turns that have yet to be answered, or to be acted on. */
-  get otherReviews(): { turnId: string; speaker: string; review: Approval }[] {
-    return this.context.turns.aside.flatMap(({ id, handoff: { speaker }, approvals: { review } }) => {
+  get otherReviews(): { turnId: string; speaker: string; earlier: boolean; review: Approval }[] {
+    return this.context.turns.aside.flatMap(({ id, handoff, approvals: { review } }) => {
       const open = review?.state === 'pending' || review?.state === 'granted';
-      return open && id !== this.id ? { turnId: id, speaker, review } : [];
+      const earlier = began(handoff) < began(this.handoff);
+      return open && id !== this.id ? { turnId: id, speaker: handoff.speaker, earlier, review } : [];
     });
   }
 
