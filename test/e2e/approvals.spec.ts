@@ -56,6 +56,24 @@ describe('by text', () => {
     expect([await states(), paid()]).toEqual([['pending', state], payees]);
   });
 
+  it.each([
+    ['shop_cancel_order', 'yes, cancel it', 'granted'],
+    ['shop_cancel_order', 'cancel it', 'void'],
+    ['shop_cancel_order', 'ok, never mind', 'void'],
+    ['shop_cancel_order', 'ok stop', 'void'],
+    ['shop_pay', 'yes, cancel it', 'void'],
+  ])('asked about %s, %j leaves it %s', async (tool, text, state) => {
+    const skills = ['shop.cancel_order', 'shop.pay'].map((id) => new PuppetSkill(id, { policy: 'confirm' }));
+    const server = await start({ skills });
+    server.model.onPlan(call(tool));
+    const chat = server.chat({ pace: 'none' });
+    await chat.say('see to my order');
+    await question(chat);
+    await chat.say(text);
+    await chat.ended();
+    expect(chat.of('approval').at(-1)?.state).toBe(state);
+  });
+
   it('"no" denies, and a planner that insists does not get to ask again', async () => {
     const { server, chat, states, paid } = await asked();
     server.model.onPlan(payBo);

@@ -201,7 +201,8 @@ export class Witness {
       `nobody was told how the review of ${last.turn_id} ended`,
     );
     if (last.state !== 'void') return;
-    const since = this.log.slice(asked, this.log.indexOf(last));
+    const began = this.log.findIndex((e) => e.type === 'turn' && e.turn_id === last.turn_id);
+    const since = this.log.slice(began, this.log.indexOf(last));
     const caused = since.some(
       (e) =>
         (e.type === 'message' && e.speaker === last.speaker) ||

@@ -7,7 +7,7 @@ import type { SpokenAnswer } from '../../authority/turn-approvals';
 import { GUEST, type MessageEvent, type ReflexEvent } from '../../reflex/inputs';
 import type { ConversationState } from '../state/conversation-state';
 import type { InboundEvent } from '../inbound-event';
-import type { TurnContext } from '../turn/turn-context';
+import type { OtherTurn, TurnContext } from '../turn/turn-context';
 
 export interface ReadEvent {
   readonly event: ReflexEvent;
@@ -76,8 +76,8 @@ export class EventReader {
   }
 
   /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
-  inContext({ state, speech }: TurnContext, inbound: InboundEvent): ReadEvent {
-    const read = this.toReflexEvent(state, inbound);
+  inContext({ state, speech, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
+    const read = this.unlessAgreeing(this.toReflexEvent(state, inbound), state, turns.current);
     const { speaker } = read;
     // A response that was cut off can only go on in the next one, so a nod has to ask for it.
     const nods =
@@ -95,6 +95,15 @@ export class EventReader {
     if (echo === 'echo_of_pause') return { event: { type: 'resume', speaker } };
     const message = { ...event, pace: event.pace ?? speech.outbox?.traits.pace };
     return { event: message, message };
+  }
+
+  /** After "OK to cancel the order?", "yes, cancel it" is a yes and no stop. */
+  private unlessAgreeing(event: ReflexEvent, state: ConversationState, turn: OtherTurn | null): ReflexEvent {
+    const pending = turn?.approvals.pending;
+    if (event.type !== 'message' || event.reading.control !== 'cancel' || pending?.policy !== 'confirm')
+      return event;
+    const agrees = event.speaker === turn?.handoff.speaker && this.answerIn(event, state, pending) === 'yes';
+    return agrees ? { ...event, reading: { ...event.reading, control: 'message' } } : event;
   }
 }
 

@@ -35,6 +35,7 @@ export interface TurnContext {
   readonly lane: ReflexLane;
   readonly speech: Speech;
   readonly turns: {
+    readonly current: OtherTurn | null;
     readonly aside: readonly OtherTurn[];
     rearrange(): void;
   };
