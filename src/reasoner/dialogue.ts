@@ -86,9 +86,9 @@ function render<Line extends { role: 'calls' | 'results' }>(
     const part = index < (resumedAt.get(entry.turnId) ?? 0) ? `${entry.turnId} before` : entry.turnId;
     const place = { earlier: index < start, turnId: part ?? undefined };
     const last = lines.at(-1);
-    if (entry.kind === 'bubble' && !entry.heard) continue;
+    if (entry.kind === 'bubble' && !entry.heard && entry.turnId !== null) continue;
     // The bubbles of one answer were written as one text, and the model should go on writing that way.
-    if (entry.kind === 'bubble' && !entry.author && last?.role === 'assistant') {
+    if (entry.kind === 'bubble' && entry.heard && !entry.author && last?.role === 'assistant') {
       lines[lines.length - 1] = { ...last, text: `${last.text}\n\n${entry.text}` };
       continue;
     }
@@ -128,7 +128,9 @@ function spoken(
   });
   if (entry.kind === 'note') return [...(entry.resumes ?? []).map(from), ...note([entry.text])];
   if (entry.kind === 'bubble') {
-    const { author, text } = entry;
+    const { author, text, heard } = entry;
+    // What no turn wrote is never withdrawn, and goes out ahead of the answer.
+    if (!heard) return note(quoted('Sent to them, and perhaps not seen yet:', [{ author, text }]));
     return author
       ? note(quoted('A member of staff told them:', [{ author, text }]))
       : [{ role: 'assistant', text }];

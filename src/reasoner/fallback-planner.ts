@@ -4,7 +4,7 @@ import { reminder } from '../authority/approval-words';
 import { SkillPolicy } from '../authority/skill-policy';
 import { Metrics } from '../runtime/metrics';
 import { sentence } from '../skills/fixed-sentences';
-import type { SkillRequest } from '../skills/skill';
+import { HAND_OVER_SKILL_ID, type SkillRequest } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
 import type { Call, Deliberation } from './deliberation';
@@ -100,9 +100,11 @@ export class FallbackPlanner {
     // A question is not worth asking if its answer would be refused.
     const worthwhile = ({ awaits }: LocalCall): boolean =>
       awaits?.calls.every(({ skillId }) => usable.includes(skillId)) ?? true;
-    // Memory may be off, or a deployment's own skill may have its id.
+    // Memory and handover may be off, or a deployment's own skill may have a memory skill's id.
     const exists = ({ skillId }: LocalCall): boolean =>
-      !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories === true;
+      skillId === HAND_OVER_SKILL_ID
+        ? usable.includes(skillId)
+        : !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories === true;
     return readTurn(turn.brief(), turn.profile)
       .map((message) => ({ ...message, requests: message.requests.filter(exists).filter(worthwhile) }))
       .filter(({ requests, aside, index }) => requests.length > 0 || !aside || index === 0);

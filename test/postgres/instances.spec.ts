@@ -1,3 +1,4 @@
+import { TwospeedClient } from '../../src/client';
 import { Deployment } from '../support/deployment';
 import { eventually } from '../support/mcp';
 import { EDGE_SECRET, Relay } from '../support/relay';
@@ -103,6 +104,27 @@ describe('two processes that start together on an empty database', () => {
     expect([await answer(approval_id), await answer(approval_id)]).toEqual([200, 409]);
     await onB.ended();
     expect(deployment.runs('Ada')).toBe(1);
+  });
+
+  it("list each other's approvals, and let staff into each other's conversations", async () => {
+    const [onA, onB] = [both('waits on a')[0], both('waits on b')[1]];
+    const [viaA, viaB] = [a, b].map(({ url }) => new TwospeedClient({ url, key })) as [
+      TwospeedClient,
+      TwospeedClient,
+    ];
+    for (const chat of [onB, onA]) {
+      deployment.model.onPlan(call('bank_lend', { to: 'Eve' }));
+      await chat.say('lend Eve');
+      await chat.until('approval');
+    }
+    const waiting = async (via: TwospeedClient) =>
+      (await via.approvals()).approvals.map(({ conversation_id }) => conversation_id);
+    for (const via of [viaA, viaB]) expect(await waiting(via)).toEqual([onB.id, onA.id]);
+    await viaB.handOver(onA.id, 'staff');
+    const said = await viaB.say(onA.id, 'Sam here.', { author: 'Sam', id: 's1' });
+    expect(await viaA.say(onA.id, 'Sam here.', { author: 'Sam', id: 's1' })).toEqual(said);
+    expect([await waiting(viaB), (await onA.view()).handled_by]).toEqual([[onB.id], 'staff']);
+    await onB.say('stop');
   });
 
   it("erase each other's conversations, turn and all", async () => {

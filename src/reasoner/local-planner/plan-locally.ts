@@ -3,6 +3,7 @@ import { withoutDecoration } from './emoji';
 import { mentionedList, nameOf } from './list-phrases';
 import { type LocalCall, anyOf, ask, bare, pattern, trimMarks } from './phrasing';
 import { planClock } from './plan-clock';
+import { planHandover } from './plan-handover';
 import { planHint } from './plan-hint';
 import { planListWrite } from './plan-list-write';
 import { planMemory } from './plan-memory';
@@ -76,7 +77,8 @@ function planWrite(clause: string, list: string | undefined): LocalCall[] | unde
     planMemory(clause) ??
     planReminder(bare(clause)) ??
     planListWrite(bare(clause), list) ??
-    planTimer(bare(clause))
+    planTimer(bare(clause)) ??
+    planHandover(bare(clause))
   );
 }
 
