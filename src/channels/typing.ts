@@ -9,6 +9,8 @@ const LIMITS = { atOnce: 64, waiting: 10_000, restMs: 500 };
 const REPEAT_MS = 4000;
 /** After a bubble, which clears the indicator. A turn that has no more to say ends within this time. */
 const RESUME_MS = 500;
+/** A turn that waits for its review can be logged after the one that is working. */
+const TURN_EVENTS_SEARCHED = 16;
 
 /** Keeps one channel's typing indicator on in each conversation whose turn is working. */
 export class Typing {
@@ -36,8 +38,9 @@ export class Typing {
 
   private async refresh(id: string): Promise<void> {
     if (this.channel.connectedSince && this.channel.connectedSince(id) === undefined) return;
-    const [turn] = await this.tail.last(id, ['turn'], 1);
-    if (turn?.state !== 'working') return void this.notBefore.delete(id);
+    const turns = (await this.tail.last(id, ['turn'], TURN_EVENTS_SEARCHED)).reverse();
+    const states = new Map(turns.map(({ turn_id, state }) => [turn_id, state]));
+    if (![...states.values()].includes('working')) return void this.notBefore.delete(id);
     this.queue.add(id);
     if (this.clock.now() < (this.notBefore.get(id) ?? 0)) return;
     this.notBefore.set(id, this.clock.now() + REPEAT_MS);

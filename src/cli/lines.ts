@@ -39,6 +39,7 @@ export function lineFor(event: LogEvent, speaker: string, latencyMs?: number): L
       return { kind: 'person', text: who + event.text };
     }
     case 'bubble':
+      if (event.author) return { kind: 'notice', text: `${event.author}: ${event.text}` };
       if (event.kind !== 'reflex')
         return { kind: event.kind === 'notice' ? 'notice' : 'reply', text: event.text };
       return {
@@ -50,6 +51,10 @@ export function lineFor(event: LogEvent, speaker: string, latencyMs?: number): L
     case 'approval':
       if (event.state === 'pending') return approvalLine(event, speaker);
       return { kind: 'step', text: `${event.skill_id}: approval ${event.state}` };
+    case 'values_check':
+      return { kind: 'step', text: `${event.skill_id}: values check ${event.verdict}` };
+    case 'handover':
+      return { kind: 'step', text: event.to === 'staff' ? 'with staff' : 'back with the agent' };
     case 'turn':
       return event.state === 'cancelled' || event.state === 'paused'
         ? { kind: 'step', text: event.state }

@@ -6,7 +6,7 @@ import { Transcript } from './transcript';
 
 const HELP = [
   'Type at any time: "hold on", "go on", "stop", or a correction.',
-  '/approve and /deny answer an approval.',
+  '/approve and /deny answer the last approval shown.',
   'Ctrl-C cancels a turn. Ctrl-D or /quit leaves.',
 ];
 
@@ -79,7 +79,15 @@ export class Session {
       this.screen.print({ kind: 'note', text: 'No approval is waiting.' });
       return;
     }
-    await this.client.answerApproval(conversation, approval.approval_id, { approve, speaker }, { signal });
+    const answerAs = (name?: string): Promise<unknown> =>
+      this.client.answerApproval(conversation, approval.approval_id, { approve, speaker: name }, { signal });
+    // With an admin key, a speaker would be recorded as the reviewer. Without one, whoever asked may still decline.
+    if (approval.policy === 'confirm') await answerAs(speaker);
+    else
+      await answerAs().catch((error: unknown) => {
+        if (approve || !(error instanceof TwospeedError) || error.status !== 403) throw error;
+        return answerAs(speaker);
+      });
     if (!this.screen.attended) await this.transcript.settled(approval.turn_id, signal);
   }
 

@@ -10,10 +10,9 @@ const MAX_UNSEEN_LINES = 100;
 const MAX_UNATTENDED_RECONNECTS = 5;
 const MAX_REMEMBERED_IDS = 100;
 
-/** Prints one conversation's log, and tracks its turns and its pending approval. */
+/** Prints one conversation's log, and tracks its turns and its pending approvals. */
 export class Transcript {
-  /** The approval that has been shown and not yet answered. */
-  approval: Approval | undefined;
+  private readonly pending = new Map<string, Approval>();
   private cursor = 0;
   private connected = true;
   private ended = false;
@@ -29,6 +28,11 @@ export class Transcript {
     private readonly screen: Screen,
     private readonly who: { readonly conversation: string; readonly speaker: string },
   ) {}
+
+  /** Of those that are pending, the one that was shown last. */
+  get approval(): Approval | undefined {
+    return [...this.pending.values()].at(-1);
+  }
 
   get busy(): boolean {
     return this.connected && [...this.turns.values()].some((state) => state !== 'over');
@@ -52,7 +56,7 @@ export class Transcript {
       recap = recap.slice(-MAX_UNSEEN_LINES);
       more = events.length > 0;
     }
-    return this.approval ? [...recap, approvalLine(this.approval, this.who.speaker)] : recap;
+    return [...recap, ...[...this.pending.values()].map((each) => approvalLine(each, this.who.speaker))];
   }
 
   /** Prints events until `signal` aborts. @throws TwospeedError if the server refuses or, for a script, stays down. */
@@ -74,8 +78,13 @@ export class Transcript {
     });
     try {
       for await (const event of events) {
+        const before = this.approval?.approval_id;
         this.track(event);
         this.show(event);
+        // So /approve always answers the last one on the screen, and one that is logged again is not shown again.
+        const { approval } = this;
+        if (approval && approval.approval_id !== before)
+          this.screen.print(approvalLine(approval, this.who.speaker));
         this.changes.notify();
       }
     } finally {
@@ -104,7 +113,10 @@ export class Transcript {
 
   private track(event: LogEvent): void {
     this.cursor = event.cursor;
-    if (event.type === 'approval') this.approval = event.state === 'pending' ? event : undefined;
+    if (event.type === 'approval') {
+      if (event.state === 'pending') this.pending.set(event.approval_id, event);
+      else this.pending.delete(event.approval_id);
+    }
     if (event.type !== 'turn') return;
     const { turn_id, state } = event;
     const waiting = state === 'paused' || state === 'awaiting_approval';
@@ -112,6 +124,7 @@ export class Transcript {
   }
 
   private show(event: LogEvent): void {
+    if (event.type === 'approval' && event.state === 'pending') return;
     if (event.type === 'message') {
       this.lastSentAt = this.sentAt.get(event.id);
       if (this.sentAt.delete(event.id) && this.screen.prompting) return;

@@ -40,7 +40,10 @@ export class DialogueChannel implements Channel, OnModuleInit {
     return this.link.uptime?.since;
   }
 
-  async send(_conversationId: string, { id, kind, text, cursor, at }: OutgoingBubble): Promise<SendResult> {
+  async send(
+    _conversationId: string,
+    { id, kind, text, author, cursor, at }: OutgoingBubble,
+  ): Promise<SendResult> {
     const { exchange, dialogueKey, speaker, queuePrefix } = this.settings;
     const event = {
       type: 'bubble',
@@ -51,7 +54,7 @@ export class DialogueChannel implements Channel, OnModuleInit {
       cursor,
       at: new Date(at).toISOString(),
     } as const;
-    const content = Buffer.from(JSON.stringify(writeBody(event, speaker)));
+    const content = Buffer.from(JSON.stringify(writeBody(event, author ?? speaker)));
     const outcome = await this.link.uptime?.session.publish(
       exchange,
       dialogueKey,

@@ -55,6 +55,8 @@ export function reflectionPrompt(
 }
 
 function lineOf(event: Happening, agentName: string, skills: SkillsRegistry): object {
+  if (event.type === 'bubble' && event.author)
+    return { speaker: event.author, role: 'staff', text: clip(event.text, MAX_LINE_CHARS) };
   if (event.type !== 'skill') {
     const speaker = event.type === 'bubble' ? agentName : (event.speaker_name ?? event.speaker);
     return { speaker, text: clip(event.text, MAX_LINE_CHARS) };

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { version } from '../../package.json';
+import { Conversations } from '../../src';
 import { chat } from '../../src/cli/chat';
 import type { ChatOptions } from '../../src/cli/command';
 import { PuppetSkill } from '../support/puppet-skill';
@@ -82,6 +83,40 @@ describe('a piped chat', () => {
     const { out } = await pipe('never mind\n', { url: server.url });
     expect(out).toMatch(/^ {2}\? table\.book.*· cancelled\n$/s);
     expect(book.runs).toEqual([]);
+  });
+
+  it('answers several reviews, each after showing it, and not in the name of whoever asked', async () => {
+    const refund = new PuppetSkill('shop.refund', { policy: 'review' });
+    const env = { API_KEYS: 'client', ADMIN_KEYS: 'admin' };
+    const server = await start({ skills: [refund], env });
+    const log = server.chat({ speaker: 'Ana', pace: 'none' }, { id: 'c', key: 'client' });
+    for (const [index, order] of ['A1', 'B2', 'C3'].entries()) {
+      server.model.onPlan(call('shop_refund', { order }));
+      await log.say(`refund ${order}`);
+      await log.until('approval', () => true, index);
+    }
+    await pipe('/deny\n', { url: server.url, key: 'client' });
+    const { out } = await pipe('/approve\n/deny\n', { url: server.url, key: 'admin' });
+    expect(out).toMatch(/A1.*B2.*granted.*A1.*denied/s);
+    expect(refund.runs.map(({ args }) => args.order)).toEqual(['B2']);
+    expect((await log.sync()).of('approval').flatMap(({ answered_by }) => answered_by ?? [])).toEqual([
+      'Ana',
+      'admin',
+      'admin',
+    ]);
+  });
+
+  it('shows a handover, and who of staff wrote a bubble', async () => {
+    const server = await start();
+    const staff = server.app.get(Conversations);
+    const { code, stdin, out } = startChat({ url: server.url });
+    stdin.write('hello\n');
+    await out.until('< ok');
+    await staff.handOver('c', 'staff');
+    await staff.say('c', 'Yes?', { author: 'Sam' });
+    stdin.end('my teapot broke\n');
+    expect(await code).toBe(0);
+    expect(out.text).toContain('  · with staff\n  ! Sam: Yes?\n> my teapot broke\n');
   });
 
   it('fails, and says why, for a wrong key, a refused line, a bad URL or no server', async () => {

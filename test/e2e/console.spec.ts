@@ -98,6 +98,50 @@ describeInBrowser('the console', (open) => {
     );
   });
 
+  it('follows a review past other turns and a handover, and answers it as an admin', async () => {
+    const skills = [new PuppetSkill('shop.refund', { policy: 'review' }), new PuppetSkill('shop.note')];
+    const { server, page, ui } = await visit({ skills, env: { VALUES: 'be kind', VALUES_CHECK: 'true' } });
+    server.model.onRequest(({ system }) => (system.includes('go against') ? say('no') : undefined));
+    server.model.onPlan(call('shop_refund')).onAnswer(say('Noted.'));
+    await page.getByLabel('Speak as').fill('Ana');
+    await ui.say('refund my order');
+    await ui.seeState('awaiting approval');
+    server.model.onPlan(call('shop_note'));
+    await ui.say('note my new address');
+    await ui.seeWork(/^values checkshop.note: clear/);
+    await ui.seeWork('reply“Noted.”');
+    await ui.seeState('awaiting approval');
+    expect(await ui.rows('Reflex').allTextContents()).toEqual([
+      expect.stringContaining('note my new address'),
+    ]);
+
+    const id = (await page.locator('#conversation-name').textContent())!;
+    const conversations = server.app.get(Conversations);
+    await conversations.handOver(id, 'staff');
+    await conversations.announce(id, { id: '1', text: 'Looking.', author: HOSTILE });
+    await conversations.handOver(id, 'agent');
+    for (const text of ['Handed to staff', `${HOSTILE} (staff)`, 'Handed back'])
+      await ui.log.getByText(text).waitFor();
+    await ui.press('Approve');
+    await ui.seeWork(/^grantshop.refund, approved/);
+    await ui.seeState('idle');
+    expect((await server.chat({}, { id }).sync()).of('approval').at(-1)?.answered_by).toBe('admin');
+  });
+
+  it('keeps one card for a question whose deadline moves', async () => {
+    const { server, page, ui } = await visit({
+      skills: [new PuppetSkill('bank.pay', { policy: 'confirm' })],
+    });
+    server.model.onPlan(call('bank_pay'));
+    await ui.say('pay it');
+    await ui.seeState('awaiting approval');
+    await page.getByLabel('Speak as').fill('Bo');
+    await ui.say('where is my order?');
+    await ui.press('Stop');
+    await ui.seeState('idle');
+    expect(await page.getByRole('group', { name: 'Approval for bank.pay' }).count()).toBe(1);
+  });
+
   it('keeps text from people, models and tools as text, and fits a phone', async () => {
     const skill = new PuppetSkill('notes.save', { policy: 'confirm' });
     Object.assign(skill, { description: HOSTILE });

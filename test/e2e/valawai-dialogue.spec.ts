@@ -37,6 +37,19 @@ describeWithBroker('the VALAWAI dialogue', () => {
     ]);
   });
 
+  it("publishes a member of staff's words in their name, and reflects on them as theirs", async () => {
+    const { server, peer, log } = await start();
+    const requests = scriptReflections(server);
+    await server.app.get(Conversations).announce(log.id, { id: '1', text: 'Lunch is ready.', author: 'Sam' });
+    expect(await until(() => peer.lines[0])).toMatchObject({ speaker: 'Sam', text: 'Lunch is ready.' });
+    expect((await until(() => requests[0])).lastUser).toContain(
+      '{"speaker":"Sam","role":"staff","text":"Lunch',
+    );
+    await peer.say('what is for lunch?');
+    await log.ended();
+    expect(log.of('message').map(({ speaker }) => speaker)).toEqual(['HUMAN']);
+  });
+
   it('stops on "stop"', async () => {
     const skill = new PuppetSkill('oven.heat', { slow: true });
     const { server, peer, log } = await start({ skills: [skill] });

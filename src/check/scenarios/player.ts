@@ -144,7 +144,7 @@ export class Player {
             speaker: SPEAKER,
             admin: true,
           });
-        if (event.type !== 'turn') continue;
+        if (event.type !== 'turn' || event.turn_id !== first.turn_id) continue;
         const { state } = event;
         if (state === 'completed' || state === 'cancelled' || state === 'failed')
           return { state, reply: bubbles.join('\n') };

@@ -1,3 +1,4 @@
+/** @import { ApprovalView } from '../../conversation/log/log-events' */
 import { conversationPath, json, reasonOf } from './api.js';
 import { drawSuggestions } from './demo.js';
 import { badge, byId, field, setText } from './dom.js';
@@ -28,16 +29,23 @@ export function openConversation(id = sessionStorage.getItem(STORED_AS) ?? newId
   byId('conversation-name').textContent = id;
   byId('problem').textContent = '';
   watch?.close();
-  transcript = new Transcript((approvalId, approve) => {
-    const path = `${conversationPath(id)}/approvals/${encodeURIComponent(approvalId)}`;
-    void attempt(json(path, { approve, speaker: speaker() }));
-  });
+  transcript = new Transcript((approval, approve) => void attempt(answer(id, approval, approve)));
   watch = new Watch(id, {
     onEvents: (events) => transcript.add(events),
     onChange: draw,
     onTrouble: (trouble) => setText(byId('connection'), trouble),
   });
   draw();
+}
+
+/**
+ * With an admin key, a speaker would be recorded as the reviewer. Without one, whoever asked may still decline.
+ * @param {string} id @param {ApprovalView} approval @param {boolean} approve
+ */
+function answer(id, { approval_id, policy }, approve) {
+  const path = `${conversationPath(id)}/approvals/${encodeURIComponent(approval_id)}`;
+  const asStaff = policy === 'review' && watch.traced;
+  return json(path, { approve, speaker: asStaff ? undefined : speaker() });
 }
 
 function draw() {

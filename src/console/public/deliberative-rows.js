@@ -84,6 +84,15 @@ class Lane {
         if (entry.kind === 'reply') this.settleDraft({ name: 'answer' });
         if (entry.kind !== 'reflex') this.rows.push(point(entry.kind, `“${entry.text}”`, at));
         return;
+      case 'values_check': {
+        const note = [`${entry.skill_id}: ${entry.verdict}`, ...entry.values].join(' · ');
+        return void this.rows.push(
+          point('values check', note, at, entry.verdict === 'clear' ? '' : 'refusal'),
+        );
+      }
+      case 'handover':
+        if (entry.to === 'staff') this.cut(['model', 'skill'], 'a handover', at);
+        return void this.rows.push(point('handover', `to ${entry.to}`, at));
       case 'reflection':
         return void this.rows.push(point('reflection', entry.text, at));
       case 'turn':

@@ -14,7 +14,7 @@ export class Transcript {
   /** @type {HTMLElement | undefined} Waits for the turn to close, so that it stands under the answer. */
   #credit;
 
-  /** @param {(approvalId: string, approve: boolean) => void} answer */
+  /** @param {(approval: ApprovalView, approve: boolean) => void} answer */
   constructor(answer) {
     this.#answer = answer;
     this.#list.replaceChildren();
@@ -45,7 +45,15 @@ export class Transcript {
       case 'message':
         return [this.#bubble('person', event.speaker_name ?? event.speaker, event.text)];
       case 'bubble':
-        return [this.#bubble(LANES[event.kind], LANES[event.kind], event.text)];
+        return [
+          this.#bubble(
+            LANES[event.kind],
+            event.author ? `${event.author} (staff)` : LANES[event.kind],
+            event.text,
+          ),
+        ];
+      case 'handover':
+        return [el('p', 'aside', event.to === 'staff' ? 'Handed to staff' : 'Handed back to the agent')];
       case 'approval':
         return this.#approval(event);
       case 'skill':
@@ -70,11 +78,12 @@ export class Transcript {
     return el('div', `bubble ${look}`, caption, el('p', { dir: 'auto' }, text));
   }
 
-  /** The first event of an approval makes its card. The next one settles it. @param {ApprovalView} approval */
-  #approval({ approval_id, skill_id, arguments: args, state, policy, speaker, expires_at }) {
+  /** The first event of an approval makes its card. Later ones move its deadline, or settle it. @param {ApprovalView} approval */
+  #approval(approval) {
+    const { approval_id, skill_id, arguments: args, state, policy, speaker, expires_at } = approval;
     const id = `approval-${approval_id}`;
+    const card = document.getElementById(id);
     if (state !== 'pending') {
-      const card = document.getElementById(id);
       if (card?.contains(document.activeElement)) byId('text').focus();
       card?.querySelector('.actions')?.remove();
       card?.querySelector('.badge')?.replaceWith(badge(state));
@@ -82,7 +91,12 @@ export class Transcript {
     }
     const who = policy === 'review' ? 'an admin' : speaker;
     const until = new Date(expires_at).toLocaleTimeString([], { timeStyle: 'short' });
-    const card = el(
+    const hint = el('span', 'hint', `For ${who}, until ${until}`);
+    if (card) {
+      card.querySelector('.hint')?.replaceWith(hint);
+      return [];
+    }
+    const made = el(
       'div',
       { id, className: 'approval', role: 'group', ariaLabel: `Approval for ${skill_id}` },
       el('header', {}, el('code', {}, skill_id), badge(state)),
@@ -90,12 +104,12 @@ export class Transcript {
       el(
         'div',
         'actions',
-        el('button', { className: 'primary', onclick: () => this.#answer(approval_id, true) }, 'Approve'),
-        el('button', { onclick: () => this.#answer(approval_id, false) }, 'Deny'),
-        el('span', 'hint', `For ${who}, until ${until}`),
+        el('button', { className: 'primary', onclick: () => this.#answer(approval, true) }, 'Approve'),
+        el('button', { onclick: () => this.#answer(approval, false) }, 'Deny'),
+        hint,
       ),
     );
-    return [card];
+    return [made];
   }
 }
 

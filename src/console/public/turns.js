@@ -16,38 +16,43 @@
 export const isOpen = (state) => state === 'working' || state === 'paused' || state === 'awaiting_approval';
 
 /**
- * Cuts a log into turns. Receipts and steps name no turn: they belong to the one that is open at their place in
- * the log. What trails a turn, such as a reflection or a late result, stays with it.
+ * Cuts a log into turns, with the one that last had the conversation at the end. Receipts and steps name no turn:
+ * they belong to that one. What trails a turn, such as a reflection or a late result, stays with it.
  * @param {Entry[]} entries in order of cursor.
  */
 export function turnsOf(entries) {
   /** @type {Turn[]} */
   const turns = [];
   for (const entry of entries) {
-    let turn = turns.at(-1);
-    const opens = entry.type === 'turn' && isOpen(entry.state);
+    const id = 'turn_id' in entry ? entry.turn_id : null;
+    const named = id === null ? undefined : turns.findLast((each) => each.id === id && isOpen(each.state));
+    const last = turns.at(-1);
     const arrives =
       entry.type === 'message' || (entry.type === 'receipt' && entry.receipt.event !== 'message');
-    if (!isOpen(turn?.state) && (arrives || (opens && turn?.id !== null))) {
-      const title = entry.type === 'message' ? entry.text : opens ? 'A queued message' : 'A control event';
-      turn = {
-        key: entry.cursor,
-        id: null,
-        state: 'no_turn',
-        title,
-        start: Date.parse(entry.at),
-        entries: [],
-      };
-      turns.push(turn);
+    if (arrives && !isOpen(last?.state)) turns.push(begin(entry, 'A control event', []));
+    if (entry.type === 'turn' && !named && isOpen(entry.state) && last?.id !== null) {
+      // The last turn has made way for its review's sake, and has this one's message among its entries.
+      const [first] = entry.message_ids;
+      const from = last?.entries.findIndex((each) => each.type === 'message' && each.id === first) ?? -1;
+      const own = last && isOpen(last.state) && from >= 0 ? last.entries.splice(from) : [];
+      turns.push(begin(own[0] ?? entry, 'A queued message', own));
     }
+    const turn = named ?? turns.at(-1);
     if (!turn) continue;
     if (entry.type === 'turn') {
       // A queued turn that is cancelled closes in the middle of another.
       if (entry.turn_id !== (turn.id ?? entry.turn_id)) continue;
       Object.assign(turn, { id: entry.turn_id, state: entry.state });
+      if (entry.state === 'working') turns.push(...turns.splice(turns.lastIndexOf(turn), 1));
     }
-    if (entry.type !== 'bubble' || entry.turn_id !== null || entry.kind === 'reflex')
-      turn.entries.push(entry);
+    const outside = entry.type === 'bubble' && entry.turn_id === null && entry.kind !== 'reflex';
+    if (!outside && (entry.type !== 'handover' || isOpen(turn.state))) turn.entries.push(entry);
   }
   return turns;
+}
+
+/** @param {Entry} first @param {string} untitled @param {Entry[]} entries @returns {Turn} */
+function begin(first, untitled, entries) {
+  const title = first.type === 'message' ? first.text : untitled;
+  return { key: first.cursor, id: null, state: 'no_turn', title, start: Date.parse(first.at), entries };
 }

@@ -52,8 +52,7 @@ export class Watch {
   }
 
   get state() {
-    const state = this.turns.at(-1)?.state;
-    return state && isOpen(state) ? state : 'idle';
+    return this.turns.findLast(({ state }) => isOpen(state))?.state ?? 'idle';
   }
 
   /** By the server's clock. */
