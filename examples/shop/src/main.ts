@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { TwospeedModule } from 'twospeed';
@@ -12,10 +13,15 @@ import { RefundSkill, lookUpSkill } from './skills';
       inject: [OrderService],
       useFactory: (orders: OrderService) => ({
         path: 'agent',
-        settings: { AGENT_NAME: 'Pip', DATABASE_URL: 'sqlite::memory:' },
+        settings: {
+          AGENT_NAME: 'Pip',
+          DATABASE_URL: 'sqlite::memory:',
+          POLICY_RULES: join(__dirname, '../rules.json'),
+          HANDOVER: true,
+        },
         skills: [lookUpSkill(orders)],
         context: ({ speaker }) =>
-          orders.of(speaker).map(({ id, item }) => `They ordered ${item}: order ${id}.`),
+          orders.of(speaker).map(({ id, item, price }) => `They ordered ${item} for ${price}: order ${id}.`),
       }),
     }),
   ],

@@ -4,6 +4,8 @@ export interface Order {
   readonly id: string;
   readonly customer: string;
   readonly item: string;
+  readonly price: number;
+  refunded?: number;
   state: 'shipped' | 'refunded';
 }
 
@@ -11,8 +13,9 @@ export interface Order {
 @Injectable()
 export class OrderService {
   private readonly orders: Order[] = [
-    { id: '1001', customer: 'Ana', item: 'a fig tree', state: 'shipped' },
-    { id: '1002', customer: 'Ben', item: 'a watering can', state: 'shipped' },
+    { id: '1001', customer: 'Ana', item: 'a fig tree', price: 120, state: 'shipped' },
+    { id: '1002', customer: 'Ben', item: 'a watering can', price: 15, state: 'shipped' },
+    { id: '1003', customer: 'Ana', item: 'a trowel', price: 20, state: 'shipped' },
   ];
 
   of(customer: string): Order[] {
@@ -23,7 +26,8 @@ export class OrderService {
     return this.of(customer).find((order) => order.id === id);
   }
 
-  refund(order: Order): void {
+  refund(order: Order, amount: number): void {
+    order.refunded = amount;
     order.state = 'refunded';
   }
 }

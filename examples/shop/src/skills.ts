@@ -22,26 +22,38 @@ export function lookUpSkill(orders: OrderService) {
   });
 }
 
-/** A skill as a provider. With `confirm`, it runs only once the customer has said yes. */
+type Refund = {
+  readonly id: string;
+  readonly amount: number;
+};
+
+/** A skill as a provider. It runs at once, unless rules.json sends the call to staff. */
 @TwospeedSkill()
 @Injectable()
-export class RefundSkill implements Skill<{ id: string }> {
+export class RefundSkill implements Skill<Refund> {
   readonly id = 'shop.refund';
-  readonly description = 'Refund an order.';
+  readonly description = 'Refund all or part of an order.';
   readonly effect = 'write';
-  readonly defaultPolicy = 'confirm';
-  readonly parameters = AN_ORDER;
+  readonly defaultPolicy = 'allow';
+  readonly parameters = {
+    type: 'object',
+    properties: { id: { type: 'string' }, amount: { type: 'number', exclusiveMinimum: 0 } },
+    required: ['id', 'amount'],
+  };
 
   constructor(private readonly orders: OrderService) {}
 
-  describe({ id }: { id: string }): string {
-    return `refund order ${id}`;
+  describe({ id, amount }: Refund): string {
+    return `refund ${amount} for order ${id}`;
   }
 
-  async run({ id }: { id: string }, { speaker }: SkillContext): Promise<SkillResult> {
+  async run({ id, amount }: Refund, { speaker }: SkillContext): Promise<SkillResult> {
     const order = this.orders.find(speaker, id);
     if (!order) return NOT_THEIRS;
-    this.orders.refund(order);
-    return { status: 'success', summary: `Order ${id} is refunded.` };
+    // A rule sees one call at a time, so several small refunds would get around it.
+    if (order.state === 'refunded') return { status: 'failed', summary: 'An order is refunded only once.' };
+    if (amount > order.price) return { status: 'failed', summary: `That order cost only ${order.price}.` };
+    this.orders.refund(order, amount);
+    return { status: 'success', summary: `Refunded ${amount} for order ${id}.` };
   }
 }
