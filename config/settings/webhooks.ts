@@ -1,7 +1,11 @@
 import { HTTP_URL, Setting, TEXT, secret } from '../setting';
 
 export class WebhookSettings {
-  @Setting('WEBHOOK_URL', secret(HTTP_URL), 'Each `bubble`, `turn` and `approval` event is POSTed here.')
+  @Setting(
+    'WEBHOOK_URL',
+    secret(HTTP_URL),
+    'Each `bubble`, `turn`, `approval` and `handover` event is POSTed here.',
+  )
   readonly url: string | undefined = undefined;
 
   @Setting(
