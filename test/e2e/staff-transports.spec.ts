@@ -86,7 +86,12 @@ const TRANSPORTS: Record<string, (options: ServerOptions) => Promise<Far>> = {
     const far = pager();
     const server = await start({ ...options, twospeed: { channels: [far.channel] } });
     const log = server.chat({}, { id: far.conversationId });
-    return { server, log, say: async (text) => far.say(text), shown: () => far.shown().join('\n') };
+    return {
+      server,
+      log,
+      say: (text) => Promise.resolve(far.say(text)),
+      shown: () => far.shown().join('\n'),
+    };
   },
 };
 
