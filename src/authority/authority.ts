@@ -101,9 +101,12 @@ export class Authority {
     if (revoked()) return this.withdraw(capability, call);
     if (accompanied && !this.isFreeRead(call)) return { kind: 'refused', reason: 'held' };
 
+    const asked = approvals.current;
+    // After a restart. Policy is for when it runs: by then a quiet hour may be over, or its MCP server be back.
+    if (asked?.callId === call.id && asked.policy === 'review')
+      return this.approve(capability, plan, call, 'review', asked);
     const ruling = this.rulings.on(capability, call);
     const obstacle = this.obstacleTo(capability, call, ruling);
-    const asked = approvals.current;
     if (asked && (obstacle ?? asked.callId !== call.id)) {
       approvals.clear();
       return this.decide(call);
@@ -158,8 +161,10 @@ export class Authority {
     if (approval.state !== 'granted' || plan.signal.aborted) return this.withdraw(capability, call, approval);
     if (fingerprint(approval) !== fingerprint(call)) return refuse('altered');
     // The wait may have been long: the hour, the profile and what has been seen can all have changed.
-    if (isStricter(this.rulings.on(capability, call).policy, approval.policy)) return this.decide(call);
-    return this.issue(capability, plan, call, approval);
+    if (!isStricter(this.rulings.on(capability, call).policy, approval.policy))
+      return this.issue(capability, plan, call, approval);
+    capability.approvals.clear();
+    return this.decide(call);
   }
 
   private issue(capability: Capability, plan: Plan, call: GatedCall, basis: Basis): Verdict {

@@ -1,4 +1,6 @@
 import { Conversations } from '../../src/conversation/conversations';
+import type { Skill } from '../../src/skills/skill';
+import { SkillsRegistry } from '../../src/skills/skills-registry';
 import { KEYS, audit, question, refusals, verify } from '../support/authority';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, calls, gate, say } from '../support/scripted-model';
@@ -59,6 +61,22 @@ describe('a review', () => {
     expect(server.model.answers.at(-1)?.said.slice(-2)).toEqual(['hello?', 'refund my order']);
     expect((await audit(server))[0]).toMatchObject({ approved_by: 'Sam', answer_reason: 'it came broken' });
     expect(await chat.view()).toMatchObject({ state: 'idle', pending_approval: null });
+  });
+
+  it('outlasts a restart at which its skill is missing', async () => {
+    const skills: Skill[] = [new PuppetSkill('shop.refund', { policy: 'review' })];
+    const server = await start({ skills });
+    server.model.onPlan(refundOf(120));
+    const chat = server.chat({ pace: 'none' });
+    await chat.say('refund my order');
+    const { approval_id, turn_id } = await question(chat);
+    const refund = skills.pop()!;
+    await server.restart();
+    await chat.ask('what are your hours?');
+    server.app.get(SkillsRegistry).register(refund, 'mcp');
+    await server.request('POST', `${chat.path}/approvals/${approval_id}`, { approve: true });
+    await chat.ended(turn_id);
+    expect(chat.of('skill')).toMatchObject([{ status: 'success' }]);
   });
 
   it('names who declined it and why, to the audit chain and the writer', async () => {
