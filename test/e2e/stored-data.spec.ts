@@ -62,6 +62,26 @@ it.each(DUMPS)('applies a retention to %s by the age of its log', async (name) =
   expect(await tablesThatMention(server, 'remind me to water')).toEqual([]);
 });
 
+it.each(DUMPS.filter((name) => parseInt(name) >= 5))(
+  'keeps the memories, review and handover of %s',
+  async (name) => {
+    const server = await startOn(name);
+    const chat = server.chat({ speaker: 'Cy', pace: 'none' }, { id: 'staffed' });
+    const { handled_by, pending_approval: review } = await chat.view();
+    expect([handled_by, review?.policy]).toEqual(['staff', 'review']);
+    expect((await server.request('GET', '/v1/people/Cy/memories')).text).toContain('I like figs');
+    expect(
+      (await server.request('POST', `${chat.path}/bubbles`, { id: 'hello', text: 'Sam here.' })).status,
+    ).toBe(200);
+    await server.request('POST', `${chat.path}/approvals/${review?.approval_id}`, { approve: true });
+    await server.request('PUT', `${chat.path}/handover`, { to: 'agent' });
+    await chat.ended(review?.turn_id);
+    expect((await server.request('GET', '/v1/people/Cy/memories')).body.memories).toEqual([]);
+    await server.restart({ SHARED_LISTS: 'family' });
+    expect(await server.chat().ask("what's on the family list?")).toEqual([expect.stringContaining('kites')]);
+  },
+);
+
 describe('what format 2 still owed', () => {
   const OWED = ON_POSTGRES ? '2.owed.postgres.sql' : '2.owed.sql';
 

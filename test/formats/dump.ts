@@ -10,7 +10,11 @@ import { TestServer } from '../support/test-server';
  */
 async function main() {
   const postgres = process.argv.includes('--postgres') ? await ScratchDatabase.create() : undefined;
-  const env = postgres && { DATABASE_URL: postgres.url };
+  const env = {
+    SKILLS_REVIEW: 'memory.forget',
+    SHARED_LISTS: 'family',
+    ...(postgres && { DATABASE_URL: postgres.url }),
+  };
   const server = await TestServer.start({ model: false, clock: new StoppedClock(), env });
   const chat = server.chat({ speaker: 'Ana', pace: 'none', timezone: 'Europe/Oslo' }, { id: 'kept' });
   await chat.ask('put figs on my shopping list', { id: 'first' });
@@ -28,6 +32,14 @@ async function main() {
   await long.say('clear my shopping list');
   await long.until('approval');
   await server.request('POST', '/v1/conversations/kept/tokens', { speaker: 'Ana' });
+  // A review that is aside, in a conversation that staff have.
+  const staffed = server.chat({ speaker: 'Cy', pace: 'none' }, { id: 'staffed' });
+  await staffed.ask('put kites on the family list');
+  await staffed.ask('remember that I like figs');
+  await staffed.say('forget that I like figs');
+  await staffed.until('approval');
+  await server.request('PUT', `${staffed.path}/handover`, { to: 'staff' });
+  await server.request('POST', `${staffed.path}/bubbles`, { id: 'hello', text: 'Sam here.', author: 'Sam' });
   await server.app.close();
 
   if (postgres) printPostgres(postgres);
