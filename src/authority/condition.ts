@@ -13,10 +13,11 @@ const load = createRequire(__filename);
 
 /** Compiles a CEL expression. A problem gives the line and column at which it does not parse. */
 export function compileCondition(source: string): Condition | { readonly problem: string } {
-  const { celEnv, isCelError, parse, plan } = load('@bufbuild/cel') as typeof Cel;
+  const cel = load('@bufbuild/cel') as typeof Cel;
+  const { celEnv, isCelError, parse, plan } = cel;
   const { strings } = load('@bufbuild/cel/ext') as typeof Extensions;
   try {
-    const evaluate = plan(celEnv({ funcs: strings }), parse(source));
+    const evaluate = plan(celEnv({ funcs: [...strings, ...strictCasts(cel)] }), parse(source));
     return (variables) => {
       const bindings = Object.entries(variables).map(([name, value]) => [name, toCel(value)]);
       const result = evaluate(Object.fromEntries(bindings) as Record<string, Cel.CelInput>);
@@ -26,6 +27,20 @@ export function compileCondition(source: string): Condition | { readonly problem
   } catch (error) {
     return { problem: causeOf(error).replace(/^<input>:(\d+):(\d+):/, 'at line $1, column $2:') };
   }
+}
+
+/** The library reads "1,200" as NaN and "" as 0, and neither is over any limit. CEL has them be errors. */
+function strictCasts({ celFunc, celUint, CelScalar }: typeof Cel): Cel.CelFunc[] {
+  const { DOUBLE, INT, STRING, UINT } = CelScalar;
+  const numeral = (text: string): string => {
+    if (text.trim() === '' || Number.isNaN(Number(text))) throw new Error('the text is not a number');
+    return text;
+  };
+  return [
+    celFunc('double', [STRING], DOUBLE, (text) => Number(numeral(text))),
+    celFunc('int', [STRING], INT, (text) => BigInt(numeral(text))),
+    celFunc('uint', [STRING], UINT, (text) => celUint(BigInt(numeral(text)))),
+  ];
 }
 
 /** Objects become maps, or the library would take one with a `$typeName` key for a protobuf message. */

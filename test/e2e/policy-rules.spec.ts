@@ -78,6 +78,13 @@ it('counts a rule that cannot be evaluated as matching, and warns once', async (
   expect(server.logs.filter(({ msg }) => msg.includes('counts as matching'))).toHaveLength(1);
 });
 
+it.each(['double', 'int', 'uint'])('counts text that is no number as matching, under %s()', async (cast) => {
+  const { policyOf } = await shop([{ ...OVER_50, when: `${cast}(args.amount) > 50` }]);
+  for (const amount of ['1,200', '$120', '120 EUR', 'NaN', '', ' ', '120'])
+    expect([amount, await policyOf({ amount })]).toEqual([amount, 'review']);
+  for (const amount of ['20', 20]) expect(await policyOf({ amount })).toBe('allow');
+});
+
 it('gives a rule the speaker, whether they own it, and the profile', async () => {
   const when = "!owner || speaker == 'Cy' || profile == 'kiosk'";
   const env = { OWNERS: 'Ana,Cy', PROFILES: file({ kiosk: {} }) };
