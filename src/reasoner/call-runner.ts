@@ -128,10 +128,11 @@ export class CallRunner {
       return;
     }
     if (outcome.reason === 'held' || outcome.reason === 'revoked') return;
-    call.told = outcome.reason === 'approval_expired';
+    const denied = outcome.reason === 'approval_denied';
+    call.told = outcome.reason === 'approval_expired' || (denied && outcome.approval?.told === true);
+    if (denied && outcome.approval?.byStaff) call.declined = true;
     call.refused = true;
-    const why =
-      outcome.reason === 'approval_denied' ? whyDeclined(outcome.approval?.reason) : REFUSALS[outcome.reason];
+    const why = denied ? whyDeclined(outcome.approval?.reason) : REFUSALS[outcome.reason];
     fail(`I didn't ${this.registry.describe(call)}: ${why ?? 'it could not be authorised'}.`);
   }
 

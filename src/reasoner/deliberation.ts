@@ -30,6 +30,8 @@ export interface Call extends PlannedCall, GatedCall {
   givenUp?: boolean;
   /** Authority said no. */
   refused?: boolean;
+  /** Staff said no, which the person has to be told however the turn ends. */
+  declined?: boolean;
   /** A notice has told the person how it ended. */
   told?: boolean;
 }

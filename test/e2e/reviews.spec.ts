@@ -1,9 +1,10 @@
 import { Conversations } from '../../src/conversation/conversations';
+import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import type { Skill } from '../../src/skills/skill';
 import { SkillsRegistry } from '../../src/skills/skills-registry';
-import { KEYS, audit, question, refusals, verify } from '../support/authority';
-import { PuppetSkill } from '../support/puppet-skill';
-import { call, calls, gate, say } from '../support/scripted-model';
+import { KEYS, StoppedClock, audit, question, refusals, verify } from '../support/authority';
+import { type PuppetOptions, PuppetSkill } from '../support/puppet-skill';
+import { call, calls, gate, say, stall } from '../support/scripted-model';
 import { type ServerOptions, useServers } from '../support/test-server';
 
 const start = useServers();
@@ -12,8 +13,8 @@ const WITHDRAWN =
   "I'm no longer waiting for approval to go ahead with your refund request, and I haven't done it.";
 
 /** Ana has asked for a refund, which waits for staff. */
-async function waiting(options: ServerOptions = {}) {
-  const refund = new PuppetSkill('shop.refund', { policy: 'review' });
+async function waiting(options: ServerOptions = {}, refunding: PuppetOptions = {}) {
+  const refund = new PuppetSkill('shop.refund', { policy: 'review', ...refunding });
   const order = new PuppetSkill('shop.order', { effect: 'read', slow: true });
   const note = new PuppetSkill('shop.note');
   const server = await start({ ...options, skills: [refund, order, note], env: { ...KEYS, ...options.env } });
@@ -31,7 +32,8 @@ async function waiting(options: ServerOptions = {}) {
       .flatMap(({ approval_id, state }) => (approval_id === review.approval_id ? state : []));
   const amounts = () => refund.runs.map(({ args }) => args.amount);
   const handOver = (to: 'staff' | 'agent') => server.app.get(Conversations).handOver(chat.id, to);
-  return { server, chat, review, answer, states, amounts, order, note, handOver };
+  const host = () => server.app.get(ConversationHosts).find(chat.id)!;
+  return { server, chat, review, answer, states, amounts, refund, order, note, handOver, host };
 }
 
 describe('a review', () => {
@@ -170,6 +172,81 @@ describe('a review', () => {
   });
 });
 
+describe('a review over a restart', () => {
+  it('is not said to be undone if its call was running at a crash, however long the outage', async () => {
+    const clock = new StoppedClock();
+    const { server, chat, review, answer, refund, host } = await waiting({ clock }, { slow: true });
+    await answer();
+    await refund.started();
+    await host().release();
+    clock.time += 3_600_000;
+    await server.restart();
+    expect(await chat.ended(review.turn_id)).toMatchObject({ cause: 'outage' });
+    expect(chat.texts('notice').slice(1)).toEqual([expect.stringContaining('May or may not have gone')]);
+  });
+
+  it('outlasts the stop of something nearer, though stored before tasks were marked as under review', async () => {
+    const { server, chat, states, order, host } = await waiting();
+    delete host().conversation!.lane.controller.toJSON().tasks[0]!.underReview;
+    await server.restart();
+    server.model.onPlan(call('shop_order', {}));
+    const { turn_id } = await chat.say('where is my other order?');
+    await order.started();
+    await chat.say('stop');
+    await chat.ended(turn_id);
+    expect(await states()).toEqual(['pending']);
+  });
+});
+
+describe('a refusal by staff', () => {
+  const DECLINED = "I didn't go ahead with your refund request: it was declined.";
+
+  it('is told if a stop ends its turn while that is still aside', async () => {
+    const { server, chat, review, answer, order } = await waiting();
+    server.model.onPlan(call('shop_order', {}));
+    await chat.say('where is my other order?');
+    await order.started();
+    await answer({ approve: false });
+    await chat.say('stop');
+    await chat.ended(review.turn_id);
+    expect(chat.texts('notice').slice(1)).toEqual([DECLINED]);
+  });
+
+  it('is told before its turn asks for another review', async () => {
+    const { server, chat, answer } = await waiting();
+    server.model.onPlan(refundOf(60));
+    await answer({ approve: false });
+    await question(chat, 1);
+    expect(chat.texts('notice').slice(1)).toEqual([DECLINED, expect.stringContaining('I need approval')]);
+  });
+
+  it('is told if staff take over before the answer is written', async () => {
+    const { server, chat, review, answer, handOver } = await waiting();
+    const plans = server.model.plans.length;
+    server.model.onPlan(stall());
+    await answer({ approve: false });
+    await server.model.planAt(plans);
+    await handOver('staff');
+    await chat.ended(review.turn_id);
+    expect(chat.texts('notice').slice(1)).toEqual([DECLINED]);
+  });
+});
+
+it('voids the review of a second try once the first turns out to have gone through', async () => {
+  const env = { SKILL_TIMEOUT_MS: '50', CANCEL_GRACE_MS: '1' };
+  const { server, chat, review, answer, refund } = await waiting({ env }, { slow: true, ignoresAbort: true });
+  await answer();
+  await chat.ended(review.turn_id);
+  server.model.onPlan(refundOf(120));
+  await chat.say('try it again');
+  const second = await question(chat, 1);
+  await chat.ask('what are your hours?');
+  refund.runs[0]!.finish();
+  await chat.until('bubble', ({ text }) => text.includes('did go through after all'));
+  expect([await answer({}, second.approval_id), refund.runs.length]).toEqual([409, 1]);
+  await chat.ended(second.turn_id);
+});
+
 describe('whoever asked', () => {
   it.each([[[]], [['what are your hours?']]])(
     'withdraws it with "stop" after %j, and is told',
@@ -278,7 +355,7 @@ describe('with staff', () => {
     server.model.onAnswer(say('never said'));
     await answer({ approve: false, reason: 'past 30 days' });
     expect((await chat.ended(review.turn_id)).state).toBe('completed');
-    expect(chat.texts('notice').at(-1)).toMatch(/declined \(“past 30 days”\)/);
+    expect(chat.texts('notice').slice(1)).toEqual([expect.stringMatching(/declined \(“past 30 days”\)/)]);
     expect([chat.texts('reply'), await refusals(server)]).toEqual([[], ['approval_denied']]);
   });
 

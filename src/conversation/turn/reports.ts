@@ -83,8 +83,13 @@ export function stopNotice(
   const list = (heading: string, items: Call[]): string[] => listOf(heading, items, describe);
   const effects = [...list('Already done', done), ...list('May or may not have gone through', unknown)];
   const opening = OPENINGS[cause];
-  if (!opening && effects.length === 0) return null;
-  return [opening ?? [], effects, list('Not started', prevented)].flat().join(' ');
+  const news = [...effects, ...calls.filter(isUntoldRefusal).flatMap(({ result }) => result?.summary ?? [])];
+  if (!opening && news.length === 0) return null;
+  return [opening ?? [], news, list('Not started', prevented)].flat().join(' ');
+}
+
+export function isUntoldRefusal({ declined, told }: Call): boolean {
+  return declined === true && !told;
 }
 
 /** A handover and a withdrawal are writes too, but each is told as it happens. */
@@ -113,5 +118,7 @@ export function lateNotice(action: string, status: 'success' | 'failed'): string
 
 /** Whether a notice may be one of these reports, and name a call. */
 export function isReport(notice: string): boolean {
-  return /^An update: |(?:Already done|May or may not have gone through|Not started): /.test(notice);
+  return /^An update: |: it was declined|(?:Already done|May or may not have gone through|Not started): /.test(
+    notice,
+  );
 }

@@ -7,7 +7,14 @@ import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
 import { noteSeen } from '../state/seen';
-import { type StopCause, changesTheWorld, doneNotice, lateNotice, unknownNotice } from './reports';
+import {
+  type StopCause,
+  changesTheWorld,
+  doneNotice,
+  isUntoldRefusal,
+  lateNotice,
+  unknownNotice,
+} from './reports';
 import type { TurnContext } from './turn-context';
 
 const MAX_WRITES_IN_DOUBT = 256;
@@ -24,7 +31,6 @@ interface CallingTurn {
   /** Once it is set, the turn's closing report will cover what is unknown. */
   readonly stopCause: StopCause | null;
   startWork(kind: 'skill', callId: string): () => void;
-  endPlan(): void;
   /** Carries out a call that acts on the conversation itself. */
   succeeded(call: Call): void;
 }
@@ -103,6 +109,13 @@ export class TurnCalls implements CallLedger {
     for (const call of untold) call.told = true;
   }
 
+  tellRefusals(): void {
+    for (const call of this.all.filter(isUntoldRefusal)) {
+      call.told = true;
+      if (call.result) this.context.speech.say('notice', call.result.summary, this.turn.id);
+    }
+  }
+
   closeRound(): void {
     const round = this.all.slice(this.saved.closed);
     if (round.length === 0) return;
@@ -167,11 +180,17 @@ export class TurnCalls implements CallLedger {
     // The conversation may have got its first token since the call was planned.
     const action = this.skills.describe({ ...call, discreet: this.context.state.firstToken !== undefined });
     if (call.write) this.context.speech.say('notice', lateNotice(action, result.status), null);
-    // The write did succeed, so a later plan that is about to retry it would do it twice, even if approved.
-    const retries = (other: Call): boolean =>
-      other.plan > call.plan &&
-      (other.state === 'planned' || other.state === 'started') &&
-      fingerprint(other) === fingerprint(call);
-    if (call.write && result.status === 'success' && this.all.some(retries)) this.turn.endPlan();
+    if (call.write && result.status === 'success') this.endRetriesOf(call);
+  }
+
+  /** The write did succeed, so a later plan or turn that is about to retry it would do it twice, even if approved. */
+  private endRetriesOf(call: Call): void {
+    for (const turn of this.context.turns.all) {
+      const retries = (other: Call): boolean =>
+        (turn.id !== this.turn.id || other.plan > call.plan) &&
+        (other.state === 'planned' || other.state === 'started') &&
+        fingerprint(other) === fingerprint(call);
+      if (turn.handoff.speaker === this.turn.handoff.speaker && turn.calls.all.some(retries)) turn.endPlan();
+    }
   }
 }

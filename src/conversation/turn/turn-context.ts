@@ -1,5 +1,6 @@
 import type { Profile } from '../../agent/profile';
 import type { TurnApprovals } from '../../authority/turn-approvals';
+import type { CallLedger } from '../../reasoner/deliberation';
 import type { Handoff } from '../../reflex';
 import type { Pace } from '../../reflex/inputs';
 import type { Clock } from '../../runtime/clock';
@@ -17,6 +18,8 @@ export interface OtherTurn {
   readonly id: string;
   readonly handoff: Handoff;
   readonly approvals: TurnApprovals;
+  readonly calls: Pick<CallLedger, 'all'>;
+  endPlan(): void;
   stop(cause: 'cancel'): void;
 }
 
@@ -37,6 +40,7 @@ export interface TurnContext {
   readonly turns: {
     readonly current: OtherTurn | null;
     readonly aside: readonly OtherTurn[];
+    readonly all: readonly OtherTurn[];
     rearrange(): void;
   };
   handOver(to: HandledBy): void;

@@ -65,7 +65,6 @@ export class TurnRunner {
     for (const call of turn.calls.running) {
       turn.calls.lose(call);
       this.authority.recordOutcome(capability, call, 'unknown');
-      turn.approvals.use();
     }
     if (turn.approvals.current || turn.reply?.saved.ending) return;
     turn.endPlan();

@@ -51,6 +51,9 @@ export class TurnScheduler {
     if (!saved && aside.length === 0) return;
     if (saved?.state === 'working' && longOutage) this.expiredThrough = lane.controller.toJSON().sequence;
     lane.step({ type: 'restarted' });
+    // An earlier release did not mark the task.
+    if (saved?.approval?.policy === 'review' && saved.approval.state === 'pending')
+      lane.step({ type: 'approval', pending: true, review: true });
     const { handoff } = lane.controller;
     const handoffs = [...this.tasksAside.map(handoffOf), ...(handoff ? [handoff] : [])];
     const turns = handoffs.map((each, index) =>

@@ -71,13 +71,16 @@ export class Turn {
         speaker: handoff.speaker,
         notice: (text) => context.speech.say('notice', text, this.id, { verbatim: true }),
         // Someone who is asked about a correction, or is to wait for a review, must know what has been done so far.
-        asking: ({ policy }) =>
-          this.calls.tellWritesBefore(policy === 'review' ? Infinity : this.plan.number),
+        asking: ({ policy }) => {
+          this.calls.tellWritesBefore(policy === 'review' ? Infinity : this.plan.number);
+          this.calls.tellRefusals();
+        },
         changed: (approval) => this.approvalChanged(approval),
         othersWaitingSince: () => context.lane.controller.othersWaitingSince,
         isAside: () => this.aside,
       },
-      saved?.approval ?? null,
+      // One that is stored beside a running call has been used, and a stop must not say that it never was.
+      this.calls.running.length > 0 ? null : (saved?.approval ?? null),
     );
     this.reply = saved?.outbox ? this.openReply(saved.outbox) : null;
   }
