@@ -1,4 +1,5 @@
 import type { Pattern } from './pattern';
+import type { SentenceTable } from './sentences';
 
 /** The lists that a language pack can hold, by section. docs/reflex.md says what each is for. */
 export const LISTS = {
@@ -38,6 +39,7 @@ export interface Pack {
   readonly presence: Lists<'presence', Pattern>;
   readonly self_harm: Lists<'self_harm', Pattern>;
   readonly tone: Lists<'tone', Pattern>;
+  readonly sentences: SentenceTable;
   /** Without weights, no feeling is read. */
   readonly weights: ToneWeights | undefined;
 }

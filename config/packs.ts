@@ -1,30 +1,44 @@
 import { isObject } from 'class-validator';
 import { readJsonFile } from './json-file';
 import de from './languages/de.json';
+import deSentences from './languages/de.sentences.json';
 import en from './languages/en.json';
+import enSentences from './languages/en.sentences.json';
 import enTone from './languages/en.tone.json';
 import enWeights from './languages/en.weights.json';
 import es from './languages/es.json';
+import esSentences from './languages/es.sentences.json';
 import fr from './languages/fr.json';
+import frSentences from './languages/fr.sentences.json';
 import it from './languages/it.json';
+import itSentences from './languages/it.sentences.json';
 import pt from './languages/pt.json';
+import ptSentences from './languages/pt.sentences.json';
 import { isLanguageTag } from './locale';
 import { LISTS, type Lists, type Pack, type Packs, type SectionName, type ToneWeights } from './pack';
 import { type Pattern, PatternError, parsePattern } from './pattern';
+import { readSentences } from './read-sentences';
 import { StartError } from './settings';
 
-/** A pack as it is written: lists by section, and `terms`. */
+/** A pack as it is written: lists by section, `terms` and `sentences`. */
 type Draft = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
 type Complain = (entry: string, problem: string) => void;
 /** Parses one text of a list. @throws PatternError */
 type ReadEntry<Entry> = (text: string, entry: string) => Entry;
 
-const SHIPPED: Readonly<Record<string, Draft>> = { en: overlay(en, enTone), es, fr, de, it, pt };
+const SHIPPED: Readonly<Record<string, Draft>> = {
+  en: { ...overlay(en, enTone), sentences: enSentences },
+  es: { ...es, sentences: esSentences },
+  fr: { ...fr, sentences: frSentences },
+  de: { ...de, sentences: deSentences },
+  it: { ...it, sentences: itSentences },
+  pt: { ...pt, sentences: ptSentences },
+};
 const WEIGHTS = new Map<string, ToneWeights>([['en', enWeights]]);
 const MAX_PHRASE_CHARACTERS = 200;
 
 /**
- * The shipped packs, with each list that the admin's file names put in place of the shipped one.
+ * The shipped packs, with each list or sentence that the admin's file names put in place of the shipped one.
  * @throws StartError naming the file and every bad entry.
  */
 export function loadPacks(file?: string): Packs {
@@ -39,7 +53,8 @@ export function loadPacks(file?: string): Packs {
     const base = drafts.get(tag) ?? drafts.get(languageOf(tag)) ?? {};
     drafts.set(tag, overlay(languageOf(tag) === 'en' ? base : yieldOpeners(base, draft), draft));
   }
-  const packs = new Map([...drafts].map(([tag, draft]) => [tag, toPack(tag, draft, complain)]));
+  const english = drafts.get('en')?.sentences;
+  const packs = new Map([...drafts].map(([tag, draft]) => [tag, toPack(tag, draft, english, complain)]));
   if (problems.length > 0) throw new StartError(problems);
   return packs;
 }
@@ -89,7 +104,7 @@ function yieldOpeners(base: Draft, top: Draft): Draft {
   return { ...base, phrases: free.length < 2 ? phrases : { ...phrases, request: free } };
 }
 
-function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
+function toPack(tag: string, draft: Draft, english: Draft[string], complainOf: Complain): Pack {
   const complain: Complain = (entry, problem) => complainOf(`${tag}.${entry}`, problem);
   checkNames(draft, complain);
 
@@ -123,6 +138,7 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
     presence: section('presence', pattern),
     self_harm: section('self_harm', pattern),
     tone: section('tone', pattern),
+    sentences: readSentences(tag, draft.sentences, english, complain),
     weights: WEIGHTS.get(languageOf(tag)),
   };
 }
@@ -130,10 +146,10 @@ function toPack(tag: string, draft: Draft, complainOf: Complain): Pack {
 function checkNames(draft: Draft, complain: Complain): void {
   const sections = new Map<string, readonly string[]>(Object.entries(LISTS));
   for (const [name, lists] of Object.entries(draft)) {
-    if (name === 'terms') continue;
+    if (name === 'terms' || name === 'sentences') continue;
     const known = sections.get(name);
     if (!known) {
-      complain(name, `is not a section; use ${[...sections.keys(), 'terms'].join(', ')}`);
+      complain(name, `is not a section; use ${[...sections.keys(), 'terms', 'sentences'].join(', ')}`);
       continue;
     }
     for (const list of Object.keys(lists ?? {})) {

@@ -47,7 +47,7 @@ export class AgentSettings {
   @ProfileSetting(
     'GROUP_REPLY',
     oneOf('mention', 'always'),
-    'In a group, `mention` answers only when named, or when it has just asked that speaker something.',
+    'In a group, `mention` answers only when named, or when a speaker follows up what it has just asked or told them.',
   )
   readonly groupReply: 'mention' | 'always' = 'mention';
 

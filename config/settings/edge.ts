@@ -4,8 +4,12 @@ export class EdgeSettings {
   @Setting('EDGE_REPLY_TIMEOUT_MS', TIMEOUT_MS, 'An edge request still open by then gets a holding line.')
   readonly replyTimeoutMs: number = 25_000;
 
-  @Setting('EDGE_HOLDING_LINE', TEXT, 'What an edge request is told when its answer has to follow later.')
-  readonly holdingLine: string = "I'm still working on that.";
+  @Setting(
+    'EDGE_HOLDING_LINE',
+    TEXT,
+    "What an edge request is told when its answer has to follow later. Unset, it is the sentence `holding_line`, in the person's language.",
+  )
+  readonly holdingLine: string | undefined = undefined;
 
   @Setting('EDGE_ACK_TIMEOUT_MS', TIMEOUT_MS, "Wait for a socket's ack before sending the next bubble.")
   readonly ackTimeoutMs: number = 5000;

@@ -32,7 +32,7 @@ export class ReflexSettings {
   @ProfileSetting(
     'REFLEX_PACKS',
     TEXT,
-    'A JSON file of phrases and control words that replace the shipped ones, or add a language.',
+    'A JSON file of phrases, control words and fixed sentences that replace the shipped ones, or add a language.',
   )
   readonly packs: string | undefined = undefined;
 

@@ -1,5 +1,7 @@
 import type { Packs } from '../../config/pack';
+import { ENGLISH, Sentences } from '../../config/sentences';
 import type { Settings } from '../../config/settings';
+import { forLanguage } from '../reflex/words/language';
 import type { MessageReader } from '../reflex/words/message-reader';
 import type { Phrasebook } from '../reflex/words/phrasebook';
 
@@ -12,6 +14,12 @@ export interface Profile {
   readonly packs: Packs;
   readonly reader: MessageReader;
   readonly phrasebook: Phrasebook;
+}
+
+/** The fixed sentences for a language, which is the profile's own by default. One with no pack gets English. */
+export function sentencesOf({ packs, settings }: Profile, language = settings.agent.language): Sentences {
+  const pack = forLanguage(packs, language) ?? packs.get('en');
+  return pack ? new Sentences(pack.sentences, language) : ENGLISH;
 }
 
 /** Makes a value once for each profile, on its first use. */

@@ -1,3 +1,4 @@
+import type { Sentences } from '../../config/sentences';
 import { shorten } from '../runtime/shorten';
 import type { ApprovalRequest, ValuesVerdict } from './approval';
 
@@ -5,45 +6,26 @@ import type { ApprovalRequest, ValuesVerdict } from './approval';
 
 const MAX_QUOTED_VALUES_CHARS = 600;
 
-export function question({ policy, action, inDoubt, values }: ApprovalRequest): string {
-  const asks =
-    policy === 'review'
-      ? `I need approval before I can ${action}. I've asked, and I'll tell you as soon as I hear.`
-      : `OK to ${action}?`;
-  const warning = inDoubt && "I tried this before and couldn't tell whether it went through.";
-  return [warning, values && objection(values), asks].filter(Boolean).join(' ');
+export function question({ policy, action, inDoubt, values }: ApprovalRequest, sentences: Sentences): string {
+  const asks = sentences.say(policy === 'review' ? 'review_question' : 'approval_question', { action });
+  const warning = inDoubt && sentences.say('approval_in_doubt');
+  return [warning, values && objection(values, sentences), asks].filter(Boolean).join(' ');
 }
 
-function objection({ verdict, values }: ValuesVerdict): string | undefined {
+function objection({ verdict, values }: ValuesVerdict, sentences: Sentences): string | undefined {
   if (verdict === 'clear') return undefined;
-  const list = shorten(values.map((value) => `“${value}”`).join(', '), MAX_QUOTED_VALUES_CHARS);
-  return verdict === 'against' ? `This may go against ${list}.` : `I couldn't check this against ${list}.`;
+  const quoted = values.map((text) => sentences.say('quoted_value', { text })).join(', ');
+  return sentences.say(verdict === 'against' ? 'values_against' : 'values_unchecked', {
+    values: shorten(quoted, MAX_QUOTED_VALUES_CHARS, sentences),
+  });
 }
 
-export function reminder({ policy }: ApprovalRequest): string {
-  return policy === 'review' ? "I'm still waiting for approval." : 'Yes or no?';
+export function reminder({ policy }: ApprovalRequest, sentences: Sentences): string {
+  return sentences.say(policy === 'review' ? 'review_nudge' : 'approval_nudge');
 }
 
-export function expired({ action }: ApprovalRequest): string {
-  return `That wasn't approved in time, so I didn't ${action}.`;
-}
-
-export function withdrawn({ action }: ApprovalRequest): string {
-  return `I'm no longer waiting for approval to ${action}, and I haven't done it.`;
-}
-
-export function stillStands({ action }: ApprovalRequest): string {
-  return `I'm still waiting for approval to ${action}. Say "stop" again to withdraw that too.`;
-}
-
-export function approvedForLater({ action }: ApprovalRequest): string {
-  return `I now have approval to ${action}, but I haven't done it yet.`;
-}
-
-export function declined({ action }: ApprovalRequest, reason: string | undefined): string {
-  return `I didn't ${action}: ${whyDeclined(reason)}.`;
-}
-
-export function whyDeclined(reason: string | undefined): string {
-  return reason === undefined ? 'it was declined' : `it was declined (“${reason}”)`;
+export function declined(action: string, reason: string | undefined, sentences: Sentences): string {
+  return reason === undefined
+    ? sentences.say('approval_declined', { action })
+    : sentences.say('approval_declined_because', { action, reason });
 }

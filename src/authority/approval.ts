@@ -16,6 +16,8 @@ export interface ApprovalRequest extends SkillRequest {
   readonly values?: ValuesVerdict;
   /** The call in plain words. */
   readonly action: string;
+  /** The language of `action`. Earlier releases stored none, and wrote English. */
+  readonly language?: string;
   readonly inDoubt: boolean;
   readonly timeoutMs: number;
 }

@@ -147,7 +147,12 @@ export class Authority {
   ): Promise<Verdict> {
     if (policy === 'review') call.reviewed = true;
     const { id: callId, skillId, arguments: args, values } = call;
-    const terms = { action: this.registry.describe(call), timeoutMs: this.skills.approvalTimeoutMs };
+    const sentences = capability.sentences();
+    const terms = {
+      action: this.registry.describe(call, sentences),
+      language: sentences.language,
+      timeoutMs: this.skills.approvalTimeoutMs,
+    };
     const request = { callId, skillId, arguments: args, policy, rule, values, inDoubt, ...terms };
     const approval = await capability.approvals.ask(request);
     const refuse = async (reason: RefusalReason): Promise<Refusal> => {
@@ -225,10 +230,19 @@ export class Authority {
     const write = this.registry.get(skillId)?.effect !== 'read';
     const limits = { timeoutMs: this.skills.timeoutMs, graceMs: this.turns.cancelGraceMs };
     const trusted = this.policy.trusts(speaker, capability.profile(), capability.hasHadToken());
-    const asker = { conversationId, speaker, trusted, audience: capability.audience() };
-    return supervise(this.clock, { skillId, write, stopSignal, unwanted, ...limits }, (controls) =>
+    const asker = {
+      conversationId,
+      speaker,
+      speakerName: capability.speakerName(),
+      trusted,
+      audience: capability.audience(),
+    };
+    const sentences = capability.sentences();
+    return supervise(this.clock, { skillId, write, sentences, stopSignal, unwanted, ...limits }, (controls) =>
       // A grant is for one call: the skill cannot use its turn's capability to get another.
-      withoutAuthority(() => this.#run(call, { ...asker, callId, ...controls, ...capability.locale() })),
+      withoutAuthority(() =>
+        this.#run(call, { ...asker, callId, ...controls, ...capability.locale() }, sentences),
+      ),
     );
   }
 

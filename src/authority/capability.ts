@@ -1,3 +1,4 @@
+import type { Sentences } from '../../config/sentences';
 import type { Profile } from '../agent/profile';
 import type { ChatRequest } from '../llm/chat-model';
 import type { Audience, SkillRequest } from '../skills/skill';
@@ -33,9 +34,12 @@ export interface Capability extends ModelCalls {
   plan(): Plan;
   profile(): Profile;
   audience(): Audience;
+  /** In a group, what to call the speaker, if they have a name. */
+  speakerName(): string | undefined;
   /** The speaker has been given a browser token for this conversation. */
   hasHadToken(): boolean;
   locale(): { readonly timezone: string; readonly language: string };
+  sentences(): Sentences;
   /** The turn's messages, oldest first. */
   request(): readonly string[];
   /** Every skill whose result has entered the conversation. Undefined once there have been too many to keep. */

@@ -1,3 +1,4 @@
+import { ENGLISH } from '../../config/sentences';
 import { VirtualClock } from '../../test/support/virtual-clock';
 import { sleep } from '../runtime/clock';
 import { MAX_DETAILS_CHARS, MAX_SUMMARY_CHARS } from '../skills/bounded-result';
@@ -10,7 +11,7 @@ let clock: VirtualClock;
 beforeEach(() => (clock = new VirtualClock()));
 
 async function resultOf(run: (controls: Pick<SkillContext, 'signal' | 'progress'>) => unknown, write = true) {
-  const terms = { skillId: 'a.b', write, stopSignal: new AbortController().signal };
+  const terms = { skillId: 'a.b', write, sentences: ENGLISH, stopSignal: new AbortController().signal };
   const limits = { timeoutMs: TIMEOUT_MS, graceMs: 0 };
   const running = supervise(clock, { ...terms, ...limits }, run as () => Promise<SkillResult>);
   while (await clock.step());

@@ -1,3 +1,4 @@
+import type { Sentences } from '../../config/sentences';
 import { abortWith } from '../runtime/abort-with';
 import { Alarm, type Clock, within } from '../runtime/clock';
 import { causeOf } from '../runtime/log';
@@ -12,6 +13,7 @@ export const MAX_EXTENDED_MS = 1_800_000;
 export interface Supervision {
   readonly skillId: string;
   readonly write: boolean;
+  readonly sentences: Sentences;
   readonly stopSignal: AbortSignal;
   /** Aborts a read whose result nobody wants, with no wait for it to end. */
   readonly unwanted?: AbortSignal;
@@ -29,7 +31,7 @@ export interface Execution {
 /** Starts a skill at once, and yields a result of bounded size in bounded time, whatever the skill does. */
 export async function supervise(
   clock: Clock,
-  { skillId, write, stopSignal, unwanted, timeoutMs, graceMs }: Supervision,
+  { skillId, write, sentences, stopSignal, unwanted, timeoutMs, graceMs }: Supervision,
   run: (controls: Pick<SkillContext, 'signal' | 'progress'>) => Promise<SkillResult>,
 ): Promise<Execution> {
   const controller = new AbortController();
@@ -51,7 +53,7 @@ export async function supervise(
     boundedResult(skillId, await run({ signal: controller.signal, progress }));
   // A skill that throws because it was aborted may already have had its effect.
   const running = attempt().catch((error: unknown) =>
-    controller.signal.aborted ? null : resultOfThrow(skillId, write, error),
+    controller.signal.aborted ? null : resultOfThrow(skillId, write, error, sentences),
   );
   const inTime = await Promise.race([running, aborted]);
   waiting = false;
@@ -61,30 +63,30 @@ export async function supervise(
   if (!inTime && !write && unwanted?.aborted && !stopSignal.aborted)
     return { result: { status: 'failed', summary: `${skillId} was given up: it was not needed.` } };
 
-  const cause = stopSignal.aborted ? 'was stopped' : 'took too long';
+  const unknown = stopSignal.aborted ? 'skill_stopped_unknown' : 'skill_timeout_unknown';
   const result = inTime ?? (await within(clock, graceMs, running));
   if (result) return { result };
   if (!write && !stopSignal.aborted)
-    return { result: { status: 'failed', summary: `${skillId} took too long.` } };
+    return { result: { status: 'failed', summary: sentences.say('skill_timeout', { skill: skillId }) } };
   return {
-    result: { status: 'unknown', summary: `${skillId} ${cause}, and it is not known how far it got.` },
+    result: { status: 'unknown', summary: sentences.say(unknown, { skill: skillId }) },
     late: result === null ? undefined : running,
   };
 }
 
 /** A write can throw after it has taken effect, as when the connection drops before the answer comes. */
-function resultOfThrow(skillId: string, write: boolean, error: unknown): SkillResult {
-  const cause = shortCause(error);
+function resultOfThrow(skill: string, write: boolean, error: unknown, sentences: Sentences): SkillResult {
+  const cause = shortCause(error, sentences);
   return write
-    ? { status: 'unknown', summary: `${skillId} hit an error, and it is not known how far it got: ${cause}` }
-    : { status: 'failed', summary: `${skillId} failed: ${cause}` };
+    ? { status: 'unknown', summary: sentences.say('skill_error_unknown', { skill, cause }) }
+    : { status: 'failed', summary: sentences.say('skill_failed', { skill, cause }) };
 }
 
-function shortCause(error: unknown): string {
+function shortCause(error: unknown, sentences: Sentences): string {
   try {
-    return shorten(causeOf(error), MAX_CAUSE_CHARS).toWellFormed();
+    return shorten(causeOf(error), MAX_CAUSE_CHARS, sentences).toWellFormed();
   } catch {
     // Anything can be thrown, and not everything can be made into text.
-    return 'no reason was given';
+    return sentences.say('skill_no_cause');
   }
 }

@@ -1,3 +1,4 @@
+import { ENGLISH } from '../../config/sentences';
 import { VirtualClock } from '../../test/support/virtual-clock';
 import { TurnApprovals } from './turn-approvals';
 
@@ -6,6 +7,8 @@ it('waits only a minute more once another speaker is waiting', async () => {
   let waitingSince: number | null = null;
   const host = {
     speaker: 'Ana',
+    sentences: () => ENGLISH,
+    actionOf: () => 'pay',
     notice: () => 'b_1',
     asking: jest.fn(),
     changed: jest.fn(),

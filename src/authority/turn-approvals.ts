@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { SentenceKey, Sentences } from '../../config/sentences';
 import { waitDeadline } from '../reflex/task';
 import { Alarm, type Clock } from '../runtime/clock';
 import { Changes } from '../runtime/changes';
@@ -10,13 +11,16 @@ import {
   type ApprovalState,
   expiryOf,
 } from './approval';
-import { approvedForLater, declined, expired, question, reminder, withdrawn } from './approval-words';
+import { declined, question, reminder } from './approval-words';
 
 /** A second "yes" this soon after the first is the same "yes", sent twice. */
 const DOUBLE_YES_MS = 1000;
 
 export interface ApprovalHost {
   readonly speaker: string;
+  sentences(): Sentences;
+  /** Its action in the language that the speaker has now. */
+  actionOf(approval: Approval): string;
   /** @returns the bubble's id. */
   notice(text: string): string;
   /** A question is about to be asked. */
@@ -89,7 +93,7 @@ export class TurnApprovals {
     const { pending } = this;
     if (!pending || pending.nudged) return;
     pending.nudged = true;
-    this.host.notice(reminder(pending));
+    this.host.notice(reminder(pending, this.host.sentences()));
   }
 
   /** Whoever asked may always decline. @returns whether they may answer. */
@@ -107,9 +111,15 @@ export class TurnApprovals {
     const { review } = this;
     if (!review || review.state === 'pending' || review.told) return undefined;
     review.told = true;
-    if (review.state === 'granted') this.host.notice(approvedForLater(review));
-    if (review.state === 'denied') this.host.notice(declined(review, review.reason));
+    if (review.state === 'granted') this.tell('review_granted', review);
+    if (review.state === 'denied')
+      this.host.notice(declined(this.host.actionOf(review), review.reason, this.host.sentences()));
     return review.state === 'granted' ? undefined : 'refused';
+  }
+
+  /** For a "stop" that has stopped something else. */
+  tellThatItStands(): void {
+    if (this.pending) this.tell('review_stands', this.pending);
   }
 
   /** Its call has started, or has been refused. */
@@ -120,7 +130,7 @@ export class TurnApprovals {
   /** Voids a pending approval, and forgets an answered one. Nobody is left waiting for a review that has gone. */
   clear(): void {
     const { review } = this;
-    if (review?.state === 'pending' || review?.state === 'granted') this.host.notice(withdrawn(review));
+    if (review?.state === 'pending' || review?.state === 'granted') this.tell('review_withdrawn', review);
     this.settle('void');
     this.current = null;
     this.changes.notify();
@@ -150,15 +160,19 @@ export class TurnApprovals {
     const approval: Approval = { ...request, id: randomUUID(), askedAt, bubbleId: '', state: 'pending' };
     approval.expiresAt = this.deadlineOf(approval);
     this.current = approval;
-    approval.bubbleId = this.host.notice(question(request));
+    approval.bubbleId = this.host.notice(question(request, this.host.sentences()));
     this.host.changed(approval);
     return approval;
+  }
+
+  private tell(key: SentenceKey, approval: Approval): void {
+    this.host.notice(this.host.sentences().say(key, { action: this.host.actionOf(approval) }));
   }
 
   private expire(): void {
     const { pending } = this;
     if (!pending) return;
-    this.host.notice(expired(pending));
+    this.tell('approval_expired', pending);
     this.settle('expired');
   }
 

@@ -124,6 +124,8 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       kind: 'reflex' | 'reply' | 'notice';
       /** The member of staff who wrote it. */
       author?: string;
+      /** A notice that tells what became of calls. */
+      report?: true;
     }>
   | Readonly<{
       type: 'turn';

@@ -21,7 +21,8 @@ export type Command =
 
 /** A command that does not go through the reflex lane. */
 export type DirectCommand =
-  | { readonly kind: 'view' | 'flush' }
+  | { readonly kind: 'view'; readonly speaker?: string }
+  | { readonly kind: 'flush' }
   | ({ readonly kind: 'approval'; readonly approvalId: string } & ApprovalAnswer)
   | { readonly kind: 'reflection'; readonly text: string; readonly about?: number; readonly source?: 'peer' }
   | { readonly kind: 'forget'; readonly expired: Expired }
@@ -57,7 +58,7 @@ export async function runDirectCommand(
 ): Promise<unknown> {
   switch (command.kind) {
     case 'view':
-      return view(conversation);
+      return view(conversation, command.speaker);
     case 'flush':
       if (conversation.turn) void conversation.journal.committed();
       return undefined;
@@ -113,7 +114,7 @@ export async function runDirectCommand(
   }
 }
 
-function view(conversation: Conversation): ConversationView {
+function view(conversation: Conversation, speaker: string | undefined): ConversationView {
   const { id, turn, turns, lane, state } = conversation;
   const { handoff, withStaff } = lane.controller;
   const asking = [turn, ...turns.aside].find((each) => each?.approvals.pending);
@@ -122,7 +123,7 @@ function view(conversation: Conversation): ConversationView {
     state: (turn ?? asking ?? turns.aside[0])?.state ?? 'idle',
     handled_by: withStaff ? 'staff' : 'agent',
     group: state.group ?? false,
-    ...conversation.locale(),
+    ...conversation.locale(speaker),
     profile: conversation.profile.name ?? null,
     handoff,
     pending_approval: asking?.approvals.pending

@@ -1,4 +1,5 @@
-import type { Profile } from '../agent/profile';
+import type { Sentences } from '../../config/sentences';
+import { type Profile, sentencesOf } from '../agent/profile';
 import type { Profiles } from '../agent/profiles';
 import type { SpokenAnswer } from '../authority/turn-approvals';
 import { withoutAuthority } from '../authority/without-authority';
@@ -28,6 +29,7 @@ import { noteSpeaker } from './state/audience';
 import { type ConversationState, blankState } from './state/conversation-state';
 import { History } from './state/history';
 import { Journal } from './state/journal';
+import { rememberLanguage } from './state/languages';
 import type { StateStorage } from './state/state-storage';
 import { HANDOVER_NOTES } from './turn/history-notes';
 import { spokenAnswer } from './turn/spoken-answer';
@@ -83,6 +85,7 @@ export class Conversation implements TurnContext {
       pending,
       traits,
       isSpoken,
+      this.sentences.bind(this),
     );
     this.turns = new TurnScheduler(this, runner, this.closing.signal, saved?.state);
   }
@@ -137,8 +140,8 @@ export class Conversation implements TurnContext {
         : [];
       // A device's pause with no turn open gets no reaction, or a reflex key could text anyone on the channel.
       const mute = this.speech.outbox && event.type === 'pause' && event.device && turnId === null;
-      const reflex = mute ? null : this.react(decision);
-      for (const report of reports) this.speech.say('notice', report, null);
+      const reflex = mute ? null : this.react(decision, event.speaker);
+      for (const report of reports) this.speech.say('notice', report, null, { report: true });
       if (message && messageRow && inbound.type === 'message')
         this.hear(inbound, message, answer, decision, messageRow);
       this.turns.carryOut(decision);
@@ -163,7 +166,7 @@ export class Conversation implements TurnContext {
       text: HANDOVER_NOTES[to],
       sequence: controller.toJSON().sequence,
     });
-    for (const report of reports) this.speech.say('notice', report, null);
+    for (const report of reports) this.speech.say('notice', report, null, { report: true });
     this.turns.rearrange();
   }
 
@@ -181,8 +184,12 @@ export class Conversation implements TurnContext {
     for (const turn of this.turns.all) turn.stop('closed');
   }
 
-  locale(): { timezone: string; language: string } {
-    return this.reader.locale(this.state);
+  locale(speaker: string | undefined): { timezone: string; language: string } {
+    return this.reader.locale(this.state, speaker);
+  }
+
+  sentences(speaker: string | undefined): Sentences {
+    return sentencesOf(this.profile, this.locale(speaker).language);
   }
 
   medium(pace: Pace): 'text' | 'speech' {
@@ -235,9 +242,10 @@ export class Conversation implements TurnContext {
     this.turns.carryOut(decision);
   }
 
-  private react({ reaction, turnId }: Decision): Acknowledgement['reflex'] {
-    const text =
-      reaction && this.profile.phrasebook.phrase(reaction.kind, this.locale().language, reaction.nth);
+  private react({ reaction, turnId }: Decision, speaker?: string): Acknowledgement['reflex'] {
+    if (!reaction) return null;
+    const { language } = this.locale(speaker ?? this.speech.speakerOf(turnId));
+    const text = this.profile.phrasebook.phrase(reaction.kind, language, reaction.nth);
     if (!text) return null;
     if (turnId)
       this.state.reflexSaid = [...this.state.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);
@@ -248,7 +256,7 @@ export class Conversation implements TurnContext {
     const { state } = this;
     state.group = inbound.group ?? state.group;
     state.timezone = inbound.timezone ?? state.timezone;
-    state.language = inbound.language ?? state.language;
+    rememberLanguage(state, inbound);
     if (inbound.type === 'message') state.medium = inbound.pace === 'delivered' ? 'speech' : inbound.medium;
     if (inbound.type === 'message')
       noteSpeaker(state, this.history, inbound.speaker ?? GUEST, inbound.speakerName);

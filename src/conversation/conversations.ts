@@ -1,4 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import type { Sentences, Wording } from '../../config/sentences';
+import { sentencesOf } from '../agent/profile';
+import { Profiles } from '../agent/profiles';
 import type { ApprovalAnswer } from '../authority/approval';
 import { Clock } from '../runtime/clock';
 import type { Write } from '../store/database';
@@ -30,6 +33,7 @@ const MAX_MAILBOX_EVENTS = 4096;
 @Injectable()
 export class Conversations {
   constructor(
+    private readonly profiles: Profiles,
     private readonly hosts: ConversationHosts,
     private readonly runner: CommandRunner,
     private readonly arrivals: Arrivals,
@@ -57,8 +61,16 @@ export class Conversations {
     return result;
   }
 
-  view(id: string): Promise<ConversationView | Unavailable> {
-    return this.ask(id, { kind: 'view' });
+  /** @param speaker whose `language` it is to show. */
+  view(id: string, speaker?: string): Promise<ConversationView | Unavailable> {
+    return this.ask(id, { kind: 'view', speaker });
+  }
+
+  /** For words that go to a person outside the log. They are the deployment's if the conversation is unavailable. */
+  async sentencesFor(id: string, speaker: string | undefined): Promise<Sentences> {
+    const view = await this.view(id, speaker);
+    if ('kind' in view) return sentencesOf(this.profiles.base);
+    return sentencesOf(this.profiles.get(view.profile ?? undefined), view.language);
   }
 
   /** A turn's progress is stored with its next event. This stores it now, for someone who is watching. */
@@ -139,11 +151,21 @@ export class Conversations {
   /**
    * A notice outside any turn, such as a reminder. `write` is stored with it, or neither is. A write cannot be
    * passed on, so this is unavailable on all but the instance that owns the conversation.
+   * @param speaker whose language it is to be worded in.
    */
-  notify(id: string, text: string, write?: Write): Promise<undefined | Unavailable> {
+  notify(
+    id: string,
+    text: string | Wording,
+    write?: Write,
+    speaker?: string,
+  ): Promise<undefined | Unavailable> {
     return this.runner.change(this.hosts.get(id), (conversation) => {
       if (write) conversation.journal.include(write);
-      conversation.speech.say('notice', text, null);
+      conversation.speech.say(
+        'notice',
+        typeof text === 'string' ? text : text(conversation.sentences(speaker)),
+        null,
+      );
       return undefined;
     });
   }

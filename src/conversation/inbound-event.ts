@@ -1,3 +1,4 @@
+import { ENGLISH, type SentenceKey, type Values } from '../../config/sentences';
 import type { Receipt } from '../reflex';
 import type { Attachment, ControlEvent, Pace } from '../reflex/inputs';
 import type { Speed } from './delivery/speed';
@@ -26,11 +27,23 @@ export interface InboundMessage extends Common {
   /** It came by a line that can bring our own bubbles back. */
   readonly mayBeEcho?: boolean;
   /** It is logged and taken as a nod, and gets this in answer. With `once`, a run of such messages gets one. */
-  readonly unreadable?: { readonly notice: string; readonly once: boolean };
+  readonly unreadable?: Unreadable;
   /** It came by a request whose response waits for the answer. */
   readonly request?: RequestTerms;
   /** Set by admission, for a reaction to one of our bubbles. */
   readonly tapback?: 'nod' | 'yes';
+}
+
+export interface Unreadable {
+  /** Left out by an instance of an earlier release, which also reads only `notice`. */
+  readonly key?: SentenceKey;
+  readonly values?: Values;
+  readonly notice: string;
+  readonly once: boolean;
+}
+
+export function unreadable(key: SentenceKey, once: boolean, values?: Values): Unreadable {
+  return { key, values, notice: ENGLISH.say(key, values), once };
 }
 
 export interface RequestTerms {

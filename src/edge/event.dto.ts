@@ -60,7 +60,8 @@ export class EventDto {
   @OptionalField(SEQUENCE, "An event is stale unless this is higher than its speaker's last.") seq?: number;
   @OptionalField(BOOLEAN, 'Remembered for the conversation.') group?: boolean;
   @OptionalField(TIME_ZONE, 'An IANA zone. Remembered for the conversation.') timezone?: string;
-  @OptionalField(LANGUAGE, 'A BCP 47 tag. Remembered for the conversation.') language?: string;
+  @OptionalField(LANGUAGE, 'A BCP 47 tag. Remembered for the conversation, or in a group for its speaker.')
+  language?: string;
   @OptionalField(NAME, 'One of PROFILES. Remembered for the conversation.') profile?: string;
   @OptionalField(oneOf(SPEEDS), "Scales this speaker's delays between bubbles. Remembered.") speed?: Speed;
   @OptionalField(oneOf(PACES), "How the turn's bubbles are timed. `timed` by default.") pace?: Pace;

@@ -101,6 +101,8 @@ class BubbleEventDto extends LogPositionDto implements Logged<'bubble'> {
   @ApiProperty({ enum: ['reflex', 'reply', 'notice'], description: 'A notice asks, reports or reminds.' })
   kind!: Logged<'bubble'>['kind'];
   @ApiPropertyOptional({ description: 'The member of staff who wrote it.' }) author?: string;
+  @ApiPropertyOptional({ type: Boolean, description: 'Set on a notice that tells what became of calls.' })
+  report?: true;
 }
 
 class TurnEventDto extends LogPositionDto implements Logged<'turn'> {

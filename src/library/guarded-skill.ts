@@ -67,8 +67,8 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
     needsLastingConversation,
     detailsForModels,
     parameters,
-    describe(args) {
-      const words = attempt('describe', () => skill.describe?.(structuredClone(args)));
+    describe(args, language) {
+      const words = attempt('describe', () => skill.describe?.(structuredClone(args), language));
       return typeof words === 'string' ? words : '';
     },
     ...(skill.predict && {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { whyDeclined } from '../authority/approval-words';
+import type { SentenceKey } from '../../config/sentences';
+import { declined } from '../authority/approval-words';
 import { Authority, type RefusalReason } from '../authority/authority';
 import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
@@ -12,13 +13,13 @@ import { ranAhead, standIn } from './repeats';
 
 const MAX_READS_AT_ONCE = 4;
 
-const REFUSALS: Partial<Record<RefusalReason, string>> = {
-  policy: 'that is not allowed here',
-  cannot_ask: 'that needs approval, and this chat has no conversation id, so I cannot ask for it',
-  cannot_keep: 'this chat has no conversation id, so I keep nothing for it',
-  already_asked: 'I have asked for approval of that already, and will say how it ends',
-  too_many_reviews: 'too many requests are waiting for approval already',
-  approval_expired: 'it was not approved in time',
+const REFUSALS: Partial<Record<RefusalReason, SentenceKey>> = {
+  policy: 'refused_policy',
+  cannot_ask: 'refused_cannot_ask',
+  cannot_keep: 'refused_cannot_keep',
+  already_asked: 'refused_already_asked',
+  too_many_reviews: 'refused_too_many_reviews',
+  approval_expired: 'refused_expired',
 };
 
 /** Takes each call through prepare, gate and execute, in the order planned. Only reads overlap. */
@@ -96,7 +97,7 @@ export class CallRunner {
     const { calls } = turn;
     const fail = (summary: string): void => calls.finish(call, { result: { status: 'failed', summary } });
     if (call.problem) {
-      fail(`${call.skillId} was not run: ${call.problem}.`);
+      fail(turn.sentences().say('skill_invalid', { skill: call.skillId, problem: call.problem }));
       return;
     }
 
@@ -116,7 +117,7 @@ export class CallRunner {
 
     const { waiting, situation } = turn.brief();
     if (call.skillId === WITHDRAW_SKILL_ID && !waiting.some(({ id }) => id === call.arguments.request)) {
-      fail('Nothing was withdrawn: no request of theirs with that id is waiting.');
+      fail(turn.sentences().say('nothing_withdrawn'));
       return;
     }
     for (const other of waiting)
@@ -132,8 +133,13 @@ export class CallRunner {
     call.told = outcome.reason === 'approval_expired' || (denied && outcome.approval?.told === true);
     if (denied && outcome.approval?.byStaff) call.declined = true;
     call.refused = true;
-    const why = denied ? whyDeclined(outcome.approval?.reason) : REFUSALS[outcome.reason];
-    fail(`I didn't ${this.registry.describe(call)}: ${why ?? 'it could not be authorised'}.`);
+    const sentences = turn.sentences();
+    const action = this.registry.describe(call, sentences);
+    fail(
+      denied
+        ? declined(action, outcome.approval?.reason, sentences)
+        : sentences.say(REFUSALS[outcome.reason] ?? 'refused_other', { action }),
+    );
   }
 
   private async attempt(

@@ -1,3 +1,4 @@
+import type { Sentences } from '../../config/sentences';
 import type { Profile } from '../agent/profile';
 import type { ApprovalRequest } from '../authority/approval';
 import type { ModelCalls, Plan } from '../authority/capability';
@@ -134,6 +135,8 @@ export interface Deliberation extends ModelCalls {
   /** A read that ran ahead, which this view shows to the models though no planner has agreed to it. */
   readonly assumed?: Call;
   brief(): Brief;
+  /** In the speaker's language. */
+  sentences(): Sentences;
   /** Cancels one of the brief's `waiting`, and tells the person so. */
   withdraw(turnId: string): void;
 }

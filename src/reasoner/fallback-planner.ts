@@ -11,7 +11,6 @@ import type { Call, Deliberation } from './deliberation';
 import { mayCorrect, replaces } from './local-planner/follow-up';
 import type { LocalCall } from './local-planner/phrasing';
 import { caringWords, isAboutSelfHarm, localReply } from './local-reply';
-import { CANNOT_OPEN } from './plain-answer';
 import { type Message, readTurn } from './read-turn';
 
 export interface LocalOutcome {
@@ -72,7 +71,7 @@ export class FallbackPlanner {
     if (modelWrote && (withheld.length > 0 || !understood))
       return { understood: false, leftToModel: true, remarks: [] };
     const remarks = withheld.map(({ request }) =>
-      sentence('withheld', { action: this.registry.describe(request) }),
+      sentence('withheld', { action: this.registry.describe(request, turn.sentences()) }),
     );
     return { understood, leftToModel: false, remarks };
   }
@@ -82,10 +81,13 @@ export class FallbackPlanner {
     const { history, waiting } = turn.brief();
     const latest = history.findLast((entry) => entry.kind === 'message');
     const words = latest?.attachments
-      ? CANNOT_OPEN
+      ? turn.sentences().say('cannot_open')
       : localReply(turn, this.read(turn).at(-1), this.usable(turn), model);
     // Whatever they have asked, it may be about that.
-    return caringWords(turn) ?? [words, ...waiting.slice(0, 1).map(({ call }) => reminder(call))].join(' ');
+    return (
+      caringWords(turn) ??
+      [words, ...waiting.slice(0, 1).map(({ call }) => reminder(call, turn.sentences()))].join(' ')
+    );
   }
 
   private usable(turn: Deliberation): string[] {

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Sentences } from '../../config/sentences';
 import { Metrics } from '../runtime/metrics';
 import { ResponseAgent } from '../skills/response-agent/response-agent';
 import { ASK_SKILL_ID, type Summary } from '../skills/skill';
@@ -6,16 +7,6 @@ import { SkillsRegistry } from '../skills/skills-registry';
 import type { Brief, Call, Conclusion, Deliberation, Shortfall } from './deliberation';
 import { replaces } from './local-planner/follow-up';
 import { caringWords, isAboutSelfHarm } from './local-reply';
-
-export const SORRY = "Sorry, something went wrong on my side and I couldn't finish that.";
-
-export const CANNOT_OPEN = "I can't see photos or open other attachments. Could you tell me in words?";
-
-const ENDINGS = {
-  success: "worked, but I can't put its result into words right now",
-  failed: "didn't work",
-  unknown: 'may or may not have gone through',
-};
 
 /** What the answer should cover: not guesses, repeats, slips that the planner put right, or questions since answered. */
 export function reportable({ calls: { all }, plan }: Deliberation): Call[] {
@@ -38,10 +29,10 @@ export class PlainAnswer {
   /** The summaries that the person has not had yet, then any remarks. With nothing to go on, an apology. */
   give(turn: Deliberation, remarks: readonly string[] = []): Conclusion {
     const calls = untold(turn);
-    const report = this.report(calls);
+    const report = this.report(turn, calls);
     const allTold = calls.length === 0 && reportable(turn).length > 0;
     if (!report && !allTold && (calls.length > 0 || remarks.length === 0)) {
-      return this.apologise(turn, SORRY, 'no_answer');
+      return this.apologise(turn, turn.sentences().say('sorry'), 'no_answer');
     }
     this.write(turn, 'plain_answer', [report, ...remarks, isAboutSelfHarm(turn) ? caringWords(turn) : null]);
     return { state: 'completed' };
@@ -49,32 +40,43 @@ export class PlainAnswer {
 
   /** For a Response Agent that failed. With nothing new to tell, saying it again is better than silence. */
   standIn(turn: Deliberation): Conclusion {
-    const again = untold(turn).length === 0 && this.report(reportable(turn));
+    const again = untold(turn).length === 0 && this.report(turn, reportable(turn));
     return this.give(turn, again ? [again] : []);
   }
 
   /** What did get done is still told. Someone who has spoken of self-harm gets care in place of the apology. */
   apologise(turn: Deliberation, apology: string, cause: Shortfall): Conclusion {
-    const report = this.report(untold(turn).filter(({ problem }) => !problem));
+    const report = this.report(
+      turn,
+      untold(turn).filter(({ problem }) => !problem),
+    );
     this.write(turn, 'apology', [report, isAboutSelfHarm(turn) ? null : apology, caringWords(turn)]);
     return { state: 'failed', cause };
   }
 
-  private report(calls: readonly Call[]): string | null {
-    const report = this.responseAgent.fallback(this.summariesOf(calls));
+  private report(turn: Deliberation, calls: readonly Call[]): string | null {
+    const sentences = turn.sentences();
+    const report = this.responseAgent.fallback(this.summariesOf(calls, sentences), sentences);
     // A refusal is in Authority's words, and gives away nothing of a hidden skill's.
-    const refusals = this.summariesOf(calls.filter(({ refused }) => refused));
+    const refusals = this.summariesOf(
+      calls.filter(({ refused }) => refused),
+      sentences,
+    );
     return report ?? (refusals.map(({ summary }) => summary).join(' ') || null);
   }
 
   /** An MCP tool's output is for a model to read. It can hold anything, so a person is told only how it went. */
-  private summariesOf(calls: readonly Call[]): Summary[] {
+  private summariesOf(calls: readonly Call[], sentences: Sentences): Summary[] {
     return calls.flatMap(({ skillId, result, refused, problem }) => {
       if (!result) return [];
       // A skill that has gone since it ran was a tool of a server that is down.
       const raw = !refused && !problem && (this.registry.get(skillId)?.source ?? 'mcp') === 'mcp';
-      const tool = skillId.slice(skillId.indexOf('.') + 1).replace(/[\W_]+/g, ' ');
-      return { skillId, ...result, ...(raw && { summary: `The "${tool}" step ${ENDINGS[result.status]}.` }) };
+      const step = skillId.slice(skillId.indexOf('.') + 1).replace(/[\W_]+/g, ' ');
+      return {
+        skillId,
+        ...result,
+        ...(raw && { summary: sentences.say(`step_${result.status}`, { step }) }),
+      };
     });
   }
 

@@ -8,7 +8,7 @@ import type { Conclusion, Deliberation } from './deliberation';
 import type { Draft } from './draft';
 import { FallbackPlanner } from './fallback-planner';
 import { ModelPlanner } from './model-planner';
-import { PlainAnswer, SORRY, reportable } from './plain-answer';
+import { PlainAnswer, reportable } from './plain-answer';
 import { type Prediction, Predictor } from './predictor';
 import { ReadAhead } from './read-ahead';
 import { fruitless } from './repeats';
@@ -16,8 +16,6 @@ import { type Step, Steps } from './steps';
 
 /** The first try, and two more with the error or the repeat in hand. */
 const MAX_FRUITLESS_ROUNDS = 3;
-
-const TOO_MANY_STEPS = 'Sorry, that took more steps than I am allowed, so I stopped there.';
 
 const COMPLETED: Conclusion = { state: 'completed' };
 
@@ -67,7 +65,7 @@ export class Reasoner {
       const finished = plan.final === true && round.every(({ result }) => result?.status === 'success');
       if (asked || finished || fruitlessRounds === MAX_FRUITLESS_ROUNDS) return this.answer(turn);
     }
-    return this.plain.apologise(turn, TOO_MANY_STEPS, 'too_many_steps');
+    return this.plain.apologise(turn, turn.sentences().say('stopped_too_many_steps'), 'too_many_steps');
   }
 
   private firstStep(turn: Deliberation, prediction: Prediction): Step | Promise<Step> {
@@ -112,7 +110,7 @@ export class Reasoner {
       );
       return didSomething ? COMPLETED : { state: 'failed', cause };
     }
-    if (!local) return this.plain.apologise(turn, SORRY, cause);
+    if (!local) return this.plain.apologise(turn, turn.sentences().say('sorry'), cause);
     if (local.leftToModel) return this.plain.give(turn, [sentence('lost_partway')]);
     if (local.understood) return this.plain.give(turn, local.remarks);
     return this.plain.apologise(turn, [...local.remarks, this.fallback.reply(turn, 'down')].join(' '), cause);

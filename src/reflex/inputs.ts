@@ -26,6 +26,8 @@ export interface MessageEvent {
   readonly seq?: number;
   /** Said in a group, where a message is not for the agent unless something shows that it is. */
   readonly needsMention?: boolean;
+  /** In a group, why it is no follow-up to an answer: it only thanks or laughs, or it is said to someone else. */
+  readonly sideTalk?: 'courtesy' | 'to_another';
   /** An ended turn's answer to this speaker is still to be shown, so there is something to stop or hold. */
   readonly untold?: boolean;
   /** Its answer is streamed to a voice, so a person sits through its silences whatever the pace. */
@@ -72,6 +74,8 @@ export type Progress =
   | { readonly type: 'set_aside' }
   /** Of a turn that is aside: its review has ended; it is the current turn again; it has ended. */
   | { readonly type: 'aside_settled' | 'aside_resumed' | 'aside_ended'; readonly turnId: string }
+  /** A turn that is aside has sent its speaker a notice. */
+  | { readonly type: 'aside_told'; readonly turnId: string }
   /** It has run out of time or hit a fault, and will take no more messages. */
   | { readonly type: 'turn_failing' }
   | { readonly type: 'turn_ended' }

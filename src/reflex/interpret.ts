@@ -3,6 +3,8 @@ import { type ReflexState, asideOf, questionTo, taskOf } from './state';
 
 /** How long a question to one member of a group lets them answer without naming the agent. */
 const JUST_ASKED_MS = 300_000;
+/** How long an answer to one member of a group lets them follow it up without naming the agent. */
+const FOLLOW_UP_MS = 60_000;
 
 /** What an event means in the conversation's present state. Typed events mean what they say. */
 export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['type'] {
@@ -34,7 +36,15 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
 
 export function isForAgent(state: ReflexState, event: MessageEvent, now: number): boolean {
   const justAsked = now - (questionTo(state, event.speaker)?.at ?? -Infinity) < JUST_ASKED_MS;
-  return (
-    !event.needsMention || event.reading.named || justAsked || taskOf(state, event.speaker) !== undefined
-  );
+  const underWay = taskOf(state, event.speaker) !== undefined;
+  return !event.needsMention || event.reading.named || justAsked || underWay || followsUp(state, event, now);
+}
+
+function followsUp(
+  { answered }: ReflexState,
+  { speaker, reading, sideTalk }: MessageEvent,
+  now: number,
+): boolean {
+  const justAnswered = answered?.speaker === speaker && now - answered.at < FOLLOW_UP_MS;
+  return justAnswered && reading.control === 'message' && !sideTalk;
 }

@@ -29,6 +29,8 @@ function parse(command: string): ReflexInput {
     seq: seq && Number(seq),
     ...(text && { text, reading: reader.read(text, 'en') }),
     needsMention: flags.includes('group'),
+    sideTalk: flags.find((flag) => ['courtesy', 'to_another'].includes(flag)),
+    ...(type?.startsWith('aside_') && { turnId: who }),
     pace: flags.find((flag) => ['together', 'single', 'none', 'delivered'].includes(flag)),
     device: flags.includes('device'),
     lasting: flags.includes('lasting'),

@@ -9,6 +9,7 @@ import {
   dropQuestion,
   initialState,
   isStale,
+  noteTalk,
   observe,
   queued,
   raiseMark,
@@ -120,6 +121,7 @@ export class ReflexController {
     this.state.sequence += 1;
     if (isStale(this.state, event)) return this.decide(event.type, readAs, now, { disposition: 'stale' });
     const effect = this.apply(event, readAs, now);
+    if (event.type === 'message') noteTalk(this.state, event);
     // A refused message may be sent again with its `seq`, and a murmur must not make a cancel stale.
     if (effect.disposition !== 'overflow' && readAs !== 'backchannel' && readAs !== 'delivered') {
       raiseMark(this.state, event);

@@ -1,4 +1,4 @@
-import { GUEST, type Progress, type ReflexEvent } from './inputs';
+import { GUEST, type MessageEvent, type Progress, type ReflexEvent } from './inputs';
 import type { Reaction } from './reading';
 import { breakSilence } from './signs-of-life';
 import { type Task, endReview, stopTask, untaken } from './task';
@@ -17,6 +17,8 @@ export interface ReflexState {
   withStaff?: boolean;
   /** The agent's unanswered questions, and whether each was also its last bubble to that speaker. */
   questions: { speaker: string; at: number; last: boolean }[];
+  /** Whom the agent last spoke to, for as long as nobody else has spoken since. */
+  answered?: { speaker: string; at: number };
   reactionsGiven: Partial<Record<Reaction, number>>;
 }
 
@@ -67,7 +69,13 @@ export function dropQuestion(state: ReflexState, speaker: string): void {
   state.questions = state.questions.filter((question) => question.speaker !== speaker);
 }
 
+/** Once the talk has moved on, a message is no longer a follow-up to the agent's last answer. */
+export function noteTalk(state: ReflexState, { speaker, sideTalk }: MessageEvent): void {
+  if (state.answered?.speaker !== speaker || sideTalk === 'to_another') delete state.answered;
+}
+
 function noteBubble(state: ReflexState, speaker: string, asks: boolean, now: number): void {
+  state.answered = { speaker, at: now };
   const earlier = questionTo(state, speaker);
   if (earlier) earlier.last = false;
   if (!asks) return;
@@ -129,6 +137,10 @@ function observeAside(
 ): void {
   const task = state.aside?.find((each) => each.turnId === turnId);
   if (!task) return;
+  if (type === 'aside_told') {
+    state.answered = { speaker: task.speaker, at: now };
+    return;
+  }
   endReview(task, now);
   if (type === 'aside_settled') return;
   state.aside = state.aside?.filter((other) => other !== task);

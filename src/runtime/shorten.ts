@@ -1,5 +1,10 @@
+import { ENGLISH } from '../../config/sentences';
+
 /** Truncates the text, and says how many characters were cut. */
-export function shorten(text: string, maxChars: number): string {
+export function shorten(text: string, maxChars: number, sentences = ENGLISH): string {
   if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars).toWellFormed()}… (${text.length - maxChars} more characters)`;
+  return sentences.say('shortened', {
+    text: text.slice(0, maxChars).toWellFormed(),
+    count: text.length - maxChars,
+  });
 }

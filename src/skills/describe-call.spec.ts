@@ -1,7 +1,8 @@
+import { ENGLISH } from '../../config/sentences';
 import { safeToShow, spellOut } from './describe-call';
 
 const describeCall = (args: Record<string, unknown>) =>
-  safeToShow(spellOut({ skillId: 'bank.pay', arguments: args }));
+  safeToShow(spellOut({ skillId: 'bank.pay', arguments: args }, ENGLISH), ENGLISH);
 const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`n${index}`, 'x'.repeat(500)]));
 
 it.each([

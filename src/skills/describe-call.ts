@@ -1,3 +1,4 @@
+import type { Sentences } from '../../config/sentences';
 import { shorten } from '../runtime/shorten';
 import type { SkillRequest } from './skill';
 
@@ -12,33 +13,34 @@ const INVISIBLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b\u2060-\u2064\ufeff\
  * Every argument by name and value. Long strings are shortened first, at any depth, so that a long note cannot push
  * an amount out of sight. It says so wherever it has had to leave something out.
  */
-export function spellOut({ skillId, arguments: args }: SkillRequest): string {
-  if (Object.keys(args).length === 0) return `run ${skillId}`;
+export function spellOut({ skillId: skill, arguments: args }: SkillRequest, sentences: Sentences): string {
+  if (Object.keys(args).length === 0) return sentences.say('action_run', { skill });
+  const run = (spelt: string): string => sentences.say('action_run_with', { skill, arguments: spelt });
   let parts: string[] = [];
   for (const maxChars of MAX_STRING_CHARS) {
-    parts = Object.entries(args).map(([name, value]) => spellArgument(name, value, maxChars));
-    if (parts.join(', ').length <= MAX_DESCRIPTION_CHARS) return `run ${skillId} with ${parts.join(', ')}`;
+    parts = Object.entries(args).map(([name, value]) => spellArgument(name, value, maxChars, sentences));
+    if (parts.join(', ').length <= MAX_DESCRIPTION_CHARS) return run(parts.join(', '));
   }
   const shortestFirst = parts.toSorted((a, b) => a.length - b.length).join(', ');
-  return `run ${skillId} with ${shorten(shortestFirst, MAX_DESCRIPTION_CHARS)}`;
+  return run(shorten(shortestFirst, MAX_DESCRIPTION_CHARS, sentences));
 }
 
 /** For a call that staff decide on. They see its arguments, and the person who asked needs only to recognise it. */
-export function inBrief({ skillId }: SkillRequest): string {
+export function inBrief({ skillId }: SkillRequest, sentences: Sentences): string {
   const name = skillId.slice(skillId.lastIndexOf('.') + 1).replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ');
-  return `go ahead with your ${name.trim().toLowerCase()} request`;
+  return sentences.say('action_in_brief', { name: name.trim().toLowerCase() });
 }
 
-function spellArgument(name: string, value: unknown, maxChars: number): string {
+function spellArgument(name: string, value: unknown, maxChars: number, sentences: Sentences): string {
   const json = JSON.stringify(value, (_key, inner: unknown) =>
-    typeof inner === 'string' ? shorten(inner, maxChars) : inner,
+    typeof inner === 'string' ? shorten(inner, maxChars, sentences) : inner,
   );
   return escapeInvisible(`${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)} ${json}`);
 }
 
 /** Shows characters that could hide or reorder the text around them as escapes. */
-export function safeToShow(description: string): string {
-  return shorten(escapeInvisible(description), MAX_DESCRIPTION_CHARS + 300);
+export function safeToShow(description: string, sentences: Sentences): string {
+  return shorten(escapeInvisible(description), MAX_DESCRIPTION_CHARS + 300, sentences);
 }
 
 function escapeInvisible(text: string): string {

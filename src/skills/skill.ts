@@ -9,6 +9,8 @@ export type Audience = 'alone' | 'several' | 'group';
 export interface SkillContext {
   readonly conversationId: string;
   readonly speaker: string;
+  /** In a group, what to call the speaker, if they have a name. */
+  readonly speakerName?: string;
   readonly audience?: Audience;
   /** The speaker is in `OWNERS`, or that is unset and they have had no browser token for this conversation. */
   readonly trusted?: boolean;
@@ -57,8 +59,9 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
   /**
    * The action as a verb phrase with every argument in it, such as `add "figs" to the shopping list`, for
    * approval questions and cancel reports. Without it, the id and the arguments are spelled out.
+   * @param language the person's BCP 47 tag. The phrase goes where that language has an infinitive.
    */
-  describe?(args: Arguments): string;
+  describe?(args: Arguments, language?: string): string;
 
   /** The keys of a result's `details` that the models are shown. Without it, all. Events always have them all. */
   readonly detailsForModels?: readonly string[];

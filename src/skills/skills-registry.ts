@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import type { Sentences } from '../../config/sentences';
 import { SkillSettings } from '../../config/settings/skills';
 import { type ArgumentChecker, type CheckedArguments, argumentChecker } from './arguments';
 import { BuiltInSkills } from './built-in/built-in-skills';
 import { askSkill, handOverSkill, withdrawSkill } from './conversation-skills';
 import { inBrief, safeToShow, spellOut } from './describe-call';
+import type { OwnSkill } from './own-skill';
 import { matchesAny } from './patterns';
-import type { Skill, SkillContext, SkillDefinition, SkillRequest, SkillResult } from './skill';
+import type { SkillContext, SkillDefinition, SkillRequest, SkillResult } from './skill';
 
 /** All that anyone but Authority gets to see of a skill: there is no `run` here. */
 export interface SkillInfo extends SkillDefinition {
@@ -15,10 +17,14 @@ export interface SkillInfo extends SkillDefinition {
   readonly keepsMemories?: boolean;
 }
 
-export type SkillRunner = (request: SkillRequest, context: SkillContext) => Promise<SkillResult>;
+export type SkillRunner = (
+  request: SkillRequest,
+  context: SkillContext,
+  sentences: Sentences,
+) => Promise<SkillResult>;
 
 interface Entry {
-  readonly skill: Skill;
+  readonly skill: OwnSkill;
   readonly info: SkillInfo;
   readonly check: ArgumentChecker;
 }
@@ -39,7 +45,7 @@ export class SkillsRegistry {
   }
 
   /** @throws if the id is taken, or the schema cannot be compiled. */
-  register(skill: Skill & Pick<SkillInfo, 'keepsMemories'>, source: SkillInfo['source']): void {
+  register(skill: OwnSkill & Pick<SkillInfo, 'keepsMemories'>, source: SkillInfo['source']): void {
     const { id, description, parameters, effect, defaultPolicy, needsLastingConversation } = skill;
     const check = argumentChecker(parameters);
     if (this.get(id)?.keepsMemories) this.withdrawMemory();
@@ -94,12 +100,14 @@ export class SkillsRegistry {
   }
 
   /** The call in plain words, made by code from its real arguments, unless its reader may not see those. */
-  describe(request: SkillRequest): string {
+  describe(request: SkillRequest, sentences: Sentences): string {
     const { skillId, discreet, reviewed } = request;
-    if (discreet && reviewed) return safeToShow(inBrief(request));
-    if (discreet && !this.includesInResponseAgent(skillId)) return `run ${skillId}`;
-    const own = this.#entries.get(skillId)?.skill.describe?.(request.arguments) ?? '';
-    return safeToShow(own || (reviewed ? inBrief(request) : spellOut(request)));
+    if (discreet && reviewed) return safeToShow(inBrief(request, sentences), sentences);
+    if (discreet && !this.includesInResponseAgent(skillId))
+      return sentences.say('action_run', { skill: skillId });
+    const own =
+      this.#entries.get(skillId)?.skill.describe?.(request.arguments, sentences.language, sentences) ?? '';
+    return safeToShow(own || (reviewed ? inBrief : spellOut)(request, sentences), sentences);
   }
 
   /** A result as the history keeps it. */
@@ -120,10 +128,11 @@ export class SkillsRegistry {
   claimRunner(): SkillRunner {
     if (this.#runnerClaimed) throw new Error('Skills run only through Authority');
     this.#runnerClaimed = true;
-    return async ({ skillId, arguments: args }, context) => {
+    return async ({ skillId, arguments: args }, context, sentences) => {
       const skill = this.#entries.get(skillId)?.skill;
-      if (!skill) return { status: 'failed', summary: `${skillId} is not available right now.` };
-      return skill.run(args, context);
+      if (!skill)
+        return { status: 'failed', summary: sentences.say('skill_unavailable', { skill: skillId }) };
+      return skill.run(args, context, sentences);
     };
   }
 }

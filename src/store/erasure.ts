@@ -24,7 +24,7 @@ export async function erase(db: Database, id: string, fence: Write, record?: Wri
     // A shared item stays on its list. Its reminder, which would have come in this conversation, does not.
     await tx
       .updateTable('list_items')
-      .set({ conversation_id: null, due_at: null, recurrence: null })
+      .set({ conversation_id: null, due_at: null, recurrence: null, set_by: null })
       .where('conversation_id', '=', id)
       .where('shared', '=', 1)
       .execute();

@@ -38,6 +38,8 @@ export interface Tables {
     item: string;
     due_at: number | null;
     recurrence: string | null;
+    /** Who set its reminder, if that was in a group. JSON. */
+    set_by: string | null;
   };
   /** `speaker` and `fact` are JSON. `position` counts within a speaker. */
   memories: {

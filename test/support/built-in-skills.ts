@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import Ajv from 'ajv';
+import { ENGLISH } from '../../config/sentences';
 import { parseSettings } from '../../config/settings';
 import { createLog } from '../../src/runtime/log';
 import { RuntimeModule } from '../../src/runtime/runtime.module';
@@ -42,16 +43,20 @@ export async function startBuiltInSkills(env: Record<string, string> = {}) {
   function run(id: string, args: SkillArguments = {}, context: Partial<SkillContext> = {}) {
     if (!ajv.validate(skill(id).parameters, args)) throw new Error(ajv.errorsText());
     const { signal } = new AbortController();
-    return skill(id).run(args, {
-      conversationId: 'a',
-      speaker: 'Ana',
-      callId: 'a call',
-      timezone: 'UTC',
-      language: 'en',
-      signal,
-      progress: () => undefined,
-      ...context,
-    });
+    return skill(id).run(
+      args,
+      {
+        conversationId: 'a',
+        speaker: 'Ana',
+        callId: 'a call',
+        timezone: 'UTC',
+        language: 'en',
+        signal,
+        progress: () => undefined,
+        ...context,
+      },
+      ENGLISH,
+    );
   }
 
   async function close() {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { InlineKeyboardMarkup, Message } from 'grammy/types';
+import { ENGLISH } from '../../../config/sentences';
 import { bubbleNumber } from '../../conversation/delivery/pending-bubbles';
 import { LogTail } from '../../conversation/log/log-tail';
 import { Clock } from '../../runtime/clock';
@@ -10,9 +11,17 @@ const MAX_BUBBLES_SEARCHED = 50;
 /** Telegram dates a message to the second. */
 const LATE_AFTER_MS = 2000;
 
-export function buttonsFor(approvalId: string): InlineKeyboardMarkup {
-  const yes = { text: 'Yes', callback_data: `yes:${approvalId}` };
-  return { inline_keyboard: [[yes, { text: 'No', callback_data: `no:${approvalId}` }]] };
+/** An instance of an earlier release hands over a question with no labels. */
+export function buttonsFor(
+  approvalId: string,
+  labels = { yes: ENGLISH.say('button_yes'), no: ENGLISH.say('button_no') },
+): InlineKeyboardMarkup {
+  const answers = ['yes', 'no'] as const;
+  return {
+    inline_keyboard: [
+      answers.map((answer) => ({ text: labels[answer], callback_data: `${answer}:${approvalId}` })),
+    ],
+  };
 }
 
 export function readButton(data = ''): { approve: boolean; approvalId: string } | undefined {

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { sentencesOf } from '../../agent/profile';
+import { Profiles } from '../../agent/profiles';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { Bookmarks } from '../../store/bookmarks';
@@ -20,6 +22,7 @@ export class Strangers {
     private readonly bot: BotApi,
     private readonly rate: SendRate,
     private readonly bookmarks: Bookmarks,
+    private readonly profiles: Profiles,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -30,8 +33,8 @@ export class Strangers {
     if (this.beingTold.has(print) || this.beingTold.size >= MAX_BEING_TOLD) return;
     this.beingTold.add(print);
     const slot = `telegram.stranger.${print % SLOTS}` as const;
-    const ids = `Your id is ${user}${isGroup(chat) ? `, and this group's is ${chat}` : ''}`;
-    const text = `This bot is private. ${ids}. Its owner can add that to TELEGRAM_ALLOW.`;
+    const key = isGroup(chat) ? 'telegram_private_group' : 'telegram_private';
+    const text = sentencesOf(this.profiles.base).say(key, { user, chat });
     try {
       if ((await this.bookmarks.get(slot)) === print) return;
       for (let waitMs; !signal.aborted && (waitMs = this.rate.take(chat)) > 0;)

@@ -64,12 +64,12 @@ export class TelegramChannel implements Channel, OnModuleInit, OnApplicationBoot
     const { chat, thread } = await this.destination(conversationId);
     const waitMs = this.rate.take(chat);
     if (waitMs > 0) return { kind: 'retry', waitMs };
-    const { id, text, approvalId } = bubble;
+    const { id, text, approvalId, buttons } = bubble;
     // Telegram would fetch a link for its preview, and a link that the model wrote can carry what it has read.
     const options = {
       ...thread,
       link_preview_options: { is_disabled: true },
-      ...(approvalId && { reply_markup: buttonsFor(approvalId) }),
+      ...(approvalId && { reply_markup: buttonsFor(approvalId, buttons) }),
     };
     const sent = await this.bot.call(
       (api, over) => api.sendMessage(chat, text, options, over),

@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { CallbackQuery, MaybeInaccessibleMessage, Message, Update } from 'grammy/types';
+import type { SentenceKey } from '../../../config/sentences';
 import { ServerSettings } from '../../../config/settings/server';
 import { TelegramSettings } from '../../../config/settings/telegram';
+import { sentencesOf } from '../../agent/profile';
+import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
 import {
   type InboundMessage,
   type PostResult,
   type Unavailable,
+  type Unreadable,
   isOverload,
+  unreadable,
 } from '../../conversation/inbound-event';
 import { LogTail } from '../../conversation/log/log-tail';
 import { shorten } from '../../runtime/shorten';
@@ -18,16 +23,16 @@ import { ShownQuestions, readButton } from './questions';
 import { readMessage } from './read-message';
 import { Strangers } from './strangers';
 
-const GREETING = 'Hi! Tell me what you need. Say "stop", or send /stop, to stop me at any time.';
-const TOO_BUSY =
-  "I can't keep up just now, so I haven't acted on what you last wrote. Please send it again in a minute.";
-const NOT_YOURS = 'Only the person who asked can answer this.';
-const CLOSED = 'That question is no longer open.';
 /** Both planners read this as a correction, and a "stop" after it is still a stop. */
 const CORRECTION = 'Actually, ';
 const MAX_MESSAGES_SEARCHED = 100;
 /** An edit of a message that is not in the log counts only this soon after the message. */
 const UNKNOWN_EDIT_WITHIN_S = 600;
+
+interface Place {
+  readonly conversationId: string;
+  readonly allowed: boolean;
+}
 
 /** Takes each update to its conversation. It waits for the database, and never for a call to Telegram. */
 @Injectable()
@@ -39,6 +44,7 @@ export class Updates {
     private readonly groups: MovedGroups,
     private readonly questions: ShownQuestions,
     private readonly strangers: Strangers,
+    private readonly profiles: Profiles,
     private readonly settings: TelegramSettings,
     private readonly server: ServerSettings,
   ) {}
@@ -67,7 +73,11 @@ export class Updates {
     if (!taken) return undefined;
     if (command === 'stop')
       return unavailable(await this.conversations.post(conversationId, { type: 'cancel', id, speaker }));
-    if (command === 'start') return this.answerWith(GREETING, conversationId, { ...event, addressed: true });
+    if (command === 'start')
+      return this.answerWith(unreadable('telegram_start', false), conversationId, {
+        ...event,
+        addressed: true,
+      });
     const readThrough = await this.questions.readThrough(conversationId, message);
     return this.post(conversationId, { ...taken, readThrough });
   }
@@ -76,8 +86,7 @@ export class Updates {
   private async post(conversationId: string, message: InboundMessage): Promise<Unavailable | undefined> {
     const { maxTextChars } = this.server;
     if (Array.from(message.text).length > maxTextChars) {
-      const notice = `That message is too long for me. Please send it in parts of at most ${maxTextChars} characters.`;
-      return this.answerWith(notice, conversationId, {
+      return this.answerWith(unreadable('too_long', false, { limit: maxTextChars }), conversationId, {
         ...message,
         text: shorten(message.text, maxTextChars),
       });
@@ -87,17 +96,18 @@ export class Updates {
       result.kind === 'unavailable'
         ? isOverload(result)
         : result.kind === 'rate_limited' || result.acknowledgement.receipt.disposition === 'overflow';
-    return noRoom ? this.answerWith(TOO_BUSY, conversationId, message) : unavailable(result);
+    return noRoom
+      ? this.answerWith(unreadable('too_busy', true), conversationId, message)
+      : unavailable(result);
   }
 
   /** Logs the message and answers it with a fixed notice, in place of a turn. */
   private async answerWith(
-    notice: string,
+    notice: Unreadable,
     conversationId: string,
     message: InboundMessage,
   ): Promise<Unavailable | undefined> {
-    const unreadable = { notice, once: notice === TOO_BUSY };
-    return unavailable(await this.conversations.post(conversationId, { ...message, unreadable }));
+    return unavailable(await this.conversations.post(conversationId, { ...message, unreadable: notice }));
   }
 
   /** Telegram also reports edits that change no word, such as a live location that moves. Those ask for nothing. */
@@ -117,8 +127,14 @@ export class Updates {
   }
 
   private async press(query: CallbackQuery, signal: AbortSignal): Promise<Unavailable | undefined> {
-    const text = await this.answerApproval(query, signal);
-    if (typeof text !== 'string') return text;
+    const { message, from } = query;
+    const place = message && (await this.placeOf(message, from.id));
+    const key = await this.answerApproval(query, place, signal);
+    if (typeof key !== 'string') return key;
+    const sentences = place?.allowed
+      ? await this.conversations.sentencesFor(place.conversationId, `telegram:${from.id}`)
+      : sentencesOf(this.profiles.base);
+    const text = sentences.say(key);
     void this.bot.call((api, over) => api.answerCallbackQuery(query.id, { text }, over), signal);
     return undefined;
   }
@@ -126,30 +142,28 @@ export class Updates {
   /** @returns what to show the person who pressed. */
   private async answerApproval(
     { from, message, data }: CallbackQuery,
+    place: Place | undefined,
     signal: AbortSignal,
-  ): Promise<Unavailable | string> {
+  ): Promise<Unavailable | SentenceKey> {
     const button = readButton(data);
-    if (!button || !message) return CLOSED;
-    const { conversationId, allowed } = await this.placeOf(message, from.id);
-    if (!allowed) return NOT_YOURS;
+    if (!button || !message || !place) return 'button_closed';
+    const { conversationId, allowed } = place;
+    if (!allowed) return 'button_not_yours';
 
     const { approvalId, approve } = button;
     const answer = { approve, speaker: `telegram:${from.id}`, admin: false };
     const result = await this.conversations.answerApproval(conversationId, approvalId, answer);
     if (result.kind === 'unavailable') return result;
-    if (result.kind === 'forbidden') return NOT_YOURS;
+    if (result.kind === 'forbidden') return 'button_not_yours';
     const noButtons = { reply_markup: { inline_keyboard: [] } };
     void this.bot.call(
       (api, over) => api.editMessageReplyMarkup(message.chat.id, message.message_id, noButtons, over),
       signal,
     );
-    return result.kind !== 'answered' ? CLOSED : approve ? 'Approved.' : 'Declined.';
+    return result.kind !== 'answered' ? 'button_closed' : approve ? 'button_approved' : 'button_declined';
   }
 
-  private async placeOf(
-    message: MaybeInaccessibleMessage,
-    sender: number,
-  ): Promise<{ conversationId: string; allowed: boolean }> {
+  private async placeOf(message: MaybeInaccessibleMessage, sender: number): Promise<Place> {
     const chat = await this.groups.firstId(message.chat.id);
     const allowed = ['*', sender, chat, message.chat.id].some((id) =>
       this.settings.allow?.includes(String(id)),

@@ -6,8 +6,10 @@ import { answerReaderOf } from '../../authority/read-answer';
 import type { SpokenAnswer } from '../../authority/turn-approvals';
 import { GUEST, type MessageEvent, type ReflexEvent } from '../../reflex/inputs';
 import type { ConversationState } from '../state/conversation-state';
+import { languageOf } from '../state/languages';
 import type { InboundEvent } from '../inbound-event';
 import type { OtherTurn, TurnContext } from '../turn/turn-context';
+import { sideTalkIn } from './side-talk';
 
 export interface ReadEvent {
   readonly event: ReflexEvent;
@@ -18,17 +20,19 @@ export interface ReadEvent {
 /** The words that a tapback quotes are ours, and say nothing of what the person wants. */
 const TAPBACK = { control: 'message', tone: 'neutral', agrees: true, named: false } as const;
 
-/** Reads an inbound event's words, in its conversation's language and profile. */
+/** Reads an inbound event's words, in its speaker's language and its conversation's profile. */
 @Injectable()
 export class EventReader {
   private readonly hostTimezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
   constructor(private readonly profiles: Profiles) {}
 
-  locale(state: ConversationState): { timezone: string; language: string } {
+  locale(state: ConversationState, speaker: string | undefined): { timezone: string; language: string } {
     const { agent } = this.profiles.get(state.profile).settings;
-    const { timezone = agent.timezone ?? this.hostTimezone, language = agent.language } = state;
-    return { timezone, language };
+    return {
+      timezone: state.timezone ?? agent.timezone ?? this.hostTimezone,
+      language: languageOf(state, speaker) ?? agent.language,
+    };
   }
 
   toReflexEvent(state: ConversationState, inbound: InboundEvent): ReflexEvent {
@@ -37,7 +41,8 @@ export class EventReader {
     if (inbound.type !== 'message') return { type: inbound.type, speaker, seq, device: inbound.device };
     const { id = randomUUID(), text, speakerName, pace, replyTo, attachments, group = state.group } = inbound;
     const { reader, settings } = this.profiles.get(inbound.profile ?? state.profile);
-    const words = reader.read(text, inbound.language ?? state.language ?? settings.agent.language);
+    const language = inbound.language ?? languageOf(state, speaker ?? GUEST) ?? settings.agent.language;
+    const words = reader.read(text, language);
     // An "ok" that comes with a file is more than a nod.
     const reading =
       attachments && words.control === 'backchannel' ? { ...words, control: 'message' as const } : words;
@@ -62,13 +67,14 @@ export class EventReader {
 
   /** Authority's own reading of a text that came while an approval was pending. */
   answerIn(
-    { text, reading }: MessageEvent,
+    { text, reading, speaker }: MessageEvent,
+    language: string | undefined,
     state: ConversationState,
     pending: PendingCall,
   ): SpokenAnswer['meaning'] {
     const answer = answerReaderOf(this.profiles.get(state.profile)).read(
       text,
-      this.locale(state).language,
+      language ?? this.locale(state, speaker).language,
       pending,
     );
     const listening = reading.control === 'backchannel' || reading.control === 'resume';
@@ -76,8 +82,8 @@ export class EventReader {
   }
 
   /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
-  inContext({ state, speech, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
-    const read = this.unlessAgreeing(this.toReflexEvent(state, inbound), state, turns.current);
+  inContext({ state, speech, history, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
+    const read = this.unlessAgreeing(this.toReflexEvent(state, inbound), inbound.language, state, turns.current);
     const { speaker } = read;
     // A response that was cut off can only go on in the next one, so a nod has to ask for it.
     const nods =
@@ -93,16 +99,24 @@ export class EventReader {
       speech.judgeEcho({ text: event.text, control: event.reading.control, through: 'relay' });
     if (echo === 'echo') return { event: { type: 'delivered', speaker } };
     if (echo === 'echo_of_pause') return { event: { type: 'resume', speaker } };
-    const message = { ...event, pace: event.pace ?? speech.outbox?.traits.pace };
+    const { reader } = this.profiles.get(inbound.profile ?? state.profile);
+    const language = inbound.language ?? this.locale(state, event.speaker).language;
+    const sideTalk =
+      event.needsMention && !event.reading.named && sideTalkIn(event, history.all, reader, language);
+    const message = {
+      ...event,
+      pace: event.pace ?? speech.outbox?.traits.pace,
+      ...(sideTalk && { sideTalk }),
+    };
     return { event: message, message };
   }
 
   /** After "OK to cancel the order?", "yes, cancel it" is a yes and no stop. */
-  private unlessAgreeing(event: ReflexEvent, state: ConversationState, turn: OtherTurn | null): ReflexEvent {
+  private unlessAgreeing(event: ReflexEvent, language: string | undefined, state: ConversationState, turn: OtherTurn | null): ReflexEvent {
     const pending = turn?.approvals.pending;
     if (event.type !== 'message' || event.reading.control !== 'cancel' || pending?.policy !== 'confirm')
       return event;
-    const agrees = event.speaker === turn?.handoff.speaker && this.answerIn(event, state, pending) === 'yes';
+    const agrees = event.speaker === turn?.handoff.speaker && this.answerIn(event, language, state, pending) === 'yes';
     return agrees ? { ...event, reading: { ...event.reading, control: 'message' } } : event;
   }
 }

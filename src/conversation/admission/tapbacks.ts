@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
-import { SORRY } from '../../reasoner/plain-answer';
+import { sentencesOf } from '../../agent/profile';
+import { Profiles } from '../../agent/profiles';
 import { GUEST } from '../../reflex/inputs';
 import type { Conversation } from '../conversation';
 import type { InboundMessage } from '../inbound-event';
@@ -18,6 +19,7 @@ export class Tapbacks {
   constructor(
     private readonly tail: LogTail,
     private readonly edge: EdgeSettings,
+    private readonly profiles: Profiles,
   ) {}
 
   looksLikeOne({ text }: InboundMessage): boolean {
@@ -36,8 +38,7 @@ export class Tapbacks {
     const matches = (text: string): boolean =>
       plain(text) === quote || Boolean(start && plain(text).startsWith(start));
     const quoted = bubbles.filter(({ text }) => matches(text));
-    // An edge response can hold these two without their being logged.
-    if (quoted.length === 0) return [this.edge.holdingLine, SORRY].some(matches) ? 'nod' : undefined;
+    if (quoted.length === 0) return this.unlogged(conversation).some(matches) ? 'nod' : undefined;
 
     const pending = conversation.turn?.approvals.pending;
     const asked = pending?.policy === 'confirm' && conversation.lane.controller.handoff?.speaker === speaker;
@@ -45,5 +46,15 @@ export class Tapbacks {
     // A shortened quote may be of another question that begins the same way.
     const certain = question && quoted.every(({ text }) => text === question.text);
     return certain && (verb === 'Liked' || verb === 'Loved') ? 'yes' : 'nod';
+  }
+
+  /** An edge response can hold these without their being logged, in the language of whoever it answered. */
+  private unlogged({ profile }: Conversation): string[] {
+    return [...new Set([profile, this.profiles.base])].flatMap((each) =>
+      [...each.packs.keys()].flatMap((language) => {
+        const sentences = sentencesOf(each, language);
+        return [this.edge.holdingLine ?? sentences.say('holding_line'), sentences.say('sorry')];
+      }),
+    );
   }
 }

@@ -2,7 +2,7 @@ import { parseStored } from '../../runtime/stored-json';
 import type { ConversationStore } from '../../store/conversation-store';
 import type { Conversation } from '../conversation';
 import type { Outbox } from './outbox';
-import type { Collected, Collection, NextBubble, SendResult } from './outgoing';
+import type { Collected, Collection, NextBubble, OutgoingBubble, SendResult } from './outgoing';
 import { speedOf } from './speed';
 
 /** What a channel's side asks of a conversation's outbox, from any instance. `cursor` is the bubble's. */
@@ -34,7 +34,11 @@ export async function runOutboxCommand(
   if (command.op === 'take') {
     const next = outbox.take(command.connectedSince);
     const approvalId = approvalAskedBy(conversation, outbox);
-    result = next && { ...next, group: state.group ?? false, ...(approvalId && { approvalId }) };
+    result = next && {
+      ...next,
+      group: state.group ?? false,
+      ...(approvalId && { approvalId, buttons: buttonsIn(conversation) }),
+    };
   } else if (command.op === 'collect') result = await collect(conversation, outbox, command, store);
   else if (command.op === 'settle') outbox.settle(command.bubbleId, command.cursor, command.result);
   else if (command.op === 'offline') outbox.offlineSince ??= clock.now();
@@ -52,6 +56,11 @@ function approvalAskedBy({ turn }: Conversation, { sending }: Outbox): string | 
   const asks =
     pending?.policy === 'confirm' && pending.bubbleId === sending?.id && sending.parts.length === 1;
   return asks ? pending.id : undefined;
+}
+
+function buttonsIn(conversation: Conversation): OutgoingBubble['buttons'] {
+  const sentences = conversation.sentences(conversation.turn?.handoff.speaker);
+  return { yes: sentences.say('button_yes'), no: sentences.say('button_no') };
 }
 
 /** The texts are kept in the commit that takes them, so that a repeat gets the same and no other request does. */

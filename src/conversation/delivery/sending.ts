@@ -24,6 +24,8 @@ export interface OutgoingBubble {
   readonly group: boolean;
   /** Set on a question that its person may answer with a button, in place of a yes or a no. */
   readonly approvalId?: string;
+  /** With `approvalId`: what those buttons should say, in that person's language. */
+  readonly buttons?: { readonly yes: string; readonly no: string };
   /** Its place in the log, and when it was logged. */
   readonly cursor: number;
   readonly at: number;

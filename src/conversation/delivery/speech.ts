@@ -1,10 +1,11 @@
+import type { Sentences } from '../../../config/sentences';
 import type { Approval } from '../../authority/approval';
 import type { Receipt } from '../../reflex';
 import type { MessageEvent, ReflexEvent } from '../../reflex/inputs';
 import { isForAgent } from '../../reflex/interpret';
 import type { Clock } from '../../runtime/clock';
 import type { EventRow, KeptAnswer } from '../../store/commit';
-import type { InboundMessage } from '../inbound-event';
+import type { Unreadable } from '../inbound-event';
 import type { BubbleKind } from '../log/log-events';
 import type { ReflexLane } from '../reflex-lane';
 import type { ConversationState } from '../state/conversation-state';
@@ -25,6 +26,8 @@ interface SayOptions {
   /** For an approval's question. In speech, too, it must hide no part of what would run. */
   readonly verbatim?: boolean;
   readonly author?: string;
+  /** It tells what became of calls. The log marks it, as its words may be in any language. */
+  readonly report?: boolean;
   /** Stored with the bubble, for a retry of the request that asked for it. */
   readonly answer?: (bubbleId: string) => KeptAnswer;
 }
@@ -45,6 +48,7 @@ export class Speech {
     readonly pending: PendingBubbles,
     private readonly traits: ChannelTraits | undefined,
     private readonly isSpoken: () => boolean,
+    private readonly sentences: (speaker: string | undefined) => Sentences,
   ) {
     this.bubblesStored = state.bubblesSent;
     this.echoes = new Echoes(state);
@@ -61,13 +65,21 @@ export class Speech {
     kind: BubbleKind,
     written: string,
     turnId: string | null,
-    { role, needsConfirmation, verbatim, author, answer }: SayOptions = {},
+    { role, needsConfirmation, verbatim, author, report, answer }: SayOptions = {},
   ): string {
     // Replies are made speakable as they are cut.
     const forSpeech = kind === 'notice' && !verbatim && this.isSpoken();
     const text = (forSpeech && speakableText(written)) || written;
     const id = `b_${++this.state.bubblesSent}`;
-    const row = this.journal.append({ type: 'bubble', bubble_id: id, turn_id: turnId, text, kind, author });
+    const row = this.journal.append({
+      type: 'bubble',
+      bubble_id: id,
+      turn_id: turnId,
+      text,
+      kind,
+      author,
+      ...(report && { report }),
+    });
     if (answer) row.answer = answer(id);
     this.outbox?.add({ id, kind, turnId, role, author, speaker: this.speakerOf(turnId) }, text, row);
     if (kind === 'reflex') return id;
@@ -75,6 +87,7 @@ export class Speech {
     this.history.add({ kind: 'bubble', turnId, id, text, heard, ...(author && { author }) });
     if (turnId !== null && turnId === this.lane.controller.turnId)
       this.lane.step({ type: 'bubble_sent', question: isQuestion(text) });
+    else if (turnId !== null && this.state.group) this.lane.step({ type: 'aside_told', turnId });
     return id;
   }
 
@@ -104,19 +117,19 @@ export class Speech {
     if (showsAt === undefined) return this.outbox.sendAgain({ id, kind: 'notice', turnId }, text, row);
     if (showsAt === null || !saidYes || policy !== 'confirm') return;
     const seconds = Math.max(2, Math.ceil((showsAt - this.clock.now()) / 1000));
-    const notice = `I can't be sure yet that my question has reached you. Please answer it again in ${seconds} seconds.`;
+    const notice = this.sentences(this.speakerOf(turnId)).say('question_unseen', { seconds });
     this.say('notice', notice, turnId);
   }
 
   /** Answers a message that the agent cannot read, unless it was talk within a group. */
-  decline(message: MessageEvent, { notice, once }: NonNullable<InboundMessage['unreadable']>): void {
+  decline(message: MessageEvent, { notice, key, values, once }: Unreadable): void {
     const now = this.clock.now();
     const { bubbleId, at } = this.lastDeclined;
     const repeated =
       once && bubbleNumber(bubbleId) === this.state.bubblesSent && now - at < DECLINE_ONCE_IN_MS;
     const { controller } = this.lane;
     if (repeated || controller.withStaff || !isForAgent(controller.toJSON(), message, now)) return;
-    const id = this.say('notice', notice, null);
+    const id = this.say('notice', key ? this.sentences(message.speaker).say(key, values) : notice, null);
     if (once) this.lastDeclined = { bubbleId: id, at: now };
   }
 
@@ -166,7 +179,7 @@ export class Speech {
   }
 
   /** For a turn that ends before the channel has taken all its replies, or whose last may yet be put back. */
-  attachCancelReport(turnId: string, report: () => string | null): void {
+  attachCancelReport(turnId: string, report: () => string | undefined): void {
     const sent = this.state.responses?.flatMap((response) => response.sent) ?? [];
     const bubbles = [...sent, ...(this.outbox?.pending.all ?? [])];
     const last = bubbles.findLast((each) => each.kind === 'reply' && each.turnId === turnId);
@@ -184,7 +197,7 @@ export class Speech {
     );
   }
 
-  private speakerOf(turnId: string | null): string | undefined {
+  speakerOf(turnId: string | null): string | undefined {
     const { tasks, aside = [] } = this.lane.controller.toJSON();
     return [...tasks, ...aside].find((task) => task.turnId === turnId)?.speaker;
   }

@@ -65,6 +65,8 @@ export type LogEvent =
       text: string;
       kind: BubbleKind;
       author?: string;
+      /** A notice that tells what became of calls. */
+      report?: true;
     }
   | {
       type: 'turn';

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import type { Wording } from '../../../config/sentences';
 import { Clock } from '../../runtime/clock';
 import { ListStore } from '../../skills/built-in/lists/list-store';
+import type { Write } from '../../store/database';
 import { Conversations } from '../conversations';
 import type { Unavailable } from '../inbound-event';
 import { lateReminderText, reminderText } from './reminder-text';
@@ -29,11 +31,13 @@ export class ReminderSender {
     if (!reminder) return 'none_due';
 
     const late = now - reminder.due.at > LATE_AFTER_MS;
-    const text = late ? lateReminderText(reminder, now, view.timezone) : reminderText(reminder);
-    const failure = await this.conversations.notify(conversationId, text, async (transaction) => {
+    const text: Wording = (sentences) =>
+      late ? lateReminderText(reminder, now, view.timezone, sentences) : reminderText(reminder, sentences);
+    const claim: Write = async (transaction) => {
       if (!(await this.lists.markFired(transaction, reminder, now)))
         throw new Error('The reminder was removed, or sent by another instance, as it was being sent');
-    });
+    };
+    const failure = await this.conversations.notify(conversationId, text, claim, reminder.setBy?.speaker);
     return failure ?? 'sent';
   }
 }

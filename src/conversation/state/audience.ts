@@ -7,7 +7,7 @@ import type { ConversationState } from './conversation-state';
 const MAX_TOKEN_SPEAKERS = 32;
 
 /** The state outlasts tokens and retention, so it holds no names. */
-const mark = (speaker: string): string => sha256(JSON.stringify(speaker)).slice(0, 32);
+export const mark = (speaker: string): string => sha256(JSON.stringify(speaker)).slice(0, 32);
 
 /** For anyone who writes in the conversation, or is given a token to read it. */
 export function noteSpeaker(

@@ -39,7 +39,10 @@ export function isBusy({ turn, aside }: SavedState): boolean {
 export interface ConversationState {
   group?: boolean;
   timezone?: string;
+  /** The latest that was named; in a group, the first. */
   language?: string;
+  /** In a group, each speaker's own, by a hash of the speaker. */
+  languages?: { speaker: string; language: string }[];
   /** It may have left `PROFILES` since. */
   profile?: string;
   /** Of those whose speed is not `normal`. */

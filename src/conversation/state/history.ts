@@ -21,6 +21,10 @@ export class History {
 
   constructor(private entries: HistoryEntry[]) {}
 
+  get all(): readonly HistoryEntry[] {
+    return this.entries;
+  }
+
   /** Talk that the group has had since the turn began is left out: it is no part of this speaker's request. */
   forTurn(turnId: string): HistoryEntry[] {
     const start = startOfTurn(this.entries, turnId);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { type Profile, sentencesOf } from '../../agent/profile';
+import { Profiles } from '../../agent/profiles';
 import { fingerprint } from '../../authority/fingerprint';
 import type { Call, HistoryEntry } from '../../reasoner/deliberation';
-import { SORRY } from '../../reasoner/plain-answer';
 import { initialState } from '../../reflex/state';
 import type { Task } from '../../reflex/task';
 import { Clock } from '../../runtime/clock';
@@ -23,6 +24,7 @@ import {
   blankState,
   isBusy,
 } from './conversation-state';
+import { languageOf } from './languages';
 import { CALL, HISTORY_ENTRY, STATE_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
 import { NO_USAGE } from '../turn/usage';
 
@@ -47,6 +49,7 @@ export class StateRepair {
     private readonly store: ConversationStore,
     private readonly tail: LogTail,
     private readonly feed: LogFeed,
+    private readonly profiles: Profiles,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -83,7 +86,8 @@ export class StateRepair {
       );
       if (!aside) delete reflex.aside;
       const spared = reflex.aside?.map(({ turnId }) => turnId) ?? [];
-      events.push(...(await closeTurns(tail, id, tasks, spared, kept, cause)));
+      const profile = this.profiles.get(kept.profile);
+      events.push(...(await closeTurns(tail, id, tasks, spared, kept, cause, profile)));
       const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
       kept.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
       kept.reflexSaid = [];
@@ -138,6 +142,7 @@ async function closeTurns(
   spared: readonly string[],
   kept: ConversationState,
   cause: FailureCause,
+  profile: Profile,
 ): Promise<LogEvent[]> {
   const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
   for (const { turn_id, message_ids, state } of (
@@ -154,8 +159,12 @@ async function closeTurns(
       ? { ...approval, state: 'void' as const }
       : [],
   );
+  const sorry = (turnId: string): string => {
+    const speaker = tasks.find((task) => task.turnId === turnId)?.speaker;
+    return sentencesOf(profile, languageOf(kept, speaker)).say('sorry');
+  };
   const endings = [...open].flatMap(([turn_id, message_ids]): LogEvent[] => [
-    { type: 'bubble', bubble_id: `b_${++kept.bubblesSent}`, turn_id, text: SORRY, kind: 'notice' },
+    { type: 'bubble', bubble_id: `b_${++kept.bubblesSent}`, turn_id, text: sorry(turn_id), kind: 'notice' },
     { type: 'turn', turn_id, message_ids, state: 'failed', cause, usage: NO_USAGE },
   ]);
   return [...approvals, ...endings];

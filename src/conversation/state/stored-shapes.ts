@@ -30,6 +30,7 @@ export const STATE_FIELDS = {
   group: optional(FLAG),
   timezone: optional(TEXT),
   language: optional(TEXT),
+  languages: optional(listOf(withFields({ speaker: TEXT, language: TEXT }))),
   profile: optional(TEXT),
   speeds: optional(listOf(withFields({ speaker: TEXT, speed: among(...SPEEDS) }))),
   medium: optional(among('text', 'speech')),
@@ -72,6 +73,7 @@ export const REFLEX_FIELDS = {
   aside: optional(listOf(TASK)),
   withStaff: optional(FLAG),
   questions: listOf(withFields({ speaker: TEXT, at: AMOUNT })),
+  answered: optional(withFields({ speaker: TEXT, at: AMOUNT })),
   reactionsGiven: (value: unknown) => isRecord(value) && Object.values(value).every(AMOUNT),
 };
 

@@ -14,7 +14,8 @@ export function briefOf(
   const { state, history, speech } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
-  const time = DateTime.fromMillis(context.clock.now(), { zone: context.locale().timezone, locale: 'en-US' });
+  const { timezone, language } = context.locale(speaker);
+  const time = DateTime.fromMillis(context.clock.now(), { zone: timezone, locale: 'en-US' });
   const name = messages.at(-1)?.speaker_name ?? speaker;
   const said = history.saidIn(turnId);
   const entries = history.forTurn(turnId);
@@ -23,7 +24,7 @@ export function briefOf(
     speaker,
     said,
     history: entries,
-    language: context.locale().language,
+    language,
     waiting: otherReviews
       .filter((other) => other.speaker === speaker && other.earlier)
       .map(({ turnId: id, review }) => ({ id, call: review })),

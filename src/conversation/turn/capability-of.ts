@@ -1,3 +1,4 @@
+import { isName } from '../../skills/built-in/memory/memory-store';
 import type { Capability, ModelCalls } from '../../authority/capability';
 import { isOneTurn } from '../one-turn';
 import { audienceOf, hasHadToken } from '../state/audience';
@@ -23,8 +24,13 @@ export function capabilityOf(turn: Turn): Capability {
     held,
     profile: () => context.profile,
     audience: () => audienceOf(context.state, turn.handoff.speaker),
+    speakerName: () => {
+      const name = turn.handoff.messages.at(-1)?.speaker_name ?? turn.handoff.speaker;
+      return context.state.group && isName(name) ? name : undefined;
+    },
     hasHadToken: () => hasHadToken(context.state, turn.handoff.speaker),
-    locale: () => context.locale(),
+    locale: () => context.locale(turn.handoff.speaker),
+    sentences: () => context.sentences(turn.handoff.speaker),
     request: () => turn.handoff.messages.map(({ text }) => text),
     seen: () => seenIn(context.state),
     otherReviews: () => turn.otherReviews.map(({ speaker, review }) => ({ speaker, call: review })),

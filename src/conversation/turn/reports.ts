@@ -1,5 +1,5 @@
+import type { SentenceKey, Sentences } from '../../../config/sentences';
 import type { Call, Shortfall } from '../../reasoner/deliberation';
-import { SORRY } from '../../reasoner/plain-answer';
 import { shorten } from '../../runtime/shorten';
 import { HAND_OVER_SKILL_ID, WITHDRAW_SKILL_ID } from '../../skills/skill';
 import type { ClosedTurnState, FailureCause, Outcome } from '../log/log-events';
@@ -17,17 +17,17 @@ export const PLAIN_STOPS = ['cancel', 'pause_timeout', 'handover', 'settled'] as
 export type PlainStop = (typeof PLAIN_STOPS)[number];
 export type StopCause = PlainStop | 'closed' | StopFailure;
 
-const OPENINGS: Record<StopCause, string | null> = {
+const OPENINGS: Record<StopCause, SentenceKey | null> = {
   // The reflex lane has already acknowledged a cancel.
   cancel: null,
   handover: null,
   settled: null,
-  pause_timeout: "That was on hold for a long time, so I've dropped it.",
-  timeout: 'Sorry, that took too long, so I stopped.',
-  outage: "Sorry, I was offline for too long to finish that, so I've dropped it.",
-  too_many_recoveries: "Sorry, I kept being cut off while working on that, so I've dropped it.",
-  damaged_state: SORRY,
-  fault: SORRY,
+  pause_timeout: 'stopped_on_hold',
+  timeout: 'stopped_timeout',
+  outage: 'stopped_outage',
+  too_many_recoveries: 'stopped_cut_off',
+  damaged_state: 'sorry',
+  fault: 'sorry',
   // Erased, or left for the next process: nothing more is stored.
   closed: null,
 };
@@ -73,19 +73,25 @@ export function outcomeOf(calls: readonly Call[]): Outcome {
   return { done: refer(done), prevented: refer(prevented), unknown: refer(unknown) };
 }
 
+/** How one person is told of calls. */
+export interface CallWords {
+  readonly sentences: Sentences;
+  readonly describe: (call: Call) => string;
+}
+
 /** Null when a cancel has changed nothing in the world, and so needs no more words. */
 export function stopNotice(
   cause: StopCause,
   calls: readonly Call[],
-  describe: (call: Call) => string,
-): string | null {
+  words: CallWords,
+): { text: string; report: boolean } | null {
   const { done, prevented, unknown } = sort(calls.filter(changesTheWorld));
-  const list = (heading: string, items: Call[]): string[] => listOf(heading, items, describe);
-  const effects = [...list('Already done', done), ...list('May or may not have gone through', unknown)];
+  const effects = [...listOf('report_done', done, words), ...listOf('report_unknown', unknown, words)];
   const opening = OPENINGS[cause];
   const news = [...effects, ...calls.filter(isUntoldRefusal).flatMap(({ result }) => result?.summary ?? [])];
   if (!opening && news.length === 0) return null;
-  return [opening ?? [], news, list('Not started', prevented)].flat().join(' ');
+  const parts = [...news, ...listOf('report_not_started', prevented, words)];
+  return { text: [opening ? words.sentences.say(opening) : [], parts].flat().join(' '), report: parts.length > 0 };
 }
 
 export function isUntoldRefusal({ declined, told }: Call): boolean {
@@ -97,28 +103,28 @@ export function changesTheWorld({ write, skillId }: Call): boolean {
   return write && skillId !== HAND_OVER_SKILL_ID && skillId !== WITHDRAW_SKILL_ID;
 }
 
-export function doneNotice(calls: readonly Call[], describe: (call: Call) => string): string | undefined {
-  return listOf('Already done', calls, describe)[0];
+export function doneNotice(calls: readonly Call[], words: CallWords): string | undefined {
+  return listOf('report_done', calls, words)[0];
 }
 
-function listOf(heading: string, calls: readonly Call[], describe: (call: Call) => string): string[] {
-  const actions = calls.slice(0, MAX_ACTIONS_LISTED).map((call) => shorten(describe(call), MAX_ACTION_CHARS));
-  const more = calls.length > actions.length ? [`and ${calls.length - actions.length} more`] : [];
-  return calls.length > 0 ? [`${heading}: ${[...actions, ...more].join('; ')}.`] : [];
+function listOf(key: SentenceKey, calls: readonly Call[], { sentences, describe }: CallWords): string[] {
+  const actions = calls
+    .slice(0, MAX_ACTIONS_LISTED)
+    .map((call) => shorten(describe(call), MAX_ACTION_CHARS, sentences));
+  if (calls.length > actions.length)
+    actions.push(sentences.say('and_more', { count: calls.length - actions.length }));
+  return calls.length > 0 ? [sentences.say(key, { actions: actions.join('; ') })] : [];
 }
 
-export function unknownNotice(action: string): string {
-  return `I tried to ${shorten(action, MAX_ACTION_CHARS)}, but I can't tell whether it went through.`;
+export function callNotice(
+  key: 'write_unknown' | 'late_success' | 'late_failure',
+  call: Call,
+  { sentences, describe }: CallWords,
+): string {
+  return sentences.say(key, { action: shorten(describe(call), MAX_ACTION_CHARS, sentences) });
 }
 
-export function lateNotice(action: string, status: 'success' | 'failed'): string {
-  const ending = status === 'success' ? 'did go through after all' : 'did not go through';
-  return `An update: my attempt to ${shorten(action, MAX_ACTION_CHARS)} ${ending}.`;
-}
-
-/** Whether a notice may be one of these reports, and name a call. */
-export function isReport(notice: string): boolean {
-  return /^An update: |: it was declined|(?:Already done|May or may not have gone through|Not started): /.test(
-    notice,
-  );
+/** Whether a notice may be one of these reports, and name a call. Earlier releases marked none, and wrote English. */
+export function isReport({ report, text }: { report?: boolean; text: string }): boolean {
+  return report ?? /^An update: |: it was declined|(?:Already done|May or may not have gone through|Not started): /.test(text);
 }

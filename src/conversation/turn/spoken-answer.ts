@@ -15,7 +15,8 @@ export function spokenAnswer(
   const pending = turn?.approvals.pending;
   if (!pending || message.speaker !== turn.handoff.speaker) return undefined;
   const { state, history, speech } = turn.context;
-  const meaning = inbound.tapback === 'yes' ? 'yes' : reader.answerIn(message, state, pending);
+  const meaning =
+    inbound.tapback === 'yes' ? 'yes' : reader.answerIn(message, inbound.language, state, pending);
   // After a question of staff's, "yes" is an answer to that.
   const overtaken = !inbound.tapback && history.saidByOthersSince(pending.bubbleId).some(isQuestion);
   if (meaning === 'other' || overtaken) return undefined;

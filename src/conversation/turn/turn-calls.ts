@@ -7,14 +7,7 @@ import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
 import { noteSeen } from '../state/seen';
-import {
-  type StopCause,
-  changesTheWorld,
-  doneNotice,
-  isUntoldRefusal,
-  lateNotice,
-  unknownNotice,
-} from './reports';
+import { type CallWords, type StopCause, callNotice, changesTheWorld, doneNotice, isUntoldRefusal } from './reports';
 import type { TurnContext } from './turn-context';
 
 const MAX_WRITES_IN_DOUBT = 256;
@@ -54,6 +47,11 @@ export class TurnCalls implements CallLedger {
     return this.all.filter(({ state }) => state === 'started');
   }
 
+  get words(): CallWords {
+    const sentences = this.context.sentences(this.turn.handoff.speaker);
+    return { sentences, describe: (call) => this.skills.describe(call, sentences) };
+  }
+
   openRound(plan: Plan, calls: readonly PlannedCall[]): void {
     for (const call of calls) {
       const id = `${this.turn.id.replace('t', 'c')}_${this.all.length + 1}`;
@@ -90,7 +88,7 @@ export class TurnCalls implements CallLedger {
 
   /** For a call that was running when the server went down. */
   lose(call: Call): void {
-    const summary = `${call.skillId} was cut off by a restart, and it is not known how far it got.`;
+    const summary = this.words.sentences.say('skill_restart_unknown', { skill: call.skillId });
     this.finish(call, { result: { status: 'unknown', summary } });
     if (!call.told && !call.ahead && !this.turn.stopCause) this.tellUnknown(call);
   }
@@ -104,15 +102,15 @@ export class TurnCalls implements CallLedger {
         ({ result, repeat, told, plan: number }) =>
           number < plan && result?.status === 'success' && !repeat && !told && !said.includes(result.summary),
       );
-    const notice = doneNotice(untold, (call) => this.skills.describe(call));
-    if (notice) this.context.speech.say('notice', notice, this.turn.id);
+    const notice = doneNotice(untold, this.words);
+    if (notice) this.context.speech.say('notice', notice, this.turn.id, { report: true });
     for (const call of untold) call.told = true;
   }
 
   tellRefusals(): void {
     for (const call of this.all.filter(isUntoldRefusal)) {
       call.told = true;
-      if (call.result) this.context.speech.say('notice', call.result.summary, this.turn.id);
+      if (call.result) this.context.speech.say('notice', call.result.summary, this.turn.id, { report: true });
     }
   }
 
@@ -169,7 +167,9 @@ export class TurnCalls implements CallLedger {
 
   private tellUnknown(call: Call): void {
     call.told = true;
-    this.context.speech.say('notice', unknownNotice(this.skills.describe(call)), this.turn.id);
+    this.context.speech.say('notice', callNotice('write_unknown', call, this.words), this.turn.id, {
+      report: true,
+    });
   }
 
   private settleLate(call: Call, result: SkillResult): void {
@@ -178,8 +178,10 @@ export class TurnCalls implements CallLedger {
     call.result = result;
     this.context.history.replaceResult(call.id, this.skills.forModels(call.skillId, result));
     // The conversation may have got its first token since the call was planned.
-    const action = this.skills.describe({ ...call, discreet: this.context.state.firstToken !== undefined });
-    if (call.write) this.context.speech.say('notice', lateNotice(action, result.status), null);
+    const told = { ...call, discreet: this.context.state.firstToken !== undefined };
+    const key = result.status === 'success' ? 'late_success' : 'late_failure';
+    if (call.write)
+      this.context.speech.say('notice', callNotice(key, told, this.words), null, { report: true });
     if (call.write && result.status === 'success') this.endRetriesOf(call);
   }
 

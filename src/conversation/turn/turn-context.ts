@@ -1,3 +1,4 @@
+import type { Sentences } from '../../../config/sentences';
 import type { Profile } from '../../agent/profile';
 import type { TurnApprovals } from '../../authority/turn-approvals';
 import type { CallLedger } from '../../reasoner/deliberation';
@@ -44,7 +45,8 @@ export interface TurnContext {
     rearrange(): void;
   };
   handOver(to: HandledBy): void;
-  locale(): { timezone: string; language: string };
+  locale(speaker: string | undefined): { timezone: string; language: string };
+  sentences(speaker: string | undefined): Sentences;
   /** Whether an answer at this pace will be read or heard. */
   medium(pace: Pace): 'text' | 'speech';
   /** Keeps the conversation in memory, for a bounded time, to take a result that is still to come. */

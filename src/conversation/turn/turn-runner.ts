@@ -102,8 +102,8 @@ export class TurnRunner {
     turn.takeHandoff();
     const cause = turn.stopCause;
     if (isCancel(cause)) context.history.markCancelled(turn.id);
-    const notice = this.stopNotice(turn, cause);
-    if (notice) context.speech.say('notice', notice, turn.id);
+    const notice = stopNotice(cause, turn.calls.all, turn.calls.words);
+    if (notice) context.speech.say('notice', notice.text, turn.id, { report: notice.report });
     const ending = { cause: failureIn(cause), outcome: outcomeOf(turn.calls.all) };
     this.close(turn, closedStateOf(cause), ending, onEnd);
   }
@@ -138,6 +138,7 @@ export class TurnRunner {
       calls,
       ...modelCallsOf(turn),
       brief: () => briefOf(turn, facts, memories()),
+      sentences: () => context.sentences(turn.handoff.speaker),
       withdraw: (turnId) => turn.withdraw(turnId),
     });
     if (plan.signal.aborted) return;
@@ -153,7 +154,7 @@ export class TurnRunner {
     const { cause } = ending;
     turn.endPlan();
     turn.workingTime.setRunning(false);
-    speech.attachCancelReport(turn.id, () => this.stopNotice(turn, 'cancel'));
+    speech.attachCancelReport(turn.id, () => stopNotice('cancel', turn.calls.all, turn.calls.words)?.text);
     if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
     turn.closed = { state, cause };
     try {
@@ -163,9 +164,5 @@ export class TurnRunner {
       // At once, or the closing event would be stored with a turn that is still open, and would be logged again.
       turn.context.ownership.faulted(error);
     }
-  }
-
-  private stopNotice({ calls }: Turn, cause: StopCause): string | null {
-    return stopNotice(cause, calls.all, (call) => this.skills.describe(call));
   }
 }

@@ -1,4 +1,3 @@
-import { stillStands } from '../../authority/approval-words';
 import type { Decision, Handoff } from '../../reflex';
 import { taskOf } from '../../reflex/state';
 import { type Task, handoffOf, isHeld } from '../../reflex/task';
@@ -80,10 +79,8 @@ export class TurnScheduler {
 
   /** For a "stop" that has stopped something else of that speaker's. */
   tellWhatStands(speaker: string): void {
-    for (const { approvals, handoff, id } of this.aside) {
-      if (approvals.pending && handoff.speaker === speaker)
-        this.context.speech.say('notice', stillStands(approvals.pending), id);
-    }
+    for (const { approvals, handoff } of this.aside)
+      if (handoff.speaker === speaker) approvals.tellThatItStands();
   }
 
   /** Sets the current turn aside if its call is under review. */

@@ -53,7 +53,7 @@ export class Turn {
     public handoff: Handoff,
     saved: SavedTurn | null,
     private readonly metrics: Metrics,
-    skills: SkillsRegistry,
+    private readonly skills: SkillsRegistry,
   ) {
     const { clock } = context;
     const { timeoutMs } = context.profile.settings.turn;
@@ -69,6 +69,8 @@ export class Turn {
       clock,
       {
         speaker: handoff.speaker,
+        sentences: () => context.sentences(handoff.speaker),
+        actionOf: (approval) => this.actionOf(approval),
         notice: (text) => context.speech.say('notice', text, this.id, { verbatim: true }),
         // Someone who is asked about a correction, or is to wait for a review, must know what has been done so far.
         asking: ({ policy }) => {
@@ -232,6 +234,13 @@ export class Turn {
     };
   }
 
+  /** A skill that has gone cannot describe its call again, so the stored words have to do. */
+  private actionOf({ action, language = 'en', callId, skillId }: Approval): string {
+    const { sentences, describe } = this.calls.words;
+    const call = this.calls.all.find(({ id }) => id === callId);
+    return call && language !== sentences.language && this.skills.get(skillId) ? describe(call) : action;
+  }
+
   private approvalChanged(approval: Approval): void {
     const { journal, lane, speech, history, turns } = this.context;
     const [pending, review] = [approval.state === 'pending', approval.policy === 'review'];
@@ -259,7 +268,7 @@ export class Turn {
         return speech.outbox;
       },
       spoken: this.context.medium(saved.pace) === 'speech',
-      language: this.context.locale().language,
+      language: this.context.locale(this.handoff.speaker).language,
       release: (text, how) => speech.say('reply', text, id, how),
       changed: () => changes.notify(),
     };

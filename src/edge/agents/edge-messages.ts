@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { ServerSettings } from '../../../config/settings/server';
+import { sentencesOf } from '../../agent/profile';
 import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
-import { type PostResult, STORAGE_FAILED } from '../../conversation/inbound-event';
-import { CANNOT_OPEN, SORRY } from '../../reasoner/plain-answer';
+import { type PostResult, STORAGE_FAILED, unreadable } from '../../conversation/inbound-event';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
 import { shorten } from '../../runtime/shorten';
@@ -25,12 +25,6 @@ export interface HttpExchange {
 }
 
 const LOGGED_CHARS_OF_LONG_TEXT = 200;
-
-const APOLOGY: Answer = {
-  response: { should_respond: true, reply_text: SORRY },
-  path: 'apology',
-  reason: 'the message was stored, but its answer could not be fetched',
-};
 
 /** Takes an agent's message from its arrival to its response. */
 @Injectable()
@@ -81,8 +75,19 @@ export class EdgeMessages {
     const request = new OpenRequest(message, answer, deadline);
     return this.respond(request, exchange).catch((error: unknown) => {
       failed(error);
-      return APOLOGY;
+      return this.apology(message);
     });
+  }
+
+  private async apology({ conversationId, speaker }: EdgeMessage): Promise<Answer> {
+    const sentences = await this.conversations
+      .sentencesFor(conversationId, speaker)
+      .catch(() => sentencesOf(this.profiles.base));
+    return {
+      response: { should_respond: true, reply_text: sentences.say('sorry') },
+      path: 'apology',
+      reason: 'the message was stored, but its answer could not be fetched',
+    };
   }
 
   private async post(message: EdgeMessage): Promise<PostResult> {
@@ -91,18 +96,17 @@ export class EdgeMessages {
     const common = { type: 'message', id, speaker, text, group, attachments, profile } as const;
     const { maxTextChars } = this.server;
     if (longerThan(text, maxTextChars)) {
-      const notice = `That message is too long for me. Please send it in parts of at most ${maxTextChars} characters.`;
       const start = shorten(text, LOGGED_CHARS_OF_LONG_TEXT);
       return this.conversations.post(conversationId, {
         ...common,
         text: start,
-        unreadable: { notice, once: false },
+        unreadable: unreadable('too_long', false, { limit: maxTextChars }),
       });
     }
     if (!text.trim())
       return this.conversations.post(conversationId, {
         ...common,
-        unreadable: { notice: CANNOT_OPEN, once: true },
+        unreadable: unreadable('cannot_open', true),
       });
     // A stop needs no pace, so it does not wait for the database to say whether there is a socket.
     const { reader, settings } = this.profiles.get(profile);

@@ -69,7 +69,7 @@ export class Responder {
       op: 'collect',
       takesNone,
       reactionId: request.acknowledgement.reflex?.bubble_id,
-      closingLine: addsHoldingLine ? this.settings.holdingLine : undefined,
+      closingLine: addsHoldingLine ? await this.holdingLine(request) : undefined,
       answers: { id, speaker, cursor: request.cursor },
     });
     if (!collected) return silence('silent', 'the conversation was erased');
@@ -86,6 +86,13 @@ export class Responder {
     if (takesNone) return silence('silent', 'a newer request took its place');
     if (addsHoldingLine) return { response, path: 'holding', reason: 'the answer was not ready in time' };
     return { response, path: shape.path, reason: shape.reason, profile };
+  }
+
+  private async holdingLine({ message: { conversationId, speaker } }: OpenRequest): Promise<string> {
+    return (
+      this.settings.holdingLine ??
+      (await this.conversations.sentencesFor(conversationId, speaker)).say('holding_line')
+    );
   }
 
   /** Undefined for a turn that has ended or has yet to start. */

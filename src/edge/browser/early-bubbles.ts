@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Conversations } from '../../conversation/conversations';
 import { bubbleNumber } from '../../conversation/delivery/pending-bubbles';
 import type { LogEvent, LoggedEvent } from '../../conversation/log/log-events';
 import { eventIn } from '../../conversation/log/stored-event';
@@ -7,8 +8,6 @@ import { SkillsRegistry } from '../../skills/skills-registry';
 import { ConversationStore } from '../../store/conversation-store';
 import type { BrowserToken } from '../../store/token-store';
 
-const WITHHELD = "(This message can't be shown here.)";
-
 type Bubble = Extract<LoggedEvent, { type: 'bubble' }>;
 
 /** Before a conversation's first token, its bubbles could spell out the arguments of a review or a hidden skill. */
@@ -16,6 +15,7 @@ type Bubble = Extract<LoggedEvent, { type: 'bubble' }>;
 export class EarlyBubbles {
   constructor(
     private readonly store: ConversationStore,
+    private readonly conversations: Conversations,
     private readonly skills: SkillsRegistry,
   ) {}
 
@@ -29,14 +29,20 @@ export class EarlyBubbles {
         (event.turn_id !== null && [openTurn, ...asideTurns].includes(event.turn_id)));
     const rows = await this.store.callEvents(token.conversationId, events.filter(isEarly));
     const calls = rows.flatMap((row) => eventIn(row) ?? []);
-    return events.map((event) =>
-      isEarly(event) && this.mayTell(event, calls) ? { ...event, text: WITHHELD } : event,
+    const hidden = new Set<LoggedEvent>(
+      events.filter((event) => isEarly(event) && this.mayTell(event, calls)),
     );
+    if (hidden.size === 0) return [...events];
+    const text = (await this.conversations.sentencesFor(token.conversationId, token.speaker)).say(
+      'hidden_message',
+    );
+    return events.map((event) => (event.type === 'bubble' && hidden.has(event) ? { ...event, text } : event));
   }
 
   /** A question or a report describes its turn's calls, and a reply does so when one was refused. */
-  private mayTell({ turn_id, kind, text }: Bubble, calls: readonly LogEvent[]): boolean {
-    if (turn_id === null) return isReport(text);
+  private mayTell(bubble: Bubble, calls: readonly LogEvent[]): boolean {
+    const { turn_id, kind } = bubble;
+    if (turn_id === null) return isReport(bubble);
     const hidden = ({ skill_id }: { skill_id: string }): boolean =>
       !this.skills.includesInResponseAgent(skill_id);
     return calls.some((event) => {
@@ -47,7 +53,9 @@ export class EarlyBubbles {
       }
       if (event.type === 'skill') return hidden(event) && (kind === 'notice' || event.status === 'failed');
       // The log does not say whether a call that never started would have been reviewed.
-      return event.type === 'turn' && kind === 'notice' && event.outcome?.prevented.length && isReport(text);
+      return (
+        event.type === 'turn' && kind === 'notice' && event.outcome?.prevented.length && isReport(bubble)
+      );
     });
   }
 }

@@ -1,3 +1,4 @@
+import { ENGLISH } from '../../../config/sentences';
 import { type RunningSkills, startBuiltInSkills } from '../../../test/support/built-in-skills';
 
 let app: RunningSkills;
@@ -36,5 +37,5 @@ it.each([
   ['remove_item', { item: 'figs', list: 'shopping' }, 'remove "figs" from the shopping list'],
   ['clear_list', { list: 'todo' }, 'clear the to-do list'],
 ])('describes %s with every argument', (name, args, words) => {
-  expect(app.skill(`reminders.${name}`).describe?.(args)).toBe(words);
+  expect(app.skill(`reminders.${name}`).describe?.(args, 'en', ENGLISH)).toBe(words);
 });

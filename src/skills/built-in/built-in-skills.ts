@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { SkillSettings } from '../../../config/settings/skills';
 import { Clock } from '../../runtime/clock';
-import type { Skill } from '../skill';
+import type { OwnSkill } from '../own-skill';
 import { addItemSkill } from './lists/add-item-skill';
 import { ListStore } from './lists/list-store';
 import { readItemsSkill } from './lists/read-items-skill';
@@ -14,7 +14,7 @@ import { weatherSkill } from './weather/weather-skill';
 
 @Injectable()
 export class BuiltInSkills {
-  readonly all: readonly Skill[];
+  readonly all: readonly OwnSkill[];
 
   constructor(
     settings: SkillSettings,
@@ -23,20 +23,20 @@ export class BuiltInSkills {
     lists: ListStore,
     memories: MemoryStore,
   ) {
-    const listSkills: Skill<object>[] = [
+    const listSkills: OwnSkill<object>[] = [
       addItemSkill(lists, clock),
       readItemsSkill(lists, clock),
       completeItemSkill(lists, clock),
       removeItemSkill(lists, clock),
       clearListSkill(lists),
     ];
-    const skills: Skill<object>[] = [
+    const skills: OwnSkill<object>[] = [
       weatherSkill(openMeteo, clock, settings.defaultLocation),
       clockSkill(clock, openMeteo),
       ...listSkills.map((skill) => ({ ...skill, needsLastingConversation: true })),
       ...(settings.memoryScope === 'off' ? [] : memorySkills(memories)),
     ];
     // Each skill's schema, checked before it runs, is what makes its narrower argument type hold.
-    this.all = skills as Skill[];
+    this.all = skills as OwnSkill[];
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MEDIUM_RULES, RESPONSE_PROMPT, SILENCE_MARKER } from '../../../config/prompts';
+import type { Sentences } from '../../../config/sentences';
 import type { Profile } from '../../agent/profile';
 import { type ChatMessage, ChatModel, type ChatRequest, type ModelFailure } from '../../llm/chat-model';
 import { Log } from '../../runtime/log';
@@ -31,7 +32,6 @@ export interface AnswerSink {
   takeBack(): boolean;
 }
 
-const DONE = 'Done.';
 const MAX_ABILITIES_CHARS = 600;
 const UNPLANNED =
   'Planning failed on our side. If they asked for anything that no result shows, say that it was not done.';
@@ -80,10 +80,12 @@ export class ResponseAgent {
   }
 
   /** The answer with no model, or null if the summaries do not make one. */
-  fallback(summaries: readonly Summary[]): string | null {
+  fallback(summaries: readonly Summary[], sentences: Sentences): string | null {
     const lines = new Set(this.visible(summaries).map(({ summary }) => summary));
     if (lines.size > 0) return [...lines].join(' ');
-    return summaries.length > 0 && summaries.every(({ status }) => status === 'success') ? DONE : null;
+    return summaries.length > 0 && summaries.every(({ status }) => status === 'success')
+      ? sentences.say('done')
+      : null;
   }
 
   private visible(summaries: readonly Summary[]): Summary[] {

@@ -10,6 +10,7 @@ import * as outbox from './007-outbox';
 import * as browserTokens from './008-browser-tokens';
 import * as memories from './009-memories';
 import * as sharedLists from './009-shared-lists';
+import * as reminderSpeakers from './010-reminder-speakers';
 
 /** Run in the order of their names. One that has been released is never edited. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
@@ -24,5 +25,6 @@ export function migrationsFor(engine: Engine): Record<string, Migration> {
     '008-browser-tokens': browserTokens,
     '009-memories': memories,
     '009-shared-lists': { up: (db) => sharedLists.up(db, engine) },
+    '010-reminder-speakers': reminderSpeakers,
   };
 }

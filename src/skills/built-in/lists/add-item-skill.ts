@@ -1,10 +1,10 @@
+import type { SentenceKey } from '../../../../config/sentences';
 import type { Clock } from '../../../runtime/clock';
-import { sentence } from '../../fixed-sentences';
-import type { Skill } from '../../skill';
+import type { OwnSkill } from '../../own-skill';
 import { failed, parametersOf, text } from '../skill-parts';
 import { MAX_WHEN_CHARS, describeDue, resolveWhen } from '../time/resolve-when';
 import { ITEM, LIST, oneLine } from './list-arguments';
-import { REMINDERS, TO_DO, listMeant, listName } from './list-name';
+import { REMINDERS, TO_DO, listMeant, listName, shownName } from './list-name';
 import { type ListStore, MAX_ITEMS_PER_LIST, MAX_LISTS_PER_CONVERSATION } from './list-store';
 
 interface Arguments {
@@ -15,7 +15,7 @@ interface Arguments {
 
 const listFor = ({ list, when }: Arguments): string => listName(list) ?? (when ? REMINDERS : TO_DO);
 
-export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
+export function addItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments> {
   return {
     id: 'reminders.add_item',
     description: 'Add one item to a list, such as shopping or to-do. With `when`, set a reminder.',
@@ -31,23 +31,33 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
     defaultPolicy: 'allow',
     detailsForModels: ['missing'],
 
-    describe: (args) =>
-      `add "${oneLine(args.item)}" to the ${listFor(args)} list${args.when ? `, due ${oneLine(args.when)}` : ''}`,
+    describe: (args, _language, sentences) =>
+      sentences.say(args.when ? 'action_add_due' : 'action_add', {
+        item: oneLine(args.item),
+        list: shownName(listFor(args), sentences),
+        when: oneLine(args.when ?? ''),
+      }),
 
-    async run(args, { conversationId, trusted, timezone, language, signal }) {
+    async run(args, context, sentences) {
+      const { conversationId, trusted, timezone, language, signal, speaker, speakerName: name } = context;
       const item = oneLine(args.item);
-      const list = await listMeant(listFor(args), () => store.listsOf({ conversationId, trusted }));
-      if (!item) return failed('What should I add?');
-      const moment = { nowMs: clock.now(), timezone, language };
+      const list = await listMeant(
+        listFor(args),
+        () => store.listsOf({ conversationId, trusted }),
+        sentences,
+      );
+      if (!item) return failed(sentences.say('ask_item_to_add'));
+      const moment = { nowMs: clock.now(), timezone, language, sentences };
       const due = args.when ? resolveWhen(args.when, moment) : undefined;
       if (due?.kind === 'question') {
-        const summary = sentence('reminder_not_set', { item, question: due.question });
+        const summary = sentences.say('reminder_not_set', { item, question: due.question });
         return { ...failed(summary), details: { missing: 'when' } };
       }
 
       signal.throwIfAborted();
-      const outcome = await store.add({ conversationId, trusted, list, item, due });
-      const time = due && describeDue(due, moment);
+      const setBy = context.audience === 'group' ? { speaker, name } : undefined;
+      const outcome = await store.add({ conversationId, trusted, list, item, due, setBy });
+      const values = { item, list: shownName(list, sentences), due: due ? describeDue(due, moment) : '' };
       const details = {
         item,
         list,
@@ -55,30 +65,25 @@ export function addItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
       };
       switch (outcome) {
         case 'added':
-          return { status: 'success', summary: describeAdded(item, list, time), details };
-        case 'already_there':
           return {
             status: 'success',
-            summary: `"${item}" is already on the ${list} list${time ? `, for ${time}` : ''}.`,
+            summary: sentences.say(addedKey(list, due !== undefined), values),
             details,
           };
+        case 'already_there': {
+          const summary = sentences.say(due ? 'item_already_there_due' : 'item_already_there', values);
+          return { status: 'success', summary, details };
+        }
         case 'list_full':
-          return failed(
-            `I couldn't add "${item}": the ${list} list is full, with ${MAX_ITEMS_PER_LIST} items.`,
-          );
+          return failed(sentences.say('list_full', { ...values, limit: MAX_ITEMS_PER_LIST }));
         case 'too_many_lists':
-          return failed(
-            `I couldn't start a ${list} list: there are already ${MAX_LISTS_PER_CONVERSATION} lists. Clear one first.`,
-          );
+          return failed(sentences.say('too_many_lists', { ...values, limit: MAX_LISTS_PER_CONVERSATION }));
       }
     },
   };
 }
 
-function describeAdded(item: string, list: string, time: string | undefined): string {
-  if (list !== REMINDERS)
-    return `Added "${item}" to the ${list} list${time ? `, with a reminder on ${time}` : ''}.`;
-  return time
-    ? `Reminder set: "${item}" on ${time}.`
-    : `Added "${item}" to the reminders list, with no time set.`;
+function addedKey(list: string, timed: boolean): SentenceKey {
+  if (list === REMINDERS) return timed ? 'reminder_set' : 'reminder_without_time';
+  return timed ? 'item_added_due' : 'item_added';
 }

@@ -1,3 +1,5 @@
+import type { SentenceKey, Sentences } from '../../../../config/sentences';
+
 export const REMINDERS = 'reminders';
 export const TO_DO = 'to-do';
 export const SHOPPING = 'shopping';
@@ -10,12 +12,36 @@ const SAME_LISTS: readonly (readonly [RegExp, string])[] = [
   [/^grocer(?:y|ies)(?: shopping)?$/, GROCERY],
 ];
 
-/** "The grocery list" is the shopping list, unless a list of that name already has items or is shared. */
+const NAME_KEYS = new Map<string, SentenceKey>([
+  [REMINDERS, 'list_name_reminders'],
+  [TO_DO, 'list_name_to_do'],
+  [SHOPPING, 'list_name_shopping'],
+  [GROCERY, 'list_name_grocery'],
+]);
+
+/** The built-in lists are stored under English names, and shown in the person's language. */
+export function shownName(list: string, sentences: Sentences): string {
+  const key = NAME_KEYS.get(list);
+  return key ? sentences.say(key) : list;
+}
+
+/**
+ * A list that has items or is shared is the one meant. Otherwise the name may be how a built-in list was shown,
+ * and "the grocery list" is the shopping list.
+ */
 export async function listMeant<Name extends string | undefined>(
   name: Name,
   items: () => Promise<readonly { list: string }[]>,
-): Promise<Name | typeof SHOPPING> {
-  return name === GROCERY && !(await items()).some(({ list }) => list === GROCERY) ? SHOPPING : name;
+  sentences: Sentences,
+): Promise<Name | string> {
+  const shownSo = [...NAME_KEYS.keys()].find(
+    (list) => list !== name && listName(shownName(list, sentences)) === name,
+  );
+  if (name === undefined || (name !== GROCERY && !shownSo)) return name;
+  const existing = new Set((await items()).map(({ list }) => list));
+  if (existing.has(name)) return name;
+  if (name === GROCERY) return SHOPPING;
+  return shownSo && existing.has(shownSo) ? shownSo : name;
 }
 
 /** One name for the ways of saying it. Words that name no list in particular ("my list") give `undefined`. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { ExpressionBuilder, Expression, Kysely, Selectable, SqlBool } from 'kysely';
 import { SkillSettings } from '../../../../config/settings/skills';
+import { TEXT, optional, withFields } from '../../../runtime/shape';
 import { parseStored } from '../../../runtime/stored-json';
 import { Database } from '../../../store/database';
 import type { Tables } from '../../../store/tables';
@@ -17,6 +18,8 @@ export interface ListItem {
   readonly list: string;
   readonly item: string;
   readonly due?: Due;
+  /** Who set its reminder, if that was in a group. */
+  readonly setBy?: { readonly speaker: string; readonly name?: string };
 }
 
 /** Only a trusted speaker has the shared lists. Anyone else has the conversation's own lists of those names. */
@@ -56,13 +59,14 @@ export class ListStore {
   }
 
   /** A time given for an item that is already there without one is set on that item. */
-  async add({ list, item, due, ...user }: ListUser & Omit<ListItem, 'id'>): Promise<Addition> {
+  async add({ list, item, due, setBy, ...user }: ListUser & Omit<ListItem, 'id'>): Promise<Addition> {
     const { conversationId } = user;
     const shared = user.trusted === true && this.shared.includes(list);
     const place = { conversation_id: conversationId, shared: shared ? 1 : 0 };
     const timing = {
       due_at: due?.at ?? null,
       recurrence: due?.recurrence ? JSON.stringify(due.recurrence) : null,
+      set_by: due && setBy ? JSON.stringify(setBy) : null,
     };
     const outcome = await this.db.transaction().execute(async (trx): Promise<Addition> => {
       if (shared) await this.db.lock(trx, 'people');
@@ -72,13 +76,14 @@ export class ListStore {
       const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
       const update = ({ id }: Row, values: Partial<Row>): Promise<{ numUpdatedRows: bigint }> =>
         trx.updateTable('list_items').set(values).where('id', '=', id).executeTakeFirstOrThrow();
-      // A reminder comes in the conversation that set it, so another conversation's is not the same one.
+      // A reminder comes in the conversation that set it, for whoever set it. Anyone else's is not the same one.
       const twins = same.filter(
         (row) =>
           !due ||
           (row.due_at === due.at &&
             row.recurrence === timing.recurrence &&
-            row.conversation_id === conversationId),
+            row.conversation_id === conversationId &&
+            toItem(row)?.setBy?.speaker === setBy?.speaker),
       );
       const [twin] = twins;
       if (twin) {
@@ -208,11 +213,18 @@ export function itemsOn(name: string | undefined, items: readonly ListItem[]): L
   return items.filter(({ list, due }) => !name || list === name || (name === REMINDERS && due));
 }
 
+const SET_BY = withFields({ speaker: TEXT, name: optional(TEXT) });
+
 type Row = Selectable<Tables['list_items']>;
 
 /** Undefined for a row that is damaged. If only its recurrence is, it comes due once. */
 function toItem(row: Row): ListItem | undefined {
-  const [list, item, recurrence] = [row.list, row.item, row.recurrence ?? 'null'].map(parseStored);
+  const [list, item, recurrence, setBy] = [
+    row.list,
+    row.item,
+    row.recurrence ?? 'null',
+    row.set_by ?? 'null',
+  ].map(parseStored);
   if (typeof list !== 'string' || typeof item !== 'string') return undefined;
   return {
     id: row.id,
@@ -222,5 +234,6 @@ function toItem(row: Row): ListItem | undefined {
       row.due_at === null
         ? undefined
         : { at: row.due_at, recurrence: isRecurrence(recurrence) ? recurrence : undefined },
+    ...(SET_BY(setBy) && { setBy: setBy as ListItem['setBy'] }),
   };
 }

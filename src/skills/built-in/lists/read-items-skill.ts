@@ -1,14 +1,15 @@
+import type { Sentences } from '../../../../config/sentences';
 import type { Clock } from '../../../runtime/clock';
-import type { Skill } from '../../skill';
+import type { OwnSkill } from '../../own-skill';
 import { parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { LIST } from './list-arguments';
-import { listMeant, listName } from './list-name';
+import { listMeant, listName, shownName } from './list-name';
 import { type ListItem, type ListStore, itemsOn } from './list-store';
 
 const MAX_ITEMS_TOLD = 100;
 
-export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: string }> {
+export function readItemsSkill(store: ListStore, clock: Clock): OwnSkill<{ list?: string }> {
   return {
     id: 'reminders.read_items',
     description: 'Read one list, or all lists and reminders.',
@@ -17,24 +18,29 @@ export function readItemsSkill(store: ListStore, clock: Clock): Skill<{ list?: s
     defaultPolicy: 'allow',
     detailsForModels: [],
 
-    async run({ list }, { conversationId, trusted, timezone }) {
+    async run({ list }, { conversationId, trusted, timezone }, sentences) {
       const all = await store.itemsOf({ conversationId, trusted });
-      const name = await listMeant(listName(list), () => store.listsOf({ conversationId, trusted }));
+      const name = await listMeant(
+        listName(list),
+        () => store.listsOf({ conversationId, trusted }),
+        sentences,
+      );
       const items = itemsOn(name, all);
       const lists = listsOf(items);
       // Shared out, so that one long list does not hide the others.
       const share = Math.floor(MAX_ITEMS_TOLD / lists.length);
       const describeItem = ({ item, due }: ListItem): string =>
-        due ? `${item} (${describeDue(due, { nowMs: clock.now(), timezone })})` : item;
+        due ? `${item} (${describeDue(due, { nowMs: clock.now(), timezone, sentences })})` : item;
 
-      const sentences = lists.map((each) => {
+      const lines = lists.map((each) => {
         const onList = items.filter((item) => item.list === each);
-        const more = onList.length > share ? `, and ${onList.length - share} more` : '';
-        return `On the ${each} list: ${onList.slice(0, share).map(describeItem).join(', ')}${more}.`;
+        const told = onList.slice(0, share).map(describeItem);
+        if (onList.length > share) told.push(sentences.say('and_more', { count: onList.length - share }));
+        return sentences.say('list_items', { list: shownName(each, sentences), items: told.join(', ') });
       });
       return {
         status: 'success',
-        summary: sentences.join(' ') || describeEmpty(name, listsOf(all)),
+        summary: lines.join(' ') || describeEmpty(name, listsOf(all), sentences),
         details: { count: items.length, lists },
       };
     },
@@ -45,7 +51,9 @@ function listsOf(items: readonly ListItem[]): string[] {
   return [...new Set(items.map(({ list }) => list))];
 }
 
-function describeEmpty(name: string | undefined, others: readonly string[]): string {
-  if (!name) return 'There is nothing on any list.';
-  return `The ${name} list is empty.${others.length > 0 ? ` Other lists: ${others.join(', ')}.` : ''}`;
+function describeEmpty(name: string | undefined, others: readonly string[], sentences: Sentences): string {
+  if (!name) return sentences.say('lists_empty');
+  const empty = sentences.say('list_empty', { list: shownName(name, sentences) });
+  const lists = others.map((list) => shownName(list, sentences)).join(', ');
+  return lists ? `${empty} ${sentences.say('other_lists', { lists })}` : empty;
 }

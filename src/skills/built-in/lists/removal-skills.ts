@@ -1,10 +1,11 @@
+import { ENGLISH, type SentenceKey, type Sentences, type Values } from '../../../../config/sentences';
 import type { Clock } from '../../../runtime/clock';
-import { sentence } from '../../fixed-sentences';
-import type { Skill, SkillContext, SkillResult } from '../../skill';
+import type { OwnSkill } from '../../own-skill';
+import type { SkillContext, SkillResult } from '../../skill';
 import { failed, parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { ITEM, LIST, oneLine } from './list-arguments';
-import { GROCERY, listMeant, listName } from './list-name';
+import { GROCERY, listMeant, listName, shownName } from './list-name';
 import { type ListItem, type ListStore, itemsOn } from './list-store';
 import { matchItems } from './match-items';
 
@@ -15,10 +16,19 @@ interface Arguments {
 
 const MAX_CHOICES_OFFERED = 5;
 
-const theList = (name: string | undefined, otherwise: string): string =>
-  name ? `the ${name} list` : otherwise;
+/** Each of these sentences has a twin for when no list is named. */
+function aboutItem(
+  key: 'action_complete' | 'action_remove' | 'item_not_found',
+  item: string,
+  list: string | undefined,
+  sentences: Sentences,
+): string {
+  return list
+    ? sentences.say(key, { item, list: shownName(list, sentences) })
+    : sentences.say(`${key}_anywhere`, { item });
+}
 
-export function completeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
+export function completeItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments> {
   return {
     id: 'reminders.complete_item',
     description: 'Tick off one item, on any list unless one is named.',
@@ -26,18 +36,18 @@ export function completeItemSkill(store: ListStore, clock: Clock): Skill<Argumen
     effect: 'write',
     defaultPolicy: 'allow',
     detailsForModels: ['missing'],
-    describe: ({ item, list }) => `mark "${oneLine(item)}" as done on ${theList(listName(list), 'its list')}`,
-    run: (args, context) =>
-      withOneItem(store, clock, args, context, async (found, time) => {
-        if (found.due?.recurrence)
-          return `"${found.item}" repeats, so it stays on the ${found.list} list. Next: ${time}.`;
+    describe: ({ item, list }, _language, sentences) =>
+      aboutItem('action_complete', oneLine(item), listName(list), sentences),
+    run: (args, context, sentences) =>
+      withOneItem(store, clock, args, context, sentences, async (found) => {
+        if (found.due?.recurrence) return 'item_repeats';
         await store.remove(found);
-        return `Marked "${found.item}" as done on the ${found.list} list.`;
+        return 'item_completed';
       }),
   };
 }
 
-export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments> {
+export function removeItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments> {
   return {
     id: 'reminders.remove_item',
     description: 'Remove one item or cancel a reminder, on any list unless one is named.',
@@ -45,16 +55,17 @@ export function removeItemSkill(store: ListStore, clock: Clock): Skill<Arguments
     effect: 'write',
     defaultPolicy: 'allow',
     detailsForModels: ['missing'],
-    describe: ({ item, list }) => `remove "${oneLine(item)}" from ${theList(listName(list), 'its list')}`,
-    run: (args, context) =>
-      withOneItem(store, clock, args, context, async (found) => {
+    describe: ({ item, list }, _language, sentences) =>
+      aboutItem('action_remove', oneLine(item), listName(list), sentences),
+    run: (args, context, sentences) =>
+      withOneItem(store, clock, args, context, sentences, async (found) => {
         await store.remove(found);
-        return `Removed "${found.item}" from the ${found.list} list.`;
+        return 'item_removed';
       }),
   };
 }
 
-export function clearListSkill(store: ListStore): Skill<{ list: string }> {
+export function clearListSkill(store: ListStore): OwnSkill<{ list: string }> {
   return {
     id: 'reminders.clear_list',
     description: 'Remove every item from one list.',
@@ -62,59 +73,82 @@ export function clearListSkill(store: ListStore): Skill<{ list: string }> {
     effect: 'write',
     defaultPolicy: 'confirm',
     detailsForModels: [],
-    describe: ({ list }) =>
-      listName(list) === GROCERY
-        ? sentence('clear_grocery_list')
-        : `clear ${theList(listName(list), 'a list')}`,
+    describe({ list }, _language, sentences) {
+      const name = listName(list);
+      if (!name) return sentences.say('action_clear_unnamed');
+      return sentences.say(name === GROCERY ? 'action_clear_grocery' : 'action_clear', {
+        list: shownName(name, sentences),
+      });
+    },
 
-    async run({ list }, { conversationId, trusted, signal }) {
-      const name = await listMeant(listName(list), () => store.listsOf({ conversationId, trusted }));
-      if (!name) return failed('Which list should I clear?');
+    async run({ list }, { conversationId, trusted, signal }, sentences) {
+      const name = await listMeant(
+        listName(list),
+        () => store.listsOf({ conversationId, trusted }),
+        sentences,
+      );
+      if (!name) return failed(sentences.say('ask_list_to_clear'));
       signal.throwIfAborted();
       const count = await store.clear({ conversationId, trusted }, name);
-      const summary =
-        count === 0
-          ? `The ${name} list was already empty.`
-          : `Cleared the ${name} list (${count} item${count === 1 ? '' : 's'}).`;
+      const summary = sentences.say(count === 0 ? 'list_already_empty' : 'list_cleared', {
+        list: shownName(name, sentences),
+        count,
+      });
       return { status: 'success', summary, details: { list: name, count } };
     },
   };
 }
 
-/** Acts only when the words fit exactly one item. `act` gives the summary. */
+/** Acts only when the words fit exactly one item. `act` gives the summary's sentence. */
 async function withOneItem(
   store: ListStore,
   clock: Clock,
   args: Arguments,
-  { conversationId, trusted, timezone, signal }: SkillContext,
-  act: (found: ListItem, time: string) => Promise<string>,
+  { conversationId, speaker, trusted, timezone, signal }: SkillContext,
+  sentences: Sentences,
+  act: (found: ListItem) => Promise<SentenceKey>,
 ): Promise<SkillResult> {
   const words = oneLine(args.item);
-  const name = await listMeant(listName(args.list), () => store.listsOf({ conversationId, trusted }));
-  if (!words) return failed('Which item do you mean?');
-  const timeOf = ({ due }: ListItem): string =>
-    due ? describeDue(due, { nowMs: clock.now(), timezone }) : '';
-  const matches = matchItems(words, itemsOn(name, await store.itemsOf({ conversationId, trusted })), timeOf);
+  const name = await listMeant(
+    listName(args.list),
+    () => store.listsOf({ conversationId, trusted }),
+    sentences,
+  );
+  if (!words) return failed(sentences.say('ask_which_item'));
+  const timeOf = ({ due }: ListItem, wordedBy = sentences): string =>
+    due ? describeDue(due, { nowMs: clock.now(), timezone, sentences: wordedBy }) : '';
+  const valuesOf = (each: ListItem): Values => ({
+    item: each.item,
+    list: shownName(each.list, sentences),
+    due: timeOf(each),
+  });
+  // A planner may name the day in English, or as the person was told it.
+  const timeWords = (each: ListItem): string => `${timeOf(each)} ${timeOf(each, ENGLISH)}`;
+  const fitting = matchItems(
+    words,
+    itemsOn(name, await store.itemsOf({ conversationId, trusted })),
+    timeWords,
+  );
+  // Two people in a group may each have set the same reminder.
+  const own = fitting.filter(({ setBy }) => !setBy || setBy.speaker === speaker);
+  const matches = own.length > 0 ? own : fitting;
 
   const [found] = matches;
-  if (!found) return failed(`I couldn't find "${words}" on ${theList(name, 'any list')}.`);
+  if (!found) return failed(aboutItem('item_not_found', words, name, sentences));
   if (matches.length > 1) {
     const oneList = matches.every(({ list }) => list === found.list);
-    const choices = matches
-      .slice(0, MAX_CHOICES_OFFERED)
-      .map((match) =>
-        [`"${match.item}"`, !oneList && `on the ${match.list} list`, match.due && `(${timeOf(match)})`]
-          .filter(Boolean)
-          .join(' '),
-      );
-    if (matches.length > choices.length) choices.push('another');
-    const question = `I haven't changed anything. Which do you mean: ${choices.join(' or ')}?`;
+    const choices = matches.slice(0, MAX_CHOICES_OFFERED).map((match) => {
+      const item = oneList ? sentences.quote(match.item) : sentences.say('item_on_list', valuesOf(match));
+      return match.due ? `${item} (${timeOf(match)})` : item;
+    });
+    if (matches.length > choices.length) choices.push(sentences.say('another'));
+    const question = sentences.say('item_which', { choices: sentences.either(choices) });
     return { ...failed(question), details: { missing: 'item' } };
   }
   signal.throwIfAborted();
   return {
     status: 'success',
-    summary: await act(found, timeOf(found)),
+    summary: sentences.say(await act(found), valuesOf(found)),
     details: { item: found.item, list: found.list },
   };
 }

@@ -17,6 +17,10 @@ const MAX_ROWS_READ = 500;
 /** What the transports call a speaker who gave no name. Many people share each. */
 const NOT_NAMES = ['guest', 'human'];
 
+export function isName(speaker: string): boolean {
+  return !NOT_NAMES.includes(speaker.toLowerCase());
+}
+
 export interface Memory {
   readonly position: number;
   readonly conversationId: string;
@@ -163,7 +167,7 @@ export class MemoryStore {
   }
 
   private follows({ speaker }: Asker): boolean {
-    return this.settings.memoryScope === 'speaker' && !NOT_NAMES.includes(speaker.toLowerCase());
+    return this.settings.memoryScope === 'speaker' && isName(speaker);
   }
 }
 

@@ -1,10 +1,11 @@
 import { DateTime } from 'luxon';
 import type { Clock } from '../../../runtime/clock';
-import { sentence } from '../../fixed-sentences';
-import type { Skill, SkillResult } from '../../skill';
+import type { OwnSkill } from '../../own-skill';
+import type { SkillResult } from '../../skill';
 import { failed, parametersOf, text } from '../skill-parts';
 import { CREDIT, type OpenMeteo } from '../weather/open-meteo';
 import { MAX_PLACE_CHARS, findPlace } from '../weather/find-place';
+import { describeDate, describeTime } from './describe-date';
 import { otherTime } from './other-time';
 import { MAX_WHEN_CHARS } from './resolve-when';
 import { zoneNamed } from './zone-named';
@@ -15,7 +16,10 @@ const SUMMARIES = {
   day: ['clock_day', 'clock_day_there'],
 } as const;
 
-export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location?: string; when?: string }> {
+export function clockSkill(
+  clock: Clock,
+  openMeteo: OpenMeteo,
+): OwnSkill<{ location?: string; when?: string }> {
   return {
     id: 'clock.now',
     description: 'The current date and time.',
@@ -27,22 +31,21 @@ export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location
     defaultPolicy: 'allow',
     detailsForModels: [],
 
-    async run({ location, when = '' }, context) {
+    async run({ location, when = '' }, context, sentences) {
       function tell(zone: string, place?: string, details?: object): SkillResult {
         const now = DateTime.fromMillis(clock.now(), { zone });
-        if (!now.isValid) return failed(sentence('clock_unknown_zone', { place: place ?? zone }));
+        if (!now.isValid) return failed(sentences.say('clock_unknown_zone', { place: place ?? zone }));
         const asked = otherTime(when, now, context.language);
         if (asked.kind === 'unclear')
-          return failed(asked.question ?? sentence('clock_unknown_day', { words: when }));
-        const time = asked.time.setLocale('en');
+          return failed(asked.question?.(sentences) ?? sentences.say('day_unclear', { words: when }));
         const values = {
-          time: time.toFormat('HH:mm'),
-          date: time.toFormat('cccc d MMMM yyyy'),
+          time: describeTime(asked.time),
+          date: describeDate(asked.time, sentences, { weekday: true, year: true }),
           place: place ?? '',
         };
         return {
           status: 'success',
-          summary: sentence(SUMMARIES[asked.kind][place ? 1 : 0], values),
+          summary: sentences.say(SUMMARIES[asked.kind][place ? 1 : 0], values),
           details: { time: now.toISO(), timezone: zone, ...details },
         };
       }
@@ -52,7 +55,7 @@ export function clockSkill(clock: Clock, openMeteo: OpenMeteo): Skill<{ location
       const zone = zoneNamed(name);
       if (zone) return tell(zone, name.includes('/') || zone === 'UTC' ? zone : `${name} (${zone})`);
       const found = await findPlace(openMeteo, name, context);
-      if (found.kind === 'failed') return failed(found.reason);
+      if (found.kind === 'failed') return failed(found.reason(sentences));
       return tell(found.value.timezone ?? 'unknown', found.value.label, { credit: CREDIT });
     },
   };

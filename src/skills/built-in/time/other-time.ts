@@ -1,10 +1,11 @@
 import type { DateTime } from 'luxon';
+import type { Wording } from '../../../../config/sentences';
 import { WEEKDAY, normaliseTimeWords, weekdayNumber } from './normalise-time-words';
 import { calendarDay, readDay, readSpanFromNow } from './read-day';
 
 export type OtherTime =
   | { readonly kind: 'now' | 'day' | 'instant'; readonly time: DateTime }
-  | { readonly kind: 'unclear'; readonly question?: string };
+  | { readonly kind: 'unclear'; readonly question?: Wording };
 
 const NOW = /^(?:(?:right )?now|today|current(?:ly)?|)$/;
 const LAST_WEEKDAY = new RegExp(`^last (${WEEKDAY})$`);

@@ -1,5 +1,7 @@
 import { en } from 'chrono-node';
 import { DateTime, type DurationLikeObject } from 'luxon';
+import type { Wording } from '../../../../config/sentences';
+import { describeDate } from './describe-date';
 import { MONTH, WEEKDAY, weekdayNumber, without } from './normalise-time-words';
 
 /** Days are calendar dates, held as midnight UTC so that no clock change disturbs their arithmetic. */
@@ -10,7 +12,7 @@ export type DayReading =
       /** Meant instead, if the time has passed. */
       readonly orElse?: DateTime;
     }
-  | { readonly kind: 'unclear'; readonly question?: string };
+  | { readonly kind: 'unclear'; readonly question?: Wording };
 
 const UNCLEAR: DayReading = { kind: 'unclear' };
 const on = (day: DateTime | undefined): DayReading => (day?.isValid ? { kind: 'day', day } : UNCLEAR);
@@ -106,10 +108,14 @@ function readWeekday(weekday: number, rest: string, today: DateTime, language: s
   const dated = readDate(date, today, language, weekday);
   const reading = dated.kind === 'day' || dated.question ? dated : readDay(date, today, language);
   if (reading.kind !== 'day' || reading.day.weekday === weekday) return reading;
-  const english = reading.day.setLocale('en');
+  const { day } = reading;
   return {
     kind: 'unclear',
-    question: `${english.toFormat("d MMMM yyyy 'is a' cccc")}. Which day do you mean?`,
+    question: (sentences) =>
+      sentences.say('day_other_weekday', {
+        date: describeDate(day, sentences, { year: true }),
+        weekday: day.toFormat('cccc', { locale: sentences.locale }),
+      }),
   };
 }
 
@@ -138,8 +144,14 @@ function readDate(text: string, today: DateTime, language: string, weekday: numb
   const order = dateOrder(language);
   if (order) return on(order === 'month' ? monthFirst : dayFirst);
   if (fits(monthFirst) !== fits(dayFirst)) return on([monthFirst, dayFirst].find(fits));
-  const choices = [monthFirst, dayFirst].map((day) => day.setLocale('en').toFormat('d MMMM'));
-  return { kind: 'unclear', question: `Do you mean ${choices.join(' or ')}?` };
+  return {
+    kind: 'unclear',
+    question: (sentences) =>
+      sentences.say('day_which', {
+        first: describeDate(monthFirst, sentences),
+        second: describeDate(dayFirst, sentences),
+      }),
+  };
 }
 
 /** chrono skips what it cannot read and guesses what is missing, so only a whole and certain reading counts. */

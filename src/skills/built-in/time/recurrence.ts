@@ -1,4 +1,5 @@
 import { DateTime, Info } from 'luxon';
+import type { Sentences } from '../../../../config/sentences';
 import { TEXT, among, listOf, optional, withFields } from '../../../runtime/shape';
 import { MONTH, WEEKDAY, weekdayNumber, without } from './normalise-time-words';
 
@@ -117,10 +118,11 @@ export function nextOccurrence({ every, unit, weekdays, start, zone }: Recurrenc
 }
 
 /** Such as "every weekday" or "every 2 weeks on Friday". */
-export function describeRepeat({ every, unit, weekdays }: Repeat): string {
-  const interval = every === 1 ? `every ${unit}` : `every ${every} ${unit}s`;
-  if (!weekdays) return interval;
-  const names = Info.weekdays('long', { locale: 'en' }).filter((_, index) => weekdays.includes(index + 1));
-  const days = weekdays.join('') === '12345' ? 'weekday' : new Intl.ListFormat('en-GB').format(names);
-  return every === 1 ? `every ${days}` : `${interval} on ${days}`;
+export function describeRepeat({ every: count, unit, weekdays }: Repeat, sentences: Sentences): string {
+  if (!weekdays) return sentences.say(`every_${unit}`, { count });
+  if (weekdays.join('') === '12345') return sentences.say('every_weekday', { count });
+  const names = Info.weekdays('long', { locale: sentences.locale }).filter((_, index) =>
+    weekdays.includes(index + 1),
+  );
+  return sentences.say('every_named_day', { count, days: sentences.list(names) });
 }

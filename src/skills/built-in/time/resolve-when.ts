@@ -1,4 +1,6 @@
 import { DateTime } from 'luxon';
+import { ENGLISH, type Sentences } from '../../../../config/sentences';
+import { describeDate, describeTime } from './describe-date';
 import { normaliseTimeWords } from './normalise-time-words';
 import { calendarDay, readDay, readSpanFromNow } from './read-day';
 import {
@@ -24,6 +26,8 @@ interface Moment {
   readonly nowMs: number;
   readonly timezone: string;
   readonly language: string;
+  /** For what the person is told. */
+  readonly sentences?: Sentences;
 }
 
 export const MAX_WHEN_CHARS = 120;
@@ -38,25 +42,31 @@ const ask = (question: string): When => ({ kind: 'question', question });
 
 /** Turns a person's words into a time to come. Anything not wholly understood gives a question instead. */
 export function resolveWhen(words: string, moment: Moment): When {
-  const when =
-    read(words.trim(), moment) ??
-    ask(`I couldn't work out a time from "${words}". When should it be? For example, "tomorrow at 5pm".`);
+  const { sentences = ENGLISH } = moment;
+  const when = read(words.trim(), moment) ?? ask(sentences.say('time_unclear', { words }));
   if (when.kind === 'question') return when;
-  if (when.at <= moment.nowMs)
-    return ask(`${describeDue(when, moment)} has already passed. When should it be?`);
+  if (when.at <= moment.nowMs) return ask(sentences.say('time_passed', { due: describeDue(when, moment) }));
   const limit = DateTime.fromMillis(moment.nowMs).plus({ years: MAX_YEARS_AHEAD }).toMillis();
-  return when.at <= limit ? when : ask(`That is over ${MAX_YEARS_AHEAD} years away. When should it be?`);
+  return when.at <= limit ? when : ask(sentences.say('time_too_far', { limit: MAX_YEARS_AHEAD }));
 }
 
 /** In the person's own zone, such as "Friday 5 February at 16:30, then every weekday". */
-export function describeDue({ at, recurrence }: Due, { nowMs, timezone }: Omit<Moment, 'language'>): string {
-  const time = DateTime.fromMillis(at, { zone: timezone, locale: 'en' });
-  const year = time.year === DateTime.fromMillis(nowMs, { zone: timezone }).year ? '' : ' yyyy';
-  const first = time.toFormat(`cccc d MMMM${year} 'at' HH:mm`);
-  return recurrence ? `${first}, then ${describeRepeat(recurrence)}` : first;
+export function describeDue(
+  { at, recurrence }: Due,
+  { nowMs, timezone, sentences = ENGLISH }: Omit<Moment, 'language'>,
+): string {
+  const time = DateTime.fromMillis(at, { zone: timezone });
+  const year = time.year !== DateTime.fromMillis(nowMs, { zone: timezone }).year;
+  const due = sentences.say('due', {
+    date: describeDate(time, sentences, { weekday: true, year }),
+    time: describeTime(time),
+  });
+  return recurrence
+    ? sentences.say('due_repeating', { due, repeat: describeRepeat(recurrence, sentences) })
+    : due;
 }
 
-function read(words: string, { nowMs, timezone, language }: Moment): When | undefined {
+function read(words: string, { nowMs, timezone, language, sentences = ENGLISH }: Moment): When | undefined {
   if (ISO_WITH_OFFSET.test(words)) {
     const instant = DateTime.fromISO(words);
     return instant.isValid ? { kind: 'due', at: instant.toMillis() } : undefined;
@@ -81,7 +91,7 @@ function read(words: string, { nowMs, timezone, language }: Moment): When | unde
   const reading = namesDay
     ? readDay(rest, today, language)
     : ({ kind: 'day', day: today, orElse: today.plus({ days: 1 }) } as const);
-  if (reading.kind === 'unclear') return reading.question ? ask(reading.question) : undefined;
+  if (reading.kind === 'unclear') return reading.question ? ask(reading.question(sentences)) : undefined;
   if (Math.abs(reading.day.year - today.year) > MAX_YEARS_AHEAD) return undefined;
   if (repeat) return recurring(repeat, reading.day, time, now, namesDay);
 
@@ -90,10 +100,10 @@ function read(words: string, { nowMs, timezone, language }: Moment): When | unde
   const wall = walls.find((candidate) => inZone(candidate, zone) > now) ?? walls.at(-1);
   if (!wall?.isValid) return undefined;
   const due = inZone(wall, zone);
-  if (!time && due <= now && reading.day.equals(today)) return ask('At what time today?');
+  if (!time && due <= now && reading.day.equals(today)) return ask(sentences.say('time_today'));
   if (due.hour === wall.hour && due.minute === wall.minute) return { kind: 'due', at: due.toMillis() };
-  const skipped = wall.setLocale('en').toFormat("HH:mm 'does not exist on' cccc d MMMM yyyy");
-  return ask(`${skipped} in ${zone}, because the clocks go forward. What time should it be instead?`);
+  const date = describeDate(wall, sentences, { weekday: true, year: true });
+  return ask(sentences.say('time_skipped', { time: describeTime(wall), date, zone }));
 }
 
 /** What the time may mean on that day, earliest first. */

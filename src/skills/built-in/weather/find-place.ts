@@ -49,7 +49,7 @@ export async function findPlace(
   }
   return {
     kind: 'failed',
-    reason: `I couldn't find a place called "${words}". Which town or city do you mean?`,
+    reason: (sentences) => sentences.say('place_not_found', { place: words }),
   };
 }
 

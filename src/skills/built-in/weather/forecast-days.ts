@@ -1,11 +1,12 @@
 import type { DateTime } from 'luxon';
+import type { Wording } from '../../../../config/sentences';
 import { normaliseTimeWords } from '../time/normalise-time-words';
 import { type DayReading, readDay } from '../time/read-day';
 import { takeTimeOfDay } from '../time/time-of-day';
 
 export type DayRange =
   | { readonly kind: 'days'; readonly first: DateTime; readonly last: DateTime }
-  | { readonly kind: 'unclear'; readonly question?: string };
+  | { readonly kind: 'unclear'; readonly question?: Wording };
 
 const days = (first: DateTime, last: DateTime): DayRange =>
   first.isValid && last.isValid ? { kind: 'days', first, last } : { kind: 'unclear' };

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import Ajv, { type ValidateFunction } from 'ajv';
+import type { SentenceKey, Wording } from '../../../../config/sentences';
 import { SkillSettings } from '../../../../config/settings/skills';
 import { objectOf } from '../../../llm/json';
 import { Clock } from '../../../runtime/clock';
@@ -18,7 +19,7 @@ const MAX_RESPONSE_BYTES = 524_288;
 const MAX_LOGGED_REASON_CHARS = 200;
 
 export type Answer<T> =
-  { readonly kind: 'found'; readonly value: T } | { readonly kind: 'failed'; readonly reason: string };
+  { readonly kind: 'found'; readonly value: T } | { readonly kind: 'failed'; readonly reason: Wording };
 
 /** Open-Meteo leaves out a field that is empty. */
 export interface GeocodedPlace {
@@ -78,8 +79,6 @@ const isForecast = ajv.compile<Forecast>(
   }),
 );
 
-const UNREADABLE = "The weather service sent an answer that I couldn't read.";
-
 /** The Open-Meteo client. Every failure is a sentence for the person; only an abort by the caller throws. */
 @Injectable()
 export class OpenMeteo {
@@ -134,16 +133,16 @@ export class OpenMeteo {
       const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline.signal]) });
       const body = await readJson(response);
       if (!response.ok || objectOf(body).error) return this.refused(url, response.status, body);
-      if (!valid(body)) return this.fail(url, { cause: 'malformed or oversized answer' }, UNREADABLE);
+      if (!valid(body))
+        return this.fail(url, { cause: 'malformed or oversized answer' }, 'weather_service_unreadable');
       this.cache.set(url.href, { until: this.clock.now() + CACHE_TTL_MS, body });
       return { kind: 'found', value: body };
     } catch (error) {
       signal.throwIfAborted();
-      if (deadline.signal.aborted)
-        return this.fail(url, { cause: 'timeout' }, 'The weather service took too long to answer.');
+      if (deadline.signal.aborted) return this.fail(url, { cause: 'timeout' }, 'weather_service_slow');
       // The code alone: an error's message may quote the URL, and the key with it.
       const cause = (error as { cause?: { code?: string } }).cause?.code ?? 'no connection';
-      return this.fail(url, { cause }, "I couldn't reach the weather service.");
+      return this.fail(url, { cause }, 'weather_service_unreachable');
     } finally {
       cancelDeadline();
     }
@@ -156,16 +155,14 @@ export class OpenMeteo {
     if (typeof reason === 'string' && !(key && (reason.includes(key) || /apikey=/i.test(reason)))) {
       this.log.debug({ reason: reason.slice(0, MAX_LOGGED_REASON_CHARS) }, 'Open-Meteo gave a reason');
     }
-    if (status === 429)
-      return this.fail(url, { status }, 'The weather service has had too many requests. Try again later.');
-    if (status >= 500)
-      return this.fail(url, { status }, 'The weather service is down at the moment. Try again later.');
-    return this.fail(url, { status }, 'The weather service refused the request.');
+    if (status === 429) return this.fail(url, { status }, 'weather_service_busy');
+    if (status >= 500) return this.fail(url, { status }, 'weather_service_down');
+    return this.fail(url, { status }, 'weather_service_refused');
   }
 
-  private fail(url: URL, fields: object, reason: string): Answer<never> {
+  private fail(url: URL, fields: object, reason: SentenceKey): Answer<never> {
     this.log.warn({ endpoint: url.origin + url.pathname, ...fields }, 'A call to Open-Meteo failed');
-    return { kind: 'failed', reason };
+    return { kind: 'failed', reason: (sentences) => sentences.say(reason) };
   }
 }
 
