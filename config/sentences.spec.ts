@@ -10,7 +10,8 @@ import { parseSettings } from './settings';
 const file = useJsonFiles();
 const packs = loadPacks();
 const { agent, reflex } = parseSettings({});
-const written = (tag: string) => jest.requireActual<Record<string, Template>>(`./languages/${tag}.sentences.json`);
+const written = (tag: string) =>
+  jest.requireActual<Record<string, Template>>(`./languages/${tag}.sentences.json`);
 const inPack = (tag: string, from = packs) => new Sentences(from.get(tag)!.sentences, tag);
 const KEYS = Object.keys(written('en')) as SentenceKey[];
 
@@ -18,7 +19,8 @@ describe.each(['en', 'es', 'fr', 'de', 'it', 'pt'])('the sentences of %s', (tag)
   const sentences = inPack(tag);
 
   it('have every key, with the same placeholders', () => {
-    const shape = (of: string) => Object.entries(written(of)).map(([key, template]) => [key, placeholdersOf(template)]);
+    const shape = (of: string) =>
+      Object.entries(written(of)).map(([key, template]) => [key, placeholdersOf(template)]);
     expect(shape(tag)).toEqual(shape('en'));
   });
 
@@ -41,7 +43,9 @@ describe.each(['en', 'es', 'fr', 'de', 'it', 'pt'])('the sentences of %s', (tag)
 });
 
 it('never reads a value as a template', () => {
-  expect(ENGLISH.say('action_add', { item: '{list} $& $1', list: '{item}' })).toBe('add "{list} $& $1" to the {item} list');
+  expect(ENGLISH.say('action_add', { item: '{list} $& $1', list: '{item}' })).toBe(
+    'add "{list} $& $1" to the {item} list',
+  );
 });
 
 it("lays an admin's sentences over the shipped ones, and falls back to their English", () => {
@@ -57,7 +61,11 @@ it("lays an admin's sentences over the shipped ones, and falls back to their Eng
   );
   const done = ['en', 'es', 'es-mx', 'fr', 'pl', 'nl'].map((tag) => inPack(tag, own).say('done'));
   expect(done).toEqual(['Very good.', 'Listo.', 'Listo.', "C'est fait.", 'Very good.', 'Very good.']);
-  expect([1, 3, 5].map((count) => inPack('pl', own).say('list_cleared', { count }))).toEqual(['1 rzecz', '3 rzeczy!', '5 rzeczy']);
+  expect([1, 3, 5].map((count) => inPack('pl', own).say('list_cleared', { count }))).toEqual([
+    '1 rzecz',
+    '3 rzeczy!',
+    '5 rzeczy',
+  ]);
   expect(inPack('nl', own).list(['a', 'b', 'c'])).toBe('a, b and c');
 });
 

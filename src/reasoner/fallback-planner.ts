@@ -3,7 +3,6 @@ import { Injectable } from '@nestjs/common';
 import { reminder } from '../authority/approval-words';
 import { SkillPolicy } from '../authority/skill-policy';
 import { Metrics } from '../runtime/metrics';
-import { sentence } from '../skills/fixed-sentences';
 import { HAND_OVER_SKILL_ID, type SkillRequest } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
@@ -71,7 +70,7 @@ export class FallbackPlanner {
     if (modelWrote && (withheld.length > 0 || !understood))
       return { understood: false, leftToModel: true, remarks: [] };
     const remarks = withheld.map(({ request }) =>
-      sentence('withheld', { action: this.registry.describe(request, turn.sentences()) }),
+      turn.sentences().say('withheld', { action: this.registry.describe(request, turn.sentences()) }),
     );
     return { understood, leftToModel: false, remarks };
   }

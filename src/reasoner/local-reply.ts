@@ -1,4 +1,4 @@
-import { type SentenceKey, listed, sentence } from '../skills/fixed-sentences';
+import type { SentenceKey } from '../../config/sentences';
 import type { Deliberation } from './deliberation';
 import type { Message } from './read-turn';
 
@@ -28,8 +28,8 @@ export function caringWords(turn: Deliberation): string | undefined {
     .filter((message) => message.name === name && message.turnId !== turnId)
     .slice(-MAX_MESSAGES_OF_CONCERN)
     .some(({ text }) => turn.profile.reader.isAboutSelfHarm(text, language));
-  if (saidBefore) return sentence('self_harm_again');
-  return isAboutSelfHarm(turn) ? sentence('self_harm') : undefined;
+  if (saidBefore) return turn.sentences().say('self_harm_again');
+  return isAboutSelfHarm(turn) ? turn.sentences().say('self_harm') : undefined;
 }
 
 /**
@@ -42,18 +42,19 @@ export function localReply(
   usable: readonly string[],
   model: 'none' | 'down',
 ): string {
+  const sentences = turn.sentences();
   const abilities = ABILITIES.filter(([, skillId]) => usable.includes(skillId));
   const example = abilities[0]?.[2];
   const values = example && {
-    abilities: listed([...new Set(abilities.map(([name]) => sentence(name)))]),
-    example: sentence(example),
+    abilities: sentences.list([...new Set(abilities.map(([name]) => sentences.say(name)))]),
+    example: sentences.say(example),
   };
   const disclaimer =
     model === 'none'
-      ? sentence(values ? 'no_model' : 'no_model_or_skills', values)
-      : sentence(values ? 'model_down' : 'model_down_no_skills', values);
+      ? sentences.say(values ? 'no_model' : 'no_model_or_skills', values)
+      : sentences.say(values ? 'model_down' : 'model_down_no_skills', values);
   // With the model down, this is less than the agent can usually do, so it says why.
-  const offer = model === 'down' ? disclaimer : values && sentence('offer', values);
+  const offer = model === 'down' ? disclaimer : values && sentences.say('offer', values);
   const { agent, reflex } = turn.profile.settings;
 
   const talk = message?.talk;
@@ -64,26 +65,26 @@ export function localReply(
     case undefined:
       return disclaimer;
     case 'trouble':
-      return sentence(model === 'none' ? 'trouble_no_model' : 'trouble_model_down');
+      return sentences.say(model === 'none' ? 'trouble_no_model' : 'trouble_model_down');
     case 'help':
       return offer ?? disclaimer;
     case 'greeting':
     case 'identity':
     case 'present':
     case 'criticised':
-      return [sentence(talk, { agent: agent.name }), offer].filter(Boolean).join(' ');
+      return [sentences.say(talk, { agent: agent.name }), offer].filter(Boolean).join(' ');
     case 'stop': {
-      if (message?.before.awaited) return sentence('declined');
+      if (message?.before.awaited) return sentences.say('declined');
       const last = message?.before.last?.skillId ?? '';
-      return sentence(/^reminders\.(?!read)/.test(last) ? 'stop_too_late' : 'stop');
+      return sentences.say(/^reminders\.(?!read)/.test(last) ? 'stop_too_late' : 'stop');
     }
     case 'good_news':
     case 'bad_news':
-      if (reflex.reactions !== 'all') return sentence('news');
-      return sentence(
+      if (reflex.reactions !== 'all') return sentences.say('news');
+      return sentences.say(
         talk === 'bad_news' && turn.brief().reflexSaid.length > 0 ? 'bad_news_after_reaction' : talk,
       );
     default:
-      return sentence(talk);
+      return sentences.say(talk);
   }
 }

@@ -1,9 +1,9 @@
-import type { Profile } from '../agent/profile';
+import { type Profile, sentencesOf } from '../agent/profile';
 import { answerReaderOf } from '../authority/read-answer';
 import { holdsObject } from '../llm/json';
 import { ASK_SKILL_ID, type SkillRequest } from '../skills/skill';
 import type { Brief, HistoryCall } from './deliberation';
-import type { Awaited, LocalCall } from './local-planner/phrasing';
+import { type Awaited, type LocalCall, worded } from './local-planner/phrasing';
 import { type Context, planAnswer } from './local-planner/plan-answer';
 import { planLocally, tidy } from './local-planner/plan-locally';
 import { type SmallTalk, smallTalkIn } from './local-planner/small-talk';
@@ -82,7 +82,8 @@ function read(text: string, before: Context, language: string, profile: Profile)
   const answered = mayBeAnswer(planned, before)
     ? planAnswer(before, { text: words, answer: seen, social })
     : [];
-  const requests = answered.length > 0 ? answered : planned;
+  const sentences = sentencesOf(profile, language);
+  const requests = (answered.length > 0 ? answered : planned).map((request) => worded(request, sentences));
   return { text, requests, before, aside, talk: requests.length > 0 ? undefined : talk };
 }
 

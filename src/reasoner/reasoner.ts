@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { TurnSettings } from '../../config/settings/turn';
 import type { ModelFailure } from '../llm/chat-model';
-import { sentence } from '../skills/fixed-sentences';
 import { ASK_SKILL_ID } from '../skills/skill';
 import { CallRunner } from './call-runner';
 import type { Conclusion, Deliberation } from './deliberation';
@@ -111,7 +110,7 @@ export class Reasoner {
       return didSomething ? COMPLETED : { state: 'failed', cause };
     }
     if (!local) return this.plain.apologise(turn, turn.sentences().say('sorry'), cause);
-    if (local.leftToModel) return this.plain.give(turn, [sentence('lost_partway')]);
+    if (local.leftToModel) return this.plain.give(turn, [turn.sentences().say('lost_partway')]);
     if (local.understood) return this.plain.give(turn, local.remarks);
     return this.plain.apologise(turn, [...local.remarks, this.fallback.reply(turn, 'down')].join(' '), cause);
   }

@@ -15,7 +15,13 @@ it('answers a follow-up, but no thanks, laughter or talk among the others', asyn
   for (const text of ['and eggs too', 'thanks, and eggs too', 'and beer for Bo', 'Also, can you add eggs'])
     expect(await answers(text)).toEqual([text, true]);
   const courtesies = ['thanks!', 'lol', 'haha thank you', '🎉', 'ok'];
-  const toOthers = ['bo are you coming', 'hey Bo want eggs?', 'any eggs, Bo?', '@cy eggs?', 'Carla, are you in?'];
+  const toOthers = [
+    'bo are you coming',
+    'hey Bo want eggs?',
+    'any eggs, Bo?',
+    '@cy eggs?',
+    'Carla, are you in?',
+  ];
   for (const text of [...courtesies, ...toOthers]) expect(await answers(text)).toEqual([text, false]);
   expect(await answers('me too', { reply_to: 'anyone hungry?' })).toEqual(['me too', false]);
   expect(await answers('and eggs too', { speaker: 'Cy' })).toEqual(['and eggs too', false]);
@@ -32,7 +38,11 @@ it('answers a follow-up to the notice of a review', async () => {
 it('names whom each reminder is for, in their language', async () => {
   const chat = (await start({ model: false })).chat(ANA);
   await chat.ask('twospeed, remind me to stretch in 1 second', { language: 'en' });
-  await chat.ask('twospeed, remind me to stretch in 1 second', { speaker: 'u2', speaker_name: 'Bo', language: 'fr' });
+  await chat.ask('twospeed, remind me to stretch in 1 second', {
+    speaker: 'u2',
+    speaker_name: 'Bo',
+    language: 'fr',
+  });
   await chat.bubble('notice', 1);
   expect(chat.texts('notice')).toEqual([
     expect.stringMatching(/^Reminder for Ana: stretch/),

@@ -85,7 +85,7 @@ describe('a Spanish speaker', () => {
   });
 
   it('gets the holding line in Spanish, and a reaction to it is a nod', async () => {
-    const server = await start({ env: { AGENT_LANGUAGE: 'es', EDGE_REPLY_TIMEOUT_MS: '100' } });
+    const server = await start({ env: { DEFAULT_LANGUAGE: 'es', EDGE_REPLY_TIMEOUT_MS: '100' } });
     server.model.onPlan(stall());
     const relay = new Relay(server);
     expect(await relay.ask('cuéntame algo')).toEqual(['Sigo trabajando en ello.']);

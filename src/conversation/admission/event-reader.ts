@@ -83,7 +83,12 @@ export class EventReader {
 
   /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
   inContext({ state, speech, history, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
-    const read = this.unlessAgreeing(this.toReflexEvent(state, inbound), inbound.language, state, turns.current);
+    const read = this.unlessAgreeing(
+      this.toReflexEvent(state, inbound),
+      inbound.language,
+      state,
+      turns.current,
+    );
     const { speaker } = read;
     // A response that was cut off can only go on in the next one, so a nod has to ask for it.
     const nods =
@@ -112,11 +117,17 @@ export class EventReader {
   }
 
   /** After "OK to cancel the order?", "yes, cancel it" is a yes and no stop. */
-  private unlessAgreeing(event: ReflexEvent, language: string | undefined, state: ConversationState, turn: OtherTurn | null): ReflexEvent {
+  private unlessAgreeing(
+    event: ReflexEvent,
+    language: string | undefined,
+    state: ConversationState,
+    turn: OtherTurn | null,
+  ): ReflexEvent {
     const pending = turn?.approvals.pending;
     if (event.type !== 'message' || event.reading.control !== 'cancel' || pending?.policy !== 'confirm')
       return event;
-    const agrees = event.speaker === turn?.handoff.speaker && this.answerIn(event, language, state, pending) === 'yes';
+    const agrees =
+      event.speaker === turn?.handoff.speaker && this.answerIn(event, language, state, pending) === 'yes';
     return agrees ? { ...event, reading: { ...event.reading, control: 'message' } } : event;
   }
 }

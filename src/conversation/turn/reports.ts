@@ -91,7 +91,10 @@ export function stopNotice(
   const news = [...effects, ...calls.filter(isUntoldRefusal).flatMap(({ result }) => result?.summary ?? [])];
   if (!opening && news.length === 0) return null;
   const parts = [...news, ...listOf('report_not_started', prevented, words)];
-  return { text: [opening ? words.sentences.say(opening) : [], parts].flat().join(' '), report: parts.length > 0 };
+  return {
+    text: [opening ? words.sentences.say(opening) : [], parts].flat().join(' '),
+    report: parts.length > 0,
+  };
 }
 
 export function isUntoldRefusal({ declined, told }: Call): boolean {
@@ -126,5 +129,10 @@ export function callNotice(
 
 /** Whether a notice may be one of these reports, and name a call. Earlier releases marked none, and wrote English. */
 export function isReport({ report, text }: { report?: boolean; text: string }): boolean {
-  return report ?? /^An update: |: it was declined|(?:Already done|May or may not have gone through|Not started): /.test(text);
+  return (
+    report ??
+    /^An update: |: it was declined|(?:Already done|May or may not have gone through|Not started): /.test(
+      text,
+    )
+  );
 }

@@ -7,7 +7,14 @@ import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
 import { noteSeen } from '../state/seen';
-import { type CallWords, type StopCause, callNotice, changesTheWorld, doneNotice, isUntoldRefusal } from './reports';
+import {
+  type CallWords,
+  type StopCause,
+  callNotice,
+  changesTheWorld,
+  doneNotice,
+  isUntoldRefusal,
+} from './reports';
 import type { TurnContext } from './turn-context';
 
 const MAX_WRITES_IN_DOUBT = 256;

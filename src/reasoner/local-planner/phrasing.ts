@@ -1,3 +1,4 @@
+import { ENGLISH, type SentenceKey, type Sentences, type Wording } from '../../../config/sentences';
 import { ASK_SKILL_ID, type SkillRequest } from '../../skills/skill';
 
 /** A case-blind regex that can take in other patterns' text. Line breaks and the indent after them are ignored. */
@@ -25,14 +26,25 @@ export interface Awaited {
 
 export interface LocalCall extends SkillRequest {
   readonly awaits?: Awaited;
+  /** For a question, which `arguments` has in English. */
+  readonly wording?: Wording;
 }
 
 export function ask(
-  question: string,
+  question: SentenceKey | Wording,
   missing?: Awaited['missing'],
   calls: readonly SkillRequest[] = [],
 ): LocalCall {
-  return { ...call(ASK_SKILL_ID, { question }), ...(missing && { awaits: { missing, calls } }) };
+  const wording: Wording = typeof question === 'string' ? (sentences) => sentences.say(question) : question;
+  return {
+    ...call(ASK_SKILL_ID, { question: wording(ENGLISH) }),
+    wording,
+    ...(missing && { awaits: { missing, calls } }),
+  };
+}
+
+export function worded(request: LocalCall, sentences: Sentences): LocalCall {
+  return request.wording ? { ...request, arguments: { question: request.wording(sentences) } } : request;
 }
 
 const OPENING = anyOf(`

@@ -1,5 +1,4 @@
 import type { Answer } from '../../authority/read-answer';
-import { sentence } from '../../skills/fixed-sentences';
 import type { SkillRequest } from '../../skills/skill';
 import { followUp } from './follow-up';
 import { LIST, nameOf } from './list-phrases';
@@ -136,13 +135,13 @@ function itemsIn(words: string, request: SkillRequest): string[] {
 /** The answer to "what, and when?" may give either, or both. */
 function reminderFrom(words: string, when: string | undefined): LocalCall[] {
   const add = (args: Record<string, string | undefined>): LocalCall[] => [call('reminders.add_item', args)];
-  if (isAllTime(words)) return [ask(sentence('ask_reminder_subject'), 'subject', add({ when: words }))];
+  if (isAllTime(words)) return [ask('ask_reminder_subject', 'subject', add({ when: words }))];
   if (words.split(' ').length > MAX_WORDS_IN_A_TASK) return [];
   const lead = /^(?:to|about|that) /i.test(words) || looksLikeTime(words) ? '' : 'to ';
   const [planned] = planReminder(`set a reminder ${lead}${words}`) ?? [];
   if (planned?.skillId !== 'reminders.add_item') return planned ? [planned] : [];
   const { item, when: time = when } = wordsOf(planned);
-  return time ? add({ item, when: time }) : [ask(sentence('ask_reminder_time'), 'when', add({ item }))];
+  return time ? add({ item, when: time }) : [ask('ask_reminder_time', 'when', add({ item }))];
 }
 
 /** "6pm" after "tomorrow at 6pp" is still tomorrow, and "4 March" after "03/04 at 5pm" is still at five. */

@@ -1,4 +1,5 @@
-import { listed, sentence } from '../../skills/fixed-sentences';
+import type { Wording } from '../../../config/sentences';
+import { shownName } from '../../skills/built-in/lists/list-name';
 import { LIST, OTHER_LIST, mentionedList, nameOf } from './list-phrases';
 import { type LocalCall, anyOf, ask, call, pattern } from './phrasing';
 import { NOT_AN_ITEM, listCalls, splitItems } from './plan-list-write';
@@ -45,7 +46,7 @@ export function planHint(message: string, text: string, lastList: string | undef
   if (created) {
     const list = created.name?.replaceAll('"', '').toLowerCase() ?? nameOf(created.list);
     if (created.items && list) return listCalls('add', created.items, list, undefined);
-    return [list ? askForItems(list) : ask(sentence('ask_list_name'), 'name', [call('reminders.add_item')])];
+    return [list ? askForItems(list) : ask('ask_list_name', 'name', [call('reminders.add_item')])];
   }
   if (mentionedList(text) || timePhrases(text).length > 0) return [];
 
@@ -62,13 +63,21 @@ export function planHint(message: string, text: string, lastList: string | undef
 }
 
 export function askForItems(list: string): LocalCall {
-  return ask(sentence('ask_items_for_list', { list }), 'item', [call('reminders.add_item', { list })]);
+  return ask(
+    (sentences) => sentences.say('ask_items_for_list', { list: shownName(list, sentences) }),
+    'item',
+    [call('reminders.add_item', { list })],
+  );
 }
 
 export function offerToAdd(items: readonly string[], list: string, sure: boolean): LocalCall[] {
   const calls = items.map((item) => call('reminders.add_item', { item, list }));
-  const quoted = listed(items.map((item) => `"${item}"`));
-  return sure ? calls : [ask(sentence('ask_add_to_list', { items: quoted, list }), 'list', calls)];
+  const question: Wording = (sentences) =>
+    sentences.say('ask_add_to_list', {
+      items: sentences.list(items.map((item) => sentences.quote(item))),
+      list: shownName(list, sentences),
+    });
+  return sure ? calls : [ask(question, 'list', calls)];
 }
 
 /** The items in words that name things and say nothing else. */

@@ -1,4 +1,3 @@
-import { sentence } from '../../skills/fixed-sentences';
 import { eachEmoji } from './emoji';
 import { LIST, OTHER_LIST, nameOf } from './list-phrases';
 import { type LocalCall, anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasing';
@@ -120,7 +119,7 @@ export function listCalls(
     return [
       list
         ? call('reminders.clear_list', { list })
-        : ask(sentence('ask_list_to_clear'), 'list', [call('reminders.clear_list')]),
+        : ask('ask_list_to_clear', 'list', [call('reminders.clear_list')]),
     ];
   }
   const items = splitItems(trimMarks(words), list);
@@ -128,7 +127,7 @@ export function listCalls(
   const when = time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
   const skillId = `reminders.${action}_item`;
   if (items.length === 0 || items.some((item) => isVague(item) || NO_ONE_ITEM.test(item))) {
-    const question = sentence(action === 'add' ? 'ask_item_to_add' : 'ask_which_item');
+    const question = action === 'add' ? 'ask_item_to_add' : 'ask_which_item';
     return [ask(question, 'item', [call(skillId, { list, when })])];
   }
   return items.map((item) => call(skillId, { item, list, when }));

@@ -1,4 +1,3 @@
-import { sentence } from '../../skills/fixed-sentences';
 import { withoutDecoration } from './emoji';
 import { mentionedList, nameOf } from './list-phrases';
 import { type LocalCall, anyOf, ask, bare, pattern, trimMarks } from './phrasing';
@@ -68,7 +67,9 @@ export function planLocally(
   }
   if (calls.length === 0) calls.push(...planHint(trimMarks(message), bare(message), lastList));
   const distinct = [...new Map(calls.map((each) => [JSON.stringify(each), each])).values()];
-  return distinct.length > MAX_CALLS ? [ask(sentence('ask_fewer_items', { limit: MAX_CALLS }))] : distinct;
+  return distinct.length > MAX_CALLS
+    ? [ask((sentences) => sentences.say('ask_fewer_items', { limit: MAX_CALLS }))]
+    : distinct;
 }
 
 function planWrite(clause: string, list: string | undefined): LocalCall[] | undefined {

@@ -1,4 +1,3 @@
-import { sentence } from '../../skills/fixed-sentences';
 import { type LocalCall, anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { type TimePhrase, takeUnclearTime, timePhrases, withoutPhrases } from './time-phrases';
 
@@ -84,7 +83,7 @@ export function planReminder(clause: string): LocalCall[] | undefined {
     !/^(?:to|that|about|i|later|again$|of (?:this|that|it|something))\b/i.test(rest) &&
     rest !== '';
   if (recalls && !when && !OCCASION.test(rest)) return undefined;
-  if (asksForTwo(body)) return [ask(sentence('ask_one_reminder'))];
+  if (asksForTwo(body)) return [ask('ask_one_reminder')];
   return [reminder(rest.replace(LABEL.test(rest) ? LABEL : LEAD_IN, ''), when)];
 }
 
@@ -143,7 +142,7 @@ function asksForTwo(body: string): boolean {
 
 function reminder(words: string, when: string): LocalCall {
   const item = unquote(trimMarks(words.replace(/(?:^| )(?:later|again|soon)$/i, '')));
-  if (isVague(item) && !when) return ask(sentence('ask_reminder'), 'subject', [call('reminders.add_item')]);
+  if (isVague(item) && !when) return ask('ask_reminder', 'subject', [call('reminders.add_item')]);
   // "remind me in ten minutes" is complete without a subject.
   return call('reminders.add_item', { item: item || 'reminder', list: when ? undefined : 'reminders', when });
 }

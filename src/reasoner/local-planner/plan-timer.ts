@@ -1,4 +1,3 @@
-import { sentence } from '../../skills/fixed-sentences';
 import { type LocalCall, anyOf, ask, call, pattern, trimMarks, unquote } from './phrasing';
 import { lengthIn, timePhrases, withoutPhrases } from './time-phrases';
 
@@ -49,7 +48,7 @@ function timer(clause: string): LocalCall[] | undefined {
   if (!said.verb && first !== '' && !(length && before.startsWith(length))) return undefined;
   const item = named.task ?? `${unquote(named.name ?? first)} timer`.trim();
   if (words) return [call('reminders.add_item', { item, when: clock?.words ?? `in ${words}` })];
-  return [ask(sentence('ask_timer_length'), 'length', [call('reminders.add_item', { item })])];
+  return [ask('ask_timer_length', 'length', [call('reminders.add_item', { item })])];
 }
 
 /** "A timer for 10" does not mean ten o'clock. */
@@ -73,7 +72,7 @@ function alarm(clause: string): LocalCall[] | undefined {
 
   if (length) return set(when);
   if (!phrases.some(({ hasClock }) => hasClock) || !/\d|\bat |noon|midnight/i.test(when))
-    return [ask(sentence('ask_alarm_time'), 'alarm', set(when))];
+    return [ask('ask_alarm_time', 'alarm', set(when))];
   return alarmAt(item, when, said.wake !== undefined);
 }
 
@@ -81,5 +80,5 @@ function alarm(clause: string): LocalCall[] | undefined {
 export function alarmAt(item: string, when: string, wakes: boolean): LocalCall[] {
   const set = (time: string): LocalCall[] => [call('reminders.add_item', { item, when: time })];
   if (!BARE_HOUR.test(when) || lengthIn(when)) return set(when);
-  return wakes ? set(`${when} in the morning`) : [ask(sentence('ask_am_or_pm'), 'half', set(when))];
+  return wakes ? set(`${when} in the morning`) : [ask('ask_am_or_pm', 'half', set(when))];
 }

@@ -1,9 +1,9 @@
-import type { Skill } from '../../skill';
+import type { Sentences } from '../../../../config/sentences';
+import type { OwnSkill } from '../../own-skill';
 import { oneLine } from '../lists/list-arguments';
 import { failed, parametersOf, text } from '../skill-parts';
 import { factKey, matchFacts } from './match-facts';
 import { type Asker, MAX_FACTS, type MemoryStore } from './memory-store';
-import { sentence } from './sentences';
 
 export const REMEMBER = 'memory.remember';
 export const FORGET = 'memory.forget';
@@ -22,9 +22,7 @@ const COMMON = {
   keepsMemories: true,
 } as const;
 
-const quote = (fact: string): string => sentence('quoted_fact', { fact });
-
-export function memorySkills(store: MemoryStore): Skill<object>[] {
+export function memorySkills(store: MemoryStore): OwnSkill<object>[] {
   return [rememberSkill(store), forgetSkill(store), recallSkill(store)];
 }
 
@@ -32,7 +30,7 @@ async function factsOf(store: MemoryStore, asker: Asker): Promise<string[]> {
   return store.factsFor(asker, await store.inScope(asker));
 }
 
-function rememberSkill(store: MemoryStore): Skill<{ fact: string }> {
+function rememberSkill(store: MemoryStore): OwnSkill<{ fact: string }> {
   return {
     ...COMMON,
     id: REMEMBER,
@@ -40,71 +38,71 @@ function rememberSkill(store: MemoryStore): Skill<{ fact: string }> {
       'Keep one short, lasting fact that the person tells of themselves (diet, allergy, family, home), even unasked. Not for tasks or secrets.',
     parameters: FACT,
     effect: 'write',
-    describe: ({ fact }) => sentence('describe_remember', { fact: oneLine(fact) }),
+    describe: ({ fact }, _language, sentences) => sentences.say('action_remember', { fact: oneLine(fact) }),
 
-    async run(args, context) {
+    async run(args, context, sentences) {
       const fact = oneLine(args.fact);
-      if (!factKey(fact)) return failed(sentence('remember_what'));
+      if (!factKey(fact)) return failed(sentences.say('remember_what'));
       if (Array.from(fact).length > MAX_FACT_CHARS)
-        return failed(sentence('fact_too_long', { limit: MAX_FACT_CHARS }));
+        return failed(sentences.say('fact_too_long', { limit: MAX_FACT_CHARS }));
       context.signal.throwIfAborted();
       const outcome = await store.add(context, fact);
-      if (outcome === 'full') return failed(sentence('memory_full', { fact, limit: MAX_FACTS }));
-      const summary = sentence(outcome === 'added' ? 'remembered' : 'already_remembered', { fact });
+      if (outcome === 'full') return failed(sentences.say('memory_full', { fact, limit: MAX_FACTS }));
+      const summary = sentences.say(outcome === 'added' ? 'remembered' : 'already_remembered', { fact });
       return { status: 'success', summary, details: { fact } };
     },
   };
 }
 
-function forgetSkill(store: MemoryStore): Skill<{ fact: string }> {
+function forgetSkill(store: MemoryStore): OwnSkill<{ fact: string }> {
   return {
     ...COMMON,
     id: FORGET,
     description: 'Forget one remembered fact, or "everything about me", if asked or no longer true.',
     parameters: FACT,
     effect: 'write',
-    describe: ({ fact }) => sentence('describe_forget', { fact: oneLine(fact) }),
+    describe: ({ fact }, _language, sentences) => sentences.say('action_forget', { fact: oneLine(fact) }),
 
-    async run(args, context) {
+    async run(args, context, sentences) {
       const words = oneLine(args.fact);
-      if (!words) return failed(sentence('forget_what'));
+      if (!words) return failed(sentences.say('forget_what'));
       const known = await factsOf(store, context);
       const all = EVERYTHING.test(factKey(words));
       const { facts, sure } = all ? { facts: known, sure: true } : matchFacts(words, known, context.speaker);
       const [fact = ''] = facts;
-      if (!all && facts.length === 0) return failed(sentence('forget_not_found', { fact: words }));
+      if (!all && facts.length === 0) return failed(sentences.say('forget_not_found', { fact: words }));
       if (!all && (!sure || facts.length > 1))
-        return failed(sentence('forget_which', { choices: choicesOf(facts) }));
+        return failed(sentences.say('forget_which', { choices: choicesOf(facts, sentences) }));
       context.signal.throwIfAborted();
       await store.remove(context, facts);
-      const summary = sentence(all ? 'forgotten_all' : 'forgotten', { fact });
+      const summary = sentences.say(all ? 'forgotten_all' : 'forgotten', { fact });
       return { status: 'success', summary, details: { facts } };
     },
   };
 }
 
-function recallSkill(store: MemoryStore): Skill<object> {
+function recallSkill(store: MemoryStore): OwnSkill<object> {
   return {
     ...COMMON,
     id: RECALL,
     description: 'List what is remembered of the person.',
     parameters: parametersOf({}),
     effect: 'read',
-    describe: () => sentence('describe_recall'),
+    describe: (_args, _language, sentences) => sentences.say('action_recall'),
 
-    async run(_args, context) {
+    async run(_args, context, sentences) {
       const facts = await factsOf(store, context);
       const summary =
         facts.length > 0
-          ? sentence('recalled', { facts: facts.map(quote).join(', ') })
-          : sentence('recalled_nothing');
+          ? sentences.say('recalled', { facts: facts.map((fact) => sentences.quote(fact)).join(', ') })
+          : sentences.say('recalled_nothing');
       return { status: 'success', summary, details: { count: facts.length } };
     },
   };
 }
 
-function choicesOf(facts: readonly string[]): string {
-  const choices = facts.slice(0, MAX_CHOICES_OFFERED).map(quote);
-  if (facts.length > choices.length) choices.push(sentence('another_fact'));
-  return choices.reduce((first, second) => sentence('either_fact', { first, second }));
+function choicesOf(facts: readonly string[], sentences: Sentences): string {
+  const choices = facts.slice(0, MAX_CHOICES_OFFERED).map((fact) => sentences.quote(fact));
+  if (facts.length > choices.length) choices.push(sentences.say('another'));
+  return sentences.either(choices);
 }
