@@ -69,7 +69,7 @@ describe('small talk', () => {
       ["I can't breathe", /emergency number/],
     ] as const;
     for (const [text, reply] of cases) expect(await talk(server.chat(), text)).toMatch(reply);
-    expect(await server.chat({ language: 'es' }).ask('gracias')).toEqual([expect.stringMatching(/welcome/)]);
+    expect(await server.chat({ language: 'es' }).ask('gracias')).toEqual(['¡De nada!']);
   });
 
   it('does not repeat the sympathy of the reflex, and shows no feeling where that is ruled out', async () => {
