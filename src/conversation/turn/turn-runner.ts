@@ -15,15 +15,7 @@ import type { SavedTurn } from '../state/conversation-state';
 import { briefOf } from './brief';
 import { capabilityOf, modelCallsOf } from './capability-of';
 import { FactSource } from './fact-source';
-import {
-  type Ending,
-  type StopCause,
-  closedStateOf,
-  failureIn,
-  isCancel,
-  outcomeOf,
-  stopNotice,
-} from './reports';
+import { type Ending, closedStateOf, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
 import { Turn } from './turn';
 import type { TurnContext } from './turn-context';
 import { TurnMemories } from './turn-memories';
