@@ -64,6 +64,11 @@ describe('a start on damaged state fails the open turn, and leaves the conversat
     ['JSON of another shape', () => '[1, 2]', 'UTC'],
     ['a turn of another shape', (state: string) => state.replace('"calls":', '"rings":'), 'Europe/Oslo'],
     [
+      'an approval under no known policy',
+      (state: string) => state.replace('"confirm"', '"x"'),
+      'Europe/Oslo',
+    ],
+    [
       'arguments nested 3,000 deep',
       (state: string) => state.replaceAll(':"hall"', `:${DEEP}`),
       'Europe/Oslo',

@@ -98,7 +98,16 @@ export const TURN = withFields({
   workedMs: (value) => Number.isFinite(value),
   calls: withFields({ all: listOf(CALL), closed: AMOUNT }),
   approval: nullable(
-    withFields({ id: TEXT, callId: TEXT, bubbleId: TEXT, state: TEXT, askedAt: AMOUNT, timeoutMs: AMOUNT }),
+    withFields({
+      id: TEXT,
+      callId: TEXT,
+      policy: among('confirm', 'review'),
+      action: TEXT,
+      bubbleId: TEXT,
+      state: among('pending', 'granted', 'denied', 'expired', 'void'),
+      askedAt: AMOUNT,
+      timeoutMs: AMOUNT,
+    }),
   ),
   outbox: nullable(
     withFields({
