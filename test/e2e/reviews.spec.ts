@@ -212,6 +212,18 @@ describe('a refusal by staff', () => {
     expect(chat.texts('notice').slice(1)).toEqual([DECLINED]);
   });
 
+  it('names its request to the models, as it may come in the middle of another', async () => {
+    const { server, chat, answer, order } = await waiting();
+    server.model.onPlan(call('shop_order', {}));
+    const { turn_id } = await chat.say('where is my other order?');
+    const run = await order.started();
+    const answers = server.model.answers.length;
+    await answer({ approve: false, reason: 'past 30 days' });
+    run.finish();
+    await chat.ended(turn_id);
+    expect(server.model.answers[answers]?.notes).toMatch(/declined.*refund request.*past 30 days/s);
+  });
+
   it('is told before its turn asks for another review', async () => {
     const { server, chat, answer } = await waiting();
     server.model.onPlan(refundOf(60));

@@ -20,9 +20,10 @@ export function resumeNote({ turn_id: turnId, messages }: Handoff): HistoryEntry
   return { kind: 'note', turnId, text: RESUMED, resumes };
 }
 
-export function reasonNote({ state, byStaff, reason }: Approval): string {
+/** It names the request, as it can come in the middle of another turn. */
+export function reasonNote({ state, byStaff, action, reason }: Approval): string {
   const who = byStaff ? 'A member of staff' : 'They';
-  return quoted(`${who} ${state === 'granted' ? 'approved' : 'declined'} it, and gave this reason:`, [
-    reason,
+  return quoted(`${who} ${state === 'granted' ? 'approved' : 'declined'} this, and gave a reason:`, [
+    { request: action, reason },
   ]).join('\n');
 }
