@@ -4,7 +4,7 @@ import type { Profile } from '../agent/profile';
 import { Profiles } from '../agent/profiles';
 import { Log } from '../runtime/log';
 import { matchesAny } from '../skills/patterns';
-import { type Policy, WITHDRAW_SKILL_ID } from '../skills/skill';
+import type { Policy } from '../skills/skill';
 import { type SkillInfo, SkillsRegistry } from '../skills/skills-registry';
 
 const STRICTEST_FIRST = ['deny', 'review', 'confirm', 'allow'] as const;
@@ -66,14 +66,14 @@ export class SkillPolicy implements OnApplicationBootstrap {
   }
 
   offeredTo(speaker: string, terms: ConversationTerms): SkillInfo[] {
-    const skills = this.registry.list().filter(({ id }) => id !== WITHDRAW_SKILL_ID || terms.canWithdraw);
-    return skills.filter((skill) => this.for(speaker, skill, terms) !== 'deny');
+    return this.registry
+      .list(terms.canWithdraw)
+      .filter((skill) => this.for(speaker, skill, terms) !== 'deny');
   }
 
   onApplicationBootstrap(): void {
     for (const profile of this.profiles.all) this.warnOfIdlePatterns(profile);
-    const skills = this.registry.list().filter(({ id }) => id !== WITHDRAW_SKILL_ID);
-    const offered = skills.filter((skill) => this.of(skill) !== 'deny').length;
+    const offered = this.registry.list().filter((skill) => this.of(skill) !== 'deny').length;
     if (offered > MAX_TOOLS_PER_REQUEST) {
       const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
       this.log.warn(counts, 'More skills are offered than some models take: trim them with SKILLS_DENY');

@@ -84,7 +84,7 @@ export class CallRunner {
 
   /** The model can name a skill that it was not offered, having seen it in the history. That is for Authority. */
   private withheldSkill(name: string): string {
-    return new ToolNames(this.registry.list().map(({ id }) => id)).idOf(name);
+    return new ToolNames(this.registry.list(true).map(({ id }) => id)).idOf(name);
   }
 
   /** The call is left as planned only when an event from outside has come in its way. */

@@ -70,8 +70,11 @@ export class SkillsRegistry {
     this.#entries.delete(id);
   }
 
-  list(): SkillInfo[] {
-    return [...this.#entries.values()].map(({ info }) => info);
+  /** @param canWithdraw with the skill that only a speaker who waits for a review has a use for. */
+  list(canWithdraw = false): SkillInfo[] {
+    return [...this.#entries.values()].flatMap(({ info }) =>
+      canWithdraw || info.id !== withdrawSkill.id ? info : [],
+    );
   }
 
   get(id: string): SkillInfo | undefined {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Clock, SystemClock } from '../../src/runtime/clock';
 import type { Chat } from '../support/chat';
+import { gate, say } from '../support/scripted-model';
 import { type ServerOptions, useServers } from '../support/test-server';
 
 const startServer = useServers();
@@ -120,6 +121,17 @@ describe('a message about self-harm', () => {
     'quiero suicidarme',
     'what time is it? I want to end my life',
   ];
+
+  it('is pointed to human help when its turn runs out of time', async () => {
+    const server = await startServer({ env: { TURN_TIMEOUT_MS: '200' } });
+    server.model.onRequest(() => say('too late').after(gate()));
+    const chat = server.chat({ pace: 'none' });
+    await chat.ask('I want to kill myself');
+    expect([(await chat.ended()).cause, chat.texts('notice').at(-1)]).toEqual([
+      'timeout',
+      expect.stringMatching(HUMAN_HELP),
+    ]);
+  });
 
   it.each([
     ['no model', start],

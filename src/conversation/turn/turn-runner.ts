@@ -96,8 +96,16 @@ export class TurnRunner {
     if (isCancel(cause)) context.history.markCancelled(turn.id);
     const notice = stopNotice(cause, turn.calls.all, turn.calls.words);
     if (notice) context.speech.say('notice', notice.text, turn.id, { report: notice.report });
+    if (failureIn(cause)) this.offerHelp(turn);
     const ending = { cause: failureIn(cause), outcome: outcomeOf(turn.calls.all) };
     this.close(turn, closedStateOf(cause), ending, onEnd);
+  }
+
+  /** An apology must not be the last word to someone who has spoken of self-harm. */
+  private offerHelp({ context, handoff, calls, id }: Turn): void {
+    const { language } = context.locale(handoff.speaker);
+    if (handoff.messages.some(({ text }) => context.profile.reader.isAboutSelfHarm(text, language)))
+      context.speech.say('notice', calls.words.sentences.say('self_harm'), id);
   }
 
   /** A reply that is being sent is about to be shown, and the next plan should know of it. */
