@@ -157,7 +157,8 @@ export class Authority {
     const approval = await capability.approvals.ask(request);
     const refuse = async (reason: RefusalReason): Promise<Refusal> => {
       capability.approvals.use();
-      return { ...(await this.refuse(capability, call, reason, approval)), approval };
+      await this.records.endOfWait(capability, call, reason, approval);
+      return { kind: 'refused', reason, approval };
     };
     if (approval.state === 'denied') return refuse('approval_denied');
     if (approval.state === 'expired') return refuse('approval_expired');
@@ -259,7 +260,7 @@ export class Authority {
 
   /** For a call whose plan ended before it had a grant. */
   private async withdraw(capability: Capability, call: GatedCall, basis?: Basis): Promise<Refusal> {
-    await this.records.withdrawal(capability, call, basis);
+    await this.records.endOfWait(capability, call, 'revoked', basis);
     return { kind: 'refused', reason: 'revoked' };
   }
 }

@@ -39,11 +39,10 @@ export class GateRecords {
   }
 
   /**
-   * For a call whose plan ended before it had a grant. The entry is stored with that ending or not at all: a shutdown
-   * ends a plan only in memory, and the call is still waiting after the restart.
+   * For a call whose wait has ended with no grant. The entry is stored with that ending or not at all: a shutdown ends
+   * a wait only in memory, and the call is still waiting after the restart.
    */
-  async withdrawal(capability: Capability, call: GatedCall, basis?: Basis): Promise<void> {
-    const reason = 'revoked';
+  async endOfWait(capability: Capability, call: GatedCall, reason: string, basis?: Basis): Promise<void> {
     const entry = { kind: 'refusal', ...audited(capability, call), reason, ...groundsOf(basis) } as const;
     capability.record(this.audit.append(entry));
     if (await capability.committed()) this.metrics.refusals.inc({ reason });

@@ -14,6 +14,14 @@ it.each([
   expect(corrects(call, WAITING, [call], [text])).toBe(expected);
 });
 
+it('takes another numbered order for another request', () => {
+  const [first, second] = [1001, 1002].map((order_id) => ({
+    ...WAITING,
+    arguments: { order_id, amount: 120 },
+  }));
+  expect(corrects(second!, first!, [second!], ['refund 1002'])).toBe(false);
+});
+
 it('corrects nothing that the same plan asks for again', () => {
   const more = refund('B2', 80);
   expect(corrects(more, WAITING, [WAITING, more], ['sorry, I meant both orders'])).toBe(false);

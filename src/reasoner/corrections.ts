@@ -2,6 +2,8 @@ import type { SkillRequest } from '../skills/skill';
 import { adds, replaces } from './local-planner/follow-up';
 import { fingerprint } from '../authority/fingerprint';
 
+const NAMES_A_THING = /(?:^|_)(?:id|no|number|order)$|[a-z](?:Id|ID|No|Number)$/;
+
 /**
  * Whether a call takes the place of one that is under review, which must then not be approved as well. It errs
  * towards yes: the person is told of a withdrawal, and can ask again.
@@ -21,6 +23,8 @@ export function corrects(
   const changed = Object.keys({ ...before, ...now }).filter(
     (name) => JSON.stringify(before[name]) !== JSON.stringify(now[name]),
   );
-  const onlyAnAmount = changed.length === 1 && changed.every((name) => typeof now[name] === 'number');
+  const onlyAnAmount =
+    changed.length === 1 &&
+    changed.every((name) => typeof now[name] === 'number' && !NAMES_A_THING.test(name));
   return onlyAnAmount && !request.some(adds);
 }

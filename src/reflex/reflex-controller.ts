@@ -77,7 +77,12 @@ export class ReflexController {
   }
 
   get othersWaitingSince(): number | null {
-    return this.state.tasks[1]?.since ?? null;
+    const [current, next] = this.state.tasks;
+    const others = asideOf(this.state, undefined).filter(
+      (task) => task.speaker !== current?.speaker && !isHeld(task),
+    );
+    const since = Math.min(next?.since ?? Infinity, ...others.map(({ settledAt = Infinity }) => settledAt));
+    return since === Infinity ? null : since;
   }
 
   /** What `step` would take the event for, with no effect. */

@@ -142,6 +142,7 @@ function observeAside(
     return;
   }
   endReview(task, now);
+  task.settledAt = type === 'aside_settled' ? now : undefined;
   if (type === 'aside_settled') return;
   state.aside = state.aside?.filter((other) => other !== task);
   if (state.aside?.length === 0) delete state.aside;

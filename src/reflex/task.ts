@@ -32,6 +32,8 @@ export interface Task {
   awaitingApproval: boolean;
   /** That approval is a review, which outlasts any hold. */
   underReview?: boolean;
+  /** When its review ended, while it is aside. */
+  settledAt?: number;
   /** It has had its one reaction or filler. */
   reacted: boolean;
   fillerAt: number | null;

@@ -138,6 +138,29 @@ describe('a review', () => {
     expect([amounts(), chat.of('skill').length]).toEqual([[120], 2]);
   });
 
+  it("once approved, waits a minute at most behind someone else's question", async () => {
+    const { server, chat, answer } = await waiting({ env: { SKILLS_CONFIRM: 'shop.note' } });
+    server.model.onPlan(call('shop_note', {}));
+    await chat.say('note my new address', { speaker: 'Bo' });
+    await question(chat, 1);
+    await answer();
+    const { speaker, at, expires_at } = await question(chat, 2);
+    expect([speaker, Date.parse(expires_at) - Date.parse(at) <= 60_000]).toEqual(['Bo', true]);
+  });
+
+  it('has a refusal audited once, over a restart at which it is aside', async () => {
+    const { server, chat, review, answer, order } = await waiting();
+    server.model.onPlan(call('shop_order', {}));
+    await chat.say('where is my other order?');
+    const run = await order.started();
+    await answer({ approve: false });
+    const restarting = server.restart();
+    setTimeout(() => run.finish(), 100);
+    await restarting;
+    await chat.ended(review.turn_id);
+    expect((await refusals(server)).filter((reason) => reason === 'approval_denied')).toHaveLength(1);
+  });
+
   it('is not asked for twice', async () => {
     const { server, chat } = await waiting();
     server.model.onPlan(refundOf(120));
@@ -334,6 +357,16 @@ describe('whoever asked', () => {
     await chat.ask('I found the parcel, so I will keep it');
     expect(server.model.plans.map(({ toolNames }) => toolNames).join()).toContain('withdraw');
     expect([await states(), chat.texts('notice').at(-1)]).toEqual([['pending', 'void'], WITHDRAWN]);
+  });
+
+  it.each([
+    ['no', 'denied'],
+    ['No, thanks', 'denied'],
+    ...['oh no', 'no way', '👎', 'no problem', 'no rush'].map((text) => [text, 'pending']),
+  ])('says %j straight after, and leaves it %s', async (text, state) => {
+    const { chat, states } = await waiting();
+    await chat.say(text);
+    expect((await states()).at(-1)).toBe(state);
   });
 
   it('does not decline it by saying "no" to a question of staff', async () => {

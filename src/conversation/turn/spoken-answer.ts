@@ -1,5 +1,6 @@
 import type { SpokenAnswer } from '../../authority/turn-approvals';
 import type { MessageEvent } from '../../reflex/inputs';
+import { wordsOf } from '../../reflex/words/utterance';
 import type { EventReader } from '../admission/event-reader';
 import { isQuestion } from '../delivery/bubbles/question';
 import type { InboundMessage } from '../inbound-event';
@@ -20,5 +21,16 @@ export function spokenAnswer(
   // After a question of staff's, "yes" is an answer to that.
   const overtaken = !inbound.tapback && history.saidByOthersSince(pending.bubbleId).some(isQuestion);
   if (meaning === 'other' || overtaken) return undefined;
+  // A review asks them nothing, so "oh no" and "no way" are only remarks on the wait.
+  if (pending.policy === 'review' && meaning === 'no' && !isBareNo(turn, message)) return undefined;
   return { meaning, sawQuestion: speech.wasSeen(pending.bubbleId, inbound.readThrough) };
+}
+
+/** One word, with at most a "thanks" after it. */
+function isBareNo({ context }: Turn, { text, speaker }: MessageEvent): boolean {
+  const [first = '', ...rest] = wordsOf(text);
+  const { language } = context.locale(speaker);
+  return (
+    /\p{L}/u.test(first) && (rest.length === 0 || context.profile.reader.isCourtesy(rest.join(' '), language))
+  );
 }

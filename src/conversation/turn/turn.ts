@@ -255,6 +255,7 @@ export class Turn {
     if (approval.reason !== undefined)
       history.add({ kind: 'note', turnId: this.id, text: reasonNote(approval) });
     turns.rearrange();
+    if (this.aside) turns.current?.approvals.refresh();
     this.refresh();
   }
 
