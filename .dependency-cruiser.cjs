@@ -41,7 +41,7 @@ const IMPORTS = {
     'runtime',
   ],
   client: [],
-  console: ['edge', 'conversation', 'authority', 'store', 'runtime'],
+  console: ['agent', 'edge', 'conversation', 'authority', 'store', 'runtime'],
   operations: ['edge', 'conversation', 'authority', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   valawai: [
     'agent',

@@ -18,7 +18,7 @@ const everything = {
 
 /** The end-to-end suites that run on both databases. */
 const onBoth =
-  'turn|predictions|rest|damage|failures|readers|interruptions|approvals|reviews|staff(-transports)?|erasure|memory|shared-lists|retention|stored-data|big-turn|reminders|groups|reflections|edge-(once|socket)|channels|openai-front|webhooks|browser-tokens|telegram(-faults)?|broker(-events)?';
+  'turn|predictions|rest|damage|failures|readers|interruptions|approvals|reviews|staff(-transports)?|console-lists|erasure|memory|shared-lists|retention|stored-data|big-turn|reminders|groups|reflections|edge-(once|socket)|channels|openai-front|webhooks|browser-tokens|telegram(-faults)?|broker(-events)?';
 
 /** The suites in test/postgres, and those that go through the store once more. */
 const postgres = {

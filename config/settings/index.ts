@@ -31,6 +31,22 @@ export class Settings {
   readonly broker = new BrokerSettings();
 }
 
+export const SECTION_TITLES: Record<keyof Settings, string> = {
+  server: 'Server',
+  keys: 'Keys',
+  model: 'Model',
+  agent: 'The agent',
+  profiles: 'Profiles',
+  skills: 'Skills and policy',
+  reflex: 'Reflex lane',
+  turn: 'Turns',
+  reply: 'Bubbles',
+  telegram: 'Telegram',
+  webhooks: 'Webhooks',
+  edge: 'Edge agents',
+  broker: 'RabbitMQ and VALAWAI',
+};
+
 export type Section = Readonly<Record<string, unknown>>;
 
 export function sectionsOf(settings: Settings): [name: string, section: Section][] {

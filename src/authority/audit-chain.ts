@@ -36,6 +36,8 @@ export type AuditEntry =
 
 export interface AuditQuery {
   readonly after: number;
+  /** With this, the newest come first. */
+  readonly before?: number;
   readonly limit: number;
   readonly conversationId?: string;
   readonly from?: number;
@@ -104,12 +106,16 @@ export class AuditChain {
     await this.db.transaction().execute(this.append(entry));
   }
 
-  async page({ after, limit, conversationId, from, to }: AuditQuery): Promise<ChainedEntry[]> {
+  async page({ after, before, limit, conversationId, from, to }: AuditQuery): Promise<ChainedEntry[]> {
     let query = this.db.selectFrom('audit').selectAll().where('position', '>', after);
     if (conversationId !== undefined) query = query.where('conversation_id', '=', conversationId);
     if (from !== undefined) query = query.where('at', '>=', from);
     if (to !== undefined) query = query.where('at', '<', to);
-    const rows = await query.orderBy('position').limit(limit).execute();
+    if (before !== undefined) query = query.where('position', '<', before);
+    const rows = await query
+      .orderBy('position', before === undefined ? 'asc' : 'desc')
+      .limit(limit)
+      .execute();
     return rows.map(present);
   }
 

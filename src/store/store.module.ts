@@ -11,6 +11,7 @@ import { ConversationStore } from './conversation-store';
 import { Database, openDatabase } from './database';
 import { Expiry } from './expiry';
 import { OutboxStore } from './outbox-store';
+import { OverviewStore } from './overview-store';
 import { TokenStore } from './token-store';
 
 /** A database that has stopped answering must not keep the process from ending. */
@@ -34,9 +35,20 @@ const CLOSE_TIMEOUT_MS = 3000;
     ConversationStore,
     Expiry,
     OutboxStore,
+    OverviewStore,
     TokenStore,
   ],
-  exports: [Database, Cluster, ApprovalStore, Bookmarks, ConversationStore, Expiry, OutboxStore, TokenStore],
+  exports: [
+    Database,
+    Cluster,
+    ApprovalStore,
+    Bookmarks,
+    ConversationStore,
+    Expiry,
+    OutboxStore,
+    OverviewStore,
+    TokenStore,
+  ],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

@@ -1,5 +1,8 @@
 import type { Page } from 'playwright-core';
 
+/** A quick typist. */
+export const TYPING = { delay: 80 };
+
 /** The console, as a person finds their way around it. Each `see…` waits until it is so. */
 export function consoleOn(page: Page) {
   const log = page.getByRole('log');

@@ -14,8 +14,11 @@ const TIME = String.raw`(\d{1,2}(?::\d\d)?(?: ?[ap]m)?)`;
 export function plan(request: ModelRequest) {
   const messages = messagesOf(request);
   const settled = settledCalls(request, messages[0] ?? '');
+  // A correction may come just after the answer, in a turn of its own.
+  const answered = request.said.slice(0, -messages.length).reduce(hear, []).slice(-1);
   const due = messages
-    .reduce(hear, [])
+    .reduce(hear, answered)
+    .filter((wanted) => !answered.includes(wanted))
     .map(({ skillId, arguments: args }) => [skillId.replace('.', '_'), JSON.stringify(args)] as const)
     .filter((wanted) => !settled.has(wanted.join()));
   const script = due.length > 0 ? calls(...due.map((wanted) => call(...wanted))) : say('done');

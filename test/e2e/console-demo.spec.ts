@@ -22,6 +22,11 @@ describeInBrowser('the demo', (open) => {
     await ui.seeSaid('Your pretend table for two at 8 is booked.');
     await ui.seeState('idle');
 
+    await ui.say('actually, make it 9');
+    await ui.seeSaid('book a table for two at 9?');
+    await ui.press('Deny');
+    await ui.seeState('idle');
+
     await ui.press('Tell me how you work');
     await ui.press('never mind');
     await ui.seeSaid('Stopped · no skill had started');

@@ -1,28 +1,24 @@
+import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
-import { consoleOn } from '../demo/console-page';
+import { TYPING, consoleOn } from '../demo/console-page';
 import { KEYS, withDatabase } from '../support/authority';
-import { describeInBrowser } from '../support/browser';
+import { describeInBrowser, failedRequests } from '../support/browser';
+import { useJsonFiles } from '../support/json-files';
 import { PuppetSkill } from '../support/puppet-skill';
-import { call, gate, say, stall } from '../support/scripted-model';
+import { PREDICTIONS, call, gate, say, stall } from '../support/scripted-model';
 import { type ServerOptions, useServers } from '../support/test-server';
 
 const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script><u>"&amp;';
 
 jest.setTimeout(60_000);
 const start = useServers();
+const jsonFile = useJsonFiles();
 
 describeInBrowser('the console', (open) => {
   async function visit(options?: ServerOptions, context?: Parameters<typeof open>[1]) {
     const server = await start(options);
     const opened = await open(server.url, context);
     return { server, ...opened, ui: consoleOn(opened.page) };
-  }
-
-  /** Chromium logs every failed request. @returns the reasons, and leaves any other error to fail the test. */
-  function failedRequests(errors: string[]) {
-    const others = errors.filter((error) => !error.startsWith('Failed to load resource'));
-    const all = errors.splice(0, Infinity, ...others);
-    return all.filter((error) => !others.includes(error)).join();
   }
 
   it('shows a reaction before the model speaks, and tells cut-off work from a dropped draft', async () => {
@@ -39,6 +35,7 @@ describeInBrowser('the console', (open) => {
     await ui.seeState('idle');
     await ui.seeSaid('Grey in Paris.');
     await ui.seeWork(/^answer\d/);
+    await page.getByText(/^\d+ model calls/).waitFor();
     expect(await ui.rows('Deliberative').allTextContents()).toEqual(
       [
         /^plancut off by a new message/,
@@ -98,7 +95,7 @@ describeInBrowser('the console', (open) => {
     );
   });
 
-  it('follows a review past other turns and a handover, and answers it as an admin', async () => {
+  it('follows a review past other turns and a handover, and answers it under a name', async () => {
     const skills = [new PuppetSkill('shop.refund', { policy: 'review' }), new PuppetSkill('shop.note')];
     const { server, page, ui } = await visit({ skills, env: { VALUES: 'be kind', VALUES_CHECK: 'true' } });
     server.model.onRequest(({ system }) => (system.includes('go against') ? say('no') : undefined));
@@ -122,10 +119,36 @@ describeInBrowser('the console', (open) => {
     await conversations.handOver(id, 'agent');
     for (const text of ['Handed to staff', `${HOSTILE} (staff)`, 'Handed back'])
       await ui.log.getByText(text).waitFor();
+    await ui.log.getByLabel('Your name').fill('Sam');
     await ui.press('Approve');
-    await ui.seeWork(/^grantshop.refund, approved/);
+    await ui.seeWork(/^grantshop.refund, approved by Sam/);
     await ui.seeState('idle');
-    expect((await server.chat({}, { id }).sync()).of('approval').at(-1)?.answered_by).toBe('admin');
+    expect((await server.chat({}, { id }).sync()).of('approval').at(-1)?.answered_by).toBe('Sam');
+  });
+
+  it('chats under a profile, shows a read that ran ahead and a rule, and marks what comes unseen', async () => {
+    const order = Object.assign(new PuppetSkill('order.find', { effect: 'read' }), {
+      predict: (text: string) => (text.startsWith('order') ? { n: 1 } : undefined),
+    });
+    const rule = { skill: 'bank.pay', when: 'args.amount > 50', policy: 'confirm', reason: 'over 50' };
+    const { server, page, ui } = await visit({
+      skills: [order, new PuppetSkill('bank.pay')],
+      env: { ...PREDICTIONS, PROFILES: jsonFile({ butler: {} }), POLICY_RULES: jsonFile([rule]) },
+    });
+    await page.getByText('This is an AI assistant.').waitFor();
+    await page.getByLabel('Profile').selectOption('butler');
+    await ui.say(`order 1${'\nplease'.repeat(50)}`);
+    await ui.seeWork(/^order.findran ahead of the plan/);
+    await ui.seeState('idle');
+    const id = (await page.locator('#conversation-name').textContent())!;
+    expect((await server.chat({}, { id }).view()).profile).toBe('butler');
+
+    await page.evaluate('document.getElementById("transcript").scrollTop = 0');
+    server.model.onPlan(call('bank_pay', { amount: 70 }));
+    await server.chat({}, { id }).say('pay 70');
+    await ui.seeWork('bank.pay: pending · raised by the rule “over 50”');
+    await ui.press('New messages below');
+    await page.getByText('New messages below').waitFor({ state: 'hidden' });
   });
 
   it('keeps one card for a question whose deadline moves', async () => {
@@ -158,7 +181,9 @@ describeInBrowser('the console', (open) => {
       expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
     };
 
-    await (await ui.tab('Conversations')).getByRole('button', { name: HOSTILE }).click();
+    await (await ui.tab('Conversations')).getByRole('link', { name: HOSTILE }).click();
+    await ui.press('Join as a user');
+    await ui.tab('Timeline');
     await ui.log.getByRole('definition').getByText('a\\u{202e}txt.exe').waitFor();
     await page.getByLabel('Speak as').fill(HOSTILE);
     await ui.press('Approve');
@@ -194,17 +219,28 @@ describeInBrowser('the console', (open) => {
     await ui.press('Key');
     await enter('Use a key from', 'admin-key');
     await page.getByRole('row', { name: /reminders.clear_list.*confirm/ }).waitFor();
-    await (await ui.tab('Settings')).getByRole('row', { name: 'ADMIN_KEYS ********' }).waitFor();
+    const settings = await ui.tab('Settings');
+    await settings.getByRole('searchbox').pressSequentially('admin keys', TYPING);
     await page.reload();
+    await settings.getByText(/^ADMIN_KEYS\*{8}.+Default: unset$/).waitFor();
+    expect(await settings.getByRole('heading').allTextContents()).toEqual(['Keys']);
+    await ui.tab('Timeline');
     await ui.seeWork(/^grant/);
     expect(
       await page.evaluate('[sessionStorage["twospeed.key"], localStorage.length, document.cookie]'),
     ).toEqual(['admin-key', 0, '']);
     expect([page.url(), ...requests].join()).not.toMatch(/-key/);
+
+    await ui.press('Key');
+    await ui.press('Forget key');
+    await prompt.getByText('This server needs a key.').waitFor();
+    expect(await page.locator('main').textContent()).not.toMatch(/ADMIN_KEYS|clear_list|what time is it/);
+    await ui.press('Cancel');
+    await page.locator('#connection').getByText('Use Key, above').waitFor();
     expect(failedRequests(errors)).toMatch(/401.*403/);
   });
 
-  it('keeps a message that could not be sent, and resumes by cursor after a restart', async () => {
+  it('keeps a message that could not be sent, and carries on after a restart, also with a new database', async () => {
     const { server, page, ui, errors, requests } = await visit();
     server.model.onAnswer(({ lastUser }) => say(`Heard ${lastUser}.`));
     await ui.say('one');
@@ -224,12 +260,34 @@ describeInBrowser('the console', (open) => {
 
     await page.getByLabel('Turn', { exact: true }).selectOption({ label: 'one' });
     await ui.seeWork('Heard one.');
+    await ui.say('three');
+    await ui.seeWork('Heard three.');
+
+    await server.app.close();
+    await start({ env: { PORT: new URL(server.url).port }, model: false });
+    await page.getByText('no longer on the server').waitFor();
+    await ui.say('add figs to my shopping list');
+    await ui.seeWork(/^reply/);
+    failedRequests(errors);
   });
 
-  it('verifies the audit chain, and explains a text', async () => {
+  it('verifies, pages and filters the audit chain, and explains a text', async () => {
     const { server, ui } = await visit({ model: false });
     await server.chat({ pace: 'none' }).ask('add figs to my shopping list');
     await (await ui.tab('Audit')).getByText(/^verified2 entries/).waitFor();
+    for (let count = 0; count < 50; count++)
+      await server.app.get(AuditChain).appendAlone({ kind: 'erasure', conversation_id: 'gone' });
+    const audit = await ui.tab('Audit');
+    await ui.press('Older');
+    await audit.getByRole('row', { name: /^1 grant/ }).waitFor();
+    await ui.press('Newer');
+    await audit.getByRole('row', { name: /^52 erasure/ }).waitFor();
+    await audit.getByLabel('Kind').selectOption('grant');
+    await audit
+      .getByRole('row', { name: /^1 grant/ })
+      .getByRole('link')
+      .click();
+    await ui.seeSaid('add figs');
     withDatabase(server, (database) => database.exec('update audit set at = 0 where position = 2'));
     await (await ui.tab('Audit')).getByText('Entry 2 is bad').waitFor();
 

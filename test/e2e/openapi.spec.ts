@@ -91,7 +91,8 @@ describe('the OpenAPI document', () => {
   });
 
   it('keeps its operation ids, which are the names of methods here and in generated clients', () => {
-    const ids = `answerApproval completeChat console consoleFile createToken docs docsFile edgeAck edgeMessage edgePhoto
+    const ids = `answerApproval completeChat console consoleAudit consoleConversations consoleFile consoleInbox
+      consoleSettings createToken docs docsFile edgeAck edgeMessage edgePhoto
       edgeRegister edgeSocket edgeSync eraseConversation eraseMemories explainMessage explainReply handOver health
       listApprovals listConversations listMemories listModels listSkills metrics openapi postBubble postEvent readAllEvents readAudit readConfig
       readEvents readTrace ready verifyAudit viewConversation`;

@@ -1,25 +1,9 @@
 import { join } from 'node:path';
 import { type Declaration, declarationsOf } from '../../config/setting';
-import { Settings, sectionsOf } from '../../config/settings';
+import { SECTION_TITLES, Settings, sectionsOf } from '../../config/settings';
 
 export const ROOT = join(__dirname, '../..');
 const COMMENT_CHARS = 108;
-
-const TITLES: Record<keyof Settings, string> = {
-  server: 'Server',
-  keys: 'Keys',
-  model: 'Model',
-  agent: 'The agent',
-  profiles: 'Profiles',
-  skills: 'Skills and policy',
-  reflex: 'Reflex lane',
-  turn: 'Turns',
-  reply: 'Bubbles',
-  telegram: 'Telegram',
-  webhooks: 'Webhooks',
-  edge: 'Edge agents',
-  broker: 'RabbitMQ and VALAWAI',
-};
 
 const INTRODUCTION = `<!-- Made from config/settings by \`npm run docs:settings\`. Edit those, not this. -->
 
@@ -46,7 +30,7 @@ A [profile](profiles.md) may override the settings marked †.
 
 function sections() {
   return sectionsOf(new Settings()).map(([name, section]) => ({
-    title: TITLES[name as keyof Settings],
+    title: SECTION_TITLES[name as keyof Settings],
     settings: declarationsOf(section).map((declared) => ({
       ...declared,
       initial: [section[declared.property] ?? []].flat().map(String).join(','),

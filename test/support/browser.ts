@@ -28,6 +28,13 @@ export interface Visit {
   readonly errors: string[];
 }
 
+/** Chromium logs every failed request. @returns the reasons, and leaves any other error to fail the test. */
+export function failedRequests(errors: string[]) {
+  const others = errors.filter((error) => !error.startsWith('Failed to load resource'));
+  const all = errors.splice(0, Infinity, ...others);
+  return all.filter((error) => !others.includes(error)).join();
+}
+
 type Open = (url: string, options?: BrowserContextOptions) => Promise<Visit>;
 
 /**

@@ -21,17 +21,26 @@ export const reasonOf = (error) =>
 /** Relative, like every address here, so that the console works under a proxy's path. @param {string} id */
 export const conversationPath = (id) => `v1/conversations/${encodeURIComponent(id)}`;
 
+/** Leaves out what is empty. @param {Record<string, string | number | undefined>} fields */
+export const queryOf = (fields) =>
+  new URLSearchParams(
+    Object.entries(fields).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
+  );
+
 /**
  * Sends a request with the key. On a 401 it asks for a key and tries again.
  * @param {string} path
- * @param {{ body?: object, accept?: string, signal?: AbortSignal }} options with a body, it is a POST.
+ * @param {{ method?: string, body?: object, accept?: string, signal?: AbortSignal }} options with a body, it is a POST by default.
  * @returns {Promise<Response>}
  */
-export async function request(path, { body, accept = 'application/json', signal } = {}) {
+export async function request(
+  path,
+  { body, method = body ? 'POST' : 'GET', accept = 'application/json', signal } = {},
+) {
   for (;;) {
     const key = currentKey();
     const response = await fetch(path, {
-      method: body ? 'POST' : 'GET',
+      method,
       body: body && JSON.stringify(body),
       cache: 'no-store',
       signal: signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS),
@@ -46,7 +55,8 @@ export async function request(path, { body, accept = 'application/json', signal 
     const refusal = new Refusal(response.status, problem.detail ?? `The server answered ${response.status}.`);
     if (refusal.status !== 401) throw refusal;
     const reason = key ? 'The server did not accept that key.' : 'This server needs a key.';
-    if (key === currentKey() && !(await askForKey(reason))) throw refusal;
+    if (key === currentKey() && !(await askForKey(reason)))
+      throw new Refusal(401, `${reason} Use Key, above, to enter one.`);
   }
 }
 

@@ -1,12 +1,17 @@
-/** @import { ApprovalView } from '../../conversation/log/log-events' */
-import { conversationPath, json, reasonOf } from './api.js';
+import { address, go } from './address.js';
+import { conversationPath, json, reasonOf, request } from './api.js';
 import { drawSuggestions } from './demo.js';
 import { badge, byId, field, setText } from './dom.js';
-import { drawTimeline } from './timeline.js';
+import { draftOf, keepDraft } from './drafts.js';
+import { chosenProfile, drawProfile, resetProfile } from './profile.js';
+import { nameIn, staffNameField } from './staff-name.js';
+import { closeStored, showStored } from './stored.js';
+import { drawTimeline, followLatestTurn } from './timeline.js';
 import { Transcript } from './transcript.js';
 import { Watch } from './watch.js';
 
-const STORED_AS = 'twospeed.conversation';
+const OWN_CHAT = 'twospeed.conversation';
+const SPEAKER = 'twospeed.speaker';
 /** The states in which each button has something to do. */
 const CONTROLS = {
   pause: ['working', 'awaiting_approval'],
@@ -15,47 +20,71 @@ const CONTROLS = {
 };
 
 const text = field('text');
+const staffName = byId('staff-name').appendChild(staffNameField());
 const speaker = () => field('speaker').value.trim() || undefined;
-const newId = () => `console-${crypto.getRandomValues(new Uint32Array(1))[0]?.toString(36)}`;
+const newId = () => `console-${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}`;
 
 /** @type {Watch} */
 let watch;
 /** @type {Transcript} */
 let transcript;
+/** The conversation is one that the address names, and not this tab's own chat. Nothing is posted to it as a person. */
+let asStaff = false;
 
-/** @param {string} id by default, the one that this tab had open. */
-export function openConversation(id = sessionStorage.getItem(STORED_AS) ?? newId()) {
-  sessionStorage.setItem(STORED_AS, id);
-  byId('conversation-name').textContent = id;
-  byId('problem').textContent = '';
+/** Opens what the address names. @param {{ anew?: boolean }} options `anew` also drops what the page holds of it. */
+export function openConversation({ anew = false } = {}) {
+  const named = address().get('conversation');
+  const id = named || (sessionStorage.getItem(OWN_CHAT) ?? newId());
+  if (!anew && id === watch?.id && asStaff === Boolean(named)) return;
+  asStaff = Boolean(named);
+  if (!asStaff) sessionStorage.setItem(OWN_CHAT, id);
+  byId('chat').classList.toggle('staff', asStaff);
+  byId('conversation-name').textContent = byId('conversation-name').title = id;
+  byId('problem').textContent = byId('gone').textContent = '';
+  text.value = draftOf(id).text;
+  closeStored();
+  resetProfile();
+  followLatestTurn();
   watch?.close();
-  transcript = new Transcript((approval, approve) => void attempt(answer(id, approval, approve)));
+  transcript = new Transcript(id, asStaff ? undefined : speaker);
   watch = new Watch(id, {
     onEvents: (events) => transcript.add(events),
     onChange: draw,
     onTrouble: (trouble) => setText(byId('connection'), trouble),
+    onGone: () => clear('What was shown here is no longer on the server.'),
   });
   draw();
 }
 
-/**
- * With an admin key, a speaker would be recorded as the reviewer. Without one, whoever asked may still decline.
- * @param {string} id @param {ApprovalView} approval @param {boolean} approve
- */
-function answer(id, { approval_id, policy }, approve) {
-  const path = `${conversationPath(id)}/approvals/${encodeURIComponent(approval_id)}`;
-  const asStaff = policy === 'review' && watch.traced;
-  return json(path, { approve, speaker: asStaff ? undefined : speaker() });
+/** @param {string} why */
+function clear(why) {
+  openConversation({ anew: true });
+  setText(byId('gone'), why);
+  // The open tab may list it.
+  dispatchEvent(new Event('erased'));
 }
 
 function draw() {
-  const { state } = watch;
-  badge(state, byId('state'));
+  const { state, withStaff } = watch;
+  badge(withStaff ? 'with_staff' : state, byId('state'));
   byId('typing').hidden = state !== 'working';
+  byId('chat').classList.toggle('client', !watch.traced);
   // Not `disabled`, which would throw the keyboard's focus off a button that has just been pressed.
   for (const [type, states] of Object.entries(CONTROLS))
-    byId(type).ariaDisabled = String(!states.includes(state));
-  drawSuggestions(state, watch.turns.at(-1)?.title ?? '', (words) => void say(words));
+    byId(type).ariaDisabled = String(asStaff || !states.includes(state));
+  byId('take-over').ariaDisabled = String(withStaff);
+  byId('hand-back').ariaDisabled = String(!withStaff);
+  text.readOnly = asStaff && !withStaff;
+  byId('send').ariaDisabled = String(text.readOnly);
+  text.placeholder = !asStaff ? 'Say something…' : withStaff ? 'Write as staff…' : 'Take over to write';
+  setText(
+    byId('staff-hint'),
+    withStaff
+      ? 'The agent is silent until you hand back.'
+      : 'You are only reading. Taking over stops the agent’s work.',
+  );
+  drawProfile(watch.profile);
+  drawSuggestions(state, watch.turns.at(-1)?.title ?? '', (words) => void say(words, newId()));
   transcript.follow();
   drawTimeline(watch);
 }
@@ -67,21 +96,33 @@ async function attempt(request) {
   return problem === '';
 }
 
-/** @param {string} words */
-function say(words) {
+/** @param {string} words @param {string} id a repeat of which does nothing. */
+function say(words, id) {
   transcript.follow(true);
+  followLatestTurn();
+  setText(byId('gone'), '');
+  if (asStaff)
+    return attempt(
+      json(`${conversationPath(watch.id)}/bubbles`, { id, text: words, author: staffName.value }),
+    );
   // Someone else's conversation keeps the time zone that it has.
   const timezone = watch.id.startsWith('console-')
     ? Intl.DateTimeFormat().resolvedOptions().timeZone
     : undefined;
-  return attempt(watch.post({ text: words, speaker: speaker(), timezone }));
+  return attempt(watch.post({ id, text: words, speaker: speaker(), timezone, profile: chosenProfile() }));
 }
 
 async function send() {
-  const words = text.value;
-  if (!words.trim()) return;
+  const [words, conversation] = [text.value, watch.id];
+  if (!words.trim() || text.readOnly || (asStaff && !nameIn(staffName))) return;
+  const { unsent } = draftOf(conversation);
+  const id = unsent?.text === words ? unsent.id : newId();
   text.value = '';
-  if (!(await say(words))) text.value = [words, text.value].filter(Boolean).join('\n');
+  keepDraft(conversation, { text: '', unsent: undefined });
+  if (await say(words, id)) return;
+  const restored = [words, draftOf(conversation).text].filter(Boolean).join('\n');
+  keepDraft(conversation, { text: restored, unsent: { id, text: words } });
+  if (watch.id === conversation) text.value = restored;
 }
 
 /** With no speaker, it controls anyone's turn. @param {string} type */
@@ -89,11 +130,38 @@ function control(type) {
   if (byId(type).ariaDisabled !== 'true') void attempt(watch.post({ type }));
 }
 
-for (const type of Object.keys(CONTROLS)) byId(type).onclick = () => control(type);
-byId('new-conversation').onclick = () => {
-  openConversation(newId());
+/** @param {'staff' | 'agent'} to */
+async function handOver(to) {
+  if (watch.withStaff === (to === 'staff')) return;
+  const done = await attempt(
+    request(`${conversationPath(watch.id)}/handover`, { method: 'PUT', body: { to } }),
+  );
+  if (done && to === 'staff') (staffName.value ? text : staffName).focus();
+}
+
+/** @param {string | undefined} id to make this tab's own chat. */
+function chatIn(id) {
+  if (id) sessionStorage.setItem(OWN_CHAT, id);
+  go({ conversation: undefined });
   text.focus();
+}
+
+for (const type of Object.keys(CONTROLS)) byId(type).onclick = () => control(type);
+byId('take-over').onclick = () => handOver('staff');
+byId('hand-back').onclick = () => handOver('agent');
+byId('join').onclick = () => chatIn(watch.id);
+byId('own-chat').onclick = () => chatIn(undefined);
+byId('new-conversation').onclick = () => chatIn(newId());
+byId('show-stored').onclick = () => {
+  const { id } = watch;
+  showStored(watch, () => {
+    keepDraft(id, { text: '', unsent: undefined });
+    clear('The conversation was erased.');
+  });
 };
+field('speaker').value = sessionStorage.getItem(SPEAKER) ?? '';
+field('speaker').oninput = () => sessionStorage.setItem(SPEAKER, field('speaker').value);
+text.oninput = () => keepDraft(watch.id, { text: text.value });
 byId('composer').onsubmit = (event) => {
   event.preventDefault();
   void send();

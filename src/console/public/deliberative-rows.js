@@ -2,6 +2,7 @@
 /** @import { Verdict } from '../trace' */
 /** @import { Row } from './timeline.js' */
 /** @import { Entry, Turn } from './turns.js' */
+import { ruleName } from './dom.js';
 import { isOpen } from './turns.js';
 
 /** @param {Turn} turn @param {Verdict[]} verdicts */
@@ -12,18 +13,18 @@ export function deliberativeRows({ id, entries, start }, verdicts) {
   for (const entry of entries) lane.read(entry, Date.parse(entry.at) - start);
   const marks = own.map((verdict) => {
     const at = Date.parse(verdict.at) - start;
-    return verdict.kind === 'grant'
-      ? point(
-          'grant',
-          `${verdict.skill_id}, ${verdict.approved_by ? 'approved' : 'allowed by policy'}`,
-          at,
-          'grant',
-        )
-      : point('refusal', `${verdict.skill_id}: ${verdict.reason.replaceAll('_', ' ')}`, at, 'refusal');
+    const note =
+      verdict.kind === 'grant'
+        ? `${verdict.skill_id}, ${verdict.approved_by ? `approved by ${verdict.approved_by}` : 'allowed by policy'}`
+        : `${verdict.skill_id}: ${verdict.reason.replaceAll('_', ' ')}`;
+    return point(verdict.kind, note + raisedBy(verdict), at, verdict.kind);
   });
   // A grant comes before its skill, also within one millisecond.
   return [...marks, ...lane.rows].sort((a, b) => a.from - b.from);
 }
+
+/** @param {{ rule?: string }} call */
+const raisedBy = ({ rule }) => (rule ? ` · raised by ${ruleName(rule)}` : '');
 
 /** @param {string} name @param {string} note @param {number} at @returns {Row} */
 const point = (name, note, at, look = '') => ({ name, note, look: `point ${look}`, from: at, to: at });
@@ -66,7 +67,8 @@ class Lane {
         return this.react(entry.receipt, at);
       case 'skill': {
         const row = this.named.get(entry.call_id);
-        const note = entry.status === 'success' ? entry.summary : `${entry.status}: ${entry.summary}`;
+        const result = entry.status === 'success' ? entry.summary : `${entry.status}: ${entry.summary}`;
+        const note = entry.ahead ? `ran ahead of the plan · ${result}` : result;
         if (row) return void (row.note = row.look.includes('cut') ? `${row.note} · ${note}` : note);
         this.dropDraft();
         return void this.rows.push(
@@ -77,7 +79,7 @@ class Lane {
         this.dropDraft();
         const row = this.named.get(entry.approval_id) ?? this.open('approval', 'wait', at);
         this.named.set(entry.approval_id, row);
-        row.note = `${entry.skill_id}: ${entry.state}`;
+        row.note = `${entry.skill_id}: ${entry.state}${raisedBy(entry)}`;
         return void (row.to = entry.state === 'pending' ? null : at);
       }
       case 'bubble':

@@ -51,3 +51,9 @@ export function asText(value) {
 
 /** @param {number} count */
 export const ms = (count) => `${Math.round(count).toLocaleString('en')} ms`;
+
+/** @param {string} time */
+export const when = (time) => new Date(time).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' });
+
+/** @param {string} rule what raised a call's policy. */
+export const ruleName = (rule) => (rule === 'VALUES_CHECK' ? 'the values check' : `the rule “${rule}”`);

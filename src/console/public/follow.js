@@ -8,12 +8,14 @@ const MAX_RETRY_MS = 5000;
 /** Three of the server's heartbeats. */
 const MAX_SILENCE_MS = 45_000;
 const TRACE_EVERY_MS = 200;
+const CHECK_EVERY_MS = 2000;
 
 /** @param {number} delayMs */
-const sleep = (delayMs) => new Promise((resolve) => setTimeout(resolve, delayMs));
+export const sleep = (delayMs) => new Promise((resolve) => setTimeout(resolve, delayMs));
 
 /**
  * Reads a conversation's log until `signal` aborts, and resumes from its cursor when the stream breaks.
+ * A browser has few connections to one server, so a hidden tab gives up its own.
  * It uses fetch because EventSource cannot send a key, except in the URL.
  * @param {string} id
  * @param {AbortSignal} signal
@@ -23,9 +25,18 @@ const sleep = (delayMs) => new Promise((resolve) => setTimeout(resolve, delayMs)
 export async function followLog(id, signal, onEvents, onTrouble) {
   let [cursor, retryMs] = [0, FIRST_RETRY_MS];
   while (!signal.aborted) {
+    if (document.hidden) {
+      await new Promise((resolve) =>
+        document.addEventListener('visibilitychange', resolve, { once: true, signal }),
+      );
+      continue;
+    }
+    const hiding = new AbortController();
+    const reading = AbortSignal.any([signal, hiding.signal]);
+    document.addEventListener('visibilitychange', () => hiding.abort(), { signal: reading });
     try {
       const path = `${conversationPath(id)}/events?after=${cursor}`;
-      const response = await request(path, { accept: 'text/event-stream', signal });
+      const response = await request(path, { accept: 'text/event-stream', signal: reading });
       onTrouble('');
       retryMs = FIRST_RETRY_MS;
       for await (const events of batchesOf(response)) {
@@ -34,12 +45,40 @@ export async function followLog(id, signal, onEvents, onTrouble) {
         onEvents(events);
       }
     } catch (error) {
-      if (signal.aborted) return;
+      if (reading.aborted) continue;
       if (isFinal(error)) return onTrouble(reasonOf(error));
       onTrouble(`${reasonOf(error)} Trying again…`);
+    } finally {
+      hiding.abort();
     }
     await sleep(retryMs);
     retryMs = Math.min(2 * retryMs, MAX_RETRY_MS);
+  }
+}
+
+/**
+ * A stream does not say that its log was erased, or that the server has a new database. So this asks whether an
+ * event that the page has shown is still there.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {LoggedEvent} first
+ * @param {() => LoggedEvent} latest
+ * @returns {Promise<boolean>} true once one has gone.
+ */
+export async function untilGone(id, signal, first, latest) {
+  for (let known = first; ;) {
+    await sleep(CHECK_EVERY_MS);
+    if (signal.aborted) return false;
+    if (document.hidden) continue;
+    try {
+      const next = latest();
+      /** @type {{ events: LoggedEvent[] }} */
+      const { events } = await json(`${conversationPath(id)}/events?after=${known.cursor - 1}`);
+      if (events[0]?.cursor !== known.cursor || events[0].at !== known.at) return !signal.aborted;
+      known = next;
+    } catch (error) {
+      if (isFinal(error)) return false;
+    }
   }
 }
 

@@ -1,36 +1,64 @@
+import { address, note } from './address.js';
+import { showAudit } from './audit.js';
 import { openConversation } from './chat.js';
+import { showConversations } from './conversations.js';
 import { detectDemo } from './demo.js';
 import { byId } from './dom.js';
+import { dropDrafts } from './drafts.js';
 import { setUpExplain } from './explain.js';
-import { askForKey, keyChanges } from './key.js';
-import { auditPanel, conversationsPanel, fill, settingsPanel, skillsPanel } from './panels.js';
+import { followInbox, tidyInbox } from './inbox.js';
+import { askForKey, currentKey, keyChanges } from './key.js';
+import { emptyPanels, fill, skillsPanel } from './panels.js';
+import { offerProfiles } from './profile.js';
+import { showSettings } from './settings.js';
 import { setUpTabs } from './tabs.js';
 
-/** @type {Partial<Record<string, () => Promise<Node[]>>>} Each is loaded anew whenever it is shown. */
+/** @type {Partial<Record<string, () => void>>} Each is loaded anew whenever it is shown. */
 const PANELS = {
-  conversations: () =>
-    conversationsPanel((id) => {
-      openConversation(id);
-      showTab('timeline');
-      byId('text').focus();
-    }),
-  skills: skillsPanel,
-  audit: auditPanel,
-  settings: settingsPanel,
+  inbox: tidyInbox,
+  conversations: showConversations,
+  skills: () => void fill(byId('skills'), skillsPanel()),
+  audit: showAudit,
+  settings: showSettings,
 };
 
+let shownTab = '';
 const showTab = setUpTabs((id) => {
-  const load = PANELS[id];
-  if (load) void fill(byId(id), load());
+  shownTab = id;
+  note({ tab: id === 'timeline' ? undefined : id });
+  PANELS[id]?.();
 });
+const namedTab = () => address().get('tab') ?? 'timeline';
 
+/** Nothing that another key fetched stays on the page. */
 function start() {
-  openConversation();
-  showTab();
+  emptyPanels();
+  openConversation({ anew: true });
+  showTab(namedTab());
+  void followInbox();
   void detectDemo();
+  void offerProfiles();
 }
 
+addEventListener('popstate', () => {
+  openConversation();
+  if (namedTab() !== shownTab) showTab(namedTab());
+});
+addEventListener('erased', () => showTab(shownTab));
+// The first click of a double click can put another button under the pointer.
+addEventListener(
+  'click',
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button')) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 byId('change-key').onclick = () => askForKey('Use a key from API_KEYS or ADMIN_KEYS.');
-keyChanges.addEventListener('change', start);
+keyChanges.addEventListener('change', () => {
+  if (currentKey() === null) dropDrafts();
+  start();
+});
 setUpExplain();
 start();

@@ -1,69 +1,80 @@
-/** @import { ChainedEntry, Verification } from '../../authority/audit-chain' */
 /** @import { Child } from './dom.js' */
+import { note } from './address.js';
 import { Refusal, json, reasonOf } from './api.js';
-import { asText, badge, el } from './dom.js';
+import { badge, el, field } from './dom.js';
 import { currentKey } from './key.js';
 
-const ROWS_PER_PAGE = 50;
-const HASH_CHARS_SHOWN = 12;
+const TYPING_PAUSE_MS = 250;
 
-/** @type {WeakMap<HTMLElement, Promise<Node[]>>} */
-const latest = new WeakMap();
+/** @type {Map<HTMLElement, Promise<(Node | string)[]>>} */
+const latest = new Map();
 
-/** Fills `target` with what is being loaded, or with why it could not be. @param {HTMLElement} target @param {Promise<Node[]>} content */
-export async function fill(target, content) {
+/**
+ * Fills `target` with what is being loaded, or with why it could not be.
+ * @param {HTMLElement} target @param {Promise<(Node | string)[]>} content
+ * @param {{ quietly?: boolean }} options `quietly` leaves it to a neighbour to say that the key was refused.
+ */
+export async function fill(target, content, { quietly = false } = {}) {
   latest.set(target, content);
-  const nodes = await content.catch((error) => [trouble(error)]);
+  const nodes = await content.catch((error) =>
+    quietly && error instanceof Refusal && [401, 403].includes(error.status)
+      ? []
+      : [el('p', { className: 'problem', role: 'alert' }, adviceOn(error))],
+  );
   if (latest.get(target) === content) target.replaceChildren(...nodes);
 }
 
+/** Removes all that `fill` has shown, or is about to. */
+export function emptyPanels() {
+  for (const target of latest.keys()) target.replaceChildren();
+  latest.clear();
+}
+
 /** @param {unknown} error */
-function trouble(error) {
+export function adviceOn(error) {
   const refused = error instanceof Refusal && error.status === 403 && currentKey() !== null;
-  const advice = refused
-    ? 'Your key is not an admin key, so it cannot see this. Use Key, above, to change it. '
-    : '';
-  return el('p', { className: 'problem', role: 'alert' }, advice + reasonOf(error));
+  return refused
+    ? 'Your key is not an admin key, so it cannot see this. Use Key, above, to change it.'
+    : reasonOf(error);
+}
+
+/** A field whose value is kept in the address, under its id. @param {string} id @param {() => void} onChange called when typing pauses. */
+export function filterField(id, onChange) {
+  const input = field(id);
+  let timer = 0;
+  input.oninput = () => {
+    note({ [id]: input.value });
+    clearTimeout(timer);
+    timer = window.setTimeout(onChange, TYPING_PAUSE_MS);
+  };
+  return input;
 }
 
 /** @param {string[]} headings @param {Child[][]} rows */
-function table(headings, rows) {
+export function table(headings, rows) {
   const head = el('tr', {}, ...headings.map((heading) => el('th', { scope: 'col' }, heading)));
   const body = rows.map((cells) => el('tr', {}, ...cells.map((cell) => el('td', {}, cell))));
   return el('table', {}, el('thead', {}, head), el('tbody', {}, ...body));
 }
 
-/** A button that puts other content in its panel. @param {string} label @param {() => Promise<Node[]>} load */
-function pager(label, load) {
-  const button = el('button', {}, label);
-  button.onclick = () => {
-    const panel = button.closest('[role=tabpanel]');
-    if (panel instanceof HTMLElement) void fill(panel, load()).then(() => panel.focus());
-  };
-  return button;
+/** Buttons that put another page in `list`, and show its top. @param {HTMLElement} list @param {Record<string, false | (() => Promise<Node[]>)>} pages by label. */
+export function pager(list, pages) {
+  /** @param {() => Promise<Node[]>} load */
+  async function turnTo(load) {
+    await fill(list, load());
+    const panel = list.parentElement;
+    panel?.focus({ preventScroll: true });
+    panel?.scrollTo(0, 0);
+    panel?.parentElement?.scrollIntoView();
+  }
+  const buttons = Object.entries(pages).map(
+    ([label, load]) => load && el('button', { onclick: () => turnTo(load) }, label),
+  );
+  return el('div', 'actions', ...buttons);
 }
 
-/** @param {string} time */
-const when = (time) => new Date(time).toLocaleString([], { dateStyle: 'short', timeStyle: 'medium' });
 /** @param {Child} main @param {Child} detail */
-const twoLines = (main, detail) => el('div', {}, main, el('p', 'hint', detail));
-
-/** @param {(id: string) => void} open @param {string} [after] @returns {Promise<Node[]>} */
-export async function conversationsPanel(open, after) {
-  const query = new URLSearchParams({ limit: String(ROWS_PER_PAGE), ...(after && { after }) });
-  /** @type {{ conversations: { id: string, busy: boolean, updated_at: string }[], cursor: string }} */
-  const { conversations, cursor } = await json(`v1/conversations?${query}`);
-  if (conversations.length === 0)
-    return [el('p', 'hint', after ? 'There are no more.' : 'No conversations yet.')];
-  const rows = conversations.map(({ id, busy, updated_at }) => [
-    el('button', { className: 'link', onclick: () => open(id) }, id),
-    badge(busy ? 'busy' : 'idle'),
-    when(updated_at),
-  ]);
-  const next =
-    rows.length === ROWS_PER_PAGE ? [pager('Next page', () => conversationsPanel(open, cursor))] : [];
-  return [table(['Conversation', 'State', 'Last active'], rows), ...next];
-}
+export const twoLines = (main, detail) => el('div', {}, main, el('p', 'hint', detail));
 
 export async function skillsPanel() {
   /** @type {{ skills: { id: string, description: string, effect: string, policy: string, open_to_guests: boolean }[] }} */
@@ -81,57 +92,4 @@ export async function skillsPanel() {
     ),
     table(['Skill', 'Effect', 'Policy'], rows),
   ];
-}
-
-/** The newest page, or the one around the damage. */
-export async function auditPanel() {
-  /** @type {Verification} */
-  const check = await json('v1/audit/verify');
-  const count = `${check.entries} ${check.entries === 1 ? 'entry' : 'entries'}`;
-  const summary = check.valid
-    ? el('p', 'verdict', badge('verified'), `${count}, head `, el('code', {}, check.head))
-    : el('p', 'verdict', badge('broken'), `Entry ${check.first_bad_entry} is bad. ${check.reason}`);
-  return auditPage(summary, check.valid ? check.entries : check.first_bad_entry + ROWS_PER_PAGE / 2);
-}
-
-/** @param {Node} summary @param {number} through @returns {Promise<Node[]>} */
-async function auditPage(summary, through) {
-  const after = Math.max(0, through - ROWS_PER_PAGE);
-  /** @type {{ entries: ChainedEntry[] }} */
-  const { entries } = await json(`v1/audit?after=${after}&limit=${Math.max(1, through - after)}`);
-  if (entries.length === 0)
-    return [summary, el('p', 'hint', 'Grants, refusals and outcomes will appear here.')];
-  const rows = entries
-    .toReversed()
-    .map((entry) => [
-      String(entry.position),
-      badge(entry.kind),
-      entry.kind !== 'unreadable' &&
-        twoLines(accountOf(entry), `${entry.conversation_id} · ${when(entry.at)}`),
-      el('code', { title: entry.hash }, entry.hash.slice(0, HASH_CHARS_SHOWN)),
-    ]);
-  const older = after > 0 ? [pager('Older entries', () => auditPage(summary, after))] : [];
-  return [summary, table(['No.', 'Kind', 'What', 'Hash'], rows), ...older];
-}
-
-/** @param {Exclude<ChainedEntry, { kind: 'unreadable' }>} entry */
-function accountOf(entry) {
-  switch (entry.kind) {
-    case 'grant':
-      return `${entry.skill_id} for ${entry.speaker}: ${entry.policy}${entry.approved_by ? `, approved by ${entry.approved_by}` : ''}`;
-    case 'refusal':
-      return `${entry.skill_id} for ${entry.speaker}: ${entry.reason.replaceAll('_', ' ')}`;
-    case 'outcome':
-      return `${entry.skill_id}: ${entry.status}`;
-    case 'erasure':
-      return 'The conversation was erased';
-  }
-}
-
-export async function settingsPanel() {
-  const rows = Object.entries(await json('v1/config')).map(([name, value]) => [
-    el('code', {}, name),
-    value === null ? el('span', 'hint', 'unset') : asText(value),
-  ]);
-  return [el('p', 'hint', 'The settings in force, with secrets masked.'), table(['Setting', 'Value'], rows)];
 }

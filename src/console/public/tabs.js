@@ -3,7 +3,7 @@ import { byId } from './dom.js';
 /**
  * Tabs as WAI-ARIA describes them: one stop for the Tab key, and arrows between them.
  * @param {(panelId: string) => void} onShow
- * @returns {(panelId?: string) => void} shows a panel; by default, the current one anew.
+ * @returns {(panelId: string) => void} shows a panel, or the first if there is no such panel.
  */
 export function setUpTabs(onShow) {
   const tabs = [...byId('tabs').querySelectorAll('button')];
@@ -22,7 +22,11 @@ export function setUpTabs(onShow) {
   }
 
   tabs.forEach((tab, index) => {
-    tab.onclick = () => show(index);
+    tab.onclick = () => {
+      show(index);
+      // On a phone, the panel is under the chat.
+      byId('tabs').parentElement?.scrollIntoView();
+    };
     tab.onkeydown = (event) => {
       const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
       if (target === undefined) return;
@@ -31,5 +35,5 @@ export function setUpTabs(onShow) {
       tabs[current]?.focus();
     };
   });
-  return (id) => show(id ? ids.indexOf(id) : current);
+  return (id) => show(Math.max(0, ids.indexOf(id)));
 }

@@ -26,6 +26,10 @@ const picker = field('turns');
 let picked;
 let frame = 0;
 
+export function followLatestTurn() {
+  picked = undefined;
+}
+
 /** @param {Watch} watch */
 export function drawTimeline(watch) {
   cancelAnimationFrame(frame);
@@ -47,6 +51,8 @@ export function drawTimeline(watch) {
   const cuts = reflex.filter((row) => row.cuts);
   drawRows(byId('reflex-rows'), reflex, [], span);
   drawRows(byId('deliberative-rows'), deliberative, cuts, span);
+
+  setText(byId('usage'), usageOf(turn));
 
   const receipt = turn?.entries.find((entry) => entry.type === 'receipt');
   const roundTrip = receipt && watch.roundTrips.get(receipt.receipt.sequence);
@@ -85,6 +91,22 @@ function drawPicker(watch, shown) {
     drawTimeline(watch);
   };
   badge(shown?.state ?? '', byId('turn-state'));
+}
+
+/** A turn's last event has it. A model server may report no tokens. @param {Turn | undefined} turn */
+function usageOf(turn) {
+  const usage = turn?.entries.filter((entry) => entry.type === 'turn').at(-1)?.usage;
+  if (!usage?.model_calls) return '';
+  const { model_calls: calls, input_tokens, cached_input_tokens, output_tokens } = usage;
+  const counts = {
+    'tokens in': input_tokens,
+    'of them cached': cached_input_tokens,
+    'tokens out': output_tokens,
+  };
+  const tokens = Object.entries(counts).flatMap(([what, count]) =>
+    count === undefined ? [] : `${count.toLocaleString('en')} ${what}`,
+  );
+  return [`${calls} model ${calls === 1 ? 'call' : 'calls'}`, ...tokens].join(' · ');
 }
 
 /** Round ticks, with a little room at the end. @param {number} lengthMs */

@@ -1,5 +1,6 @@
 /** @import { ApprovalView, LoggedEvent, Outcome } from '../../conversation/log/log-events' */
-import { asText, badge, byId, el, facts } from './dom.js';
+import { ApprovalCard } from './approval-card.js';
+import { byId, el } from './dom.js';
 
 const MAX_ITEMS_SHOWN = 500;
 const NEAR_THE_END_PX = 80;
@@ -9,34 +10,54 @@ const LANES = { reflex: 'reflex', reply: 'deliberative', notice: 'notice' };
 export class Transcript {
   #list = byId('bubbles');
   #scroller = byId('transcript');
-  #answer;
+  #marker = byId('unread');
+  #id;
+  #speaker;
+  /** @type {Map<string, ApprovalCard>} Those that are pending. */
+  #cards = new Map();
   #following = true;
+  #lastTop = 0;
   /** @type {HTMLElement | undefined} Waits for the turn to close, so that it stands under the answer. */
   #credit;
 
-  /** @param {(approval: ApprovalView, approve: boolean) => void} answer */
-  constructor(answer) {
-    this.#answer = answer;
-    this.#list.replaceChildren();
-    let lastTop = 0;
-    this.#scroller.onscroll = () => {
-      const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
-      if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX) this.#following = true;
-      else if (scrollTop < lastTop) this.#following = false;
-      lastTop = scrollTop;
+  /** @param {string} id @param {() => string | undefined} [speaker] who is chatting, unless this is staff mode. */
+  constructor(id, speaker) {
+    this.#id = id;
+    this.#speaker = speaker;
+    this.#marker.hidden = true;
+    this.#marker.onclick = () => {
+      this.follow(true);
+      this.#scroller.focus();
     };
+    this.#list.replaceChildren();
+    this.#scroller.onscroll = () => this.#noteScroll();
   }
 
   /** @param {LoggedEvent[]} events */
   add(events) {
-    for (const event of events) this.#list.append(...this.#itemsFor(event));
+    // A scroll event comes only with the next frame.
+    this.#noteScroll();
+    const items = events.flatMap((event) => this.#itemsFor(event));
+    this.#list.append(...items);
+    if (items.length > 0 && !this.#following) this.#marker.hidden = false;
     while (this.#list.childElementCount > MAX_ITEMS_SHOWN) this.#list.firstElementChild?.remove();
   }
 
   /** Keeps the end in view, unless the reader has scrolled away from it. */
   follow(force = false) {
+    this.#noteScroll();
     this.#following ||= force;
+    this.#marker.hidden ||= this.#following;
     if (this.#following) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    this.#lastTop = this.#scroller.scrollTop;
+  }
+
+  #noteScroll() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
+    if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX) this.#following = true;
+    else if (scrollTop < this.#lastTop) this.#following = false;
+    this.#lastTop = scrollTop;
+    this.#marker.hidden ||= this.#following;
   }
 
   /** @param {LoggedEvent} event @returns {HTMLElement[]} */
@@ -78,38 +99,16 @@ export class Transcript {
     return el('div', `bubble ${look}`, caption, el('p', { dir: 'auto' }, text));
   }
 
-  /** The first event of an approval makes its card. Later ones move its deadline, or settle it. @param {ApprovalView} approval */
+  /** The first event of an approval makes its card. @param {ApprovalView} approval */
   #approval(approval) {
-    const { approval_id, skill_id, arguments: args, state, policy, speaker, expires_at } = approval;
-    const id = `approval-${approval_id}`;
-    const card = document.getElementById(id);
-    if (state !== 'pending') {
-      if (card?.contains(document.activeElement)) byId('text').focus();
-      card?.querySelector('.actions')?.remove();
-      card?.querySelector('.badge')?.replaceWith(badge(state));
-      return [];
-    }
-    const who = policy === 'review' ? 'an admin' : speaker;
-    const until = new Date(expires_at).toLocaleTimeString([], { timeStyle: 'short' });
-    const hint = el('span', 'hint', `For ${who}, until ${until}`);
-    if (card) {
-      card.querySelector('.hint')?.replaceWith(hint);
-      return [];
-    }
-    const made = el(
-      'div',
-      { id, className: 'approval', role: 'group', ariaLabel: `Approval for ${skill_id}` },
-      el('header', {}, el('code', {}, skill_id), badge(state)),
-      facts(Object.entries(args).map(([name, value]) => [asText(name), asText(value)])),
-      el(
-        'div',
-        'actions',
-        el('button', { className: 'primary', onclick: () => this.#answer(approval, true) }, 'Approve'),
-        el('button', { onclick: () => this.#answer(approval, false) }, 'Deny'),
-        hint,
-      ),
-    );
-    return [made];
+    const { approval_id: id, state } = approval;
+    const card = this.#cards.get(id);
+    card?.update(approval);
+    if (state !== 'pending') this.#cards.delete(id);
+    if (card || state !== 'pending') return [];
+    const made = new ApprovalCard(this.#id, approval, this.#speaker);
+    this.#cards.set(id, made);
+    return [made.element];
   }
 }
 

@@ -2,17 +2,19 @@
 /** @import { Acknowledgement } from '../../conversation/inbound-event' */
 /** @import { Trace, Verdict } from '../trace' */
 /** @import { Entry, Turn } from './turns.js' */
-import { conversationPath, json } from './api.js';
-import { followLog, followTrace } from './follow.js';
+import { Refusal, conversationPath, json } from './api.js';
+import { followLog, followTrace, sleep, untilGone } from './follow.js';
 import { isOpen, turnsOf } from './turns.js';
 
 const MAX_ENTRIES_KEPT = 3000;
+const RESEND_AFTER_MS = 300;
 
 /**
  * @typedef {object} Watcher
  * @property {(events: LoggedEvent[]) => void} onEvents
  * @property {() => void} onChange
  * @property {(trouble: string) => void} onTrouble
+ * @property {() => void} onGone what the page has shown was erased, or the server has another database.
  */
 
 /** What the page knows of one conversation, kept up to date until `close`. */
@@ -25,6 +27,10 @@ export class Watch {
   roundTrips = new Map();
   /** False once the key has been refused the trace. */
   traced = true;
+  /** @type {Set<string>} The one who spoke last is last. */
+  speakers = new Set();
+  /** @type {string | null} */
+  profile = null;
 
   /** @type {Entry[]} */
   #entries = [];
@@ -32,6 +38,10 @@ export class Watch {
   #traceIsBehind = false;
   #serverAheadMs = 0;
   #watcher;
+  /** @type {LoggedEvent | undefined} */
+  #latest;
+  /** @type {string | undefined} */
+  #handledBy;
 
   /** @param {string} id @param {Watcher} watcher */
   constructor(id, watcher) {
@@ -39,6 +49,7 @@ export class Watch {
     this.#watcher = watcher;
     const { signal } = this.#closing;
     void followLog(id, signal, (events) => this.#takeEvents(events), watcher.onTrouble);
+    void this.#readState();
     void followTrace(
       id,
       signal,
@@ -55,32 +66,64 @@ export class Watch {
     return this.turns.findLast(({ state }) => isOpen(state))?.state ?? 'idle';
   }
 
+  get withStaff() {
+    return this.#handledBy === 'staff';
+  }
+
   /** By the server's clock. */
   now() {
     return Date.now() + this.#serverAheadMs;
   }
 
-  /** @param {object} event @returns {Promise<void>} */
+  /** @param {{ id?: string, [field: string]: unknown }} event with an `id`, it is sent again if no answer comes. */
   async post(event) {
     const url = new URL(`${conversationPath(this.id)}/events`, location.href).href;
     // The browser's own timing of the request leaves out the time that this page spends drawing.
     performance.clearResourceTimings();
     /** @type {Acknowledgement} */
-    const { receipt } = await json(url, event);
+    const { receipt } = await json(url, event).catch(async (error) => {
+      if (error instanceof Refusal || !event.id) throw error;
+      await sleep(RESEND_AFTER_MS);
+      return json(url, event);
+    });
+    // `PROFILE_SPLIT` may have given a new conversation a profile.
+    if (receipt.sequence === 1) void this.#readState();
+    if (typeof event.profile === 'string') this.profile = event.profile;
     const timing = performance.getEntriesByName(url).at(-1);
     if (timing instanceof PerformanceResourceTiming) {
       this.roundTrips.set(receipt.sequence, timing.responseStart - timing.requestStart);
     }
     this.roundTrips.delete(receipt.sequence - MAX_ENTRIES_KEPT);
-    this.#watcher.onChange();
+    if (!this.#closing.signal.aborted) this.#watcher.onChange();
   }
 
   close() {
     this.#closing.abort();
   }
 
+  /** The log does not name the profile, and its handover may have expired. The stream reports any failure. */
+  async #readState() {
+    const view = await json(conversationPath(this.id)).catch(() => undefined);
+    if (!view || this.#closing.signal.aborted) return;
+    this.profile = view.profile;
+    this.#handledBy ??= view.handled_by;
+    this.#watcher.onChange();
+  }
+
   /** @param {LoggedEvent[]} events */
   #takeEvents(events) {
+    const last = events.at(-1);
+    if (last && !this.#latest)
+      void untilGone(this.id, this.#closing.signal, last, () => this.#latest ?? last).then(
+        (gone) => gone && this.#watcher.onGone(),
+      );
+    this.#latest = last;
+    for (const event of events) {
+      if (event.type === 'handover') this.#handledBy = event.to;
+      if (event.type !== 'message') continue;
+      this.speakers.delete(event.speaker);
+      this.speakers.add(event.speaker);
+    }
     this.#traceIsBehind = true;
     this.#add(events);
     this.#watcher.onEvents(events);

@@ -1,0 +1,150 @@
+import { Injectable } from '@nestjs/common';
+import { AuditChain, type ChainedEntry } from '../authority/audit-chain';
+import type { LogEvent } from '../conversation/log/log-events';
+import { type PendingApproval, PendingApprovals } from '../conversation/log/pending-approvals';
+import { eventIn } from '../conversation/log/stored-event';
+import { Clock } from '../runtime/clock';
+import { shorten } from '../runtime/shorten';
+import { type LogHeading, OverviewStore } from '../store/overview-store';
+import { MAX_ROWS_PER_SLICE } from '../store/slices';
+import { matcherOf, searchBack } from './search-back';
+import { WithStaff } from './with-staff';
+
+const ROWS_PER_PAGE = 50;
+const MAX_APPROVAL_PAGES = 10;
+const MAX_PREVIEW_CHARS = 140;
+const MAX_SPEAKERS = 5;
+const OPEN_STATES: readonly string[] = ['working', 'paused', 'awaiting_approval'];
+
+export interface ConversationSummary {
+  readonly id: string;
+  /** `idle`, `with_staff`, or the state of an open turn. */
+  readonly state: string;
+  readonly updated_at: string;
+  /** Of its latest messages. */
+  readonly speakers: readonly string[];
+  /** Its latest message, or the latest that a search found. */
+  readonly preview: string;
+}
+
+export interface Inbox {
+  readonly reviews: readonly PendingApproval[];
+  readonly conversations: readonly ConversationSummary[];
+  /** More is waiting than is listed. */
+  readonly more: boolean;
+}
+
+/** Newest first. `before` asks for the next page, and is null at the end. A page before the end may be empty. */
+export interface Found<Item> {
+  readonly items: readonly Item[];
+  readonly before: number | null;
+}
+
+export interface AuditFilter {
+  readonly words: string;
+  readonly kind?: string;
+  readonly conversationId?: string;
+}
+
+/** What the console lists across conversations. */
+@Injectable()
+export class Overview {
+  constructor(
+    private readonly store: OverviewStore,
+    private readonly withStaff: WithStaff,
+    private readonly pending: PendingApprovals,
+    private readonly chain: AuditChain,
+    private readonly clock: Clock,
+  ) {}
+
+  async inbox(): Promise<Inbox> {
+    const reviews: PendingApproval[] = [];
+    let [after, ended] = [0, false];
+    for (let page = 0; page < MAX_APPROVAL_PAGES && !ended && reviews.length <= ROWS_PER_PAGE; page++) {
+      const { approvals, cursor } = await this.pending.page(after, MAX_ROWS_PER_SLICE);
+      reviews.push(...approvals.filter(({ policy }) => policy === 'review'));
+      [after, ended] = [cursor, cursor === after];
+    }
+    const ids = await this.withStaff.first(ROWS_PER_PAGE + 1);
+    return {
+      reviews: reviews.slice(0, ROWS_PER_PAGE),
+      conversations: await this.summaries(ids.slice(0, ROWS_PER_PAGE), ids),
+      more: !ended || ids.length > ROWS_PER_PAGE,
+    };
+  }
+
+  /** By their latest row whose conversation id, speaker or message has `words`. A later page may repeat one. */
+  async conversations(words: string, before: number): Promise<Found<ConversationSummary>> {
+    const matches = matcherOf(words);
+    const previews = new Map<string, string | undefined>();
+    const next = await searchBack<LogHeading>(this.clock, before, {
+      read: (cursor) => this.store.headingsBefore(cursor),
+      placeOf: ({ cursor }) => cursor,
+      offer: ({ conversation_id: id, message }) => {
+        if (previews.has(id)) return true;
+        let preview: string | undefined;
+        if (!matches(id)) {
+          const event = message === null ? undefined : eventIn({ type: 'message', data: message });
+          if (event?.type !== 'message' || !matches(event.text, event.speaker, event.speaker_name))
+            return true;
+          preview = event.text;
+        }
+        if (previews.size === ROWS_PER_PAGE) return false;
+        previews.set(id, preview);
+        return true;
+      },
+    });
+    // A whole id finds its conversation at once, even one whose log has expired.
+    const ids = [...new Set([...(words.trim() ? [words] : []), ...previews.keys()])];
+    return { items: await this.summaries(ids, await this.withStaff.among(ids), previews), before: next };
+  }
+
+  async audit({ words, kind, conversationId }: AuditFilter, before: number): Promise<Found<ChainedEntry>> {
+    const matches = matcherOf(words);
+    const items: ChainedEntry[] = [];
+    const next = await searchBack<ChainedEntry>(this.clock, before, {
+      read: (position) =>
+        this.chain.page({ after: 0, before: position, limit: MAX_ROWS_PER_SLICE, conversationId }),
+      placeOf: ({ position }) => position,
+      offer: (entry) => {
+        const fields = Object.entries(entry).filter(([name]) => !/hash$|^(?:call|approval)_id$/.test(name));
+        if ((kind && entry.kind !== kind) || !matches(...fields.map(([, value]): unknown => value)))
+          return true;
+        if (items.length === ROWS_PER_PAGE) return false;
+        items.push(entry);
+        return true;
+      },
+    });
+    return { items, before: next };
+  }
+
+  private async summaries(
+    ids: readonly string[],
+    withStaff: readonly string[],
+    previews?: ReadonlyMap<string, string | undefined>,
+  ): Promise<ConversationSummary[]> {
+    const listings = await this.store.listings(ids);
+    listings.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+    const summaries: ConversationSummary[] = [];
+    for (const { id, busy, updated_at } of listings) {
+      const events = (await this.store.recent(id)).flatMap((row) => eventIn(row) ?? []);
+      const messages = events.filter((event) => event.type === 'message');
+      const speakers = new Set(messages.map(({ speaker, speaker_name }) => speaker_name ?? speaker));
+      summaries.push({
+        id,
+        state: withStaff.includes(id) ? 'with_staff' : busy === 1 ? openState(events) : 'idle',
+        updated_at: new Date(updated_at).toISOString(),
+        speakers: [...speakers].slice(0, MAX_SPEAKERS),
+        preview: shorten(previews?.get(id) ?? messages[0]?.text ?? '', MAX_PREVIEW_CHARS),
+      });
+    }
+    return summaries;
+  }
+}
+
+/** @param events newest first. */
+function openState(events: readonly LogEvent[]): string {
+  const turns = events.filter((event) => event.type === 'turn');
+  const latest = turns.filter((turn) => turn === turns.find(({ turn_id }) => turn_id === turn.turn_id));
+  return latest.find(({ state }) => OPEN_STATES.includes(state))?.state ?? 'busy';
+}
