@@ -1,5 +1,7 @@
 import { McpStandIn, tool } from '../support/mcp-stand-in';
+import { PATIENCE_MS } from './eventually';
 import { report, sum, testOnEveryServer } from './every-server';
+import type { Reply } from './recording-proxy';
 import { describeWith, useRig } from './rig';
 import { LlamaServer, type Rule } from './servers/llama-server';
 import { postJson } from './servers/model-server';
@@ -98,6 +100,44 @@ describeWith('llama-server')('llama-server', () => {
     const lastPlan = second.at(-1)!.exchanges.findLast(({ isPlan }) => isPlan)!;
     const { summary } = dialogue.chat.of('skill').at(-1)!;
     expect(await model.promptSeen(lastPlan.body)).toContain(JSON.stringify(summary).slice(1, -1));
+  });
+
+  it('takes a values check, a line of staff and a review that is answered late, with a strict template', async () => {
+    const template: Rule[] = ['short-ids', 'single-call', 'alternate-roles'];
+    const model = await own(LlamaServer.start({ contextTokens: ROOMY_TOKENS, template }));
+    const env = {
+      SKILLS_REVIEW: 'weather.*',
+      VALUES: 'No sweets.',
+      VALUES_CHECK: 'true',
+      VALUES_CHECK_TIMEOUT_MS: `${PATIENCE_MS}`,
+    };
+    const dialogue = await start(model, { env });
+    const { chat, proxy, twospeed } = dialogue;
+    const plans: Reply[] = [
+      [['weather_forecast', { location: 'Oslo' }]],
+      [['reminders_add_item', { list: 'shopping', item: 'figs' }]],
+    ];
+    const planned = () => plans[chat.of('approval').length];
+    proxy.script = async ({ isPlan }) => {
+      await chat.sync();
+      return (isPlan && chat.of('skill').length === 0 && planned()) || 'no';
+    };
+
+    await chat.say('Question 1: is it warm where my aunt lives?');
+    const review = await chat.until('approval');
+    await chat.ask('Request 2: we need more of those figs');
+    await twospeed.request('POST', `${chat.path}/bubbles`, { text: 'I am looking at it.', author: 'Sam' });
+    await twospeed.request('POST', `${chat.path}/approvals/${review.approval_id}`, {
+      approve: true,
+      reason: 'fine',
+    });
+
+    expect((await chat.ended(review.turn_id)).state).toBe('completed');
+    expect(chat.of('values_check')).toMatchObject([{ verdict: 'clear' }]);
+    expect(chat.of('skill').map(({ status }) => status)).toEqual(['success', 'success']);
+    expect(await dialogue.fallbacks()).toEqual({});
+    const lastAnswer = proxy.exchanges.findLast(({ isPlan, usage }) => !isPlan && usage)!;
+    expect(await model.promptSeen(lastAnswer.body)).toMatch(/I am looking at it.*Question 1.*Oslo/s);
   });
 
   it('answers every turn when an MCP schema has a pattern with no anchors', async () => {
