@@ -9,7 +9,7 @@ const TARGET = join(__dirname, '../../docs/images/console.png');
 async function main() {
   const [demo, browser] = await Promise.all([startDemo({ port: '0' }), launchBrowser()]);
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 690 }, deviceScaleFactor: 1.25 });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.25 });
     const choose = (name: string) => page.getByRole('button', { name }).click();
     await page.goto(demo.url);
     // The first turn after a start runs cold code.
@@ -21,8 +21,8 @@ async function main() {
     await choose('actually, make it Paris');
     await page.waitForTimeout(1500);
     await choose('mm-hm');
-    await page.locator('.row', { hasText: 'grant' }).waitFor();
-    await page.waitForTimeout(1300);
+    await page.locator('.row', { hasText: 'Weather for Paris' }).waitFor();
+    await page.waitForTimeout(500);
     await page.mouse.move(0, 0);
     await page.screenshot({ path: TARGET });
   } finally {

@@ -23,7 +23,9 @@ describeInBrowser('the console', (open) => {
 
   it('shows a reaction before the model speaks, and tells cut-off work from a dropped draft', async () => {
     const { server, page, ui } = await visit();
-    server.model.onPlan(stall(), call('weather_forecast', { location: 'Paris' })).onAnswer(stall());
+    server.model
+      .onPlan(stall(), call('weather_forecast', { location: 'Paris' }).using({ prompt_tokens: 1500 }))
+      .onAnswer(stall());
     await ui.say("what's the weather in Oslo?");
     await ui.seeSaid('one sec');
     await page.getByRole('img', { name: 'The agent is working' }).waitFor();
@@ -35,7 +37,7 @@ describeInBrowser('the console', (open) => {
     await ui.seeState('idle');
     await ui.seeSaid('Grey in Paris.');
     await ui.seeWork(/^answer\d/);
-    await page.getByText(/^\d+ model calls/).waitFor();
+    await page.getByText(/^\d+ model calls · 1,500 tokens in · 1 tokens out/).waitFor();
     expect(await ui.rows('Deliberative').allTextContents()).toEqual(
       [
         /^plancut off by a new message/,
@@ -127,7 +129,7 @@ describeInBrowser('the console', (open) => {
   });
 
   it('chats under a profile, shows a read that ran ahead and a rule, and marks what comes unseen', async () => {
-    const order = Object.assign(new PuppetSkill('order.find', { effect: 'read' }), {
+    const order = Object.assign(new PuppetSkill('order.find', { effect: 'read', slow: true }), {
       predict: (text: string) => (text.startsWith('order') ? { n: 1 } : undefined),
     });
     const rule = { skill: 'bank.pay', when: 'args.amount > 50', policy: 'confirm', reason: 'over 50' };
@@ -137,7 +139,14 @@ describeInBrowser('the console', (open) => {
     });
     await page.getByText('This is an AI assistant.').waitFor();
     await page.getByLabel('Profile').selectOption('butler');
+    const planned = gate();
+    server.model.onPlan(call('order_find', { n: 1 }).after(planned)).onAnswer(stall());
     await ui.say(`order 1${'\nplease'.repeat(50)}`);
+    await ui.seeWork(/^answer draft.*ongoing/);
+    server.model.onAnswer(say('Found.'));
+    order.runs[0]!.finish();
+    await ui.seeWork('begun before the read came in');
+    planned.open();
     await ui.seeWork(/^order.findran ahead of the plan/);
     await ui.seeState('idle');
     const id = (await page.locator('#conversation-name').textContent())!;

@@ -114,6 +114,8 @@ class Lane {
       this.heard = false;
       return (this.draft = this.open('answer draft', kind, at));
     }
+    // A read that ran ahead has ended late, and a second plan begins with its result. The trace does not say which draft wins.
+    if (label === 'plan' && planning) this.settleDraft({ note: 'begun before the read came in' });
     // Only a call leads from a plan to a skill, or to another plan with no message between them.
     if (kind === 'model' && this.heard) this.settleDraft({ look: 'dropped', note: 'never sent' });
     this.dropDraft();
