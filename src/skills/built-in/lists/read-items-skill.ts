@@ -18,6 +18,13 @@ export function readItemsSkill(store: ListStore, clock: Clock): OwnSkill<{ list?
     defaultPolicy: 'allow',
     detailsForModels: [],
 
+    describe({ list }, _language, sentences) {
+      const name = listName(list);
+      return name
+        ? sentences.say('action_read', { list: shownName(name, sentences) })
+        : sentences.say('action_read_all');
+    },
+
     async run({ list }, { conversationId, trusted, timezone }, sentences) {
       const all = await store.itemsOf({ conversationId, trusted });
       const name = await listMeant(

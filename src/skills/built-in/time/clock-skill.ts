@@ -31,6 +31,11 @@ export function clockSkill(
     defaultPolicy: 'allow',
     detailsForModels: [],
 
+    describe({ location, when }, _language, sentences) {
+      const details = [location, when].filter(Boolean).join(', ');
+      return sentences.say(details ? 'action_clock_for' : 'action_clock', { details });
+    },
+
     async run({ location, when = '' }, context, sentences) {
       function tell(zone: string, place?: string, details?: object): SkillResult {
         const now = DateTime.fromMillis(clock.now(), { zone });

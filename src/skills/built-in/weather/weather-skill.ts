@@ -27,6 +27,11 @@ export function weatherSkill(
     // The summary has the rest.
     detailsForModels: ['max_wind', 'missing'],
 
+    describe({ location, when }, _language, sentences) {
+      const details = [location, when].filter(Boolean).join(', ');
+      return sentences.say(details ? 'action_weather_for' : 'action_weather', { details });
+    },
+
     async run({ location, when = 'today' }, context, sentences) {
       const name = location?.trim() || defaultLocation;
       if (!name) return { ...failed(sentences.say('weather_where')), details: { missing: 'location' } };
