@@ -76,7 +76,7 @@ export function localReply(
     case 'stop': {
       if (message?.before.awaited) return sentences.say('declined');
       const last = message?.before.last?.skillId ?? '';
-      return sentences.say(/^reminders\.(?!read)/.test(last) ? 'stop_too_late' : 'stop');
+      return sentences.say(/^(?:reminders|memory)\.(?!read|recall)/.test(last) ? 'stop_too_late' : 'stop');
     }
     case 'good_news':
     case 'bad_news':

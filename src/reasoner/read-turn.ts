@@ -1,6 +1,7 @@
 import { type Profile, sentencesOf } from '../agent/profile';
 import { answerReaderOf } from '../authority/read-answer';
 import { holdsObject } from '../llm/json';
+import { FORGET } from '../skills/built-in/memory/memory-skills';
 import { ASK_SKILL_ID, type SkillRequest } from '../skills/skill';
 import type { Brief, HistoryCall } from './deliberation';
 import { type Awaited, type LocalCall, worded } from './local-planner/phrasing';
@@ -74,7 +75,9 @@ function read(text: string, before: Context, language: string, profile: Profile)
 
   const words = tidy(text, agentName);
   // "Mum's funeral" can be what a reminder is about, and "🍌" an item.
-  const fragment = NEWS.includes(talk) && !/^(?:i|we|my|our|he|she|they)\b/i.test(words);
+  const fragment = NEWS.includes(talk)
+    ? !/^(?:i|we|my|our|he|she|they)\b/i.test(words)
+    : talk === 'news' && /^the /i.test(words);
   const thing = talk === 'nod' && !aside && words !== '' && !/[\p{L}\p{N}]/u.test(words);
   const social = talk !== undefined && !fragment && !thing;
   const planned = planLocally(text, { agentName, lastList: listOf(before) });
@@ -113,6 +116,11 @@ function after({ requests, before, aside }: ReadMessage, call: HistoryCall | und
     return ours ? { awaited: planned?.awaits } : {};
   }
   if (call.result.status === 'success') return { last: request };
+  const choices: unknown = call.result.details?.choices;
+  if (request.skillId === FORGET && Array.isArray(choices)) {
+    const calls = choices.map((fact) => ({ skillId: FORGET, arguments: { fact: String(fact) } }));
+    return { awaited: { missing: 'fact', calls } };
+  }
   const missing = missingFrom(request, call);
   return missing ? { awaited: { missing, calls: [request] } } : {};
 }
@@ -128,7 +136,7 @@ function missingFrom({ skillId }: SkillRequest, { result }: HistoryCall): Awaite
 function listOf({ last }: Context): string | undefined {
   const list = last?.skillId.startsWith('reminders.') ? last.arguments.list : undefined;
   if (typeof list !== 'string' || list === 'reminders') return undefined;
-  return /^grocer/.test(list) ? 'shopping' : list;
+  return /^grocer/.test(list) ? 'grocery' : list;
 }
 
 function requestOf({ wire }: HistoryCall): SkillRequest | undefined {

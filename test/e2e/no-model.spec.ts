@@ -65,11 +65,24 @@ describe('small talk', () => {
       ['thanks, bye', /^Bye/],
       ['stop', /not in the middle of anything/],
       ['who are you?', /^I'm twospeed/],
+      ['do you remember things?', /^I can help with lists/],
+      ["hello I'm Priya, nice to meet you", /^Nice to meet you/],
+      ['off to bed now, night', /^Good night/],
+      ['good morning! how did you sleep', /^All fine/],
+      ['sorry I was away for a bit', /^No problem/],
+      ['the kids are finally asleep', /telling me/],
+      ['great, that worked', /^I'm here/],
+      ['see you in the morning', /^Bye/],
+      ["what's this app for", /^I can help with lists/],
+      ['long day at work', /telling me/],
+      ['sorry, write me a poem', DISCLAIMER],
+      ["hi, I'm Priya, write me a poem", DISCLAIMER],
       ['hi, write me a poem', DISCLAIMER],
       ['my dog died, what should I do?', /^I wish I could help/],
       ["I can't breathe", /emergency number/],
     ] as const;
     for (const [text, reply] of cases) expect(await talk(server.chat(), text)).toMatch(reply);
+    expect(await talk(server.chat({ language: 'es' }), 'hola')).toMatch(/^¡Hola!/);
     expect(await server.chat({ language: 'es' }).ask('gracias')).toEqual(['¡De nada!']);
   });
 
@@ -86,6 +99,7 @@ describe('small talk', () => {
   it('does not let "never mind" pass for an undo', async () => {
     const chat = (await start()).chat();
     expect(await talk(chat, 'add figs to my shopping list', 'never mind')).toMatch(/haven't undone/);
+    expect(await talk(chat, 'remember that I like tea', 'forget that')).toMatch(/haven't undone/);
   });
 
   it('stays true while the model is down', async () => {
@@ -108,6 +122,19 @@ it.each(['', 'reminders.add_item', 'reminders.*', 'reminders.*,weather.*'])(
     expect(chat.of('skill')).toMatchObject([{ status: 'success' }]);
   },
 );
+
+it.each([
+  ["what's on my shopping list?", '¿Puedo leer la lista «compra»?'],
+  ['show me my lists', '¿Puedo leer las listas?'],
+  ['weather in Oslo tomorrow', '¿Puedo consultar el tiempo (Oslo, tomorrow)?'],
+  ['what time is it?', '¿Puedo consultar la fecha y la hora?'],
+])('describes the read for "%s" in the speaker\'s language', async (text, question) => {
+  const server = await start({ env: { SKILLS_CONFIRM: 'reminders.*,weather.*,clock.*' } });
+  const chat = server.chat({ language: 'es' });
+  await chat.say(text);
+  await chat.until('bubble', (bubble) => bubble.text.startsWith('¿Puedo'));
+  expect(chat.of('bubble').map((bubble) => bubble.text)).toContain(question);
+});
 
 it('asks no question whose answer would be refused', async () => {
   const chat = (await start({ env: { SKILLS_DENY: 'reminders.*' } })).chat();
@@ -157,6 +184,17 @@ describe('a message about self-harm', () => {
   });
 });
 
+it('gives an untimed reminder the time that follows, and keeps no second entry', async () => {
+  const reply = await talk((await start()).chat(), 'remind me to eat', 'at 6pm', 'what are my reminders?');
+  expect(reply).toBe('On the reminders list: eat (Wednesday 3 February at 18:00).');
+});
+
+it('keeps to a grocery list that exists when the next item names no list', async () => {
+  const chat = (await start({ env: { SHARED_LISTS: 'grocery' } })).chat();
+  const reply = await talk(chat, 'add milk to my grocery list', 'add figs');
+  expect(reply).toBe('Added "figs" to the grocery list.');
+});
+
 describe('a question', () => {
   const added = (item: string, list = 'shopping') => `Added "${item}" to the ${list} list.`;
   const set = (item: string, time: string) => `Reminder set: "${item}" on ${time}.`;
@@ -176,6 +214,12 @@ describe('a question', () => {
       [
         ['add milk', 'yes', 'add eggs', 'and add jam', '🍌 too'],
         ['milk', 'eggs', 'jam', '🍌'].map((item) => added(item)),
+      ],
+      [["we've got no milk left", 'yes'], [added('milk')]],
+      [['shopping list: rice, beans'], []],
+      [
+        ['shopping list: rice, beans', 'yes'],
+        [added('rice'), added('beans')],
       ],
       [['add milk', 'shopping list'], [added('milk')]],
       [['add socks', 'no, the packing list'], [added('socks', 'packing')]],
@@ -204,6 +248,13 @@ describe('a question', () => {
         [set('feed the cat', 'Thursday 4 February at 17:00')],
       ],
       [['remind me tomorrow at 6pp to eat', '6pm'], [set('eat', 'Thursday 4 February at 18:00')]],
+      [['remind me to eat tomorrow at sixx', '6pm'], [set('eat', 'Thursday 4 February at 18:00')]],
+      [['remind me to eat on wensday at 5pm', 'Friday'], [set('eat', 'Friday 5 February at 17:00')]],
+      [['remind me to eat in ten minuts', '10 minutes'], [set('eat', 'Wednesday 3 February at 10:10')]],
+      [
+        ['set a reminder', 'the rent is due', '5pm'],
+        [set('the rent is due', 'Wednesday 3 February at 17:00')],
+      ],
       [['remind me on 03/04 at 5pm to pay', '4 March'], [set('pay', 'Thursday 4 March at 17:00')]],
       [['remind me to ring Bo in a bit', '20 minutes'], [set('ring Bo', 'Wednesday 3 February at 10:20')]],
     ]));
@@ -222,6 +273,21 @@ describe('a question', () => {
       [['set a timer', 'I waited ten minutes for the bus'], []],
       [['add figs to my shopping list', 'remove that from my list', 'add figs'], [added('figs')]],
     ]));
+
+  it('about which fact to forget is completed by its answer, and by nothing else', async () => {
+    const server = await start();
+    const left = async (...texts: string[]) => {
+      const facts = ['remember that I like green tea', 'remember that I like coffee'];
+      const reply = await talk(server.chat(), ...facts, ...texts, 'what do you know about me?');
+      return reply.match(/green tea|coffee/g);
+    };
+    expect(await left('forget that I like black tea', 'yes')).toEqual(['coffee']);
+    expect(await left('forget that I like black tea', 'no')).toEqual(['green tea', 'coffee']);
+    expect(await left('forget what I like', 'the coffee one')).toEqual(['green tea']);
+    expect(await left('forget what I like', 'I like coffee')).toEqual(['green tea']);
+    for (const other of ['yes', 'keep the coffee', 'not coffee', 'coffee?'])
+      expect(await left('forget what I like', other)).toEqual(['green tea', 'coffee']);
+  });
 
   it('is answered only by the one who was asked, even after a restart', async () => {
     const server = await start();

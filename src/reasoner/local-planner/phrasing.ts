@@ -18,7 +18,8 @@ export function call(skillId: string, args: Record<string, string | undefined> =
 
 /** What a question waits for, and the calls that its answer completes. */
 export interface Awaited {
-  readonly missing: 'list' | 'name' | 'item' | 'subject' | 'when' | 'alarm' | 'half' | 'length' | 'location';
+  readonly missing:
+    'list' | 'name' | 'item' | 'subject' | 'when' | 'alarm' | 'half' | 'length' | 'location' | 'fact';
   readonly calls: readonly SkillRequest[];
   /** The next message came before the question went out, so a "yes" in it is no answer. */
   readonly unasked?: boolean;

@@ -1,4 +1,5 @@
 import type { Answer } from '../../authority/read-answer';
+import { matchFacts } from '../../skills/built-in/memory/match-facts';
 import type { SkillRequest } from '../../skills/skill';
 import { followUp } from './follow-up';
 import { LIST, nameOf } from './list-phrases';
@@ -78,6 +79,8 @@ function complete({ missing, calls }: Awaited, reply: Reply): LocalCall[] {
     }
     case 'item':
       return names ? itemsIn(words, first).flatMap((item) => withAll({ item })) : [];
+    case 'fact':
+      return chosenFact(calls, words, reply);
     case 'subject':
       return names ? reminderFrom(words, known.when) : [];
     case 'location':
@@ -105,6 +108,15 @@ function complete({ missing, calls }: Awaited, reply: Reply): LocalCall[] {
         : withAll({ when });
     }
   }
+}
+
+/** The one offered fact that the answer picks. */
+function chosenFact(offered: readonly SkillRequest[], words: string, { text, answer }: Reply): LocalCall[] {
+  if (answer === 'yes') return offered.length === 1 ? [...offered] : [];
+  if (answer === 'no' || text.includes('?')) return [];
+  const choices = offered.flatMap((each) => wordsOf(each).fact ?? []);
+  const { facts, sure } = matchFacts(words.replace(/^the (.+) one$/i, '$1'), choices, '');
+  return sure && facts.length === 1 ? offered.filter((each) => wordsOf(each).fact === facts[0]) : [];
 }
 
 function namesSomething({ social, text }: Reply, words: string): boolean {

@@ -24,6 +24,9 @@ export const CHORE = pattern`^${anyOf(`
 const MUST_DO = /^(?:(?:(?:i|we) )?(?:need to|have to|must|gotta)|don'?t forget to) (?<items>.+)$/i;
 const NEW_LIST = pattern`^(?:make|create|start|begin|set up|new) (?:me |us )?(?<list>${LIST})
   (?: (?:called|named|for) (?:my |the )?(?<name>"?[a-z]+(?: [a-z]+)?"?))?(?:(?: with|:) (?<items>.+))?$`;
+const DICTATED = pattern`^(?:for )?(?<list>${LIST}):[ ,]*(?<items>.+)$`;
+const USED_UP = pattern`^(?:(?:there(?:'?s| is| are) |(?:i|we)(?:'?ve| have)(?: got)? )?no(?: more)? (?<none>.+) left|
+  (?:the )?(?<gone>.+?) (?:has|have) run out)$`;
 
 /** These make words a sentence, a sum or a figure of speech, and not the name of a thing. */
 const NOT_A_THING = pattern`(?:^| )${anyOf(`
@@ -56,10 +59,21 @@ export function planHint(message: string, text: string, lastList: string | undef
     return offerToAdd([chore], 'to-do', added !== undefined && lastList === 'to-do');
   // "Can you buy a laptop" asks for a purchase, not for a note of one.
   if (!added && /\b(?:you|help)\b/i.test(message)) return [];
-  const items = thingsIn(added ?? NEEDED.exec(text)?.groups?.items ?? '');
+  const usedUp = USED_UP.exec(text)?.groups;
+  const items = thingsIn(added ?? usedUp?.none ?? usedUp?.gone ?? NEEDED.exec(text)?.groups?.items ?? '');
   if (items.length === 0) return [];
   if (!added) return offerToAdd(items, 'shopping', false);
-  return offerToAdd(items, lastList ?? 'shopping', lastList === 'shopping');
+  return offerToAdd(items, lastList ?? 'shopping', lastList === 'shopping' || lastList === 'grocery');
+}
+
+/** "Shopping list: rice, beans" is no request to read it. */
+export function planDictated(clause: string): LocalCall[] | undefined {
+  const said =
+    clause.length > MAX_HINT_CHARS || OTHER_LIST.test(clause) ? undefined : DICTATED.exec(clause)?.groups;
+  const [list, items] = [nameOf(said?.list), thingsIn(said?.items ?? '')];
+  return list && items.length > 0 && mentionedList(said?.list ?? '')
+    ? offerToAdd(items, list, false)
+    : undefined;
 }
 
 export function askForItems(list: string): LocalCall {

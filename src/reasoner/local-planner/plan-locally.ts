@@ -3,7 +3,7 @@ import { mentionedList, nameOf } from './list-phrases';
 import { type LocalCall, anyOf, ask, bare, pattern, trimMarks } from './phrasing';
 import { planClock } from './plan-clock';
 import { planHandover } from './plan-handover';
-import { planHint } from './plan-hint';
+import { planDictated, planHint } from './plan-hint';
 import { planListWrite } from './plan-list-write';
 import { planMemory } from './plan-memory';
 import { planRead } from './plan-read';
@@ -78,6 +78,7 @@ function planWrite(clause: string, list: string | undefined): LocalCall[] | unde
     planMemory(clause) ??
     planReminder(bare(clause)) ??
     planListWrite(bare(clause), list) ??
+    planDictated(bare(clause)) ??
     planTimer(bare(clause)) ??
     planHandover(bare(clause))
   );

@@ -20,6 +20,8 @@ it.each([
 it.each([
   ["forget that I'm vegetarian", "I'm vegetarian"],
   ['please forget my birthday', 'my birthday'],
+  ["I'm not vegetarian anymore", "I'm vegetarian"],
+  ['I am no longer allergic to nuts', 'I am allergic to nuts'],
   ['forget where I live', 'where I live'],
   ['forget what I said about cats', 'cats'],
   ['forget everything you know about me', 'everything you know about me'],
@@ -31,6 +33,9 @@ it.each([
   'what do you know about me?',
   'What do you remember?',
   "what's my name?",
+  'do you know who I am?',
+  'do you remember me?',
+  'what have you got saved about me?',
   'tell me everything you know about me',
 ])('recalls for "%s"', (text) => {
   expect(plan(text)).toEqual(['memory.recall()']);

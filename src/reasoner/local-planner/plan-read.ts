@@ -61,7 +61,9 @@ const UNNAMED: readonly (readonly [RegExp, string | undefined])[] = [
     'to-do',
   ],
   [
-    pattern`\b(?:i have (?:anything )?planned|my (?:plans?|agenda|notes)(?= for (?:today|the day|tomorrow)|$))`,
+    pattern`\b(?:i have (?:anything )?planned|my (?:plans?|agenda|notes)(?= for (?:today|the day|tomorrow)|$))|
+      ^what(?:'?s| is| do i have| have i got) on for (?:today|tomorrow)$|
+      ^(?:do i have|have i got) anything(?: on)? (?:today|tomorrow)$`,
     undefined,
   ],
 ];

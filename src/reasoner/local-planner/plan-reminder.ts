@@ -1,3 +1,4 @@
+import { misspeltTimes } from './misspelt-time';
 import { type LocalCall, anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { type TimePhrase, takeUnclearTime, timePhrases, withoutPhrases } from './time-phrases';
 
@@ -54,8 +55,7 @@ export function planReminder(clause: string): LocalCall[] | undefined {
 
   const said = text.slice(request[0].length);
   const body = before ? said : unquote(said);
-  const phrases = chooseTime(body, before);
-  const left = withoutPhrases(body, phrases);
+  const { phrases, left } = withMisspelt(body, chooseTime(body, before), before);
   // In "at 8 to take the pills after dinner", the hour has been given and the rest is the task.
   const exact = [before, ...phrases].some(
     (phrase) => phrase?.hasClock === true || /^in /i.test(phrase?.words ?? ''),
@@ -91,12 +91,9 @@ function planClosingRequest(clause: string): LocalCall[] | undefined {
   const request = CLOSING_REQUEST.exec(clause);
   const subject = clause.slice(0, request?.index ?? 0);
   if (!request || DOUBT.test(subject)) return undefined;
-  const phrases = timePhrases(subject);
+  const { phrases, left } = withMisspelt(subject, timePhrases(subject));
   if (phrases.length === 0 && !/^i (?:have|need) to /i.test(subject)) return undefined;
-  const item = withoutPhrases(subject, phrases).replace(
-    /^(?:i|we) (?:have|need)(?: got)?(?: to)? |^there(?: is|'s) /i,
-    '',
-  );
+  const item = left.replace(/^(?:i|we) (?:have|need)(?: got)?(?: to)? |^there(?: is|'s) /i, '');
   return [reminder(item, phrases.map(({ words }) => words).join(' '))];
 }
 
@@ -123,6 +120,20 @@ function chooseTime(body: string, before: TimePhrase | undefined): TimePhrase[] 
       !/^in /i.test(main.words),
   );
   return phrases.filter((phrase) => phrase === main || phrase === partner);
+}
+
+/** Takes the times out of the text, and with them a misspelt one that gives the day or hour which they lack. */
+function withMisspelt(
+  text: string,
+  phrases: readonly TimePhrase[],
+  before?: TimePhrase,
+): { phrases: TimePhrase[]; left: string } {
+  const known = before ? [before, ...phrases] : phrases;
+  const left = withoutPhrases(text, phrases);
+  const misspelt = misspeltTimes(left)
+    .filter(({ hasDay }) => !known.some((other) => (hasDay ? other.hasDay : other.hasClock)))
+    .slice(-1);
+  return { phrases: [...phrases, ...misspelt], left: withoutPhrases(left, misspelt) };
 }
 
 function ownTimes(body: string): TimePhrase[] {

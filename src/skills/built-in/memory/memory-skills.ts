@@ -61,6 +61,7 @@ function forgetSkill(store: MemoryStore): OwnSkill<{ fact: string }> {
     description: 'Forget one remembered fact, or "everything about me", if asked or no longer true.',
     parameters: FACT,
     effect: 'write',
+    detailsForModels: ['choices'],
     describe: ({ fact }, _language, sentences) => sentences.say('action_forget', { fact: oneLine(fact) }),
 
     async run(args, context, sentences) {
@@ -71,8 +72,10 @@ function forgetSkill(store: MemoryStore): OwnSkill<{ fact: string }> {
       const { facts, sure } = all ? { facts: known, sure: true } : matchFacts(words, known, context.speaker);
       const [fact = ''] = facts;
       if (!all && facts.length === 0) return failed(sentences.say('forget_not_found', { fact: words }));
-      if (!all && (!sure || facts.length > 1))
-        return failed(sentences.say('forget_which', { choices: choicesOf(facts, sentences) }));
+      if (!all && (!sure || facts.length > 1)) {
+        const question = sentences.say('forget_which', { choices: choicesOf(facts, sentences) });
+        return { ...failed(question), details: { choices: facts.slice(0, MAX_CHOICES_OFFERED) } };
+      }
       context.signal.throwIfAborted();
       await store.remove(context, facts);
       const summary = sentences.say(all ? 'forgotten_all' : 'forgotten', { fact });
