@@ -144,6 +144,22 @@ it('approves nothing when an affirmative is followed by a reservation of any kin
   expect(replies.filter((text) => reader.read(text, 'en') === 'yes')).toEqual([]);
 });
 
+it.each([
+  ['leaves a choice open', ['both would work', 'both are fine', 'all of them are good', 'all would work']],
+  ['breaks off', ['yes and', 'ok so...']],
+  ['asks for a correction', ['please correct', 'right answer please']],
+  ['may decline politely', ["it's ok, thanks", 'all good thanks']],
+  ['guesses', ['that must be true', 'it should be right']],
+  ['makes a request of its own', ['confirm my reservation', 'I want to confirm the booking', 'play that']],
+])('approves nothing on a reply that %s', (_, replies) => {
+  expect(replies.filter((text) => reader.read(text, 'en') === 'yes')).toEqual([]);
+});
+
+it.each(["yes, that's ok, thanks", 'yes, place my order', 'ok so go ahead', "that's correct, please do"])(
+  'still approves on %j',
+  (text) => expect(reader.read(text, 'en')).toBe('yes'),
+);
+
 it.each(["that's all I need, thanks", 'I want to make a transfer', "you're a lifesaver", "I can't wait"])(
   'needs an affirmative, which %j lacks',
   (text) => expect(reader.read(text, 'en')).toBe('other'),
