@@ -13,8 +13,8 @@ export const LISTS = {
   self_harm: ['phrase', 'ambiguous', 'idiom'],
   tone: [
     ...['good', 'pleasant', 'relief', 'bad', 'death', 'request'],
-    ...['deed', 'treat', 'plain', 'glad', 'dear', 'someone', 'alive'],
-    ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution'],
+    ...['deed', 'treat', 'plain', 'writer', 'joiner', 'glad', 'dear', 'someone', 'alive'],
+    ...['idiom', 'negation', 'contrast', 'twist', 'hedge', 'caution', 'unease'],
   ],
 } as const;
 

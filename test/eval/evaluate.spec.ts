@@ -29,6 +29,13 @@ describe('the model-labelled sentences', () => {
     expect(measures.map(({ name }) => name)).toContain('bereavements cheered');
     expect(measures.filter((measure) => !meetsGoal(measure))).toEqual([]);
   });
+
+  it('have good days found, and spoilt ones not cheered, when no feeling is named', () => {
+    const { measures } = evaluate(join(everyday, 'days'), defaults, false).scores[0]!;
+    const names = ['bad news cheered', 'bereavements cheered', 'good news pitied', 'English good news found'];
+    const met = measures.filter(meetsGoal).map(({ name }) => name);
+    expect(met).toEqual(expect.arrayContaining(names));
+  });
 });
 
 describe("an admin's own files", () => {

@@ -11,7 +11,7 @@ import { isHeldOut } from './measure';
 import { LABELS, readRows } from './rows';
 
 const WEIGHTS_FILE = join(__dirname, '../../config/languages/en.weights.json');
-const OWN_SENTENCES_FILE = join(__dirname, 'everyday/tone.jsonl');
+const OWN_SENTENCE_FILES = ['everyday', 'everyday/days'].map((name) => join(__dirname, name, 'tone.jsonl'));
 /** Public data has family, work and school almost only as bad news. The project's few sentences must outweigh that. */
 const OWN_SENTENCE_WEIGHT = 4;
 /** Greetings are read from the pack. */
@@ -39,7 +39,8 @@ function main([directory, ...extra]: string[]): string | undefined {
   const missing = MODEL_LABELS.filter((label) => !given.some((example) => example.label === label));
   if (missing.length > 0) return `${file} has no English rows to train on for ${missing.join(', ')}.`;
 
-  const examples = [...given, ...examplesIn(OWN_SENTENCES_FILE, OWN_SENTENCE_WEIGHT, false)];
+  const own = OWN_SENTENCE_FILES.flatMap((ownFile) => examplesIn(ownFile, OWN_SENTENCE_WEIGHT, false));
+  const examples = [...given, ...own];
   const { labels, features } = fit(examples, MODEL_LABELS);
   // A feature a line, so that a change to the weights can be reviewed.
   const lines = Object.entries(features).map(([name, weights]) => `"${name}":${JSON.stringify(weights)}`);

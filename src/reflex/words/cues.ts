@@ -17,21 +17,32 @@ export function lexiconOf({ tone: { plain, ...cues } }: Pack): Lexicon {
 /**
  * What the lexicon found. Beside its lists: "not happy" is `not_good`, "not worried" is `not_bad`, and bad news
  * that comes after a "but" is also `bad_after_all`. A `deed` with a `treat` is an `event`: "we went to the beach".
+ * It is `simple` if it is the writer's own, in one clause. A text `ends_well` if a glad word follows its last doubt.
  */
 export type Cue =
-  Exclude<CueList, 'idiom'> | 'not_good' | 'not_bad' | 'bad_after_all' | 'hedged' | 'event' | 'plain_event';
+  | Exclude<CueList, 'idiom'>
+  | 'not_good'
+  | 'not_bad'
+  | 'bad_after_all'
+  | 'hedged'
+  | 'event'
+  | 'simple'
+  | 'ends_well';
 
 export interface Evidence {
   readonly words: readonly Word[];
   readonly cues: ReadonlySet<Cue>;
+  /** In a text with a `deed`, the words that are not known to be harmless. */
+  readonly strange: readonly string[];
 }
 
 /** How many words may lie between a negation and what it negates, within one clause: "not at all happy". */
 const NEGATION_REACH_WORDS = 3;
 const HIDES_NOTHING: readonly CueList[] = [
-  ...(['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge'] as const),
-  ...(['deed', 'treat', 'glad', 'dear', 'someone', 'alive'] as const),
+  ...(['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge', 'unease'] as const),
+  ...(['deed', 'treat', 'writer', 'joiner', 'glad', 'dear', 'someone', 'alive'] as const),
 ];
+const TURNS: readonly CueList[] = ['negation', 'contrast', 'twist', 'hedge', 'unease'];
 const NEGATED: Partial<Record<Cue, Cue>> = {
   good: 'not_good',
   pleasant: 'not_good',
@@ -44,26 +55,43 @@ export function gatherEvidence({ cues: lexicon, everyday }: Lexicon, utterance: 
   const cues = new Set<Cue>();
   let negation: Match<CueList> | undefined;
 
-  for (const match of outermost(lexicon.find(words))) {
+  const matches = outermost(lexicon.find(words));
+  for (const match of matches) {
     const { role, start } = match;
     if (role === 'idiom' || (role === 'request' && words[start - 1]?.closes === false)) continue;
     note(cues, negation && reaches(negation, start, words) ? (NEGATED[role] ?? role) : role);
     if (role === 'negation') negation = match;
   }
+  if (endsWell(matches, words)) cues.add('ends_well');
   if (cues.has('death') || cues.has('bad_after_all')) cues.delete('good');
   // "I'm glad I could be there" is also said of a parent's last days.
-  if (cues.delete('dear')) cues.delete('glad');
+  if (cues.delete('dear') && !cues.has('alive')) {
+    cues.delete('glad');
+    cues.delete('ends_well');
+  }
   // "He" or "she" may be someone who has died, unless the text shows them alive.
   if (cues.delete('someone') && !cues.has('alive')) cues.add('caution');
-  const [deed, treat] = [cues.delete('deed'), cues.delete('treat')];
-  if (deed && treat) {
-    cues.add('event');
-    // No list could hold all that spoils an outing, so one word that is not known to be harmless is enough.
-    if (words.every((word) => everyday.knows(word) || /^\d/.test(word.text))) cues.add('plain_event');
-  }
+  if (cues.delete('treat') && cues.has('deed')) cues.add('event');
+  const [writer, joiner] = [cues.delete('writer'), cues.delete('joiner')];
+  if (cues.has('event') && writer && !joiner) cues.add('simple');
+  const strange = cues.has('deed') ? words.flatMap(({ text }) => (isPlain(everyday, text) ? [] : text)) : [];
   // An emoji can hold back a cheer, but causes no reaction.
   if (lexicon.find(utterance.emoji).length > 0) cues.add('caution');
-  return { words, cues };
+  return { words, cues, strange };
+}
+
+/** A doubt reaches to the end of its clause: "I hope I got the job" does not end well. */
+function endsWell(matches: readonly Match<CueList>[], words: readonly Word[]): boolean {
+  const glad = matches.findLast(({ role }) => role === 'good' || role === 'pleasant');
+  const turn = matches.findLast(({ role }) => TURNS.includes(role));
+  if (!glad || !turn || turn.end > glad.start) return false;
+  return turn.role === 'contrast' || words.slice(turn.end - 1, glad.start).some(({ closes }) => closes);
+}
+
+function isPlain(everyday: Lexicon['everyday'], word: string): boolean {
+  return (
+    /^\d/.test(word) || [word, word.replace(/s$/, '')].some((text) => everyday.knows({ text, closes: false }))
+  );
 }
 
 /**
@@ -85,6 +113,8 @@ function note(cues: Set<Cue>, cue: Cue): void {
   }
   // "I was tired, so I took a nap" ends well. "I went to the beach and got stung" does not.
   if (cue === 'bad' || cue === 'not_good') cues.delete('deed');
+  // What follows the "and" is more of the same: "we had soup and a cake".
+  if (cue === 'treat') cues.delete('twist');
   cues.add(cue);
 }
 

@@ -1,6 +1,6 @@
 import type { ListName, Pack } from '../../../config/pack';
 import type { Tone } from '../reading';
-import { type Cue, type Lexicon, gatherEvidence, lexiconOf } from './cues';
+import { type Cue, type Evidence, type Lexicon, gatherEvidence, lexiconOf } from './cues';
 import { Grammar } from './grammar';
 import { ToneModel } from './tone-model';
 import type { Utterance } from './utterance';
@@ -12,28 +12,30 @@ export interface Thresholds {
   readonly requestThreshold: number;
 }
 
-const NEVER_CHEERED: readonly Cue[] = [
-  'death',
-  'bad',
-  'not_good',
-  'not_bad',
-  'negation',
-  'contrast',
-  'twist',
-  'caution',
-  'hedged',
-];
-/** "I'm so glad I didn't wait" and "it was long, but I loved it" are good news, if the model is sure. */
-const EXCUSED_WHEN_GLAD: readonly Cue[] = ['negation', 'contrast', 'hedged'];
-const SURE_CHANCE = 0.8;
-/** The model has met family and home mostly in bad news, so it underrates an everyday event. */
-const PLAIN_EVENT_FACTOR = 2;
+const NEVER_CHEERED: readonly Cue[] = ['death', 'bad', 'not_good', 'caution'];
+const DOUBTS: readonly Cue[] = ['not_bad', 'negation', 'contrast', 'twist', 'hedged', 'unease'];
+/** Above these chances, doubts are excused: "I'm so glad I didn't wait", and "it was long, but it was fun". */
+const SURE_WHEN_GLAD = 0.7;
+const SURE_WHEN_ENDING_WELL = 0.85;
+const MAX_CHEERED_BAD_CHANCE = 0.3;
+const TRUST_IN_GOOD_CUE = 1.3;
+const SPOILS_EVENT: readonly Cue[] = ['not_bad', 'negation', 'contrast', 'twist', 'hedge', 'request'];
+/** With no word of feeling to go by, only this share of the model's chance counts. Each risk shrinks it again. */
+const TRUST_IN_EVENT = 0.47;
+const TRUST_PER_RISK = 0.94;
+/** One clause has little room for a turn. */
+const TRUST_IN_SIMPLE_EVENT = 0.75;
+const RISKS_OF_NO_TREAT = 2;
 const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief', 'event'];
 /** The longer a story, the likelier that it takes a turn which the lexicon misses. */
 const MAX_CHEERED_WORDS = 50;
 /** A trouble is often named because it has ended. Above this chance of good news, only a death is pitied. */
 const MAX_PITIED_GOOD_CHANCE = 0.25;
+/** Bad news often has no cue, and "one sec" suits it badly, so only this share of its chance is set aside. */
+const UNCUED_BAD_SHARE = 0.75;
 const THANKS_THRESHOLD = 0.5;
+/** For a text that has a phrase of thanks in it. */
+const SAID_THANKS_THRESHOLD = 0.15;
 
 /** Reads tone in one language. A feeling needs both a cue from the lexicon and the model's agreement. */
 export class ToneReader {
@@ -68,14 +70,14 @@ export class ToneReader {
 
     const mayBeGood = chance('good_news') > MAX_PITIED_GOOD_CHANCE && !cues.has('death');
     if (soundsBad(cues) && !mayBeGood && chance('bad_news') > badNewsThreshold) return 'bad_news';
-    if (cheerChance(cues, utterance, chance('good_news')) > goodNewsThreshold) return 'good_news';
-    // A text that opens like a request, and carries no news, is one. Good news needs a cue to count.
-    const uncuedGood =
-      cues.has('good') || cues.has('pleasant') || cues.has('event') ? 0 : chance('good_news');
-    const rest = cues.has('request') ? chance('neutral') + uncuedGood : chance('request') * uncuedGood;
-    const asking = chance('request') + rest;
-    if (asking > requestThreshold) return 'request';
-    return chance('thanks') > THANKS_THRESHOLD && !utterance.question && !cues.has('request')
+    const mayBeBad = chance('bad_news') > MAX_CHEERED_BAD_CHANCE;
+    if (!mayBeBad && cheerChance(evidence, utterance, chance('good_news')) > goodNewsThreshold)
+      return 'good_news';
+    if (requestChance(cues, chance) > requestThreshold) return 'request';
+    const said = this.courtesy.find(utterance.words).some(({ role }) => role === 'thanks');
+    return chance('thanks') > (said ? SAID_THANKS_THRESHOLD : THANKS_THRESHOLD) &&
+      !utterance.question &&
+      !cues.has('request')
       ? 'thanks'
       : 'neutral';
   }
@@ -93,11 +95,33 @@ function soundsBad(cues: ReadonlySet<Cue>): boolean {
   return (cues.has('bad') || cues.has('not_good')) && !NEVER_PITIED.some((cue) => cues.has(cue));
 }
 
-/** The model's chance of good news, or 0 where the lexicon gives no ground for a cheer. */
-function cheerChance(cues: ReadonlySet<Cue>, { question, words }: Utterance, chance: number): number {
-  if (question || words.length > MAX_CHEERED_WORDS) return 0;
-  const excused = cues.has('glad') && chance > SURE_CHANCE ? EXCUSED_WHEN_GLAD : [];
-  if (NEVER_CHEERED.some((cue) => cues.has(cue) && !excused.includes(cue))) return 0;
-  if (cues.has('plain_event') && !cues.has('request')) return Math.min(1, chance * PLAIN_EVENT_FACTOR);
-  return cues.has('good') || (cues.has('pleasant') && !cues.has('request')) ? chance : 0;
+/** The chance of a request, with news that has no cue set aside. A neutral text that opens like a request is one. */
+function requestChance(cues: ReadonlySet<Cue>, chance: (label: Tone) => number): number {
+  const good = cues.has('good') || cues.has('pleasant') || cues.has('event') ? 0 : chance('good_news');
+  const bad = soundsBad(cues) ? 0 : chance('bad_news') * UNCUED_BAD_SHARE;
+  const asking = chance('request') + (cues.has('request') ? chance('neutral') : 0);
+  return Math.min(1, asking / (1 - good - bad));
+}
+
+/** The model's chance of good news, as far as the lexicon gives ground for a cheer. */
+function cheerChance(evidence: Evidence, { question, words }: Utterance, chance: number): number {
+  const { cues } = evidence;
+  const asks = cues.has('request');
+  if (words.length > MAX_CHEERED_WORDS || NEVER_CHEERED.some((cue) => cues.has(cue))) return 0;
+  if (cues.has('glad') && chance > SURE_WHEN_GLAD && !(question && asks)) return chance;
+  if (question) return 0;
+  if (cues.has('ends_well') && !asks && chance > SURE_WHEN_ENDING_WELL) return chance;
+  const felt = cues.has('good') || (cues.has('pleasant') && !asks);
+  if (!felt || DOUBTS.some((cue) => cues.has(cue))) return chance * trustInEvent(evidence);
+  return cues.has('good') ? Math.min(1, chance * TRUST_IN_GOOD_CUE) : chance;
+}
+
+/** No list could hold all that spoils an outing, so each word that is not known to be harmless is a risk. */
+function trustInEvent({ cues, strange }: Evidence): number {
+  if (!cues.has('deed') || SPOILS_EVENT.some((cue) => cues.has(cue))) return 0;
+  // A strange noun is mostly a name, a dish or a place. A strange verb is something else that happened.
+  if (strange.some((word) => word.endsWith('ed'))) return 0;
+  const risks = strange.length + (cues.has('unease') ? 1 : 0) + (cues.has('event') ? 0 : RISKS_OF_NO_TREAT);
+  if (cues.has('simple') && risks === 0) return TRUST_IN_SIMPLE_EVENT;
+  return TRUST_IN_EVENT * TRUST_PER_RISK ** risks;
 }
