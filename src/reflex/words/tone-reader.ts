@@ -19,7 +19,7 @@ const SURE_WHEN_GLAD = 0.7;
 const SURE_WHEN_ENDING_WELL = 0.85;
 const MAX_CHEERED_BAD_CHANCE = 0.3;
 const TRUST_IN_GOOD_CUE = 1.3;
-const SPOILS_EVENT: readonly Cue[] = ['not_bad', 'negation', 'contrast', 'twist', 'hedge', 'request'];
+const SPOILS_EVENT: readonly Cue[] = [...DOUBTS, 'hedge', 'request'];
 /** With no word of feeling to go by, only this share of the model's chance counts. Each risk shrinks it again. */
 const TRUST_IN_EVENT = 0.47;
 const TRUST_PER_RISK = 0.94;
@@ -32,7 +32,7 @@ const MAX_CHEERED_WORDS = 50;
 /** A trouble is often named because it has ended. Above this chance of good news, only a death is pitied. */
 const MAX_PITIED_GOOD_CHANCE = 0.25;
 /** Bad news often has no cue, and "one sec" suits it badly, so only this share of its chance is set aside. */
-const UNCUED_BAD_SHARE = 0.75;
+const UNCUED_BAD_SHARE = 0.85;
 const THANKS_THRESHOLD = 0.5;
 /** For a text that has a phrase of thanks in it. */
 const SAID_THANKS_THRESHOLD = 0.15;
@@ -121,7 +121,7 @@ function trustInEvent({ cues, strange }: Evidence): number {
   if (!cues.has('deed') || SPOILS_EVENT.some((cue) => cues.has(cue))) return 0;
   // A strange noun is mostly a name, a dish or a place. A strange verb is something else that happened.
   if (strange.some((word) => word.endsWith('ed'))) return 0;
-  const risks = strange.length + (cues.has('unease') ? 1 : 0) + (cues.has('event') ? 0 : RISKS_OF_NO_TREAT);
+  const risks = strange.length + (cues.has('event') ? 0 : RISKS_OF_NO_TREAT);
   if (cues.has('simple') && risks === 0) return TRUST_IN_SIMPLE_EVENT;
   return TRUST_IN_EVENT * TRUST_PER_RISK ** risks;
 }
