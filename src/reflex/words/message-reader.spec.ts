@@ -129,6 +129,9 @@ describe('tone', () => {
     'we took our dog to the beach one last time',
   ])('has no cheer for a death that is never named: %j', (text) => expect(tone(text)).not.toBe('good_news'));
 
+  it('has no cheer for a wish to be forgotten', () =>
+    expect(tone('forget that I like coffee')).not.toBe('good_news'));
+
   it.each([
     ['I got the job!', 'good_news'],
     ['I passed!', 'good_news'],
