@@ -101,7 +101,7 @@ function reader(terminal: Terminal, model: ScriptedModel) {
     const { input: output, 1: url = '' } = await run(code).prints(/"url":"([^"]+)".*twospeed is listening/);
     const server = {
       url,
-      request: ServerProcess.prototype.request.bind({ url }) as ServerProcess['request'],
+      request: ServerProcess.prototype.request.bind<ServerProcess['request']>({ url }),
     };
     return { ...server, output, chat: (key?: string) => new Chat(server, 'home', {}, { key }) };
   }

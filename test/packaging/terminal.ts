@@ -67,11 +67,12 @@ export class Terminal {
     return {
       /** Waits until the output matches. @returns the match, whose `input` is all the output so far. */
       async prints(pattern: RegExp) {
-        for (const deadline = Date.now() + GIVE_UP_AFTER_MS; ; await sleep(20)) {
+        for (const deadline = Date.now() + GIVE_UP_AFTER_MS; ;) {
           const match = pattern.exec(output);
           if (match) return match;
           if (ended || Date.now() > deadline)
             throw new Error(`${commands}\ndid not print ${String(pattern)}, but:\n${output}`);
+          await sleep(20);
         }
       },
     };
