@@ -25,7 +25,7 @@ export class SlowChannel implements Channel {
   private readonly cancelledAt = new Map<string, number>();
   private readonly turnOf = new Map<string, string | null>();
   private lastReply = 0;
-  private question = '';
+  private readonly questions = new Map<string, string>();
   private sending = false;
   private eventsSeen = 0;
   private answersSeen = 0;
@@ -60,9 +60,12 @@ export class SlowChannel implements Channel {
       if (event.type === 'bubble') this.turnOf.set(event.bubble_id, event.turn_id);
       if (event.type === 'turn' && event.state === 'cancelled') this.cancelledAt.set(event.turn_id, now);
       if (event.type !== 'approval') continue;
-      if (event.state === 'pending' && before?.type === 'bubble') this.question = before.bubble_id;
+      // A pending approval is logged again when its deadline changes.
+      if (!this.questions.has(event.approval_id) && before?.type === 'bubble')
+        this.questions.set(event.approval_id, before.bubble_id);
+      const question = this.shown.get(this.questions.get(event.approval_id) ?? '');
       if (event.state === 'granted' && !answeredById.has(event.approval_id))
-        assert((this.shown.get(this.question)?.at ?? Infinity) <= now, 'a yes approved an unseen question');
+        assert((question?.at ?? Infinity) <= now, 'a yes approved an unseen question');
     }
     this.eventsSeen = log.length;
 
