@@ -30,12 +30,7 @@ export class GateRecords {
 
   refusal(capability: Capability | undefined, call: GatedCall, reason: string, basis?: Basis): Promise<void> {
     this.metrics.refusals.inc({ reason });
-    return this.put(capability, {
-      kind: 'refusal',
-      ...audited(capability, call),
-      reason,
-      ...groundsOf(basis),
-    });
+    return this.put(capability, refusalOf(capability, call, reason, basis));
   }
 
   /**
@@ -43,8 +38,7 @@ export class GateRecords {
    * a wait only in memory, and the call is still waiting after the restart.
    */
   async endOfWait(capability: Capability, call: GatedCall, reason: string, basis?: Basis): Promise<void> {
-    const entry = { kind: 'refusal', ...audited(capability, call), reason, ...groundsOf(basis) } as const;
-    capability.record(this.audit.append(entry));
+    capability.record(this.audit.append(refusalOf(capability, call, reason, basis)));
     if (await capability.committed()) this.metrics.refusals.inc({ reason });
   }
 
@@ -60,6 +54,15 @@ export class GateRecords {
       this.log.error({ entry, cause: causeOf(error) }, 'An audit entry could not be stored');
     });
   }
+}
+
+function refusalOf(
+  capability: Capability | undefined,
+  call: GatedCall,
+  reason: string,
+  basis?: Basis,
+): AuditEntry {
+  return { kind: 'refusal', ...audited(capability, call), reason, ...groundsOf(basis) };
 }
 
 function audited(capability: Capability | undefined, call: GatedCall): AuditedCall {

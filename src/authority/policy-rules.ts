@@ -9,7 +9,7 @@ import { type SkillInfo, SkillsRegistry } from '../skills/skills-registry';
 import type { Capability } from './capability';
 import type { Variables } from './condition';
 import { type Rule, readRules } from './read-rules';
-import { isStricter } from './skill-policy';
+import { SkillPolicy, isStricter } from './skill-policy';
 
 /** `POLICY_RULES`: conditions on a call and its conversation, which can only tighten its policy. */
 @Injectable()
@@ -21,6 +21,7 @@ export class PolicyRules implements OnApplicationBootstrap {
   constructor(
     private readonly settings: Settings,
     private readonly registry: SkillsRegistry,
+    private readonly policy: SkillPolicy,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
@@ -31,10 +32,11 @@ export class PolicyRules implements OnApplicationBootstrap {
   /** The strictest rule that the call matches; of several as strict, the first. */
   strictest(capability: Capability, skill: SkillInfo, args: SkillArguments): Rule | undefined {
     let strictest: Rule | undefined;
+    let variables: Variables | undefined;
     for (const rule of skill.source === 'internal' ? [] : this.rules) {
       if (!isStricter(rule.policy, strictest?.policy ?? 'allow') || !matchesAny([rule.skill], skill.id))
         continue;
-      const matches = rule.when?.(this.variables(capability, skill, args)) ?? true;
+      const matches = rule.when?.((variables ??= this.variables(capability, skill, args))) ?? true;
       if (typeof matches === 'object') this.warnOnce(rule, skill, matches.problem);
       if (matches !== false) strictest = rule;
     }
@@ -60,9 +62,7 @@ export class PolicyRules implements OnApplicationBootstrap {
       skill: id,
       effect,
       speaker,
-      owner: [this.settings, profile.settings].every(
-        ({ skills }) => skills.owners?.includes(speaker) ?? true,
-      ),
+      owner: this.policy.owns(speaker, profile),
       profile: profile.name ?? '',
       // Not the conversation's zone, which a speaker can set.
       hour: BigInt(DateTime.fromMillis(this.clock.now(), { zone: this.settings.agent.timezone }).hour),

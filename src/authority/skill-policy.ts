@@ -55,10 +55,15 @@ export class SkillPolicy implements OnApplicationBootstrap {
     return admits(this.settings) && admits(profile.settings.skills) ? this.of(skill, profile) : 'deny';
   }
 
+  /** Whether the speaker is in the deployment's `OWNERS` and the profile's. One that is unset has everyone. */
+  owns(speaker: string, profile: Profile): boolean {
+    return [this.settings, profile.settings.skills].every(({ owners }) => owners?.includes(speaker) ?? true);
+  }
+
   /** Whether the speaker may use what all conversations share. A browser token's speaker has to be named for that. */
   trusts(speaker: string, profile: Profile, hasHadToken: boolean): boolean {
-    const lists = [this.settings, profile.settings.skills].flatMap(({ owners }) => (owners ? [owners] : []));
-    return lists.length > 0 ? lists.every((owners) => owners.includes(speaker)) : !hasHadToken;
+    const named = (this.settings.owners ?? profile.settings.skills.owners) !== undefined;
+    return this.owns(speaker, profile) && (named || !hasHadToken);
   }
 
   openToGuests(skill: SkillInfo): boolean {

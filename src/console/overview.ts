@@ -3,6 +3,7 @@ import { AuditChain, type ChainedEntry } from '../authority/audit-chain';
 import type { LogEvent } from '../conversation/log/log-events';
 import { type PendingApproval, PendingApprovals } from '../conversation/log/pending-approvals';
 import { eventIn } from '../conversation/log/stored-event';
+import { OPEN_TURN_STATES } from '../edge/log-events.dto';
 import { Clock } from '../runtime/clock';
 import { shorten } from '../runtime/shorten';
 import { type LogHeading, OverviewStore } from '../store/overview-store';
@@ -14,7 +15,6 @@ const ROWS_PER_PAGE = 50;
 const MAX_APPROVAL_PAGES = 10;
 const MAX_PREVIEW_CHARS = 140;
 const MAX_SPEAKERS = 5;
-const OPEN_STATES: readonly string[] = ['working', 'paused', 'awaiting_approval'];
 
 export interface ConversationSummary {
   readonly id: string;
@@ -146,5 +146,5 @@ export class Overview {
 function openState(events: readonly LogEvent[]): string {
   const turns = events.filter((event) => event.type === 'turn');
   const latest = turns.filter((turn) => turn === turns.find(({ turn_id }) => turn_id === turn.turn_id));
-  return latest.find(({ state }) => OPEN_STATES.includes(state))?.state ?? 'busy';
+  return latest.find(({ state }) => OPEN_TURN_STATES.includes(state))?.state ?? 'busy';
 }

@@ -271,8 +271,8 @@ export class Conversation implements TurnContext {
   private logMessage(message: MessageEvent, { receipt, turnId }: Decision): EventRow {
     const { id, speaker, speakerName, text, replyTo, attachments } = message;
     // What no turn will take into the history: talk within a group, or a photo with no words.
-    const aside = receipt?.read_as === 'message' ? turnId === null : attachments !== undefined;
-    if (aside) {
+    const inNoTurn = receipt?.read_as === 'message' ? turnId === null : attachments !== undefined;
+    if (inNoTurn) {
       const name = speakerName ?? speaker;
       this.history.add({
         kind: 'message',

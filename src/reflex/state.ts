@@ -35,6 +35,11 @@ export function taskOf({ tasks }: ReflexState, speaker: string | undefined): Tas
   return tasks.find((task) => !task.stopped && (speaker === undefined || task.speaker === speaker));
 }
 
+/** The task of every turn that has not ended, whether it is current, waiting or aside. */
+export function openTasks({ tasks, aside = [] }: ReflexState): Task[] {
+  return [...tasks, ...aside];
+}
+
 /** The speaker's live tasks that are aside. With no speaker, anyone's. */
 export function asideOf({ aside = [] }: ReflexState, speaker: string | undefined): Task[] {
   return aside.filter((task) => !task.stopped && (speaker === undefined || task.speaker === speaker));

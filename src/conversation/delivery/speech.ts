@@ -3,6 +3,7 @@ import type { Approval } from '../../authority/approval';
 import type { Receipt } from '../../reflex';
 import type { MessageEvent, ReflexEvent } from '../../reflex/inputs';
 import { isForAgent } from '../../reflex/interpret';
+import { openTasks } from '../../reflex/state';
 import type { Clock } from '../../runtime/clock';
 import type { EventRow, KeptAnswer } from '../../store/commit';
 import type { Unreadable } from '../inbound-event';
@@ -198,8 +199,7 @@ export class Speech {
   }
 
   speakerOf(turnId: string | null): string | undefined {
-    const { tasks, aside = [] } = this.lane.controller.toJSON();
-    return [...tasks, ...aside].find((task) => task.turnId === turnId)?.speaker;
+    return openTasks(this.lane.controller.toJSON()).find((task) => task.turnId === turnId)?.speaker;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { HistoryEntry } from '../../reasoner/deliberation';
+import { openTasks } from '../../reflex/state';
 import type { Conversation } from '../conversation';
 import { bubbleNumber } from '../delivery/pending-bubbles';
 
@@ -23,9 +24,9 @@ const turnNumber = (turnId: string): number => Number(turnId.slice('t_'.length))
 /** Takes out of the conversation's state what came from those rows. A turn is removed whole, unless it is open. */
 export function forget(conversation: Conversation, expired: Expired): Forgotten {
   const { state, history, lane } = conversation;
-  const { tasks: live, aside = [], sequence } = lane.controller.toJSON();
-  const tasks = [...aside, ...live];
-  const sequences = latestSequences(history.trimmed(), sequence);
+  const reflex = lane.controller.toJSON();
+  const tasks = openTasks(reflex);
+  const sequences = latestSequences(history.trimmed(), reflex.sequence);
   const isOld = (entry: HistoryEntry): boolean => {
     const { turnId } = entry;
     if (turnId !== null)

@@ -1,5 +1,5 @@
 import type { Decision, Handoff } from '../../reflex';
-import { taskOf } from '../../reflex/state';
+import { openTasks, taskOf } from '../../reflex/state';
 import { type Task, handoffOf, isHeld } from '../../reflex/task';
 import type { FailureCause } from '../log/log-events';
 import type { SavedState, SavedTurn } from '../state/conversation-state';
@@ -54,7 +54,8 @@ export class TurnScheduler {
     if (saved?.approval?.policy === 'review' && saved.approval.state === 'pending')
       lane.step({ type: 'approval', pending: true, review: true });
     const { handoff } = lane.controller;
-    const handoffs = [...this.tasksAside.map(handoffOf), ...(handoff ? [handoff] : [])];
+    const { aside: tasksAside = [] } = lane.controller.toJSON();
+    const handoffs = [...tasksAside.map(handoffOf), ...(handoff ? [handoff] : [])];
     const turns = handoffs.map((each, index) =>
       this.runner.create(this.context, each, aside[index] ?? saved),
     );
@@ -121,13 +122,8 @@ export class TurnScheduler {
     }
   }
 
-  private get tasksAside(): readonly Task[] {
-    return this.context.lane.controller.toJSON().aside ?? [];
-  }
-
   private taskOf({ id }: Turn): Task | undefined {
-    const { tasks } = this.context.lane.controller.toJSON();
-    return [...tasks, ...this.tasksAside].find(({ turnId }) => turnId === id);
+    return openTasks(this.context.lane.controller.toJSON()).find(({ turnId }) => turnId === id);
   }
 
   /** What its speaker has said since comes first, as it may be a correction. */

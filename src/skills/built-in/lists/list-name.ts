@@ -2,7 +2,7 @@ import type { SentenceKey, Sentences } from '../../../../config/sentences';
 
 export const REMINDERS = 'reminders';
 export const TO_DO = 'to-do';
-export const SHOPPING = 'shopping';
+const SHOPPING = 'shopping';
 export const GROCERY = 'grocery';
 
 const SAME_LISTS: readonly (readonly [RegExp, string])[] = [

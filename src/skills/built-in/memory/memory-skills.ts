@@ -9,7 +9,7 @@ export const REMEMBER = 'memory.remember';
 export const FORGET = 'memory.forget';
 export const RECALL = 'memory.recall';
 
-export const MAX_FACT_CHARS = 200;
+const MAX_FACT_CHARS = 200;
 /** Longer than a fact may be, so that the person hears of that limit in plain words, and not from the schema. */
 const FACT = parametersOf({ fact: text(1000) }, ['fact']);
 const MAX_CHOICES_OFFERED = 5;
