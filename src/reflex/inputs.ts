@@ -32,7 +32,7 @@ export interface MessageEvent {
   readonly untold?: boolean;
   /** Its answer is streamed to a voice, so a person sits through its silences whatever the pace. */
   readonly spokenStream?: boolean;
-  /** Carried to the other lane. */
+  /** The rest is carried to the deliberative lane. */
   readonly speakerName?: string;
   readonly pace?: Pace;
   readonly replyTo?: string;
@@ -70,20 +70,20 @@ export type Progress =
   | { readonly type: 'work_finished'; readonly id: number }
   | { readonly type: 'bubble_sent'; readonly question: boolean }
   | { readonly type: 'approval'; readonly pending: boolean; readonly review?: boolean }
-  /** It waits for a review, and makes way for the next. It keeps its id, and a stop can still reach it. */
+  /** The turn waits for a review and lets the next one run. It keeps its id, and can still be cancelled. */
   | { readonly type: 'set_aside' }
   /** Of a turn that is aside: its review has ended; it is the current turn again; it has ended. */
   | { readonly type: 'aside_settled' | 'aside_resumed' | 'aside_ended'; readonly turnId: string }
   /** A turn that is aside has sent its speaker a notice. */
   | { readonly type: 'aside_told'; readonly turnId: string }
-  /** It has run out of time or hit a fault, and will take no more messages. */
+  /** The turn has run out of time or hit a fault, and will take no more messages. */
   | { readonly type: 'turn_failing' }
   | { readonly type: 'turn_ended' }
   /** The process that was doing the work is gone. */
   | { readonly type: 'restarted' };
 
 /** The time asked for in `wakeAt` has come. */
-export interface TimerExpiry {
+interface TimerExpiry {
   readonly type: 'timer';
 }
 

@@ -1,12 +1,12 @@
-import type { Handover, MessageEvent, ReflexEvent, ReflexInput, ReflexLimits } from './inputs';
-import { interpret, isForAgent } from './interpret';
-import type { Action, Decision, Handoff, Receipt } from './outputs';
-import type { Reaction } from './reading';
+import { type Effect, applyEvent, stopTasks } from './effects';
+import type { Handover, ReflexEvent, ReflexInput, ReflexLimits } from './inputs';
+import { interpret } from './interpret';
+import type { Decision, Handoff, Receipt } from './outputs';
 import { breakSilence, keepsThemWaiting, signOfLifeDue } from './signs-of-life';
 import {
   type ReflexState,
   asideOf,
-  dropQuestion,
+  hasNoRoomFor,
   initialState,
   isStale,
   noteTalk,
@@ -15,35 +15,7 @@ import {
   raiseMark,
   taskOf,
 } from './state';
-import {
-  type Holder,
-  type Task,
-  addMessage,
-  cancelWork,
-  deadlines,
-  fillerDue,
-  handoffOf,
-  isHeld,
-  liftHolds,
-  noteInterruption,
-  openTask,
-  placeHold,
-  stopTask,
-  untaken,
-} from './task';
-
-/** However fast the reasoner takes them, one turn holds no more than this, beyond a full queue. */
-const MAX_TAKEN_MESSAGES_PER_TURN = 100;
-
-/** What one event did. Anything left out is "nothing". */
-interface Effect {
-  readonly disposition?: Receipt['disposition'];
-  readonly actions?: readonly Action[];
-  readonly task?: Task;
-  readonly reaction?: Reaction;
-  readonly cancelledWorkUnits?: number;
-  readonly dropped?: readonly Handoff[];
-}
+import { deadlines, fillerDue, handoffOf, isHeld, liftHolds } from './task';
 
 /**
  * The reflex lane of one conversation. An input and the time go in; a decision comes out. It has no clock,
@@ -76,6 +48,7 @@ export class ReflexController {
     return this.state.withStaff === true;
   }
 
+  /** Since when another speaker's task has been waiting for the current turn, or null if none is. */
   get othersWaitingSince(): number | null {
     const [current, next] = this.state.tasks;
     const others = asideOf(this.state, undefined).filter(
@@ -94,7 +67,8 @@ export class ReflexController {
     if (onlyAsks && task && keepsThemWaiting(task, this.limits)) return 'backchannel';
     // Control words are never refused for lack of room, even when they would have passed for a message.
     const { control } = event.reading;
-    return (control === 'cancel' || control === 'resume') && this.isFull(event.speaker) ? control : meaning;
+    if (control !== 'cancel' && control !== 'resume') return meaning;
+    return hasNoRoomFor(this.state, event.speaker, this.limits.queueDepth) ? control : meaning;
   }
 
   step(input: ReflexInput, now: number): Decision {
@@ -125,148 +99,21 @@ export class ReflexController {
     const readAs = this.readAs(event);
     this.state.sequence += 1;
     if (isStale(this.state, event)) return this.decide(event.type, readAs, now, { disposition: 'stale' });
-    const effect = this.apply(event, readAs, now);
+    const effect = applyEvent(this.state, this.limits, event, readAs, now);
     if (event.type === 'message') noteTalk(this.state, event);
-    // A refused message may be sent again with its `seq`, and a murmur must not make a cancel stale.
+    // A refused message may be sent again with its `seq`, and a backchannel must not make a cancel stale.
     if (effect.disposition !== 'overflow' && readAs !== 'backchannel' && readAs !== 'delivered') {
       raiseMark(this.state, event);
     }
     return this.decide(event.type, readAs, now, effect);
   }
 
-  private apply(event: ReflexEvent, readAs: ReflexEvent['type'], now: number): Effect {
-    const inWords = event.type === 'message';
-    if (inWords && readAs === 'message') return this.forward(event, now);
-    const task = taskOf(this.state, event.speaker);
-    const device = !inWords && event.device === true;
-    const speaks = inWords || this.limits.reactions !== 'off';
-
-    if (readAs === 'cancel') return this.cancel(event, speaks, inWords);
-    const aside = asideOf(this.state, event.speaker);
-    if (readAs === 'resume') for (const each of aside) liftHolds(each, ['pause'], device);
-    if (readAs === 'pause' && (!inWords || event.untold || isForAgent(this.state, event, now))) {
-      for (const each of aside) placeHold(each, 'pause', { device }, now);
-      const repeated = Boolean(task?.holds.pause);
-      const reaction = inWords || (speaks && !repeated) ? 'pause' : undefined;
-      if (!task) return { actions: ['acknowledge'], reaction };
-      return {
-        ...this.hold(task, 'pause', { device }, now),
-        actions: ['acknowledge', 'pause_output'],
-        reaction,
-      };
-    }
-    if (readAs === 'backchannel' && this.state.tasks.length > 0) {
-      const freed = task && liftHolds(task, ['interrupt'], device);
-      const reaction = inWords && event.reading.presence ? 'filler' : undefined;
-      return { task, actions: freed ? ['backchannel', 'resume_output'] : ['backchannel'], reaction };
-    }
-    if (task && readAs === 'interrupt')
-      return this.hold(task, 'interrupt', { device, lasting: !inWords && event.lasting }, now);
-    if (task && readAs === 'resume' && liftHolds(task, ['pause', 'interrupt'], device)) {
-      return { task, actions: ['resume_output'] };
-    }
-    return {};
-  }
-
-  private forward(event: MessageEvent, now: number): Effect {
-    const { state } = this;
-    if (!isForAgent(state, event, now)) return {};
-    if (this.isFull(event.speaker)) return { disposition: 'overflow' };
-    if (event.reading.control !== 'pause')
-      for (const each of asideOf(state, event.speaker)) liftHolds(each, ['pause']);
-    if (state.withStaff) return {};
-    let task = taskOf(state, event.speaker);
-    if (!task) {
-      task = openTask(event.speaker, state.sequence, now);
-      state.tasks.push(task);
-    }
-    const merged = untaken(task) > 0;
-    addMessage(task, event, state.sequence);
-    dropQuestion(state, event.speaker);
-    const acknowledges = !merged && !task.awaitingApproval;
-    const freed = liftHolds(task, ['pause', 'interrupt']);
-    return {
-      task,
-      disposition: merged ? 'coalesced' : 'accepted',
-      actions: [
-        ...(acknowledges ? (['acknowledge'] as const) : []),
-        ...(freed ? (['resume_output'] as const) : []),
-        'forward_to_reasoner',
-      ],
-      reaction: this.react(task, event, acknowledges, now),
-      // Running skills finish, and their results are kept.
-      cancelledWorkUnits: cancelWork(task, ['model']),
-    };
-  }
-
-  private isFull(speaker: string): boolean {
-    const task = taskOf(this.state, speaker);
-    // The queue waits behind the approval, so there is always room for one message that may answer it.
-    const mayAnswer = task?.awaitingApproval === true && untaken(task) === 0;
-    const crowded = queued(this.state) >= this.limits.queueDepth && !mayAnswer;
-    return crowded || (task?.taken ?? 0) >= MAX_TAKEN_MESSAGES_PER_TURN;
-  }
-
-  /** The reaction to give now, if any. When unsure, it leaves a filler for later instead. */
-  private react(task: Task, { reading }: MessageEvent, atOnce: boolean, now: number): Reaction | undefined {
-    const { tone, control } = reading;
-    const { reactions, fillerAfterMs } = this.limits;
-    const oneResponse = task.pace === 'single' || task.pace === 'together';
-    if (task.reacted || task.awaitingApproval || oneResponse) return undefined;
-    if (reactions === 'off' || control !== 'message' || tone === 'greeting' || tone === 'thanks')
-      return undefined;
-    if (atOnce && (tone === 'request' || (tone !== 'neutral' && reactions === 'all'))) return tone;
-    task.fillerAt ??= now + fillerAfterMs;
-    return undefined;
-  }
-
-  private hold(task: Task, kind: 'pause' | 'interrupt', by: Holder, now: number): Effect {
-    const repeated = task.holds[kind] !== null;
-    if (!repeated) noteInterruption(task, this.state.sequence, kind);
-    placeHold(task, kind, by, now);
-    return { task, actions: ['pause_output'], disposition: repeated ? 'coalesced' : 'accepted' };
-  }
-
-  private cancel({ speaker, untold }: ReflexEvent, speaks: boolean, inWords: boolean): Effect {
-    const own = this.state.tasks.filter((task) => speaker === undefined || task.speaker === speaker);
-    const live = own.filter((task) => !task.stopped);
-    // A stop that has something nearer to stop leaves a pending review alone, but never a call that is free to run.
-    const nearer = live.length > 0 || untold;
-    const aside = asideOf(this.state, speaker).filter((task) => !nearer || !task.underReview);
-    if (nearer || aside.length > 0) {
-      const actions = ['acknowledge', 'request_cancel'] as const;
-      return {
-        ...this.stop([...live, ...aside], 'cancel'),
-        actions,
-        reaction: speaks ? 'cancel' : undefined,
-      };
-    }
-    if (own.length === 0) return {};
-    const reaction = inWords ? 'cancel' : undefined;
-    return { task: own[0], disposition: 'coalesced', actions: ['acknowledge'], reaction };
-  }
-
   private handOver({ to }: Handover): Decision {
     if (to === 'agent') delete this.state.withStaff;
     else this.state.withStaff = true;
     const live = this.state.tasks.filter(({ stopped }) => !stopped && to === 'staff');
-    const { dropped = [] } = this.stop(live, 'cancel');
+    const { dropped = [] } = stopTasks(this.state, live, 'cancel');
     return { ...this.noReceipt(), dropped };
-  }
-
-  /** A task that has a turn stays until that has reported. Waiting ones leave at once. */
-  private stop(tasks: readonly Task[], cause: 'cancel' | 'pause_timeout'): Effect {
-    const { state } = this;
-    let cancelledWorkUnits = 0;
-    for (const task of tasks) {
-      stopTask(task, cause);
-      noteInterruption(task, state.sequence, cause);
-      cancelledWorkUnits += cancelWork(task, ['model', 'skill']);
-      dropQuestion(state, task.speaker);
-    }
-    const dropped = tasks.filter((task) => state.tasks.indexOf(task) > 0);
-    state.tasks = state.tasks.filter((task) => !dropped.includes(task));
-    return { task: tasks[0], cancelledWorkUnits, dropped: dropped.map(handoffOf) };
   }
 
   /** Does the one most pressing thing that is due. If another is due too, `wakeAt` says so. */
@@ -281,7 +128,7 @@ export class ReflexController {
     }
     if (giveUp <= now) {
       return this.decide('timer', 'cancel', now, {
-        ...this.stop([task], 'pause_timeout'),
+        ...stopTasks(this.state, [task], 'pause_timeout'),
         actions: ['request_cancel'],
       });
     }
@@ -298,10 +145,11 @@ export class ReflexController {
     const { task } = effect;
     const kind = this.withStaff ? undefined : effect.reaction;
     const reaction = kind ? { kind, nth: this.state.reactionsGiven[kind] ?? 0 } : null;
-    if (reaction) {
-      this.state.reactionsGiven[reaction.kind] = reaction.nth + 1;
-      if (task) Object.assign(task, { reacted: true, fillerAt: null });
-      if (task) breakSilence(task, now);
+    if (reaction) this.state.reactionsGiven[reaction.kind] = reaction.nth + 1;
+    if (reaction && task) {
+      task.reacted = true;
+      task.fillerAt = null;
+      breakSilence(task, now);
     }
     const receipt: Receipt = {
       sequence: this.state.sequence,

@@ -4,6 +4,8 @@ import { breakSilence } from './signs-of-life';
 import { type Task, endReview, stopTask, untaken } from './task';
 
 const MAX_SPEAKERS_TRACKED = 256;
+/** Bounds a turn whose messages the reasoner takes too fast for the queue ever to fill. */
+const MAX_TAKEN_MESSAGES_PER_TURN = 100;
 
 /** All that the controller knows. It survives `JSON.stringify`. */
 export interface ReflexState {
@@ -28,6 +30,15 @@ export function initialState(): ReflexState {
 
 export function queued({ tasks }: ReflexState): number {
   return tasks.reduce((sum, task) => sum + untaken(task), 0);
+}
+
+/** Whether one more message from the speaker would overflow. */
+export function hasNoRoomFor(state: ReflexState, speaker: string, queueDepth: number): boolean {
+  const task = taskOf(state, speaker);
+  // The queue waits behind the approval, so there is always room for one message that may answer it.
+  const mayAnswer = task?.awaitingApproval === true && untaken(task) === 0;
+  const crowded = queued(state) >= queueDepth && !mayAnswer;
+  return crowded || (task?.taken ?? 0) >= MAX_TAKEN_MESSAGES_PER_TURN;
 }
 
 /** The speaker's live task. With no speaker, the first live one. */
@@ -55,6 +66,7 @@ export function isStale({ marks }: ReflexState, event: ReflexEvent): boolean {
   );
 }
 
+/** Records the event's `seq`, so that a later event with the same or a lower one is stale. */
 export function raiseMark(state: ReflexState, event: ReflexEvent): void {
   const { speaker = GUEST, seq } = event;
   if (seq === undefined) return;
@@ -88,6 +100,7 @@ function noteBubble(state: ReflexState, speaker: string, asks: boolean, now: num
   state.questions = [...state.questions, { speaker, at: now, last: true }].slice(-MAX_SPEAKERS_TRACKED);
 }
 
+/** Records what the deliberative lane reports. */
 export function observe(state: ReflexState, progress: Progress, now: number): void {
   if ('turnId' in progress) return observeAside(state, progress, now);
   const [task] = state.tasks;

@@ -4,6 +4,7 @@ import type { Handoff, HandoffMessage, Interruption } from './outputs';
 const MAX_INTERRUPTIONS_KEPT = 32;
 const PATIENCE_WHILE_OTHERS_WAIT_MS = 60_000;
 
+/** A pause or an interrupt. While a task has one, it may send no bubble and start no skill. */
 export interface Hold {
   readonly since: number;
   readonly renewedAt: number;
@@ -128,7 +129,7 @@ export function stopTask(task: Task, cause: NonNullable<Task['stopped']>): void 
   liftHolds(task, ['pause', 'interrupt']);
 }
 
-/** Takes work off the books as it counts it, so that nothing is counted twice. */
+/** Removes the running work of those kinds and returns how much there was, so that none is counted twice. */
 export function cancelWork(task: Task, kinds: readonly WorkUnit['kind'][]): number {
   const running = task.work.length;
   task.work = task.work.filter(({ kind }) => !kinds.includes(kind));
