@@ -49,6 +49,11 @@ it('adds a language, also one written with no spaces', () => {
   expect(reader.read('やめてください。', 'ja').control).toBe('cancel');
 });
 
+it("adds one language's words of address to the English ones", () => {
+  const { address } = load({ es: { address: { you: ['tú|usted'] } } }).reader;
+  expect(['tú', 'you', 'yo'].map((word) => address.has('you', word))).toEqual([true, true, false]);
+});
+
 it('lets a file keep phrases that the shipped openers also use', () => {
   const { book, reader } = load({
     es: { phrases: { filler: ['Un momento', 'un segundo'] } },

@@ -51,7 +51,7 @@ export function loadPacks(file?: string): Packs {
   // Shorter tags first, so that pt-BR builds on the admin's pt.
   for (const [tag, draft] of given.sort(([a], [b]) => a.length - b.length)) {
     const base = drafts.get(tag) ?? drafts.get(languageOf(tag)) ?? {};
-    drafts.set(tag, overlay(languageOf(tag) === 'en' ? base : yieldOpeners(base, draft), draft));
+    drafts.set(tag, overlay(languageOf(tag) === 'en' ? base : withoutReusedOpeners(base, draft), draft));
   }
   const english = drafts.get('en')?.sentences;
   const packs = new Map([...drafts].map(([tag, draft]) => [tag, toPack(tag, draft, english, complain)]));
@@ -88,10 +88,10 @@ function overlay(base: Draft, top: Draft): Draft {
 }
 
 /**
- * Only English used to have `request` phrases, so an admin's file may use "un momento" in another list.
- * The inherited list gives up such phrases, and is dropped if too few remain.
+ * A file written for an earlier release, in which only English had `request` phrases, may use "un momento" in another
+ * list. To keep it valid, such phrases are taken out of the inherited list, which is dropped if too few remain.
  */
-function yieldOpeners(base: Draft, top: Draft): Draft {
+function withoutReusedOpeners(base: Draft, top: Draft): Draft {
   const { request, ...phrases } = base.phrases ?? {};
   if (!Array.isArray(request)) return base;
   const key = (phrase: unknown): string => String(phrase).trim().toLowerCase();
@@ -136,6 +136,7 @@ function toPack(tag: string, draft: Draft, english: Draft[string], complainOf: C
     actions: section('actions', pattern),
     courtesy: section('courtesy', pattern),
     presence: section('presence', pattern),
+    address: section('address', pattern),
     self_harm: section('self_harm', pattern),
     tone: section('tone', pattern),
     sentences: readSentences(tag, draft.sentences, english, complain),

@@ -6,7 +6,7 @@ export type Pattern =
 
 export class PatternError extends Error {}
 
-/** Also what ends a term that is defined by itself. */
+/** Also stops a term that refers to itself. */
 const MAX_NESTING_LEVELS = 12;
 const NOTHING: Pattern = { kind: 'sequence', parts: [] };
 const TOKEN = /<[^<>\s]*>|[()[\]|<>]|[^()[\]|<>\s]+/g;

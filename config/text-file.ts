@@ -4,7 +4,7 @@ const MAX_FILE_BYTES = 16 * 2 ** 20;
 export const LINE_BREAK = /\r\n|[\r\n]/;
 
 /** A problem never quotes the file, which may hold secrets. */
-export type TextFile =
+type TextFile =
   | { readonly kind: 'text'; readonly text: string }
   /** `problem` follows the file's name in a sentence. */
   | { readonly kind: 'unreadable'; readonly problem: string }

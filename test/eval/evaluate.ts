@@ -8,7 +8,7 @@ import { type Measure, isHeldOut } from './measure';
 import { scorePlanner } from './planner';
 import { scoreAnswers, scoreControl, scoreTone } from './readings';
 import { LABELS, type Row, readLines, readRows } from './rows';
-import { scoreWhen } from './when';
+import { checkWhen, scoreWhen } from './when';
 
 export const KNOWN_FILES = [...Object.keys(LABELS), 'when'].map((name) => `${name}.jsonl`);
 
@@ -21,7 +21,7 @@ export interface FileScore {
   problems: string[];
 }
 
-export interface Evaluation {
+interface Evaluation {
   scores: FileScore[];
   /** The utterances that were scored, and the reader that read them. */
   utterances: Row[];
@@ -60,17 +60,6 @@ export function evaluate(directory: string, settings: Settings, heldOutOnly: boo
     add(file, rows.length, scoreWhen(rows), problems);
   }
   return { scores, utterances, reader };
-}
-
-function checkWhen(row: Record<string, unknown>): Record<string, unknown> | string {
-  const isTime = (value: unknown) =>
-    typeof value === 'string' && /^\d{4}-\d\d-\d\d(T|$)/.test(value) && !Number.isNaN(Date.parse(value));
-  if (typeof row.phrase !== 'string') return 'has no "phrase"';
-  if (!isTime(row.reference)) return 'needs a "reference" such as 2027-02-04T13:00:00';
-  if (row.expected != null && typeof row.expected !== 'string') return 'has an "expected" that is not a text';
-  if (row.candidates !== undefined && !Array.isArray(row.candidates))
-    return 'has "candidates" that are not a list';
-  return row;
 }
 
 export function meetsGoal({ count, total, goal }: Measure): boolean {

@@ -1,4 +1,5 @@
-// npm run eval -- DIR [--held-out]: scores labelled files. docs/reflex.md gives their format.
+// npm run eval -- DIR [--held-out]: scores labelled files. docs/reflex.md gives their format, and rows.ts their labels.
+// when.jsonl is described in when.ts, and is scored whole even with --held-out.
 import 'reflect-metadata';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';

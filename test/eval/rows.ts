@@ -11,7 +11,7 @@ export interface Row {
   bereavement: boolean;
 }
 
-export interface Loaded<Value> {
+interface Loaded<Value> {
   rows: Value[];
   /** One for each line that was left out, as "file:line: why". */
   problems: string[];

@@ -1,4 +1,5 @@
 // npm run train -- DIR: fits the English tone model to DIR/tone.jsonl and the project's own sentences.
+// The held-out rows of the first are left out. There is no randomness, so the same rows give the same file.
 import 'reflect-metadata';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';

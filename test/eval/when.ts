@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { resolveWhen } from '../../src/skills/built-in/time/resolve-when';
 import type { Measure } from './measure';
 
-/** Times are wall times with no zone. `expected` may be a bare date, which any time on that day matches. */
+/** A line of when.jsonl. Times are ISO 8601 with no zone. `expected` may be a bare date, which any time on that day matches. */
 interface Row {
   phrase: string;
   reference: string;
@@ -10,6 +10,18 @@ interface Row {
   /** Other readings that the labeller accepts, as for an hour with no am or pm. */
   candidates?: string[];
   lang?: string;
+}
+
+/** Gives the row, or the reason to leave it out. */
+export function checkWhen(row: Record<string, unknown>): Record<string, unknown> | string {
+  const isTime = (value: unknown) =>
+    typeof value === 'string' && /^\d{4}-\d\d-\d\d(T|$)/.test(value) && !Number.isNaN(Date.parse(value));
+  if (typeof row.phrase !== 'string') return 'has no "phrase"';
+  if (!isTime(row.reference)) return 'needs a "reference" such as 2027-02-04T13:00:00';
+  if (row.expected != null && typeof row.expected !== 'string') return 'has an "expected" that is not a text';
+  if (row.candidates !== undefined && !Array.isArray(row.candidates))
+    return 'has "candidates" that are not a list';
+  return row;
 }
 
 function isScorable(row: unknown): row is Row {

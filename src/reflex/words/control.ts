@@ -15,7 +15,7 @@ export function controlOf(
   const last = roles.findLast((role) => role === 'pause' || role === 'resume');
   if (last) return { control: last, agrees: false };
 
-  // "Huh." is a nod, and "huh?" wants an answer.
+  // "Huh." is a backchannel, and "huh?" wants an answer.
   const murmurs = roles.includes('backchannel') || (roles.includes('unless_asked') && !question);
   const agrees = roles.includes('agreement');
   // A lead with no command after it, as in "no, okay" or "yes please", is saying something else.

@@ -15,34 +15,35 @@ export function lexiconOf({ tone: { plain, ...cues } }: Pack): Lexicon {
 }
 
 /**
- * What the lexicon found. Beside its lists: "not happy" is `not_good`, "not worried" is `not_bad`, and bad news
- * that comes after a "but" is also `bad_after_all`. A `deed` with a `treat` is an `event`: "we went to the beach".
- * It is `simple` if it is the writer's own, in one clause. A text `ends_well` if a glad word follows its last doubt.
+ * What the lexicon found: one of the pack's tone lists, or a cue that is derived from them. The trained weights are
+ * keyed by these names, so a change to them needs `npm run train`.
  */
 export type Cue =
   | Exclude<CueList, 'idiom'>
-  | 'not_good'
-  | 'not_bad'
-  | 'bad_after_all'
-  | 'hedged'
-  | 'event'
-  | 'simple'
-  | 'ends_well';
+  | 'not_good' // "not happy"
+  | 'not_bad' // "not worried"
+  | 'bad_after_all' // Bad news after a "but".
+  | 'hedged' // Good news after a `hedge`.
+  | 'event' // A `deed` with a `treat`: "we went to the beach".
+  | 'simple' // An `event` that is the writer's own, in one clause.
+  | 'ends_well'; // A good or pleasant word follows the last of the `REVERSALS`.
 
 export interface Evidence {
   readonly words: readonly Word[];
   readonly cues: ReadonlySet<Cue>;
   /** In a text with a `deed`, the words that are not known to be harmless. */
-  readonly strange: readonly string[];
+  readonly unfamiliar: readonly string[];
 }
 
 /** How many words may lie between a negation and what it negates, within one clause: "not at all happy". */
 const NEGATION_REACH_WORDS = 3;
+/** A shorter cue inside one of these still counts. */
 const HIDES_NOTHING: readonly CueList[] = [
   ...(['request', 'caution', 'pleasant', 'relief', 'twist', 'hedge', 'unease'] as const),
   ...(['deed', 'treat', 'writer', 'joiner', 'glad', 'dear', 'someone', 'alive'] as const),
 ];
-const TURNS: readonly CueList[] = ['negation', 'contrast', 'twist', 'hedge', 'unease'];
+/** Cues that can reverse the meaning of good news. */
+const REVERSALS: readonly CueList[] = ['negation', 'contrast', 'twist', 'hedge', 'unease'];
 const NEGATED: Partial<Record<Cue, Cue>> = {
   good: 'not_good',
   pleasant: 'not_good',
@@ -63,6 +64,17 @@ export function gatherEvidence({ cues: lexicon, everyday }: Lexicon, utterance: 
     if (role === 'negation') negation = match;
   }
   if (endsWell(matches, words)) cues.add('ends_well');
+  combine(cues);
+  const unfamiliar = cues.has('deed')
+    ? words.flatMap(({ text }) => (isPlain(everyday, text) ? [] : text))
+    : [];
+  // An emoji can hold back a cheer, but causes no reaction.
+  if (lexicon.find(utterance.emoji).length > 0) cues.add('caution');
+  return { words, cues, unfamiliar };
+}
+
+/** Resolves the cues that only matter together. Those that it deletes are not features of the model. */
+function combine(cues: Set<Cue>): void {
   if (cues.has('death') || cues.has('bad_after_all')) cues.delete('good');
   // "I'm glad I could be there" is also said of a parent's last days.
   if (cues.delete('dear') && !cues.has('alive')) {
@@ -74,18 +86,16 @@ export function gatherEvidence({ cues: lexicon, everyday }: Lexicon, utterance: 
   if (cues.delete('treat') && cues.has('deed')) cues.add('event');
   const [writer, joiner] = [cues.delete('writer'), cues.delete('joiner')];
   if (cues.has('event') && writer && !joiner) cues.add('simple');
-  const strange = cues.has('deed') ? words.flatMap(({ text }) => (isPlain(everyday, text) ? [] : text)) : [];
-  // An emoji can hold back a cheer, but causes no reaction.
-  if (lexicon.find(utterance.emoji).length > 0) cues.add('caution');
-  return { words, cues, strange };
 }
 
-/** A doubt reaches to the end of its clause: "I hope I got the job" does not end well. */
+/** A reversal reaches to the end of its clause: "I hope I got the job" does not end well. */
 function endsWell(matches: readonly Match<CueList>[], words: readonly Word[]): boolean {
   const glad = matches.findLast(({ role }) => role === 'good' || role === 'pleasant');
-  const turn = matches.findLast(({ role }) => TURNS.includes(role));
-  if (!glad || !turn || turn.end > glad.start) return false;
-  return turn.role === 'contrast' || words.slice(turn.end - 1, glad.start).some(({ closes }) => closes);
+  const reversal = matches.findLast(({ role }) => REVERSALS.includes(role));
+  if (!glad || !reversal || reversal.end > glad.start) return false;
+  return (
+    reversal.role === 'contrast' || words.slice(reversal.end - 1, glad.start).some(({ closes }) => closes)
+  );
 }
 
 function isPlain(everyday: Lexicon['everyday'], word: string): boolean {

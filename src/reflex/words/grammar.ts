@@ -29,6 +29,7 @@ export class Grammar<Role extends string> {
   private readonly vocabulary = new Set<string>();
   /** Known words, by their spelling with no letter doubled. */
   private readonly bySkeleton = new Map<string, string[]>();
+  /** Words that some pattern marks as `CLOSED`. */
   private readonly closers = new Set<string>();
   private readonly ranks: readonly Role[];
 
@@ -71,9 +72,9 @@ export class Grammar<Role extends string> {
   cover(words: readonly Word[]): Match<Role>[] | undefined {
     const best = new Map<number, { count: number; last?: Match<Role> }>([[0, { count: 0 }]]);
     for (let start = 0; start < words.length; start++) {
-      const sofar = best.get(start);
-      if (!sofar) continue;
-      const count = sofar.count + 1;
+      const soFar = best.get(start);
+      if (!soFar) continue;
+      const count = soFar.count + 1;
       for (const last of this.matchesAt(words, start)) {
         if (count < (best.get(last.end)?.count ?? Infinity)) best.set(last.end, { count, last });
       }
@@ -139,6 +140,12 @@ export class Grammar<Role extends string> {
   }
 }
 
+/** Every word that a pattern can match, for a list of single words. */
+export function wordsIn(pattern: Pattern): string[] {
+  if (pattern.kind === 'word') return wordsOf(pattern.text);
+  return (pattern.kind === 'choice' ? pattern.options : pattern.parts).flatMap(wordsIn);
+}
+
 function newState<Role>(): State<Role> {
   return { next: new Map(), roles: [] };
 }
@@ -175,6 +182,7 @@ function step<Role>(states: readonly State<Role>[], words: readonly string[]): S
   return [...reached];
 }
 
+/** Whether the last two words repeat the two before them, as when a speaker starts again. */
 function endsInRestart(words: readonly Word[]): boolean {
   return (
     words.length >= 4 &&

@@ -1,5 +1,6 @@
 import type { ListName, Packs } from '../../../config/pack';
 import type { Reading } from '../reading';
+import { AddressWords } from './address-words';
 import { type ControlRole, controlOf } from './control';
 import { forLanguage } from './language';
 import { SelfHarmReader } from './self-harm';
@@ -9,14 +10,16 @@ import { UtteranceParser } from './utterance-parser';
 
 /** Reads what a text means to the reflex lane: the same way every time, and in time linear in its length. */
 export class MessageReader {
-  private readonly hear: (text: string) => Utterance;
+  readonly address: AddressWords;
+  private readonly toUtterance: (text: string) => Utterance;
   private readonly control: UtteranceParser<ControlRole>;
   private readonly presence: UtteranceParser<ListName<'presence'>>;
   private readonly selfHarm: SelfHarmReader;
   private readonly tones: ReadonlyMap<string, ToneReader>;
 
   constructor(packs: Packs, agentName: string, thresholds: Thresholds) {
-    this.hear = utterancesTo(agentName);
+    this.address = new AddressWords(packs);
+    this.toUtterance = utterancesTo(agentName);
     this.control = new UtteranceParser(packs, (pack) => pack.control);
     this.presence = new UtteranceParser(packs, (pack) => pack.presence);
     this.selfHarm = new SelfHarmReader(packs);
@@ -25,8 +28,8 @@ export class MessageReader {
 
   /** `language` is a BCP 47 tag. */
   read(text: string, language: string): Reading {
-    const utterance = this.hear(text);
-    // No stock phrase is fit for it: not a cheer, not "one sec", and not "okay, stopping".
+    const utterance = this.toUtterance(text);
+    // No stock phrase suits talk of self-harm, so it is neither a control word nor given a tone.
     if (this.selfHarm.isIn(utterance.words, language)) {
       return { control: 'message', tone: 'neutral', agrees: false, named: utterance.named };
     }
@@ -34,20 +37,20 @@ export class MessageReader {
     const { control, agrees } = controlOf(roles, utterance.question);
     const tone = forLanguage(this.tones, language)?.read(utterance) ?? 'neutral';
     // A control word asks for nothing, and "ugh, forget it" is not news.
-    const plain = control === 'backchannel' ? tone === 'request' : control !== 'message';
-    const reading = { control, tone: plain ? 'neutral' : tone, agrees, named: utterance.named } as const;
-    const asks =
+    const dropsTone = control === 'backchannel' ? tone === 'request' : control !== 'message';
+    const reading = { control, tone: dropsTone ? 'neutral' : tone, agrees, named: utterance.named } as const;
+    const asksPresence =
       control === 'message' && this.presence.parse(utterance.words, language)?.includes('question');
-    return asks ? { ...reading, presence: true } : reading;
+    return asksPresence ? { ...reading, presence: true } : reading;
   }
 
   /** Whether the text speaks of suicide or self-harm, the writer's or anyone's. It errs towards yes. */
   isAboutSelfHarm(text: string, language: string): boolean {
-    return this.selfHarm.isIn(this.hear(text).words, language);
+    return this.selfHarm.isIn(this.toUtterance(text).words, language);
   }
 
   /** Whether every word is part of a greeting or thanks. The `thanks` tone is looser: it can come with a request. */
   isCourtesy(text: string, language: string): boolean {
-    return forLanguage(this.tones, language)?.readCourtesy(this.hear(text)) !== undefined;
+    return forLanguage(this.tones, language)?.readCourtesy(this.toUtterance(text)) !== undefined;
   }
 }

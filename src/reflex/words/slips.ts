@@ -1,8 +1,8 @@
 import type { Pattern } from '../../../config/pattern';
-import { wordsOf } from './utterance';
+import { wordsIn } from './grammar';
 
 /**
- * Mends a slip of one letter (added, missed, changed or swapped), but only in the words that a pack lists.
+ * Corrects a typo of one letter (added, missed, changed or swapped), but only in the words that a pack lists.
  * Most words are a letter away from another: "right" from "night", and "cancel" from "cancer".
  */
 export class Slips {
@@ -15,11 +15,6 @@ export class Slips {
   mend(text: string): string | undefined {
     return this.words.find((word) => isSlipOf(word, text));
   }
-}
-
-function wordsIn(pattern: Pattern): string[] {
-  if (pattern.kind === 'word') return wordsOf(pattern.text);
-  return (pattern.kind === 'choice' ? pattern.options : pattern.parts).flatMap(wordsIn);
 }
 
 function isSlipOf(word: string, text: string): boolean {

@@ -2,12 +2,12 @@ import type { ToneWeights } from '../../../config/pack';
 import type { Evidence } from './cues';
 
 /** Words, pairs of words, the opening word and the lexicon's cues. Training uses the same function. */
-export function featuresOf({ words, cues, strange }: Evidence): Set<string> {
+export function featuresOf({ words, cues, unfamiliar }: Evidence): Set<string> {
   const features = new Set(['@bias']);
-  // In a plain account of a day, a cue means something else than beside a word of feeling, so it has its own weight.
-  const told = cues.has('deed') && !cues.has('good') && !cues.has('bad');
-  for (const cue of cues) features.add(told ? `@deed ${cue}` : `@${cue}`);
-  if (told) features.add(`@strange ${Math.min(strange.length, 3)}`);
+  // Cues get separate weights in an account of an event that names no feeling, where they mean something different.
+  const isAccount = cues.has('deed') && !cues.has('good') && !cues.has('bad');
+  for (const cue of cues) features.add(isAccount ? `@deed ${cue}` : `@${cue}`);
+  if (isAccount) features.add(`@strange ${Math.min(unfamiliar.length, 3)}`);
   let previous = '^';
   for (const { text } of words) {
     const word = /^\d/.test(text) ? '0' : text;

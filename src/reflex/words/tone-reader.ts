@@ -18,16 +18,17 @@ const DOUBTS: readonly Cue[] = ['not_bad', 'negation', 'contrast', 'twist', 'hed
 const SURE_WHEN_GLAD = 0.7;
 const SURE_WHEN_ENDING_WELL = 0.85;
 const MAX_CHEERED_BAD_CHANCE = 0.3;
+/** Each `TRUST_…` multiplies the model's chance of good news before it is compared with the threshold. */
 const TRUST_IN_GOOD_CUE = 1.3;
 const SPOILS_EVENT: readonly Cue[] = [...DOUBTS, 'hedge', 'request'];
 /** With no word of feeling to go by, only this share of the model's chance counts. Each risk shrinks it again. */
 const TRUST_IN_EVENT = 0.47;
 const TRUST_PER_RISK = 0.94;
-/** One clause has little room for a turn. */
+/** An event told in one clause is less likely to have gone wrong. */
 const TRUST_IN_SIMPLE_EVENT = 0.75;
 const RISKS_OF_NO_TREAT = 2;
 const NEVER_PITIED: readonly Cue[] = ['good', 'pleasant', 'relief', 'event'];
-/** The longer a story, the likelier that it takes a turn which the lexicon misses. */
+/** A longer text is more likely to hold bad news that the lexicon misses. */
 const MAX_CHEERED_WORDS = 50;
 /** A trouble is often named because it has ended. Above this chance of good news, only a death is pitied. */
 const MAX_PITIED_GOOD_CHANCE = 0.25;
@@ -42,7 +43,7 @@ export class ToneReader {
   private readonly courtesy: Grammar<ListName<'courtesy'>>;
   private readonly lexicon: Lexicon;
   private readonly model: ToneModel | undefined;
-  /** Without them a request stays neutral, and so still gets its filler. */
+  /** Without `request` phrases a request stays neutral, and so still gets its filler. */
   private readonly hasOpeners: boolean;
 
   constructor(
@@ -74,15 +75,12 @@ export class ToneReader {
     if (!mayBeBad && cheerChance(evidence, utterance, chance('good_news')) > goodNewsThreshold)
       return 'good_news';
     if (requestChance(cues, chance) > requestThreshold) return 'request';
-    const said = this.courtesy.find(utterance.words).some(({ role }) => role === 'thanks');
-    return chance('thanks') > (said ? SAID_THANKS_THRESHOLD : THANKS_THRESHOLD) &&
-      !utterance.question &&
-      !cues.has('request')
-      ? 'thanks'
-      : 'neutral';
+    if (utterance.question || cues.has('request')) return 'neutral';
+    const saysThanks = this.courtesy.find(utterance.words).some(({ role }) => role === 'thanks');
+    return chance('thanks') > (saysThanks ? SAID_THANKS_THRESHOLD : THANKS_THRESHOLD) ? 'thanks' : 'neutral';
   }
 
-  /** Only for a text that holds nothing else. */
+  /** The kind of courtesy, if the whole text is a greeting or thanks. */
   readCourtesy({ words }: Utterance): 'thanks' | 'greeting' | undefined {
     if (!words.every((word) => this.courtesy.knows(word))) return undefined;
     const roles = this.courtesy.cover(this.courtesy.spell(words))?.map(({ role }) => role);
@@ -117,11 +115,11 @@ function cheerChance(evidence: Evidence, { question, words }: Utterance, chance:
 }
 
 /** No list could hold all that spoils an outing, so each word that is not known to be harmless is a risk. */
-function trustInEvent({ cues, strange }: Evidence): number {
+function trustInEvent({ cues, unfamiliar }: Evidence): number {
   if (!cues.has('deed') || SPOILS_EVENT.some((cue) => cues.has(cue))) return 0;
-  // A strange noun is mostly a name, a dish or a place. A strange verb is something else that happened.
-  if (strange.some((word) => word.endsWith('ed'))) return 0;
-  const risks = strange.length + (cues.has('event') ? 0 : RISKS_OF_NO_TREAT);
+  // An unfamiliar noun is mostly a name, a dish or a place. An unfamiliar verb is something else that happened.
+  if (unfamiliar.some((word) => word.endsWith('ed'))) return 0;
+  const risks = unfamiliar.length + (cues.has('event') ? 0 : RISKS_OF_NO_TREAT);
   if (cues.has('simple') && risks === 0) return TRUST_IN_SIMPLE_EVENT;
   return TRUST_IN_EVENT * TRUST_PER_RISK ** risks;
 }

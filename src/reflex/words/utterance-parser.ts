@@ -7,6 +7,7 @@ import type { Word } from './utterance';
 
 interface Language<Role extends string> {
   readonly phrases: Grammar<Role>;
+  /** The pack's hesitations and ambiguous phrases. */
   readonly special: Grammar<keyof Pack['words']>;
   readonly slips: Slips;
 }
@@ -62,7 +63,7 @@ function parseIn<Role extends string>(
   if (words.length > MAX_UTTERANCE_WORDS) return undefined;
   let cover = phrases.cover(words);
   if (!cover) {
-    // Only now, as a hesitation can be part of a phrase: "uh huh".
+    // Hesitations are dropped only on this second try, because one can be part of a phrase: "uh huh".
     const fluent = words.filter((word) => !isAll('hesitation', special.spell([word])));
     if (fluent.length === words.length || fluent.length === 0) return undefined;
     words = phrases.spell(fluent);
