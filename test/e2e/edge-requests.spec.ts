@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { Conversations } from '../../src/conversation/conversations';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { eventually } from '../support/mcp';
@@ -57,6 +58,25 @@ describe('a repeated request', () => {
     slow.open();
     await relay.chat().ended();
     expect((await relay.post(body)).body.reply_text).toBe('here');
+  });
+
+  it('gets the answer that was finished after a connection broke with it pipelined behind another', async () => {
+    const { server, model, relay } = await setUp();
+    const [slow, body] = [gate(), JSON.stringify(relay.body('where is it'))];
+    model.onAnswer(say('here').after(slow));
+    const { hostname, port, host } = new URL(server.url);
+    const socket = connect(Number(port), hostname);
+    socket.write(
+      `GET /v1/conversations/other/events?wait=60 HTTP/1.1\r\nHost: ${host}\r\n\r\n` +
+        `POST /edge/message HTTP/1.1\r\nHost: ${host}\r\nX-Edge-Agent-Id: ${relay.agentId}\r\n` +
+        `Content-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    );
+    await slow.reached;
+    socket.destroy();
+    await eventually(() => server.logs.some(({ reason }) => String(reason).includes('hung up')));
+    slow.open();
+    await relay.chat().ended();
+    expect((await relay.post(JSON.parse(body))).body.reply_text).toBe('here');
   });
 
   it('is a new message with another time, sender or text, or with no time', async () => {

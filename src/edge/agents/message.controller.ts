@@ -16,7 +16,7 @@ const SHUTDOWN_GRACE_MS = 2000;
 
 @TwospeedController('edge', 'Edge agents')
 export class MessageController implements OnModuleDestroy {
-  /** One for each response that has yet to leave. */
+  /** One for each request that has not been answered. */
   private readonly open = new Set<AbortController>();
   private readonly changes = new Changes();
   private closing = false;
@@ -44,11 +44,16 @@ export class MessageController implements OnModuleDestroy {
     if (this.closing) throw unavailable({ kind: 'unavailable', reason: 'shutting_down' });
     const stopWaiting = new AbortController();
     this.open.add(stopWaiting);
-    reply.raw.once('close', () => {
+    const { socket } = reply.raw.req;
+    const closed = (): void => {
+      socket.off('close', closed);
       this.open.delete(stopWaiting);
       stopWaiting.abort();
       this.changes.notify();
-    });
+    };
+    reply.raw.once('close', closed);
+    // A response that is pipelined behind another gets no `close` event when the connection breaks.
+    socket.setMaxListeners(0).once('close', closed);
     return this.messages.receive(message, {
       stopWaiting: stopWaiting.signal,
       hungUp: () => !this.open.has(stopWaiting),
