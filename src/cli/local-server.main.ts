@@ -46,7 +46,7 @@ async function start(settings: Settings, port: number): Promise<INestApplication
   if (!keyOf(settings) && (settings.keys.edgeSecret ?? settings.keys.reflex)) {
     Object.assign(settings.keys, { client: [randomUUID()] });
   }
-  const log = createLog('warn', { write: (line) => console.error(wordLogLine(line)) });
+  const log = createLog('warn', { write: (line) => console.error(formatLogLine(line)) });
   const app = await startServer({ settings, log, clock: new SystemClock() });
   if (!settings.model.apiKey && !settings.model.baseUrl) console.error(NO_MODEL);
   return app;
@@ -83,7 +83,7 @@ async function isTwospeed(url: string): Promise<boolean> {
   return answer instanceof Object && 'database' in answer && 'model' in answer;
 }
 
-function wordLogLine(line: string): string {
+function formatLogLine(line: string): string {
   const { level, time, msg, ...fields } = JSON.parse(line) as { level: number; time: number; msg: string };
   return `server: ${msg} ${Object.keys(fields).length > 0 ? JSON.stringify(fields) : ''}`.trim();
 }

@@ -13,15 +13,15 @@ export interface Stdio {
 
 /** Prints above the line that is being typed, and leaves that line and its cursor as they were. */
 export class Screen {
-  /** A person is typing, and does not wait for answers as a script does. */
-  readonly attended: boolean;
+  /** Input comes from a terminal. Piped input instead waits for each answer before its next line. */
+  readonly interactive: boolean;
   /** There is a prompt, where what is typed can already be seen. */
   readonly prompting: boolean;
   private input: Interface | undefined;
 
   constructor(private readonly stdio: Stdio) {
-    this.attended = stdio.stdin.isTTY === true;
-    this.prompting = this.attended && this.isTerminal(stdio.stdout);
+    this.interactive = stdio.stdin.isTTY === true;
+    this.prompting = this.interactive && this.isTerminal(stdio.stdout);
   }
 
   /** Ends with the input, or when `signal` aborts. */

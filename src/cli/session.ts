@@ -29,7 +29,7 @@ export class Session {
   async run(banner: string): Promise<void> {
     const { screen, transcript, end } = this;
     const recap = await transcript.catchUp(end.signal);
-    if (screen.attended) screen.print({ kind: 'note', text: banner });
+    if (screen.interactive) screen.print({ kind: 'note', text: banner });
     for (const line of recap) screen.print(line);
     await Promise.all([transcript.follow(end.signal), this.takeInput().then(() => end.abort())]);
   }
@@ -42,7 +42,7 @@ export class Session {
       if (text === '/quit' || end.signal.aborted) return;
       if (text === '') continue;
       await this.take(text).catch((error: unknown) => {
-        if (!screen.attended) throw error;
+        if (!screen.interactive) throw error;
         this.report(error);
       });
     }
@@ -61,14 +61,14 @@ export class Session {
     const { conversation, speaker } = this.options;
     const { signal } = this.end;
     const id = randomUUID();
-    const pace = this.screen.attended ? 'timed' : 'none';
+    const pace = this.screen.interactive ? 'timed' : 'none';
     this.transcript.sending(id);
     const { turn_id, receipt } = await this.client.post(
       conversation,
       { id, text, speaker, pace },
       { signal },
     );
-    if (!this.screen.attended) await this.transcript.settled(turn_id, signal, receipt);
+    if (!this.screen.interactive) await this.transcript.settled(turn_id, signal, receipt);
   }
 
   private async answer(approve: boolean): Promise<void> {
@@ -88,7 +88,7 @@ export class Session {
         if (approve || !(error instanceof TwospeedError) || error.status !== 403) throw error;
         return answerAs(speaker);
       });
-    if (!this.screen.attended) await this.transcript.settled(approval.turn_id, signal);
+    if (!this.screen.interactive) await this.transcript.settled(approval.turn_id, signal);
   }
 
   /** The first Ctrl-C cancels a turn. With none, or a second time, it leaves. */

@@ -7,7 +7,7 @@ import type { Screen } from './screen';
 const MAX_RECAP_LINES = 4;
 const MAX_UNSEEN_LINES = 100;
 /** With backoff, between 4 and 8 s: enough for a restart. */
-const MAX_UNATTENDED_RECONNECTS = 5;
+const MAX_SCRIPT_RECONNECTS = 5;
 const MAX_REMEMBERED_IDS = 100;
 
 /** Prints one conversation's log, and tracks its turns and its pending approvals. */
@@ -48,7 +48,7 @@ export class Transcript {
         const fresh =
           event.type === 'bubble' && !event.turn_id && Date.parse(event.at) >= performance.timeOrigin;
         const said = event.type === 'message' || (event.type === 'bubble' && event.kind !== 'reflex');
-        const line = said && (fresh || this.screen.attended) && lineFor(event, this.who.speaker);
+        const line = said && (fresh || this.screen.interactive) && lineFor(event, this.who.speaker);
         // Trim only at a message: reminders after the last message may not have been seen yet.
         if (event.type === 'message') recap = recap.slice(-MAX_RECAP_LINES);
         if (line) recap.push(line);
@@ -71,7 +71,7 @@ export class Transcript {
         failures = 0;
       },
       onDisconnect: (error) => {
-        if (!this.screen.attended && ++failures > MAX_UNATTENDED_RECONNECTS) throw error;
+        if (!this.screen.interactive && ++failures > MAX_SCRIPT_RECONNECTS) throw error;
         if (this.connected) this.screen.print({ kind: 'note', text: `${error.message} Reconnecting…` });
         this.connected = false;
       },

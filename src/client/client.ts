@@ -47,7 +47,7 @@ export class TwospeedClient {
   /** Resolves with the reflex lane's answer, once the event is stored. The reply comes through the log. */
   async post(conversation: string, event: NewEvent, options?: CallOptions): Promise<Acknowledgement> {
     const body = { ...event, id: event.id ?? newId() };
-    return this.call({ method: 'POST', path: logPath(conversation), body, repeatable: true }, options);
+    return this.call({ method: 'POST', path: logPath(conversation), body, idempotent: true }, options);
   }
 
   /** Follows a conversation's log, or with `null` every conversation's. It reconnects and resumes by itself. */
@@ -65,6 +65,7 @@ export class TwospeedClient {
     return this.call({ path: logPath(conversation), query }, { ...options, timeoutMs });
   }
 
+  /** Its state, and any pending approval. */
   async view(conversation: string, options?: CallOptions): Promise<ConversationView> {
     return this.call({ path: conversationPath(conversation) }, options);
   }
@@ -92,7 +93,7 @@ export class TwospeedClient {
     { author, id = newId(), ...options }: BubbleOptions & CallOptions = {},
   ): Promise<{ readonly bubble_id: string }> {
     const path = `${conversationPath(conversation)}/bubbles`;
-    return this.call({ method: 'POST', path, body: { text, author, id }, repeatable: true }, options);
+    return this.call({ method: 'POST', path, body: { text, author, id }, idempotent: true }, options);
   }
 
   /** While staff have a conversation, the agent does nothing in it. */
@@ -102,7 +103,7 @@ export class TwospeedClient {
     options?: CallOptions,
   ): Promise<Pick<ConversationView, 'handled_by'>> {
     const path = `${conversationPath(conversation)}/handover`;
-    return this.call({ method: 'PUT', path, body: { to }, repeatable: true }, options);
+    return this.call({ method: 'PUT', path, body: { to }, idempotent: true }, options);
   }
 
   /** Makes a token with which a page can talk in this conversation, as this speaker. By default it lasts an hour. */
@@ -112,7 +113,7 @@ export class TwospeedClient {
     options?: CallOptions,
   ): Promise<BrowserToken> {
     const path = `${conversationPath(conversation)}/tokens`;
-    return this.call({ method: 'POST', path, body, repeatable: true }, options);
+    return this.call({ method: 'POST', path, body, idempotent: true }, options);
   }
 
   /** Cancels its turn, and erases its log, lists, reminders and memories. */
@@ -120,7 +121,7 @@ export class TwospeedClient {
     return this.call({ method: 'DELETE', path: conversationPath(conversation) }, options);
   }
 
-  /** What a speaker has had remembered, oldest first. A full page has a `cursor`, for the next one's `after`. */
+  /** A speaker's memories, oldest first. A full page has a `cursor`, for the next one's `after`. */
   async memories(
     speaker: string,
     query?: { conversation_id?: string; after?: number },
@@ -169,10 +170,10 @@ export class TwospeedClient {
   }
 
   private call<Answer>(
-    { method = 'GET', repeatable = method === 'GET', ...call }: Partial<Call> & { path: string },
+    { method = 'GET', idempotent = method === 'GET', ...call }: Partial<Call> & { path: string },
     { signal, timeoutMs = this.timeoutMs }: CallOptions = {},
   ): Promise<Answer> {
-    return this.endpoint.call({ ...call, method, repeatable, signal, timeoutMs });
+    return this.endpoint.call({ ...call, method, idempotent, signal, timeoutMs });
   }
 }
 

@@ -93,7 +93,7 @@ export class EdgeAgent {
         headers,
         body,
         timeoutMs,
-        repeatable: true,
+        idempotent: true,
       }),
     );
   }

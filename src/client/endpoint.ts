@@ -1,8 +1,8 @@
 import { TwospeedError, connectionFailure, refusalOf } from './error';
-import { after, backoffMs, follow, sleep } from './waiting';
+import { after, backoffMs, forwardAbort, sleep } from './waiting';
 
 const MAX_ATTEMPTS = 4;
-const PASSING_STATUSES = [null, 502, 503, 504];
+const RETRYABLE_STATUSES = [null, 502, 503, 504];
 
 export type Query = Readonly<Record<string, string | number | undefined>>;
 
@@ -18,7 +18,7 @@ export interface Call extends Outgoing {
   /** For all attempts together. */
   readonly timeoutMs: number;
   /** The request is idempotent, so it may be retried. */
-  readonly repeatable: boolean;
+  readonly idempotent: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -43,10 +43,10 @@ export class Endpoint {
 
   /** @throws TwospeedError, or the reason of the caller's `signal`. */
   async call<Answer>(call: Call): Promise<Answer> {
-    const { timeoutMs, repeatable, signal } = call;
+    const { timeoutMs, idempotent, signal } = call;
     const deadline = Date.now() + timeoutMs;
     const controller = new AbortController();
-    const unfollow = follow(signal, controller);
+    const stopForwarding = forwardAbort(signal, controller);
     const cancelTimer = after(timeoutMs, () =>
       controller.abort(new TwospeedError(`No answer came from ${this.origin} within ${timeoutMs} ms.`)),
     );
@@ -58,14 +58,14 @@ export class Endpoint {
           controller.signal.throwIfAborted();
           const failure = connectionFailure(this.origin, error);
           const waitMs = failure.retryAfterMs ?? backoffMs(attempt - 1);
-          const mayPass = repeatable && PASSING_STATUSES.includes(failure.status);
-          if (!mayPass || attempt === MAX_ATTEMPTS || Date.now() + waitMs >= deadline) throw failure;
+          const retryable = idempotent && RETRYABLE_STATUSES.includes(failure.status);
+          if (!retryable || attempt === MAX_ATTEMPTS || Date.now() + waitMs >= deadline) throw failure;
           await sleep(waitMs, controller.signal);
         }
       }
     } finally {
       cancelTimer();
-      unfollow();
+      stopForwarding();
     }
   }
 

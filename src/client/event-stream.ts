@@ -1,12 +1,12 @@
 import { createParser } from 'eventsource-parser';
 import type { Endpoint } from './endpoint';
 import { TwospeedError, connectionFailure } from './error';
-import { after, backoffMs, follow, sleep } from './waiting';
+import { after, backoffMs, forwardAbort, sleep } from './waiting';
 import type { LogEvent } from './wire';
 
 /** The server sends a heartbeat every 15 s. */
 const MAX_SILENCE_MS = 40_000;
-/** A connection that lasted this long was a good one, even if it carried no event. */
+/** A connection that lasted this long resets the backoff, even if it carried no event. */
 const STEADY_AFTER_MS = 10_000;
 const MAX_RETRY_AFTER_MS = 60_000;
 /** Above the largest event that a server can be set to accept. */
@@ -63,10 +63,10 @@ async function* connect(
   { signal, onConnect }: StreamOptions,
 ): AsyncGenerator<LogEvent, void, undefined> {
   const connection = new AbortController();
-  const unfollow = follow(signal, connection);
+  const stopForwarding = forwardAbort(signal, connection);
 
   // Only time spent waiting for the server counts as silence, not time spent by the consumer.
-  async function hear<T>(waiting: Promise<T>): Promise<T> {
+  async function withSilenceTimeout<T>(waiting: Promise<T>): Promise<T> {
     const cancelTimer = after(MAX_SILENCE_MS, () =>
       connection.abort(new TwospeedError(`The server has sent nothing for ${MAX_SILENCE_MS} ms.`)),
     );
@@ -81,8 +81,8 @@ async function* connect(
 
   try {
     const request = { method: 'GET', path, query: { after: cursor }, headers: { accept: EVENT_STREAM } };
-    const { body, headers, status } = await hear(endpoint.open(request, connection.signal));
-    if (!body || !headers.get('content-type')?.startsWith(EVENT_STREAM)) throw notOurs(status);
+    const { body, headers, status } = await withSilenceTimeout(endpoint.open(request, connection.signal));
+    if (!body || !headers.get('content-type')?.startsWith(EVENT_STREAM)) throw notAnEventStream(status);
     onConnect?.();
     const reader = (body as ReadableStream<Uint8Array>).getReader();
     const decoder = new TextDecoder();
@@ -95,12 +95,16 @@ async function* connect(
           throw new TwospeedError(`An event is longer than ${MAX_EVENT_CHARS} characters.`, { status });
       },
     });
-    for (let chunk = await hear(reader.read()); !chunk.done; chunk = await hear(reader.read())) {
+    for (
+      let chunk = await withSilenceTimeout(reader.read());
+      !chunk.done;
+      chunk = await withSilenceTimeout(reader.read())
+    ) {
       parser.feed(decoder.decode(chunk.value, { stream: true }));
       for (const data of parsed.splice(0)) yield toEvent(data);
     }
   } finally {
-    unfollow();
+    stopForwarding();
     connection.abort();
   }
 }
@@ -112,9 +116,9 @@ function toEvent(data: string): LogEvent {
   } catch {
     // It is reported below.
   }
-  throw notOurs(200);
+  throw notAnEventStream(200);
 }
 
-function notOurs(status: number): TwospeedError {
+function notAnEventStream(status: number): TwospeedError {
   return new TwospeedError('The answer is not a stream of twospeed events. Is the URL right?', { status });
 }

@@ -32,7 +32,7 @@ export function backoffMs(earlierFailures: number): number {
 /**
  * Aborts `controller` when `signal` does. Unlike `AbortSignal.any`, its listener can be removed, so it does not leak.
  */
-export function follow(signal: AbortSignal | undefined, controller: AbortController): () => void {
+export function forwardAbort(signal: AbortSignal | undefined, controller: AbortController): () => void {
   const abort = (): void => controller.abort(signal?.reason);
   if (signal?.aborted) abort();
   signal?.addEventListener('abort', abort);

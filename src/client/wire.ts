@@ -94,7 +94,7 @@ export interface ApprovalPage {
 export interface BubbleOptions {
   /** The member of staff who wrote it. With none, the agent says it. */
   readonly author?: string;
-  /** Saying an id again says nothing more. */
+  /** An idempotency key: a repeat sends nothing. */
   readonly id?: string;
 }
 
@@ -124,7 +124,7 @@ export type LogEvent = { readonly cursor: number; readonly at: string; readonly 
       kind: 'reflex' | 'reply' | 'notice';
       /** The member of staff who wrote it. */
       author?: string;
-      /** A notice that tells what became of calls. */
+      /** Set on a notice that reports which skill calls ran. */
       report?: true;
     }>
   | Readonly<{

@@ -81,8 +81,8 @@ export class AuditEntryDto {
   @ApiPropertyOptional() approved_by?: string;
   @ApiPropertyOptional() denied_by?: string;
   @ApiPropertyOptional({ description: 'Given by the member of staff who answered.' }) answer_reason?: string;
-  @ApiPropertyOptional({ description: 'Of a refusal.' }) reason?: string;
-  @ApiPropertyOptional({ enum: SKILL_STATUSES, description: 'Of an outcome.' })
+  @ApiPropertyOptional({ description: 'Why the call was refused.' }) reason?: string;
+  @ApiPropertyOptional({ enum: SKILL_STATUSES, description: 'How the call ended, in an `outcome` entry.' })
   status?: SkillResult['status'];
 }
 

@@ -1,6 +1,6 @@
 import { Body, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import { ApiHeader, ApiParam, getSchemaPath } from '@nestjs/swagger';
+import { ApiHeader, ApiParam } from '@nestjs/swagger';
 import { ServerSettings } from '../../config/settings/server';
 import { Profiles } from '../agent/profiles';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
@@ -22,7 +22,7 @@ import { CurrentCaller } from './keys/key.guard';
 import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
 import { type PlatformResponse, nodeResponse } from './node-http';
-import { ApiRoute, UNAVAILABLE } from './openapi';
+import { ApiRoute, UNAVAILABLE, jsonOrEventStream } from './openapi';
 import { Problem, acknowledgementOf, answeredApproval, unavailable } from './problem';
 import { TwospeedController } from './twospeed-controller';
 
@@ -32,13 +32,10 @@ function laneOfEvent(body: unknown): Lane {
 }
 
 const LAST_EVENT_ID = { name: 'Last-Event-ID', description: 'Where a stream resumes. It wins over `after`.' };
-const PAGE_OR_STREAM = {
-  description: 'A page or, with `Accept: text/event-stream`, a stream whose ids are cursors.',
-  content: {
-    'application/json': { schema: { $ref: getSchemaPath(EventPageDto) } },
-    'text/event-stream': { schema: { type: 'string' } },
-  },
-};
+const PAGE_OR_STREAM = jsonOrEventStream(
+  EventPageDto,
+  'A page or, with `Accept: text/event-stream`, a stream whose ids are cursors.',
+);
 
 @TwospeedController('v1', 'Conversations')
 export class ConversationsController {
@@ -71,8 +68,8 @@ export class ConversationsController {
   ): Promise<AcknowledgementDto> {
     const event = toInboundEvent(asSpeakerOf(caller.token, body), this.settings.maxTextChars, this.profiles);
     if (event.type === 'message') refuseReserved(this.channels, id, caller);
-    const outsider = caller.role === 'reflex' || !maySpeak(this.channels, id, caller);
-    const result = await this.conversations.post(id, outsider ? fromDevice(event) : event);
+    const controlOnly = caller.role === 'reflex' || !maySpeak(this.channels, id, caller);
+    const result = await this.conversations.post(id, controlOnly ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
     if (result.kind === 'repeat') this.http.httpAdapter.status(response, 200);

@@ -39,13 +39,13 @@ export class LogQueryDto {
 export class ApprovalAnswerDto {
   @Field(BOOLEAN, { example: true }) approve!: boolean;
   @OptionalField(NAME, {
-    description: 'Who asked, `guest` by default; or for a review, the member of staff.',
+    description: 'The speaker who asked (`guest` by default) or, for a review, the member of staff.',
     example: 'Ana',
   })
   speaker?: string;
   @OptionalField(
     REASON,
-    'For the person, by way of the Response Agent. With an admin key, also for the audit chain.',
+    'The Response Agent gets it for its reply. With an admin key, it also goes into the audit chain.',
   )
   reason?: string;
 }

@@ -46,26 +46,44 @@ export class AttachmentDto implements Attachment {
 /** The body of a posted event, on any transport. */
 @ForbidUnknownFields('NewEvent')
 export class EventDto {
-  @OptionalField(oneOf(EVENT_TYPES), '`message` by default.') type: InboundEvent['type'] = 'message';
+  @OptionalField(oneOf(EVENT_TYPES), '`message` by default. docs/turns.md says what each does.')
+  type: InboundEvent['type'] = 'message';
   @OptionalField(STRING, {
     description: 'At most MAX_TEXT_CHARS. A message with no attachment needs one that is not blank.',
     example: 'add figs to my shopping list',
   })
   text?: string;
   @OptionalField(STRING, 'The text that it quotes. At most MAX_TEXT_CHARS.') reply_to?: string;
-  @OptionalField(listOf(AttachmentDto, MAX_ATTACHMENTS)) attachments?: AttachmentDto[];
-  @OptionalField(NAME, { description: 'For rights. `guest` by default.', example: 'Ana' }) speaker?: string;
-  @OptionalField(NAME, 'What to call them.') speaker_name?: string;
-  @OptionalField(NAME, 'A repeat of an id does nothing, and gets the first answer.') id?: string;
+  @OptionalField(
+    listOf(AttachmentDto, MAX_ATTACHMENTS),
+    'The model is told that they came and that it cannot open them.',
+  )
+  attachments?: AttachmentDto[];
+  @OptionalField(NAME, {
+    description: 'Who wrote it, for permissions. A message with none is from `guest`.',
+    example: 'Ana',
+  })
+  speaker?: string;
+  @OptionalField(NAME, 'What the agent calls the speaker.') speaker_name?: string;
+  @OptionalField(
+    NAME,
+    'An idempotency key: a repeat does nothing and gets the first answer, also after a restart.',
+  )
+  id?: string;
   @OptionalField(SEQUENCE, "An event is stale unless this is higher than its speaker's last.") seq?: number;
-  @OptionalField(BOOLEAN, 'Remembered for the conversation.') group?: boolean;
+  @OptionalField(BOOLEAN, 'Whether it is a group chat. Remembered for the conversation.') group?: boolean;
   @OptionalField(TIME_ZONE, 'An IANA zone. Remembered for the conversation.') timezone?: string;
   @OptionalField(LANGUAGE, 'A BCP 47 tag. Remembered for the conversation, or in a group for its speaker.')
   language?: string;
   @OptionalField(NAME, 'One of PROFILES. Remembered for the conversation.') profile?: string;
   @OptionalField(oneOf(SPEEDS), "Scales this speaker's delays between bubbles. Remembered.") speed?: Speed;
-  @OptionalField(oneOf(PACES), "How the turn's bubbles are timed. `timed` by default.") pace?: Pace;
-  @OptionalField(NAME, 'Required for `delivered`.') bubble_id?: string;
+  @OptionalField(
+    oneOf(PACES),
+    "When the turn's bubbles are sent. `timed` (the default): at a human rhythm. `none`: each as soon as it exists. " +
+      '`single`: one bubble and no reaction, for SMS. `delivered`: a sentence at a time, each after your `delivered` event for the last, for speech.',
+  )
+  pace?: Pace;
+  @OptionalField(NAME, 'Required for `delivered`: the bubble that was shown or spoken.') bubble_id?: string;
 }
 
 /** Applies the rules that depend on the event's type. @throws Problem naming the field. */
@@ -105,8 +123,8 @@ export function toInboundEvent(
 }
 
 /**
- * A device can stop and hold a turn, and no more: it cannot change what the conversation remembers, lift a person's
- * hold or say that a bubble was seen. In a channel's conversation, a client key counts as one.
+ * Limits an event from a reflex key, or from a client key in a reserved id. Such a caller can cancel and pause a turn,
+ * but cannot change what the conversation remembers, resume a person's pause or mark a bubble as seen.
  */
 export function fromDevice(event: InboundEvent): InboundEvent {
   if (event.type === 'message') return event;

@@ -22,7 +22,7 @@ export class ExplainMessageDto {
 
 @ForbidUnknownFields()
 export class ExplainReplyDto {
-  @OptionalField(STRINGS, 'Give these or `text`.') bubbles?: string[];
+  @OptionalField(STRINGS, 'Give these or `text`, of at most MAX_TEXT_CHARS in all.') bubbles?: string[];
   @OptionalField(STRING, { example: 'Figs are on the list.' }) text?: string;
 }
 
@@ -32,12 +32,19 @@ class PlannedCallDto {
 }
 
 export class ExplanationDto {
-  @ApiProperty({ enum: ['message', 'backchannel', 'pause', 'resume', 'cancel'], description: 'In a turn.' })
+  @ApiProperty({
+    enum: ['message', 'backchannel', 'pause', 'resume', 'cancel'],
+    description: 'How it would be read during a turn.',
+  })
   control!: Control;
   @ApiProperty({ enum: ['good_news', 'bad_news', 'request', 'greeting', 'thanks', 'neutral'] }) tone!: Tone;
-  @ApiProperty({ enum: ['yes', 'no', 'other'], description: 'As the answer to an approval.' })
+  @ApiProperty({
+    enum: ['yes', 'no', 'other'],
+    description: 'How it would be read as the answer to an approval.',
+  })
   approval!: ReturnType<AnswerReader['read']>;
-  @ApiProperty({ type: [PlannedCallDto], description: 'With no model.' }) local_plan!: PlannedCallDto[];
+  @ApiProperty({ type: [PlannedCallDto], description: 'The calls that would be planned with no model.' })
+  local_plan!: PlannedCallDto[];
 }
 
 export class ExplainedReplyDto extends EdgeResponse {

@@ -28,7 +28,10 @@ const ACTIONS = [
 export class ReceiptDto implements Receipt {
   @ApiCount({ example: 1 }) sequence!: number;
   @ApiProperty({ enum: [...EVENT_TYPES, 'timer'] }) event!: Receipt['event'];
-  @ApiProperty({ enum: [...EVENT_TYPES, 'filler'], description: 'What the event was taken for.' })
+  @ApiProperty({
+    enum: [...EVENT_TYPES, 'filler'],
+    description: 'How the event was interpreted: "never mind" during a turn is a `cancel`.',
+  })
   read_as!: Receipt['read_as'];
   @ApiProperty({ enum: ['accepted', 'coalesced', 'stale', 'overflow'] }) disposition!: Receipt['disposition'];
   @ApiProperty({ enum: ACTIONS, isArray: true }) actions!: Receipt['actions'];
@@ -40,7 +43,7 @@ export class ReceiptDto implements Receipt {
 export class ApprovalDto implements ApprovalView {
   @ApiProperty() approval_id!: string;
   @ApiProperty() turn_id!: string;
-  @ApiProperty({ description: 'Who asked, and so who may confirm.' }) speaker!: string;
+  @ApiProperty({ description: 'The speaker who asked, and so may answer a `confirm`.' }) speaker!: string;
   @ApiProperty({ example: 'reminders.clear_list' }) skill_id!: string;
   @ApiAnyObject({ description: 'Exactly what would run.', example: { list: 'shopping' } })
   arguments!: SkillArguments;
@@ -73,7 +76,7 @@ class UsageDto implements TurnUsage {
 }
 
 class LogPositionDto {
-  @ApiCount() cursor!: number;
+  @ApiCount({ description: 'Cursors rise, with gaps.' }) cursor!: number;
   @ApiTime() at!: string;
   @ApiPropertyOptional({ description: 'On /v1/events only.' }) conversation_id?: string;
 }
@@ -98,10 +101,14 @@ class BubbleEventDto extends LogPositionDto implements Logged<'bubble'> {
   @ApiProperty() bubble_id!: string;
   @ApiProperty({ type: String, nullable: true }) turn_id!: string | null;
   @ApiProperty({ description: 'To be shown now.' }) text!: string;
-  @ApiProperty({ enum: ['reflex', 'reply', 'notice'], description: 'A notice asks, reports or reminds.' })
+  @ApiProperty({
+    enum: ['reflex', 'reply', 'notice'],
+    description:
+      '`reflex` is an instant reaction. A `notice` is an approval question, a report, a reminder or a posted bubble.',
+  })
   kind!: Logged<'bubble'>['kind'];
   @ApiPropertyOptional({ description: 'The member of staff who wrote it.' }) author?: string;
-  @ApiPropertyOptional({ type: Boolean, description: 'Set on a notice that tells what became of calls.' })
+  @ApiPropertyOptional({ type: Boolean, description: 'Set on a notice that reports which skill calls ran.' })
   report?: true;
 }
 
@@ -109,12 +116,21 @@ class TurnEventDto extends LogPositionDto implements Logged<'turn'> {
   @ApiProperty({ enum: ['turn'] }) type!: 'turn';
   @ApiProperty() turn_id!: string;
   @ApiProperty({ type: [String] }) message_ids!: string[];
-  @ApiProperty({ enum: [...OPEN_TURN_STATES, 'completed', 'cancelled', 'failed'] })
+  @ApiProperty({
+    enum: [...OPEN_TURN_STATES, 'completed', 'cancelled', 'failed'],
+    description: 'The last three close the turn, after its last bubble.',
+  })
   state!: Logged<'turn'>['state'];
-  @ApiPropertyOptional({ enum: FAILURE_CAUSES, description: 'Of a turn that failed.' })
+  @ApiPropertyOptional({
+    enum: FAILURE_CAUSES,
+    description: 'Why the turn failed. docs/turns.md explains each cause.',
+  })
   cause?: Logged<'turn'>['cause'];
-  @ApiPropertyOptional({ description: 'Of a turn that was stopped.' }) outcome?: OutcomeDto;
-  @ApiPropertyOptional({ description: 'Of a turn that has ended, as far as the model server reports it.' })
+  @ApiPropertyOptional({ description: 'What became of the skill calls of a turn that was stopped.' })
+  outcome?: OutcomeDto;
+  @ApiPropertyOptional({
+    description: 'On the closing event. Tokens are given if the model server reports them.',
+  })
   usage?: UsageDto;
 }
 
@@ -143,7 +159,8 @@ class ValuesCheckEventDto extends LogPositionDto implements Logged<'values_check
   @ApiProperty() call_id!: string;
   @ApiProperty() skill_id!: string;
   @ApiProperty({ enum: ['clear', 'against', 'unclear'] }) verdict!: Logged<'values_check'>['verdict'];
-  @ApiProperty({ type: [String], description: 'Those that the question quotes.' }) values!: string[];
+  @ApiProperty({ type: [String], description: 'The values that the approval question quotes.' })
+  values!: string[];
 }
 
 class HandoverEventDto extends LogPositionDto implements Logged<'handover'> {

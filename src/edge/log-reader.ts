@@ -7,6 +7,7 @@ import { Metrics } from '../runtime/metrics';
 import type { BrowserToken } from '../store/token-store';
 import { type Feed, TokenFeeds } from './browser/token-feeds';
 import type { LogQueryDto } from './conversations.dto';
+import { EVENT_STREAM_HEADERS } from './node-http';
 import { Problem, RETRY_LATER_MS, invalid } from './problem';
 import { SlowReaders } from './slow-readers';
 import { CURSOR } from './validation/fields';
@@ -80,7 +81,7 @@ export class LogReader implements OnModuleDestroy {
     for (const reader of this.open) reader.abort();
   }
 
-  /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves, its token dies or the server stops. */
+  /** Counts `read` against MAX_READERS. Its signal aborts when the client leaves, its token ends or the server stops. */
   async asReader<T>(
     response: ServerResponse,
     token: BrowserToken | undefined,
@@ -127,11 +128,7 @@ export class LogReader implements OnModuleDestroy {
     response: ServerResponse,
     signal: AbortSignal,
   ): Promise<void> {
-    response.writeHead(200, {
-      'content-type': 'text/event-stream; charset=utf-8',
-      'cache-control': 'no-store, no-transform',
-      'x-accel-buffering': 'no',
-    });
+    response.writeHead(200, EVENT_STREAM_HEADERS);
     response.write(': open\n\n');
     await feed.follow(id, after, signal, (page) => {
       const frames = asFrames(page);

@@ -1,6 +1,12 @@
 import { STATUS_CODES } from 'node:http';
 import type { Type } from '@nestjs/common';
-import { ApiOperation, ApiProperty, ApiResponse, type ApiResponseNoStatusOptions } from '@nestjs/swagger';
+import {
+  ApiOperation,
+  ApiProperty,
+  ApiResponse,
+  type ApiResponseNoStatusOptions,
+  getSchemaPath,
+} from '@nestjs/swagger';
 
 export const DIAGNOSTIC = 'Diagnostic: it may change in any release.';
 export const UNAVAILABLE = 'The database failed, or the server is full or stopping. See Retry-After.';
@@ -31,6 +37,14 @@ function optionsOf(response: RouteDocs[number]): ApiResponseNoStatusOptions {
 
 export function textIn(...mediaTypes: string[]): ApiResponseNoStatusOptions {
   return { content: Object.fromEntries(mediaTypes.map((type) => [type, { schema: { type: 'string' } }])) };
+}
+
+export function jsonOrEventStream(dto: Type, description: string): ApiResponseNoStatusOptions {
+  const content = {
+    'application/json': { schema: { $ref: getSchemaPath(dto) } },
+    'text/event-stream': { schema: { type: 'string' } },
+  };
+  return { description, content };
 }
 
 /** Lets a parameter's decorator document the route that uses it. */

@@ -9,7 +9,7 @@ import { type PlatformResponse, nodeResponse } from './node-http';
 import { openAiError, wantsOpenAiErrors } from './openai/openai-error';
 import { Problem, unavailable } from './problem';
 
-/** Every HTTP error leaves as problem+json, or on the OpenAI front in its form. A fault's stack goes to the log, never to the caller. */
+/** Sends each HTTP error as problem+json, or in OpenAI's format on its routes. A stack trace is only logged. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(

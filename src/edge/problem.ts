@@ -49,7 +49,7 @@ export function unavailable({ reason }: Unavailable): Problem {
   return new Problem(503, detail, {}, retryAfterMs);
 }
 
-/** For every transport: the answer to an event that was taken, or else why not and when to send it again. */
+/** The acknowledgement of an accepted event, or the problem that says why it was refused. Every transport uses it. */
 export function acknowledgementOf(result: PostResult): Acknowledgement | Problem {
   if (result.kind === 'unavailable') return unavailable(result);
   if (result.kind === 'rate_limited') {

@@ -7,7 +7,7 @@ const MAX_UNSENT_BYTES = 64 * 2 ** 20;
 
 /** Bounds what waits in memory for readers of the log. A reader that is closed can resume from its cursor. */
 export class SlowReaders {
-  /** What closes each, longest stalled first. */
+  /** A function that closes each stalled reader, longest stalled first. */
   private readonly stalled = new Set<() => void>();
   /** A page that many readers share is in memory once. */
   private readonly readersOf = new WeakMap<Buffer, number>();
@@ -16,8 +16,8 @@ export class SlowReaders {
   constructor(private readonly clock: Clock) {}
 
   /**
-   * For a response that has just been given `page`.
-   * @returns undefined if its socket took all of it, or else a promise that it has done so or been closed.
+   * Call it right after writing `page` to `response`.
+   * @returns undefined if the socket took all of it, or else a promise that resolves when it has drained or closed.
    */
   watch(response: ServerResponse, page: Buffer): Promise<void> | undefined {
     if (response.writableLength === 0 || response.destroyed) return undefined;
@@ -37,7 +37,7 @@ export class SlowReaders {
       this.stalled.add(close);
       this.count(page, 1);
       response.on('close', release);
-      // An empty write is called back once those before it have left. A response that has ended closes then.
+      // An empty write's callback runs once the earlier writes are flushed. An ended response emits `close` instead.
       if (!response.writableEnded) response.write('', release);
       for (const closeOldest of this.stalled) {
         if (this.unsentBytes <= MAX_UNSENT_BYTES) break;

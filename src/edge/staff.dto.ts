@@ -20,7 +20,7 @@ export class NewBubbleDto {
   })
   text!: string;
   @OptionalField(NAME, 'The member of staff who wrote it. With none, the agent says it.') author?: string;
-  @OptionalField(NAME, 'A repeat of an id says nothing more, and gets the first answer.') id?: string;
+  @OptionalField(NAME, 'An idempotency key: a repeat sends nothing and gets the first answer.') id?: string;
 }
 
 /** @throws Problem naming the field. */

@@ -227,11 +227,11 @@ describe('a socket', () => {
   it('keeps that place when the earlier one is slow to be stored', async () => {
     const { server, relay } = await setUp();
     const presence = server.app.get(SocketPresence);
-    const [arrive, slow] = [presence.arrive.bind(presence), gate()];
+    const [register, slow] = [presence.register.bind(presence), gate()];
     let stored = Promise.resolve();
     jest
-      .spyOn(presence, 'arrive')
-      .mockImplementationOnce((...socket) => (stored = slow.pass().then(() => arrive(...socket))));
+      .spyOn(presence, 'register')
+      .mockImplementationOnce((...socket) => (stored = slow.pass().then(() => register(...socket))));
     const [earlier, newer] = [await relay.connect(), await relay.connect()];
     await earlier.closed;
     slow.open();
@@ -264,7 +264,7 @@ describe('a socket', () => {
     async () => {
       const { server, relay, socket, chat } = await setUp({ env: IMPATIENT });
       await socket.close();
-      await server.app.get(SocketPresence).arrive(relay.agentId, 'on another instance');
+      await server.app.get(SocketPresence).register(relay.agentId, 'on another instance');
       expect(await relay.say('hi')).toEqual(SILENT);
       await chat.ended();
       expect((await relay.sync()).commands).toEqual([]);

@@ -21,7 +21,7 @@ export function conversationIdOf({ agentId, threadId }: Address): string {
   return `edge:${agentId.replace(/[%:]/g, encodeURIComponent)}:${threadId}`;
 }
 
-/** Undefined for a conversation that is no edge agent's. */
+/** Undefined if the conversation does not belong to an edge agent. */
 export function addressOf(conversationId: string): Address | undefined {
   const [, agent, threadId] = /^edge:([^:]+):(.+)$/s.exec(conversationId) ?? [];
   if (!agent || !threadId) return undefined;
@@ -49,7 +49,7 @@ export const AgentId = createParamDecorator((_data: unknown, context: ExecutionC
   return agentIdOf(request);
 });
 
-/** A server with no keys checks no token, but must still know an agent's message and its sync for the same agent's. */
+/** A server with no keys verifies no token, but still needs its id to match an agent's messages with its syncs. */
 function idInToken({ authorization = '' }: IncomingHttpHeaders): string | undefined {
   const token = Buffer.from(authorization.replace(/^Bearer +/i, ''), 'base64').toString();
   return /^([^:]+):[^:]*:\d+:[0-9a-f]{64}$/.exec(token)?.[1];

@@ -5,7 +5,7 @@ import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
 import { type Ack, type Command, ackOf } from './commands';
 
-export const MAX_SILENT_BEATS = 3;
+export const MAX_MISSED_HEARTBEATS = 3;
 const MAX_UNSENT_BYTES = 1_048_576;
 const MAX_SENDS_AT_ONCE = 64;
 const MAX_ACKS_AWAITED = 256;
@@ -20,7 +20,7 @@ interface Frame {
   } | null;
 }
 
-/** One agent's WebSocket: its frames, acks and signs of life. */
+/** One agent's WebSocket: its frames, acks and heartbeats. */
 export class AgentSocket {
   readonly id = randomUUID();
   readonly openedAt: number;
@@ -28,7 +28,7 @@ export class AgentSocket {
   private readonly closed: Promise<unknown>;
   /** By command id, oldest first. An ack that is late still counts. */
   private readonly awaited = new Map<string, (ack: Ack) => void>();
-  private silentBeats = 0;
+  private missedHeartbeats = 0;
   private sending = 0;
 
   constructor(
@@ -38,12 +38,12 @@ export class AgentSocket {
     private readonly log: Log,
   ) {
     this.openedAt = clock.now();
-    // Each send under way listens to it.
+    // Every send in progress adds a listener.
     setMaxListeners(0, this.ending.signal);
     this.closed = new Promise((resolve) => ws.once('close', resolve)).then(() => this.ending.abort());
     ws.on('error', (error) => log.warn({ cause: causeOf(error) }, 'An edge socket failed'));
-    ws.on('pong', () => (this.silentBeats = 0));
-    ws.on('ping', () => this.dropIfClogged());
+    ws.on('pong', () => (this.missedHeartbeats = 0));
+    ws.on('ping', () => this.closeIfNotReading());
     ws.on('message', (data: Buffer) => this.receive(data));
   }
 
@@ -81,9 +81,9 @@ export class AgentSocket {
   }
 
   /** Pings the agent, or hangs up on one that has stopped answering. */
-  beat(): void {
-    this.silentBeats += 1;
-    if (this.silentBeats < MAX_SILENT_BEATS) return this.ws.ping();
+  heartbeat(): void {
+    this.missedHeartbeats += 1;
+    if (this.missedHeartbeats < MAX_MISSED_HEARTBEATS) return this.ws.ping();
     this.log.warn({}, 'An edge socket went silent');
     this.ws.terminate();
   }
@@ -95,9 +95,9 @@ export class AgentSocket {
     this.ws.terminate();
   }
 
-  /** Agents send other frames too, and none of those is a reason to hang up. */
+  /** Unknown and malformed frames are ignored, because agents send other kinds too. */
   private receive(bytes: Buffer): void {
-    this.silentBeats = 0;
+    this.missedHeartbeats = 0;
     const { type, data } = parseFrame(bytes);
     if (type === 'ping') return this.write({ type: 'pong' });
     if (type !== 'command_ack' || typeof data?.command_id !== 'string') return;
@@ -107,10 +107,10 @@ export class AgentSocket {
 
   private write(frame: object): void {
     this.ws.send(JSON.stringify(frame));
-    this.dropIfClogged();
+    this.closeIfNotReading();
   }
 
-  private dropIfClogged(): void {
+  private closeIfNotReading(): void {
     if (!this.open || this.ws.bufferedAmount <= MAX_UNSENT_BYTES) return;
     this.log.warn({}, 'An edge socket has stopped reading');
     this.ws.terminate();

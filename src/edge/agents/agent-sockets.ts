@@ -17,7 +17,7 @@ const CLOSE_CODES = { replaced: 1000, failure: 1011, restarting: 1012, full: 101
 export class AgentSockets implements OnModuleDestroy {
   private readonly sockets = new Map<string, AgentSocket>();
   /** Each resolves when its socket's presence is stored. */
-  private readonly arrivals = new WeakMap<AgentSocket, Promise<void>>();
+  private readonly registrations = new WeakMap<AgentSocket, Promise<void>>();
   private readonly running = new Set<Promise<void>>();
   private closing = false;
 
@@ -29,28 +29,28 @@ export class AgentSockets implements OnModuleDestroy {
     private readonly log: Log,
   ) {}
 
-  here(agentId: string): AgentSocket | undefined {
+  local(agentId: string): AgentSocket | undefined {
     const socket = this.sockets.get(agentId);
     return socket?.open ? socket : undefined;
   }
 
   /** Whether the agent has a socket, on any instance. */
   async has(agentId: string): Promise<boolean> {
-    const here = this.sockets.get(agentId);
-    if (here?.open) return true;
+    const local = this.sockets.get(agentId);
+    if (local?.open) return true;
     const stored = await this.presence.socketOf(agentId);
-    return stored !== undefined && stored !== here?.id;
+    return stored !== undefined && stored !== local?.id;
   }
 
   /** False once it has closed, or its agent has opened another on any instance. */
   async isNewest(socket: AgentSocket): Promise<boolean> {
-    await this.arrivals.get(socket);
+    await this.registrations.get(socket);
     const newest = await this.presence.socketOf(socket.agentId);
     if (newest !== socket.id) void close(socket, 'replaced');
     return socket.open;
   }
 
-  adopt(agentId: string, ws: WebSocket): void {
+  add(agentId: string, ws: WebSocket): void {
     const log = this.log.child({ agent: agentId });
     const socket = new AgentSocket(agentId, ws, this.clock, log);
     const earlier = this.sockets.get(agentId);
@@ -80,32 +80,32 @@ export class AgentSockets implements OnModuleDestroy {
       log.error({ cause: causeOf(error) }, "An edge socket's presence could not be stored");
     log.info({}, 'An edge agent connected');
     try {
-      await this.arrive(socket, earlier);
+      await this.register(socket, earlier);
       await this.channels.wake(threads);
       await this.keepAlive(socket);
     } catch (error) {
       report(error);
       await close(socket, 'failure');
     }
-    await this.presence.leave(agentId, id).catch(report);
+    await this.presence.unregister(agentId, id).catch(report);
     if (this.sockets.get(agentId) === socket) this.sockets.delete(agentId);
     log.info({}, 'An edge agent disconnected');
   }
 
-  /** After the earlier socket, whose row could otherwise be written last and take the place back. */
-  private arrive(socket: AgentSocket, earlier: AgentSocket | undefined): Promise<void> {
-    const arrival = Promise.allSettled([earlier && this.arrivals.get(earlier)]).then(() =>
-      this.presence.arrive(socket.agentId, socket.id),
+  /** Waits for the earlier socket's registration, which could otherwise be written last and overwrite this one. */
+  private register(socket: AgentSocket, earlier: AgentSocket | undefined): Promise<void> {
+    const registration = Promise.allSettled([earlier && this.registrations.get(earlier)]).then(() =>
+      this.presence.register(socket.agentId, socket.id),
     );
-    this.arrivals.set(socket, arrival);
-    return arrival;
+    this.registrations.set(socket, registration);
+    return registration;
   }
 
   private async keepAlive(socket: AgentSocket): Promise<void> {
     for (;;) {
       await sleep(this.clock, this.settings.heartbeatMs, socket.ended);
       if (socket.ended.aborted) return;
-      socket.beat();
+      socket.heartbeat();
       if (!(await this.presence.renew(socket.agentId, socket.id))) return close(socket, 'replaced');
     }
   }

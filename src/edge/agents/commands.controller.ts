@@ -46,7 +46,7 @@ export class CommandsController {
     @Res() reply: FastifyReply,
   ): void {
     const agentId = agentIdOf(request, query.edge_agent_id);
-    this.upgrades.accept(request, reply, (ws) => this.sockets.adopt(agentId, ws));
+    this.upgrades.accept(request, reply, (ws) => this.sockets.add(agentId, ws));
   }
 
   /** It stores and grants nothing, which is why it can do without a key. */

@@ -25,7 +25,7 @@ export function sendNow(conversationId: string, { text, kind, role }: OutgoingBu
   return command('send_message_now', { thread_id: addressOf(conversationId)?.threadId, text, bubble_type });
 }
 
-/** The form that older agents and sync need. The agent only stores it, and shows what it has stored in order of `at`. */
+/** For older agents and for sync. The agent stores the message, and a timer shows stored messages in order of `at`. */
 export function schedule(conversationId: string, text: string, group: boolean, at: number): Command {
   return command('schedule_message', {
     thread_id: addressOf(conversationId)?.threadId,

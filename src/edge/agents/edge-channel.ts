@@ -14,7 +14,7 @@ import { type Ack, type Command, schedule, sendNow } from './commands';
 import { EdgeMessages } from './edge-messages';
 
 const MAX_THREADS_PER_SYNC = 200;
-/** What an agent takes to show one message. */
+/** The time that an agent takes to show one message. */
 const SHOWING_MS = 250;
 
 /** Edge agents as a channel: bubbles go down an agent's socket, or are collected by its sync. */
@@ -22,7 +22,7 @@ const SHOWING_MS = 250;
 export class EdgeChannel implements Channel, OnModuleInit {
   readonly name = 'edge';
   readonly traits: ChannelTraits;
-  /** Those whose agent knows only `schedule_message`. */
+  /** Sockets whose agent knows only `schedule_message`. */
   private readonly scheduleOnly = new WeakSet<AgentSocket>();
 
   constructor(
@@ -69,7 +69,7 @@ export class EdgeChannel implements Channel, OnModuleInit {
     return this.resultOf(ack, socket, scheduled);
   }
 
-  /** Bubbles that have been collected must go out, so a failure only cuts the list short. */
+  /** Collecting takes bubbles out of the outbox, so after a failure the ones already collected are still returned. */
   async sync(agentId: string): Promise<Command[]> {
     const commands: Command[] = [];
     const showsWithinMs = this.settings.scheduleTickMs + SHOWING_MS;
@@ -77,7 +77,7 @@ export class EdgeChannel implements Channel, OnModuleInit {
       if (await this.sockets.has(agentId)) return [];
       const prefix = conversationIdOf({ agentId, threadId: '' });
       for (const id of await this.outbox.waiting(prefix, '', MAX_THREADS_PER_SYNC)) {
-        // A response is shown at once, and a sync only on the agent's next tick.
+        // Leave them for the open request: its response is shown at once, and a sync's only on the agent's next tick.
         if (this.messages.isAnswering(id)) continue;
         const collected = await this.conversations.outbox(id, { op: 'collect', showsWithinMs });
         if (!collected || 'reason' in collected) continue;
@@ -108,6 +108,6 @@ export class EdgeChannel implements Channel, OnModuleInit {
   }
 
   private socketFor(conversationId: string): AgentSocket | undefined {
-    return this.sockets.here(addressOf(conversationId)?.agentId ?? '');
+    return this.sockets.local(addressOf(conversationId)?.agentId ?? '');
   }
 }

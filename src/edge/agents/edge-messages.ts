@@ -18,7 +18,7 @@ import { ReplyPaths } from './reply-paths';
 import { type Answer, Responder, silence } from './responder';
 
 /** The HTTP exchange that a message came by. */
-export interface HttpExchange {
+interface HttpExchange {
   /** Aborts when there is no more time to wait: the agent has hung up, or the server is stopping. */
   readonly stopWaiting: AbortSignal;
   hungUp(): boolean;

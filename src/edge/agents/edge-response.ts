@@ -31,7 +31,7 @@ export function responseOf(shape: ReplyShape): EdgeResponse {
         reflex_message: shape.opener,
         burst_messages: shape.burst,
         burst_delay_ms: shape.delayMs,
-        // All that the oldest agents read.
+        // The oldest agents read only this field.
         reply_bubbles: [shape.opener, ...shape.burst],
       };
   }

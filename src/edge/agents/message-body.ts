@@ -38,7 +38,8 @@ export class EdgeMessageDto {
   @OptionalField(STRING, '`group` for a group.') mode?: string;
   @OptionalField(BOOLEAN, 'The older form of `mode`.') is_group?: boolean;
   @OptionalField(UNCHECKED_TEXT, 'Selects the profile of that name, if there is one.') persona_id?: unknown;
-  @OptionalField(UNCHECKED_LIST, 'Each with `mime_type` and `is_photo`.') attachments?: unknown;
+  @OptionalField(UNCHECKED_LIST, 'Each with `mime_type` and `is_photo`. Only the first 32 are taken.')
+  attachments?: unknown;
 }
 
 export interface EdgeMessage {

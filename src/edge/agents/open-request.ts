@@ -4,14 +4,14 @@ import type { Receipt } from '../../reflex';
 import type { EdgeMessage } from './message-body';
 
 /**
- * Why a request waits no longer. `ready`: all that is coming for it has come. `superseded`: a newer request
- * carries on in its place. `late`: its time, or the server's, is up.
+ * Why a request stops waiting. `ready`: its bubbles are all there. `superseded`: a newer request gets the answer.
+ * `late`: its deadline has passed, the agent has hung up, or the server is stopping.
  */
 export type Ending = 'ready' | 'superseded' | 'late';
 
 /**
  * A request whose message is stored. Its turn's answer goes to the newest request that took part in the turn.
- * Which that is, the log says, so every instance agrees.
+ * That is worked out from the log, so every instance agrees.
  */
 export class OpenRequest {
   /** The turn whose bubbles it waits for. A pause, a backchannel or an overheard message waits for none. */
@@ -32,8 +32,8 @@ export class OpenRequest {
     this.cursor = cursor + 1;
   }
 
-  /** Takes the events after its message, in order. */
-  hear(event: LoggedEvent): Ending | undefined {
+  /** Call it with each event after the request's message, in order. @returns the ending, if this event is one. */
+  endingAt(event: LoggedEvent): Ending | undefined {
     if (event.type === 'message') this.lastSpeaker = event.speaker;
     if (event.type === 'turn' && event.turn_id === this.awaitedTurn)
       return event.state === 'working' || event.state === 'paused' ? undefined : 'ready';

@@ -14,7 +14,7 @@ class PhotoDto {
   @ApiProperty({ enum: ['discarded'] }) status!: 'discarded';
 }
 
-/** The newest agents upload each photo, and expect that to work. The agent cannot look at one, so none is kept. */
+/** The newest agents upload each photo, and expect that to work. twospeed cannot read images, so none is kept. */
 @TwospeedController('photo', 'Edge agents')
 export class PhotoController {
   @Post('upload')

@@ -12,8 +12,8 @@ import { type EdgeResponse, responseOf } from './edge-response';
 import type { Ending, OpenRequest } from './open-request';
 import type { ReplyPath, ReplyRoute } from './reply-paths';
 
-/** An erasure, a new socket and the answer to a repeat leave no mark in the log, so they are looked for. */
-const LOOK_AROUND_MS = 1000;
+/** An erasure, a new socket and the answer to a repeat add no event to the log, so a waiting request polls for them. */
+const POLL_EVERY_MS = 1000;
 
 export interface Answer extends ReplyRoute {
   readonly response: EdgeResponse;
@@ -43,19 +43,19 @@ export class Responder {
     if (request.awaitedTurn === null || (await this.needsNoWait(request))) return 'ready';
     // A message that leaves the approval pending changes nothing, so there is no event to wait for.
     if (!request.cancels && (await this.stateOfTurn(request)) === 'awaiting_approval') return 'ready';
-    let lookAt = this.clock.now() + LOOK_AROUND_MS;
+    let pollAt = this.clock.now() + POLL_EVERY_MS;
     for (let { cursor } = request; ;) {
-      const waitMs = Math.min(request.deadline, lookAt) - this.clock.now();
+      const waitMs = Math.min(request.deadline, pollAt) - this.clock.now();
       const page = await this.feed.next(conversationId, cursor, waitMs, signal);
       for (const event of page.events) {
-        const ending = request.hear(event);
+        const ending = request.endingAt(event);
         if (ending) return ending;
       }
       ({ cursor } = page);
       if (signal.aborted || this.clock.now() >= request.deadline) return 'late';
-      if (this.clock.now() < lookAt) continue;
+      if (this.clock.now() < pollAt) continue;
       if (await this.needsNoWait(request)) return 'ready';
-      lookAt = this.clock.now() + LOOK_AROUND_MS;
+      pollAt = this.clock.now() + POLL_EVERY_MS;
     }
   }
 

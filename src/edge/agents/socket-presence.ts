@@ -4,15 +4,15 @@ import { EdgeSettings } from '../../../config/settings/edge';
 import { Clock } from '../../runtime/clock';
 import { Database } from '../../store/database';
 import type { Tables } from '../../store/tables';
-import { MAX_SILENT_BEATS } from './agent-socket';
+import { MAX_MISSED_HEARTBEATS } from './agent-socket';
 
 type SocketTables = { edge_sockets: { agent_id: string; socket_id: string; expires_at: number } };
 
-/** Which socket is each agent's, for every instance to see. A row that is not renewed expires. */
+/** Stores each agent's current socket, so that every instance can see it. A row that is not renewed expires. */
 @Injectable()
 export class SocketPresence implements OnModuleInit {
   private readonly db: Kysely<Tables & SocketTables>;
-  private readonly alone: boolean;
+  private readonly singleInstance: boolean;
 
   constructor(
     db: Database,
@@ -20,13 +20,13 @@ export class SocketPresence implements OnModuleInit {
     private readonly edge: EdgeSettings,
   ) {
     this.db = db.withTables<SocketTables>();
-    this.alone = db.engine === 'sqlite';
+    this.singleInstance = db.engine === 'sqlite';
   }
 
-  /** Clears what dead processes left. SQLite has no other instance, so there that is every row. */
+  /** Deletes the rows of dead processes. SQLite has only one instance, so there it deletes every row. */
   async onModuleInit(): Promise<void> {
     const rows = this.db.deleteFrom('edge_sockets');
-    await (this.alone ? rows : rows.where('expires_at', '<=', this.clock.now())).execute();
+    await (this.singleInstance ? rows : rows.where('expires_at', '<=', this.clock.now())).execute();
   }
 
   async socketOf(agentId: string): Promise<string | undefined> {
@@ -40,7 +40,7 @@ export class SocketPresence implements OnModuleInit {
   }
 
   /** The newest socket takes the place of any other. */
-  async arrive(agentId: string, socketId: string): Promise<void> {
+  async register(agentId: string, socketId: string): Promise<void> {
     const values = { socket_id: socketId, expires_at: this.expiry() };
     await this.db
       .insertInto('edge_sockets')
@@ -49,7 +49,7 @@ export class SocketPresence implements OnModuleInit {
       .execute();
   }
 
-  /** @returns false if the socket has lost its place. */
+  /** @returns false if the socket has been replaced. */
   async renew(agentId: string, socketId: string): Promise<boolean> {
     const { numUpdatedRows } = await this.db
       .updateTable('edge_sockets')
@@ -60,7 +60,7 @@ export class SocketPresence implements OnModuleInit {
     return numUpdatedRows > 0;
   }
 
-  async leave(agentId: string, socketId: string): Promise<void> {
+  async unregister(agentId: string, socketId: string): Promise<void> {
     await this.db
       .deleteFrom('edge_sockets')
       .where('agent_id', '=', agentId)
@@ -69,6 +69,6 @@ export class SocketPresence implements OnModuleInit {
   }
 
   private expiry(): number {
-    return this.clock.now() + MAX_SILENT_BEATS * this.edge.heartbeatMs;
+    return this.clock.now() + MAX_MISSED_HEARTBEATS * this.edge.heartbeatMs;
   }
 }

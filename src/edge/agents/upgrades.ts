@@ -36,7 +36,7 @@ export class Upgrades implements OnModuleInit {
     });
   }
 
-  /** Finishes the handshake, from the route's handler. @throws Problem if the request is none. */
+  /** Finishes the handshake, from the route's handler. @throws Problem with status 426 if the request is not one. */
   accept({ raw }: FastifyRequest, reply: FastifyReply, opened: (ws: WebSocket) => void): void {
     const head = this.heads.get(raw);
     if (!head) {

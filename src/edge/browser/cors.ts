@@ -22,7 +22,7 @@ export function applyCors(
   if (method !== 'OPTIONS' || askedMethod === undefined) return false;
   response.writeHead(204, {
     'access-control-allow-methods': 'GET, POST, PUT, DELETE',
-    // Whichever it asks for: SDKs add headers of their own.
+    // Allow whichever it asks for, because SDKs add headers of their own.
     'access-control-allow-headers': headers['access-control-request-headers'] ?? '',
     'access-control-max-age': '600',
   });

@@ -19,7 +19,7 @@ export class EarlyBubbles {
     private readonly skills: SkillsRegistry,
   ) {}
 
-  /** The events, without the text of such bubbles. */
+  /** Replaces the text of such bubbles with a placeholder. */
   async withhold(token: BrowserToken, events: readonly LoggedEvent[]): Promise<LoggedEvent[]> {
     const { bubblesSent = Infinity, openTurn, asideTurns = [] } = token.firstToken ?? {};
     const isEarly = (event: LoggedEvent): event is Bubble =>
@@ -30,7 +30,7 @@ export class EarlyBubbles {
     const rows = await this.store.callEvents(token.conversationId, events.filter(isEarly));
     const calls = rows.flatMap((row) => eventIn(row) ?? []);
     const hidden = new Set<LoggedEvent>(
-      events.filter((event) => isEarly(event) && this.mayTell(event, calls)),
+      events.filter((event) => isEarly(event) && this.mayRevealArguments(event, calls)),
     );
     if (hidden.size === 0) return [...events];
     const text = (await this.conversations.sentencesFor(token.conversationId, token.speaker)).say(
@@ -40,7 +40,7 @@ export class EarlyBubbles {
   }
 
   /** A question or a report describes its turn's calls, and a reply does so when one was refused. */
-  private mayTell(bubble: Bubble, calls: readonly LogEvent[]): boolean {
+  private mayRevealArguments(bubble: Bubble, calls: readonly LogEvent[]): boolean {
     const { turn_id, kind } = bubble;
     if (turn_id === null) return isReport(bubble);
     const hidden = ({ skill_id }: { skill_id: string }): boolean =>

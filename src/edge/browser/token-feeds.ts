@@ -30,7 +30,7 @@ export class TokenFeeds {
     private readonly early: EarlyBubbles,
     private readonly clock: Clock,
   ) {
-    // An erasure is a commit too.
+    // Check tokens again on each commit, because the commit may have erased their conversation.
     feed.onCommit((id) => {
       for (const key of id === null ? this.open.keys() : [id])
         this.open.get(key)?.forEach(({ token, close }) => void tokens.check(token).catch(close));
@@ -55,7 +55,11 @@ export class TokenFeeds {
     };
   }
 
-  /** Calls `close` when the token dies. @returns what ends the watch. @throws Problem with status 429. */
+  /**
+   * Calls `close` when the token expires or its conversation is erased.
+   * @returns a function that ends the watch.
+   * @throws Problem with status 429.
+   */
   watch(token: BrowserToken, close: () => void): () => void {
     const readers = this.open.get(token.conversationId) ?? new Set();
     if ([...readers].filter((other) => other.token.hash === token.hash).length >= MAX_READERS_PER_TOKEN) {
@@ -73,7 +77,7 @@ export class TokenFeeds {
     };
   }
 
-  /** An empty page means the end of the log, so one with nothing to show is passed over. */
+  /** Skips pages whose events are all hidden, because a client takes an empty page for the end of the log. */
   private async firstShown(
     token: BrowserToken,
     after: number,

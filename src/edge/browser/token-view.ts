@@ -30,7 +30,7 @@ export class TokenView {
   }
 }
 
-/** Of every call, since an outcome does not say which were under review. */
+/** Blanks the arguments of every call, because an outcome does not say which were under review. */
 function withoutArguments({ done, prevented, unknown }: Outcome): Outcome {
   const blank = (call: CallReference): CallReference => ({ ...call, arguments: {} });
   return { done: done.map(blank), prevented: prevented.map(blank), unknown: unknown.map(blank) };

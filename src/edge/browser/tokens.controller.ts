@@ -20,7 +20,7 @@ const TTL: Rule = {
 
 @ForbidUnknownFields()
 class NewTokenDto {
-  @Field(NAME, { description: 'Whom it speaks as.', example: 'Ana' }) speaker!: string;
+  @Field(NAME, { description: 'The speaker that the token posts as.', example: 'Ana' }) speaker!: string;
   @OptionalField(TTL, 'An hour by default.') ttl_seconds: number = 3600;
 }
 

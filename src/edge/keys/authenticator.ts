@@ -43,7 +43,7 @@ export class Authenticator {
     return caller;
   }
 
-  /** `Host` stops a page that has pointed its own name at loopback; `Origin` stops any other page. */
+  /** Checking `Host` prevents DNS rebinding, and checking `Origin` keeps out requests from other sites' pages. */
   private admitLocally({ host = '', origin }: IncomingHttpHeaders): Caller {
     if (this.settings.embedded)
       throw new Problem(401, 'There are no keys. Set API_KEYS, ADMIN_KEYS or EDGE_SECRET.');

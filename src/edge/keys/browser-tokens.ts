@@ -26,7 +26,7 @@ export class BrowserTokens {
     return FORM.test(bearer) ? this.check({ hash: hashOf(bearer) }) : undefined;
   }
 
-  /** @throws Problem with status 401 if the token is dead. */
+  /** @throws Problem with status 401 if the token is unknown, expired or erased. */
   async check({ hash }: Pick<BrowserToken, 'hash'>): Promise<BrowserToken> {
     const token = await this.store.find(hash, this.clock.now());
     if (!token)

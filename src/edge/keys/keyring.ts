@@ -27,7 +27,7 @@ export class Keyring {
     this.keys = Object.entries(roles).flatMap(([role, keys]) =>
       keys.map((key) => ({ role: role as Caller['role'], digest: digest(key) })),
     );
-    // A stop button's key that is also a client key would be no stop button's key.
+    // A shared key would silently give a stop button the stronger role.
     const strong = [...admin, ...client, edgeSecret];
     if (reflex.some((key) => strong.includes(key))) {
       throw new StartError(['REFLEX_KEYS must not share a key with API_KEYS, ADMIN_KEYS or EDGE_SECRET']);
@@ -43,7 +43,7 @@ export class Keyring {
     return this.keys.length === 0;
   }
 
-  /** Each key is compared, whichever matches. */
+  /** Compares every key, so that the time taken does not show which one matched. */
   identify(token: string): Caller | undefined {
     const given = digest(token);
     const [match] = this.keys.filter((key) => timingSafeEqual(key.digest, given));
@@ -58,8 +58,8 @@ export class Keyring {
     if (!edgeSecret || parts.length !== 4) return undefined;
     const expected = createHmac('sha256', edgeSecret).update(parts.slice(0, 3).join(':')).digest('hex');
     const ageS = this.clock.now() / 1000 - Number(seconds);
-    const sound = timingSafeEqual(digest(expected), digest(signature));
-    return sound && ageS <= MAX_TOKEN_AGE_S && ageS >= -MAX_TOKEN_LEAD_S
+    const signatureValid = timingSafeEqual(digest(expected), digest(signature));
+    return signatureValid && ageS <= MAX_TOKEN_AGE_S && ageS >= -MAX_TOKEN_LEAD_S
       ? { role: 'edge', edgeAgentId }
       : undefined;
   }

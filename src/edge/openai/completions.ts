@@ -5,12 +5,12 @@ import { LogFeed } from '../../conversation/log/log-feed';
 import { isOneTurn } from '../../conversation/one-turn';
 import type { TurnUsage } from '../../conversation/turn/usage';
 import { Problem, acknowledgementOf, unavailable } from '../problem';
-import type { Completion } from './completion';
+import type { CompletionWriter } from './completion-writer';
 import type { ChatRequest } from './read-request';
 
-/** An erasure, and a retry that takes a request's place, leave no mark in the log. */
-const LOOK_AGAIN_MS = 2000;
-/** If the client has left instead, nobody reads it. */
+/** An erasure, and a retry that replaces a request, add no event to the log, so a waiting request polls for them. */
+const POLL_EVERY_MS = 2000;
+/** The error after an abort. The other cause of one is that the client left, and then nobody reads the error. */
 const STOPPING: Unavailable = { kind: 'unavailable', reason: 'shutting_down' };
 
 /** Posts a request's message, and fills its response from the conversation's outbox. */
@@ -22,7 +22,7 @@ export class Completions {
   ) {}
 
   /** @param signal aborts when the client leaves or the server stops. */
-  async answer(request: ChatRequest, completion: Completion, signal: AbortSignal): Promise<void> {
+  async answer(request: ChatRequest, completion: CompletionWriter, signal: AbortSignal): Promise<void> {
     const posted = acknowledgementOf(await this.conversations.post(request.conversationId, request.message));
     if (posted instanceof Problem) throw posted;
     const cutOff = await this.fill(request, posted, completion, signal).catch(async (error: unknown) => {
@@ -38,7 +38,7 @@ export class Completions {
   private async fill(
     { conversationId, message }: ChatRequest,
     { cursor, turn_id }: Acknowledgement,
-    completion: Completion,
+    completion: CompletionWriter,
     signal: AbortSignal,
   ): Promise<Unavailable | undefined> {
     const pull = { op: 'pull', requestId: message.request.id } as const;
@@ -49,7 +49,7 @@ export class Completions {
       if ('reason' in pulled) return pulled;
       if (gone()) break;
       completion.add(pulled);
-      const page = await this.feed.next(conversationId, cursor, pulled.over ? 0 : LOOK_AGAIN_MS, signal);
+      const page = await this.feed.next(conversationId, cursor, pulled.over ? 0 : POLL_EVERY_MS, signal);
       for (const event of page.events)
         if (event.type === 'turn' && event.turn_id === turn_id) ({ usage } = event);
       ({ cursor } = page);
@@ -60,7 +60,7 @@ export class Completions {
     return STOPPING;
   }
 
-  private hangUp({ conversationId, message }: ChatRequest, { written }: Completion): Promise<unknown> {
+  private hangUp({ conversationId, message }: ChatRequest, { written }: CompletionWriter): Promise<unknown> {
     return isOneTurn(conversationId)
       ? this.conversations.post(conversationId, { type: 'cancel' })
       : this.conversations.response(conversationId, {

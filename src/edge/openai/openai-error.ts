@@ -8,7 +8,7 @@ const TYPES: Partial<Record<number, string>> = {
   429: 'rate_limit_error',
 };
 
-/** By the path, because a body can be refused before any handler is chosen. */
+/** Decided by the path, because a body can be refused before any handler is chosen. */
 export function wantsOpenAiErrors(url = ''): boolean {
   return ROUTES.test(url);
 }

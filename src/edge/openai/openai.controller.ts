@@ -1,5 +1,5 @@
 import { Body, Get, HttpCode, Post, Res } from '@nestjs/common';
-import { ApiExtraModels, ApiHeader, getSchemaPath } from '@nestjs/swagger';
+import { ApiExtraModels, ApiHeader } from '@nestjs/swagger';
 import { ServerSettings } from '../../../config/settings/server';
 import { Profiles } from '../../agent/profiles';
 import { Gate } from '../../authority/gate-rule';
@@ -7,23 +7,15 @@ import { MODEL_CALL_HEADER, MODEL_IS_TWOSPEED } from '../../llm/chat-model';
 import { Clock } from '../../runtime/clock';
 import { LogReader } from '../log-reader';
 import { type PlatformResponse, nodeResponse } from '../node-http';
-import { ApiRoute, UNAVAILABLE } from '../openapi';
+import { ApiRoute, UNAVAILABLE, jsonOrEventStream } from '../openapi';
 import { Problem } from '../problem';
 import { TwospeedController } from '../twospeed-controller';
-import { Completion } from './completion';
+import { CompletionWriter } from './completion-writer';
 import { Completions } from './completions';
 import { ChatCompletionDto, ChatRequestDto, ModelListDto, OpenAiErrorDto } from './openai.dto';
 import { readRequest } from './read-request';
 
 const DEFAULT_MODEL = 'twospeed';
-
-const COMPLETION_OR_STREAM = {
-  description: 'A completion or, with `stream`, its chunks.',
-  content: {
-    'application/json': { schema: { $ref: getSchemaPath(ChatCompletionDto) } },
-    'text/event-stream': { schema: { type: 'string' } },
-  },
-};
 
 @TwospeedController('v1', 'OpenAI front')
 @ApiExtraModels(ChatCompletionDto, OpenAiErrorDto)
@@ -51,7 +43,7 @@ export class OpenAiController {
   @HttpCode(200)
   @Gate({ lane: 'deliberative', access: 'client' })
   @ApiRoute("Say something in OpenAI's form, and wait for the answer", {
-    200: COMPLETION_OR_STREAM,
+    200: jsonOrEventStream(ChatCompletionDto, 'A completion or, with `stream`, its chunks.'),
     429: 'Over REFLEX_QUEUE_DEPTH or MAX_MESSAGES_PER_MINUTE.',
     503: UNAVAILABLE,
   })
@@ -68,7 +60,7 @@ export class OpenAiController {
       created: Math.floor(this.clock.now() / 1000),
       model: request.message.profile ?? DEFAULT_MODEL,
     };
-    const completion = new Completion(response, body, heading, this.clock);
+    const completion = new CompletionWriter(response, body, heading, this.clock);
     return this.reader.asReader(response, undefined, (signal) =>
       this.completions.answer(request, completion, signal),
     );

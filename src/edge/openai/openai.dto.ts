@@ -5,7 +5,7 @@ import { BOOLEAN, Field, OptionalField, type Rule, STRING, listOf } from '../val
 
 const MAX_MESSAGES = 10_000;
 
-export interface ContentPart {
+interface ContentPart {
   readonly type: string;
   readonly text?: string;
 }
@@ -55,7 +55,7 @@ class ChoiceDto {
   @ApiProperty({ enum: ['stop'] }) readonly finish_reason!: 'stop';
 }
 
-export class TokenUsageDto {
+class TokenUsageDto {
   @ApiCount() readonly prompt_tokens!: number;
   @ApiCount() readonly completion_tokens!: number;
   @ApiCount() readonly total_tokens!: number;
@@ -67,7 +67,7 @@ export class ChatCompletionDto {
   @ApiCount() readonly created!: number;
   @ApiProperty() readonly model!: string;
   @ApiProperty({ type: [ChoiceDto] }) readonly choices!: ChoiceDto[];
-  @ApiProperty({ description: "The turn's, in the response that sees it end." })
+  @ApiProperty({ description: "The whole turn's tokens, given in the response during which the turn ends." })
   readonly usage!: TokenUsageDto;
 }
 

@@ -71,7 +71,8 @@ export function readRequest(
 
 function retryWindow(earlier: readonly Line[], headers: IncomingHttpHeaders): number {
   if (Number(headers['x-stainless-retry-count']) > 0) return DECLARED_RETRY_WITHIN_MS;
-  // A client that sends the whole chat has more to send when a person says the same again. A greeting opens every call.
+  // If a person repeats themselves, a client that sends the whole chat sends a longer history, so an identical request
+  // is a retry. That needs an earlier user message: every call may begin with the same greeting.
   return earlier.some(({ role }) => role === 'user') ? RETRY_WITHIN_MS : 0;
 }
 
@@ -90,7 +91,7 @@ function historyIn(lines: readonly Line[], maxChars: number): RequestTerms['earl
     .map(({ role, text }) => ({ role, text: shorten(text, maxChars) }));
 }
 
-/** What the assistant said since the person last spoke. A client that sends no history says nothing of that. */
+/** What the assistant said since the person last spoke. Undefined if the client sends no history. */
 function heardIn(lines: readonly Line[]): string | undefined {
   const since = lines.slice(lines.findLastIndex(({ role }) => role === 'user') + 1);
   return lines.length > 0 ? since.map(({ text }) => text).join(' ') : undefined;

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Pulled } from '../../conversation/delivery/responses';
 import type { TurnUsage } from '../../conversation/turn/usage';
 import { Alarm, type Clock } from '../../runtime/clock';
+import { EVENT_STREAM_HEADERS } from '../node-http';
 import type { Problem } from '../problem';
 import { openAiError } from './openai-error';
 import type { ChatCompletionDto, ChatRequestDto } from './openai.dto';
@@ -12,7 +13,7 @@ const KEEP_ALIVE_EVERY_MS = 2000;
 const SPACE_EVERY_MS = 200;
 
 /** One response in OpenAI's form, streamed or whole. Its size is bounded by a reply's, so it needs no backpressure. */
-export class Completion {
+export class CompletionWriter {
   private content = '';
   private readonly silence: Alarm;
   private spoken = false;
@@ -42,11 +43,7 @@ export class Completion {
     if (!this.asked.stream) return;
     const content = this.content.slice(before);
     if (!this.response.headersSent) {
-      this.response.writeHead(200, {
-        'content-type': 'text/event-stream; charset=utf-8',
-        'cache-control': 'no-store, no-transform',
-        'x-accel-buffering': 'no',
-      });
+      this.response.writeHead(200, EVENT_STREAM_HEADERS);
       this.sendDelta({ role: 'assistant', content });
     } else if (content) this.sendDelta({ content });
   }
