@@ -12,15 +12,14 @@ const MAX_IDLE_WAL_BYTES = 8 * 2 ** 20;
 
 export function sqliteDialect(path: string): Dialect {
   const lock = path === ':memory:' ? undefined : lockFile(path);
-  const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  sqlite.pragma('journal_mode = WAL');
-  // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
-  sqlite.pragma('synchronous = NORMAL');
-  sqlite.pragma(`journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
-  sqlite.pragma('foreign_keys = ON');
-  sqlite.pragma('secure_delete = ON');
-  // Reading a page of the log makes small temporary tables, which cost several times more when they may spill to a file.
-  sqlite.pragma('temp_store = MEMORY');
+  let sqlite: Sqlite.Database;
+  try {
+    sqlite = open(path);
+  } catch (error) {
+    // Otherwise the next try in this process would be told that another server has the file.
+    lock?.close();
+    throw error;
+  }
 
   // Kysely prepares every query anew, which costs more than running it.
   const statements = new Map<string, SqliteStatement>();
@@ -37,6 +36,19 @@ export function sqliteDialect(path: string): Dialect {
       },
     },
   });
+}
+
+function open(path: string): Sqlite.Database {
+  const sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  sqlite.pragma('journal_mode = WAL');
+  // A commit survives a killed process. A power cut can lose the last few, but does not corrupt the file.
+  sqlite.pragma('synchronous = NORMAL');
+  sqlite.pragma(`journal_size_limit = ${MAX_IDLE_WAL_BYTES}`);
+  sqlite.pragma('foreign_keys = ON');
+  sqlite.pragma('secure_delete = ON');
+  // Reading a page of the log makes small temporary tables, which cost several times more when they may spill to a file.
+  sqlite.pragma('temp_store = MEMORY');
+  return sqlite;
 }
 
 function prepare(sqlite: Sqlite.Database, sql: string): SqliteStatement {
@@ -61,8 +73,8 @@ function attempt<T>(run: () => T): T {
 }
 
 /**
- * Keeps a second server off the file. The lock is on a file beside it, so that backups can still read the
- * database, and it is the operating system's, so that it goes with the process however that ends.
+ * Stops a second server from opening the database. It locks a separate file, so that backups can still read the
+ * database. The operating system releases the lock however the process ends.
  */
 function lockFile(path: string): Sqlite.Database {
   mkdirSync(dirname(path), { recursive: true });
