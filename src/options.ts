@@ -9,9 +9,9 @@ import type { Skill } from './skills/skill';
 export interface TwospeedOptions {
   readonly skills?: readonly Skill<object>[];
   readonly channels?: readonly Channel[];
-  /** Facts about the speaker, for both prompts: text, a list or other JSON data, or a promise of that. */
+  /** Returns facts about the speaker for both prompts: any JSON data, or a promise of it. They are not stored. */
   readonly context?: (request: ContextRequest) => unknown;
-  /** By their variable names. They go over the environment. */
+  /** Settings by their variable names. They override the environment, and `''` unsets one. */
   readonly settings?: SettingValues;
   /** A prefix for every route, such as `agent`. */
   readonly path?: string;

@@ -9,7 +9,7 @@ import { Log, causeOf, nestLogger } from './runtime/log';
 import type { Runtime } from './runtime/runtime.module';
 import { WHOLE_MODULE } from './twospeed.module';
 
-/** Node's 511 drops the rest of a burst, whose clients then wait many seconds. The system may allow fewer. */
+/** Node's default of 511 drops the rest of a burst, whose clients then wait many seconds. The system may allow fewer. */
 const LISTEN_BACKLOG = 65_535;
 
 type ServerRuntime = Partial<Runtime> & { readonly options?: TwospeedOptions };

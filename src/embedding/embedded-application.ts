@@ -23,7 +23,7 @@ export class EmbeddedApplication implements OnModuleInit, OnApplicationBootstrap
     this.#app = app;
   }
 
-  /** By now the host has its own routes, and not yet its answer for unknown ones. */
+  /** At this point the host has registered its routes, but not yet its 404 handler. */
   onModuleInit(): void {
     // A worker or a microservice has no HTTP server.
     const adapter = this.host.httpAdapter as AbstractHttpAdapter<Server> | null | undefined;

@@ -34,7 +34,7 @@ function serves(twospeed: FastifyInstance, { method = '', url = '', headers }: I
 }
 
 /**
- * Leaves behind what the host's middleware keeps in an `AsyncLocalStorage`, such as the user or a transaction. A turn
+ * Drops what the host's middleware keeps in an `AsyncLocalStorage`, such as the user or a transaction. A turn
  * serves later requests too, and would otherwise run the host's skills for them as the first request's user.
  */
 function routerOf(twospeed: FastifyInstance): (request: IncomingMessage, response: ServerResponse) => void {
@@ -88,7 +88,7 @@ function hasRoute(layers: readonly ExpressLayer[], { method = '', url = '' }: In
   return layers.some((layer) => layer.route?.methods[method.toLowerCase()] && layer.match(pathOf(url)));
 }
 
-/** For a body that the host has read all the same. */
+/** Rebuilds a body that the host's middleware has already consumed. */
 function replayBody({ body = '', headers }: IncomingMessage & { body?: unknown }): Readable {
   const bytes = Buffer.from(Buffer.isBuffer(body) || typeof body === 'string' ? body : JSON.stringify(body));
   return Object.assign(Readable.from([bytes]), { receivedEncodedLength: Number(headers['content-length']) });

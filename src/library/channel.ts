@@ -12,7 +12,7 @@ export type SendResult =
   | Exclude<AnyResult, { kind: 'stored' }>
   | { readonly kind: 'stored'; readonly showsWithinMs: number; readonly waitMs?: number };
 
-/** Carries the conversations whose ids begin with its name and a colon. Order, retries, stop and hold are done for it. */
+/** Carries the conversations whose ids begin with its name and a colon. twospeed handles order, retries, cancel and pause. */
 export interface Channel {
   readonly name: string;
   readonly traits?: ChannelTraits;

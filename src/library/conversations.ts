@@ -16,8 +16,8 @@ export interface EventsOptions {
 }
 
 /**
- * The application's own way into conversations, with the shapes and checks of `/v1`. It needs no key, and may speak in
- * any id. What `/v1` would refuse rejects with a `TwospeedError`.
+ * In-process access to conversations, with the shapes and checks of `/v1`. It needs no key, and may use a channel's
+ * ids. What `/v1` would refuse rejects with a `TwospeedError`.
  */
 export abstract class Conversations {
   /** Resolves with the reflex lane's answer, once the event is stored. The reply follows in the log. */
@@ -29,7 +29,7 @@ export abstract class Conversations {
    */
   abstract events(id: string, options?: EventsOptions): Promise<EventPage> & AsyncIterable<LogEvent>;
 
-  /** Sends the person a notice that no turn wrote. The model is told of it. */
+  /** Sends the person a notice in the name of the agent or of `author`. It enters the model's history. */
   abstract say(id: string, text: string, options?: BubbleOptions): Promise<{ readonly bubble_id: string }>;
 
   /** While staff have a conversation, the agent does nothing in it. */

@@ -88,7 +88,7 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
   };
 }
 
-/** An MCP server's schema is taken as it comes. The application's own can be mended, so a slip stops the start. */
+/** An invalid schema stops the start. Unlike an MCP server's, it is the application's own to fix. */
 function checkedSchema(given: Skill['parameters']): Skill['parameters'] {
   let schema: Skill['parameters'];
   try {
@@ -102,7 +102,7 @@ function checkedSchema(given: Skill['parameters']): Skill['parameters'] {
   throw new Error(ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: 'parameters' }));
 }
 
-/** JSON Schema allows a keyword or a format that nobody knows, so a misspelt `maximum` is valid and limits nothing. */
+/** JSON Schema allows unknown keywords and formats, so a misspelt `maximum` is valid and limits nothing. */
 function ignoredPartOf(schema: Skill['parameters']): string | undefined {
   const options = { strictTypes: false, strictTuples: false, meta: false, validateSchema: false };
   try {

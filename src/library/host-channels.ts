@@ -21,12 +21,13 @@ import { FUNCTION, type Requirements, addEach, demand, entriesOf } from './requi
 
 const START_TIMEOUT_MS = 30_000;
 const STOP_TIMEOUT_MS = 5000;
-const DAY_MS = 86_400_000;
+/** The upper bound of every number that a channel gives. In milliseconds it is a day. */
+const MAX_NUMBER = 86_400_000;
 
-const from =
+const atLeast =
   (least: number): Shape =>
   (value) =>
-    typeof value === 'number' && value >= least && value <= DAY_MS;
+    typeof value === 'number' && value >= least && value <= MAX_NUMBER;
 
 const CHANNEL: Requirements = {
   name: [
@@ -43,18 +44,18 @@ const CHANNEL: Requirements = {
 const TRAITS: Requirements = {
   pace: [optional(among(...PACES)), `one of ${PACES.join(', ')}`],
   medium: [optional(among('text', 'speech')), 'text or speech'],
-  maxChars: [optional(from(2)), `a number from 2 to ${DAY_MS}`],
+  maxChars: [optional(atLeast(2)), `a number from 2 to ${MAX_NUMBER}`],
   atMostOnce: [optional(FLAG), 'true or false'],
-  sendTimeoutMs: [optional(from(1)), `a number from 1 to ${DAY_MS}`],
+  sendTimeoutMs: [optional(atLeast(1)), `a number from 1 to ${MAX_NUMBER}`],
 };
 
 const RESULTS = [
   withFields({
     kind: among('shown', 'unconfirmed', 'retry', 'refused'),
-    waitMs: optional(from(0)),
+    waitMs: optional(atLeast(0)),
     cause: optional(TEXT),
   }),
-  withFields({ kind: among('stored'), waitMs: optional(from(0)), showsWithinMs: from(1) }),
+  withFields({ kind: among('stored'), waitMs: optional(atLeast(0)), showsWithinMs: atLeast(1) }),
 ];
 
 /** Runs the channels of the `channels` option. */

@@ -29,7 +29,7 @@ import { WireConversations } from './wire-conversations';
     {
       provide: Conversations,
       inject: [WireConversations],
-      // Only its methods: the host gets no field that leads further in, and no hook for its own Nest to call.
+      // Only the methods are exposed, so the host cannot reach internal providers, and its Nest finds no lifecycle hooks.
       useFactory: (wire: WireConversations): Conversations => ({
         // Bound, so that the turn does not inherit the caller's `AsyncLocalStorage`: it serves later callers too.
         post: AsyncResource.bind((id, event) => wire.post(id, event)),

@@ -2,7 +2,7 @@ import { StartError } from '../../config/settings';
 import { causeOf } from '../runtime/log';
 import { type Shape, isRecord } from '../runtime/shape';
 
-// The application's compiler may not have checked what it passes, so the start does.
+// The application's compiler may not have checked what it passes, so it is checked at start.
 
 /** For each field: its test, and words that complete "must be …". */
 export type Requirements = Readonly<Record<string, readonly [Shape, string]>>;

@@ -32,6 +32,7 @@ import type { Conversations, EventsOptions } from './conversations';
 
 const WAIT_MS = 60_000;
 
+/** Implements `Conversations` with the same DTOs and errors as the HTTP routes. */
 @Injectable()
 export class WireConversations implements Conversations, OnModuleInit, OnModuleDestroy {
   private readonly closing = new AbortController();
@@ -69,7 +70,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
       if (!CURSOR.valid(cursor)) throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
       return this.feed.page(checkConversationId(id), Number(cursor));
     });
-    // A loop may begin later, and gets the error then.
+    // Avoids an unhandled rejection: a `for await` that starts later gets the error then.
     first.catch(() => undefined);
     return Object.assign(first, { [Symbol.asyncIterator]: () => this.follow(id, first, signal) });
   }

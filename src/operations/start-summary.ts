@@ -15,7 +15,7 @@ export async function startSummary(app: INestApplication): Promise<Record<string
     url: (await app.getUrl()) + app.get(ApplicationConfig).getGlobalPrefix(),
     model: app.get(ChatModel).configured
       ? `${names} at ${placeOf(model.baseUrl ?? OPENAI_URL)}`
-      : 'none, so only lists, reminders, weather and time. Set OPENAI_API_KEY or OPENAI_BASE_URL',
+      : 'none, so only lists, reminders, memory, weather and time. Set OPENAI_API_KEY or OPENAI_BASE_URL',
     database: locationOf(server.databaseUrl),
     broker: broker.address ? placeOf(broker.address) : 'off',
     skills: skillsOf(app.get(SkillsRegistry)),

@@ -5,7 +5,7 @@ import { Database } from './database';
 import { NOT_ERASED } from './erasure';
 import type { PageSize } from './page-query';
 
-/** Every row of one approval begins alike: with its id, which is a UUID. */
+/** An approval's rows all begin with its id, a UUID, so they can be grouped by this many characters. */
 const OPENING_CHARS = '{"approval_id":"00000000-0000-0000-0000-000000000000"'.length;
 const PENDING_ENDING = '%"state":"pending"}';
 
@@ -14,7 +14,7 @@ export interface PendingRow {
   /** The cursor and the time of the approval's first row. */
   readonly position: number;
   readonly asked_at: number;
-  /** Of its latest row. */
+  /** The data of the approval's latest row. */
   readonly data: string;
 }
 

@@ -4,16 +4,16 @@ import { Database } from './database';
 /** The parts of the log that are published to the broker. */
 export type FeedName = 'valawai' | 'events';
 
-/** How far a feed has been published, and the last notice among the native events to have come back from the broker. */
+/** A reader's saved position. `events.returned` is the last published notice that the broker has delivered back. */
 export type Bookmark =
   `${FeedName}.published` | 'events.returned' | `webhooks.${string}` | `telegram.${string}`;
 
-/** Numbers that outlast a restart, mostly places in the log. One that was never set is 0. */
+/** Named numbers that survive a restart, mostly cursors. One that was never set is 0. */
 @Injectable()
 export class Bookmarks {
   constructor(private readonly db: Database) {}
 
-  /** Those that exist already keep their place. */
+  /** A bookmark that already exists keeps its value. */
   async create(names: readonly Bookmark[], cursor: number): Promise<void> {
     await this.db
       .insertInto('bookmarks')

@@ -7,7 +7,7 @@ type Container = Record<Key, unknown>;
 export type Edit = readonly [path: readonly Key[], value?: unknown];
 
 /** A snapshot of one level of an object or a list. Nested objects are snapshots too, except the `fixed` ones. */
-class Seen {
+class Snapshot {
   constructor(
     public source: object,
     readonly members: Container | unknown[],
@@ -19,7 +19,7 @@ class Seen {
  * is one comparison for each property, whatever its size.
  */
 export class ChangeTracker {
-  private readonly root: Seen;
+  private readonly root: Snapshot;
   private readonly path: Key[] = [];
   private edits: Edit[] = [];
 
@@ -28,7 +28,7 @@ export class ChangeTracker {
     value: object,
     private readonly fixed: ReadonlySet<Key>,
   ) {
-    this.root = this.see(value, '') as Seen;
+    this.root = this.snapshotOf(value, '') as Snapshot;
   }
 
   /** The edits since the last call. They share their values with `value`, so encode them at once. */
@@ -39,60 +39,64 @@ export class ChangeTracker {
     return edits;
   }
 
-  private see(value: unknown, key: Key): unknown {
+  private snapshotOf(value: unknown, key: Key): unknown {
     if (!isContainer(value) || this.fixed.has(key)) return value;
     if (Array.isArray(value))
-      return new Seen(
+      return new Snapshot(
         value,
-        value.map((item, index) => this.see(item ?? null, index)),
+        value.map((item, index) => this.snapshotOf(item ?? null, index)),
       );
     const members: Container = { ...value };
-    for (const name in members) members[name] = this.see(members[name], name);
-    return new Seen(value, members);
+    for (const name in members) members[name] = this.snapshotOf(members[name], name);
+    return new Snapshot(value, members);
   }
 
   /** `path` leads to `now`. @returns what to remember in place of `before`. */
   private compare(before: unknown, now: unknown, key: Key): unknown {
-    if (before instanceof Seen && isContainer(now) && Array.isArray(before.members) === Array.isArray(now)) {
+    if (
+      before instanceof Snapshot &&
+      isContainer(now) &&
+      Array.isArray(before.members) === Array.isArray(now)
+    ) {
       before.source = now;
       if (Array.isArray(before.members)) this.compareItems(before.members, now as unknown[]);
       else this.compareMembers(before.members, now as Container);
       return before;
     }
     this.edits.push(now === undefined && typeof key === 'string' ? [[...this.path]] : [[...this.path], now]);
-    return this.see(now, key);
+    return this.snapshotOf(now, key);
   }
 
-  private compareAt(seen: Container, now: unknown, key: Key): void {
-    const before = seen[key];
+  private compareAt(known: Container, now: unknown, key: Key): void {
+    const before = known[key];
     if (before === now) return;
     this.path.push(key);
     const after = this.compare(before, now, key);
-    if (after !== before) put(seen, key, after);
+    if (after !== before) put(known, key, after);
     this.path.pop();
   }
 
-  private compareMembers(seen: Container, now: Container): void {
-    for (const name in now) this.compareAt(seen, now[name], name);
-    for (const name in seen) if (!Object.hasOwn(now, name)) this.compareAt(seen, undefined, name);
+  private compareMembers(known: Container, now: Container): void {
+    for (const name in now) this.compareAt(known, now[name], name);
+    for (const name in known) if (!Object.hasOwn(now, name)) this.compareAt(known, undefined, name);
   }
 
-  private compareItems(seen: unknown[], now: readonly unknown[]): void {
+  private compareItems(known: unknown[], now: readonly unknown[]): void {
     for (let index = 0; index < now.length; index += 1) {
       const item = now[index] ?? null;
       // An item that only moved, because earlier ones were removed, is not written again.
-      if (index < seen.length && sourceOf(seen[index]) !== item) {
-        const from = seen.findIndex((other, at) => at > index && sourceOf(other) === item);
-        this.drop(seen, index, from - index);
+      if (index < known.length && sourceOf(known[index]) !== item) {
+        const from = known.findIndex((other, at) => at > index && sourceOf(other) === item);
+        this.drop(known, index, from - index);
       }
-      this.compareAt(seen as unknown as Container, item, index);
+      this.compareAt(known as unknown as Container, item, index);
     }
-    this.drop(seen, now.length, seen.length - now.length);
+    this.drop(known, now.length, known.length - now.length);
   }
 
-  private drop(seen: unknown[], index: number, count: number): void {
+  private drop(known: unknown[], index: number, count: number): void {
     if (count <= 0) return;
-    seen.splice(index, count);
+    known.splice(index, count);
     for (let left = count; left > 0; left -= 1) this.edits.push([[...this.path, index]]);
   }
 }
@@ -114,6 +118,6 @@ function put(container: Container, key: Key, value: unknown): void {
   else Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-function sourceOf(seen: unknown): unknown {
-  return seen instanceof Seen ? seen.source : seen;
+function sourceOf(known: unknown): unknown {
+  return known instanceof Snapshot ? known.source : known;
 }

@@ -85,7 +85,7 @@ export class ConversationStore {
     return { busy: busy === 1, at, state, history, parts, outbox };
   }
 
-  /** Stores all of it or none of it. */
+  /** Stores the commit and `writes` atomically. */
   commit(commit: Commit, writes: readonly Write[], fence: Fence): Promise<void> {
     const { dropBelow } = commit.update;
     if (fence.commit && writes.length === 0 && dropBelow === undefined) return fence.commit(this.db, commit);

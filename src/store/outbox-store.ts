@@ -61,7 +61,7 @@ export class OutboxStore {
     return (tx) => tx.insertInto('collected').values(row).execute();
   }
 
-  /** What was handed over in answer to that message, as JSON. */
+  /** The texts that were returned in the response to that message, as JSON. */
   async collected(id: string, messageId: string): Promise<string | undefined> {
     const row = await this.db
       .selectFrom('collected')

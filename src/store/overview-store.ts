@@ -63,7 +63,7 @@ export class OverviewStore {
       .execute();
   }
 
-  /** In order of id. `marked` is 1 if the stored state mentions staff, as that of any conversation with them does. */
+  /** In order of id. `marked` is 1 if the stored state mentions staff, so the conversation may be handed over. */
   staffMarks(after: string): Promise<{ id: string; marked: number }[]> {
     const marked = sql<number>`case when state like ${STAFF_MARK} or (state = '' and (
       select count(*) from state_parts where conversation_id = id and data like ${STAFF_MARK}) > 0) then 1 else 0 end`;
@@ -76,7 +76,7 @@ export class OverviewStore {
       .execute();
   }
 
-  /** The conversations that changed hands between two cursors. */
+  /** The conversations that were handed to or from staff between two cursors. */
   async handovers(after: number, through: number): Promise<string[]> {
     const rows = await this.db
       .selectFrom('events')

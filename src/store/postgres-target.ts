@@ -22,7 +22,7 @@ interface Session {
   readonly schema: string | null;
 }
 
-/** Connects once to see what is there. @throws an error that says what to change. */
+/** Connects to find the schema, and to check for a pooler in transaction mode. @throws an error that says what to change. */
 export async function findTarget(databaseUrl: string): Promise<PostgresTarget> {
   const url = withLibpqTls(databaseUrl);
   try {

@@ -19,7 +19,7 @@ const QUEUE_TIMEOUT_MS = 2 * STATEMENT_TIMEOUT_MS;
 /** The server ends the transaction of an instance that has frozen, and so frees the locks that it holds. */
 const IDLE_IN_TRANSACTION_MS = 2000;
 
-/** Begins a statement that is run often, and whose best plan does not depend on its values. It is planned once. */
+/** A prefix that makes a statement prepared. Use it for frequent ones whose best plan does not depend on their values. */
 export const PREPARED = '/* prepared */';
 const preparedNames = new Map<string, string>();
 

@@ -7,7 +7,7 @@ const MAX_ROWS_PER_INSERT = 100;
 
 type Row = Pick<Tables['conversations'], 'id' | 'busy' | 'updated_at' | 'state'> & { history: string };
 
-/** A statement for each table. It needs a transaction around it. */
+/** Writes a commit with one statement for each table, so the caller must hold a transaction. */
 export function sqliteCommitWriter(db: Kysely<Tables>): CommitWriter {
   const save = prepare(({ id, busy, updated_at, state, history }: Row) =>
     db

@@ -28,7 +28,7 @@ export interface StoredState extends StateRow {
 /** What one commit writes of a conversation's state. */
 export interface StateUpdate extends StateRow {
   readonly part?: StatePart;
-  /** Parts with a lower number are of no more use. */
+  /** Parts with a lower number are obsolete, and are deleted. */
   readonly dropBelow?: number;
 }
 

@@ -17,6 +17,8 @@ import { TokenStore } from './token-store';
 /** A database that has stopped answering must not keep the process from ending. */
 const CLOSE_TIMEOUT_MS = 3000;
 
+const STORES = [ApprovalStore, Bookmarks, ConversationStore, Expiry, OutboxStore, OverviewStore, TokenStore];
+
 @Module({
   providers: [
     {
@@ -30,25 +32,9 @@ const CLOSE_TIMEOUT_MS = 3000;
       useFactory: (db: Database, clock: Clock, log: Log) =>
         db.postgres ? new PostgresCluster(db.postgres, db, clock, log).join() : SOLE_INSTANCE,
     },
-    ApprovalStore,
-    Bookmarks,
-    ConversationStore,
-    Expiry,
-    OutboxStore,
-    OverviewStore,
-    TokenStore,
+    ...STORES,
   ],
-  exports: [
-    Database,
-    Cluster,
-    ApprovalStore,
-    Bookmarks,
-    ConversationStore,
-    Expiry,
-    OutboxStore,
-    OverviewStore,
-    TokenStore,
-  ],
+  exports: [Database, Cluster, ...STORES],
 })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

@@ -18,14 +18,14 @@ export interface Tables {
   };
   /** A state that is too big for its conversation's row: the first part is the whole, and each later one is a patch. */
   state_parts: { conversation_id: string; number: number; data: string };
-  /** Conversations that count as gone, while their rows are deleted. */
+  /** Erased conversations whose rows are still being deleted. */
   erasures: { conversation_id: string };
   events: { cursor: Generated<number>; conversation_id: string; at: number; type: string; data: string };
   /** The first answer to each event id, kept for idempotent retries. */
   answers: { conversation_id: string; event_id: string; answer: string };
   /** Bubbles that a channel has yet to take. */
   outbox: { conversation_id: string; bubble_id: string; data: string };
-  /** The bubbles that went in the response to a message, for repeats. */
+  /** The bubbles that went in the response to a message, kept for idempotent retries. */
   collected: { conversation_id: string; message_id: string; texts: string };
   /** A list exists while it has an item. An item with a `due_at` is a reminder. */
   list_items: {

@@ -3,7 +3,7 @@ import { AMOUNT, isRecord, withFields } from '../runtime/shape';
 import { parseStored } from '../runtime/stored-json';
 import { Database, type Write } from './database';
 
-/** How far a conversation had come when it got its first token. */
+/** A conversation's progress when its first browser token was made. See `EarlyBubbles`. */
 export interface FirstToken {
   readonly bubblesSent: number;
   readonly openTurn: string | null;
@@ -23,7 +23,7 @@ export interface BrowserToken {
   readonly firstToken?: FirstToken;
 }
 
-/** It also deletes the conversation's expired tokens. */
+/** Stores the token, and deletes the conversation's expired tokens. */
 export function saveToken({ hash, conversationId, expiresAt, ...data }: BrowserToken, now: number): Write {
   return async (tx) => {
     await tx

@@ -2,33 +2,26 @@ import { randomBytes, randomInt, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Clock, sleep } from '../runtime/clock';
 import { Database } from './database';
+import { shareNextRun } from './share-next-run';
 
 /** `/ready` needs no key, so its callers must not be able to keep the database busy. */
 const MIN_PROBE_INTERVAL_MS = 100;
-/** Several pages of text that does not compress, because a full disk still takes what fits in the pages it has. */
+/** Several pages of text that does not compress, because a small write can succeed on a full disk. */
 const PADDING = JSON.stringify({ padding: randomBytes(12_000).toString('hex') });
 
 /** Checks that the database takes writes, with one that resembles a message's and is then removed. */
 @Injectable()
 export class WriteProbe {
-  private rested: Promise<unknown> = Promise.resolve();
-  private next: Promise<void> | undefined;
+  /** Rejects if the write fails. */
+  readonly run = shareNextRun(
+    () => this.write(),
+    () => sleep(this.clock, MIN_PROBE_INTERVAL_MS),
+  );
 
   constructor(
     private readonly db: Database,
     private readonly clock: Clock,
   ) {}
-
-  /** Callers share the next write, so that none gets an old answer. @throws what the write throws. */
-  run(): Promise<void> {
-    if (this.next) return this.next;
-    const next = (this.next = this.rested.then(() => {
-      this.next = undefined;
-      return this.write();
-    }));
-    this.rested = next.catch(() => undefined).then(() => sleep(this.clock, MIN_PROBE_INTERVAL_MS));
-    return next;
-  }
 
   private write(): Promise<void> {
     const [id, at] = [`probe ${randomUUID()}`, this.clock.now()];

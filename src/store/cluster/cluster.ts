@@ -36,12 +36,12 @@ export interface ClusterListener {
 
 /** How this instance shares its database with others. */
 export abstract class Cluster {
-  /** Null while another instance holds it. */
+  /** Null while another instance holds the lease. */
   abstract acquire(conversationId: string): Promise<Lease | null>;
 
   /**
-   * Forwards a command to a conversation's owner. It resolves once the command is stored, with the owner's reply to
-   * come: undefined if there is none in time.
+   * Forwards a command to a conversation's owner. It resolves once the command is stored, with a promise of the
+   * owner's reply, which is undefined after a timeout.
    */
   abstract send(conversationId: string, command: string): Promise<{ reply: Promise<string | undefined> }>;
 
@@ -53,7 +53,7 @@ export abstract class Cluster {
   /** Every event up to this cursor has been committed or rolled back. */
   abstract horizon(): Promise<number>;
 
-  /** Runs the job on one instance at a time. Its signal aborts when this one stops leading, or `stop` does. */
+  /** Runs the job on one instance at a time. Its signal aborts when this instance stops leading or `stop` aborts. */
   abstract lead(job: (signal: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void>;
 
   abstract listen(listener: ClusterListener): void;

@@ -4,7 +4,7 @@ import { PREPARED } from '../postgres';
 import type { Tables } from '../tables';
 
 /** A lease, and the notification that each of its transactions sends. */
-export type Claim = readonly [conversationId: string, leaseNumber: number, channel: string, notice: string];
+export type Claim = readonly [conversationId: string, leaseNumber: number, channel: string, payload: string];
 
 interface Checked {
   readonly forwarded: number[] | null;
@@ -12,8 +12,8 @@ interface Checked {
 }
 
 /**
- * The statements that check a lease. Each gives the forwarded commands that wait for the conversation, and throws if the lease
- * has been lost. The row lock keeps a takeover waiting until the transaction has ended.
+ * The statements that check a lease. Each returns the ids of the conversation's waiting forwarded commands, and throws
+ * if the lease has been lost. The row lock keeps a takeover waiting until the transaction has ended.
  */
 export class FencedStatements {
   private readonly checking: string;

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '../database';
 import { PREPARED } from '../postgres';
+import { shareNextRun } from '../share-next-run';
 
 /**
  * Finds the cursor up to which every event is committed. Transactions can commit out of cursor order, so a reader of
@@ -8,8 +9,8 @@ import { PREPARED } from '../postgres';
  * never blocks another.
  */
 export class Horizon {
-  private underway: Promise<unknown> = Promise.resolve();
-  private next: Promise<number> | undefined;
+  /** Concurrent callers share a query, so they use one connection between them. */
+  readonly find = shareNextRun(() => this.search());
 
   /** SQL that a writer selects before it takes a cursor. It takes a shared lock, keyed by the last cursor issued. */
   readonly markWriter: string;
@@ -19,17 +20,6 @@ export class Horizon {
     private readonly firstKey: bigint,
   ) {
     this.markWriter = `pg_advisory_xact_lock_shared(${firstKey} + (select last_value from events_cursor_seq))`;
-  }
-
-  /** Concurrent callers share the next query, so they use one connection between them. */
-  find(): Promise<number> {
-    if (this.next) return this.next;
-    const next = (this.next = this.underway.then(() => {
-      this.next = undefined;
-      return this.search();
-    }));
-    this.underway = next.catch(() => undefined);
-    return next;
   }
 
   private async search(): Promise<number> {

@@ -20,23 +20,26 @@ const MAX_EARLY_REPLIES = 1024;
 const MAX_TAKEOVERS_PER_BEAT = 2000;
 
 /** `letter` means a forwarded command. Instances of other releases read these words, so they cannot change. */
-type Notice = { readonly from: string } & (
+type Notification = { readonly from: string } & (
   | { readonly kind: 'committed' | 'letter'; readonly conversation: string }
   | { readonly kind: 'reply'; readonly letter: number }
   | { readonly kind: 'left' }
 );
 
-/** Instances agree through PostgreSQL alone: rows for leases and forwarded commands, its locks, and LISTEN/NOTIFY. */
+/**
+ * Coordinates instances through PostgreSQL alone: rows for leases and forwarded commands, its locks, and LISTEN/NOTIFY.
+ * Every commit notifies every instance, and PostgreSQL commits notifying transactions one at a time, which limits scale.
+ */
 export class PostgresCluster implements Cluster {
   private readonly name = randomUUID();
   private readonly membership: Membership;
-  private readonly settled: Horizon;
+  private readonly horizonFinder: Horizon;
   private readonly fenced: FencedStatements;
   private readonly changes = new Changes();
   /** By conversation: the number of the lease that this instance holds. */
   private readonly held = new Map<string, number>();
   private readonly awaited = new Map<number, () => void>();
-  /** Commands whose reply was announced while nobody here waited for it, perhaps just before the wait began. */
+  /** Commands whose reply was announced before `awaitReply` began to listen, or was for another instance. */
   private readonly repliedEarly = new Set<number>();
   private listener: ClusterListener | undefined;
   private sweeping = false;
@@ -47,8 +50,8 @@ export class PostgresCluster implements Cluster {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    this.settled = new Horizon(db, target.locks.cursors);
-    this.fenced = new FencedStatements(this.settled.markWriter);
+    this.horizonFinder = new Horizon(db, target.locks.cursors);
+    this.fenced = new FencedStatements(this.horizonFinder.markWriter);
     this.membership = new Membership(target, clock, log, {
       notified: (payload) => this.notified(payload),
       beat: (reconnected) => {
@@ -90,8 +93,8 @@ export class PostgresCluster implements Cluster {
       returning number`);
     if (!row) return null;
     this.held.set(id, row.number);
-    const notice = JSON.stringify({ kind: 'committed', conversation: id, from: this.name });
-    const claim: Claim = [id, row.number, this.target.channel, notice];
+    const notification = JSON.stringify({ kind: 'committed', conversation: id, from: this.name });
+    const claim: Claim = [id, row.number, this.target.channel, notification];
     return {
       valid: () => this.membership.current === instance,
       fence: (onForwarded) => ({
@@ -125,7 +128,7 @@ export class PostgresCluster implements Cluster {
   }
 
   horizon(): Promise<number> {
-    return this.settled.find();
+    return this.horizonFinder.find();
   }
 
   async lead(job: (signal: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void> {
@@ -146,7 +149,7 @@ export class PostgresCluster implements Cluster {
       for (let replied = this.repliedEarly.has(commandId) ? Promise.resolve() : listen(); ;) {
         await within(this.clock, REPLY_POLL_MS, replied);
         replied = listen();
-        // Past the deadline it is withdrawn, so that what was not acknowledged does not happen much later.
+        // Past the deadline the command is deleted, so that one that got a 503 is not run much later.
         const late = this.clock.now() >= deadline;
         const [row] = await this.rows<{ result: string | null }>(sql`
           delete from inbox where id = ${commandId} and (result is not null or ${late}) returning result`);
@@ -186,13 +189,13 @@ export class PostgresCluster implements Cluster {
   }
 
   private notified(payload: string): void {
-    const notice = parseNotice(payload);
-    if (notice?.kind === 'reply') this.replied(notice.letter);
-    else if (notice?.kind === 'left') this.membership.beatNow();
-    else if (notice?.kind === 'letter' && this.held.has(notice.conversation))
-      this.resume(notice.conversation);
-    else if (notice?.kind === 'committed' && notice.from !== this.name)
-      this.listener?.committed(notice.conversation);
+    const notification = parseNotification(payload);
+    if (notification?.kind === 'reply') this.replied(notification.letter);
+    else if (notification?.kind === 'left') this.membership.beatNow();
+    else if (notification?.kind === 'letter' && this.held.has(notification.conversation))
+      this.resume(notification.conversation);
+    else if (notification?.kind === 'committed' && notification.from !== this.name)
+      this.listener?.committed(notification.conversation);
   }
 
   private replied(commandId: number): void {
@@ -202,12 +205,12 @@ export class PostgresCluster implements Cluster {
     this.repliedEarly.add(commandId);
   }
 
-  private notify(notice: {
-    kind: Notice['kind'];
+  private notify(notification: {
+    kind: Notification['kind'];
     conversation?: string;
     letter?: number;
   }): RawBuilder<unknown> {
-    return sql`pg_notify(${this.target.channel}, ${JSON.stringify({ ...notice, from: this.name })})`;
+    return sql`pg_notify(${this.target.channel}, ${JSON.stringify({ ...notification, from: this.name })})`;
   }
 
   private async rows<Row>(query: RawBuilder<unknown>): Promise<Row[]> {
@@ -216,9 +219,9 @@ export class PostgresCluster implements Cluster {
 }
 
 /** Anyone with access to the database can send on the channel. */
-function parseNotice(payload: string): Notice | undefined {
+function parseNotification(payload: string): Notification | undefined {
   try {
-    return (JSON.parse(payload) as Notice | null) ?? undefined;
+    return (JSON.parse(payload) as Notification | null) ?? undefined;
   } catch {
     return undefined;
   }
