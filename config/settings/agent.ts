@@ -11,57 +11,57 @@ const LINES: Kind = {
 };
 
 export class AgentSettings {
-  @ProfileSetting('AGENT_NAME', TEXT, 'What the agent is called, and answers to in a group.')
+  @ProfileSetting('AGENT_NAME', TEXT, "The agent's name, which it answers to in a group.")
   readonly name: string = 'twospeed';
 
-  @ProfileSetting('PERSONA', TEXT, 'The voice of its answers.')
+  @ProfileSetting('PERSONA', TEXT, "The tone of the agent's answers.")
   readonly persona: string = 'A warm, brief texter who writes the way a good friend does.';
 
-  @ProfileSetting('INSTRUCTIONS', TEXT, 'Its job and its rules, for both the planner and the Response Agent.')
+  @ProfileSetting('INSTRUCTIONS', TEXT, "The agent's job and rules, for the planner and the Response Agent.")
   readonly instructions: string | undefined = undefined;
 
   @ProfileSetting(
     'VALUES',
     LINES,
-    'House rules in plain words. A typed `\\n` also ends a line; bullet marks are fine.',
+    'House rules in plain words, one per line. A typed `\\n` also ends a line, and bullet marks are ignored.',
   )
   readonly values: readonly string[] | undefined = undefined;
 
   @ProfileSetting(
     'VALUES_CHECK',
     BOOLEAN,
-    'Before a write that policy allows, ask the model whether it goes against `VALUES`. If it may, ask the person.',
+    'Ask the person before an allowed write that the model thinks may go against `VALUES`.',
   )
   readonly valuesCheck: boolean = false;
 
-  @Setting('VALUES_CHECK_TIMEOUT_MS', TIMEOUT_MS, 'With no clear answer by then, the person is asked.')
+  @Setting('VALUES_CHECK_TIMEOUT_MS', TIMEOUT_MS, 'If the values check takes longer, the person is asked.')
   readonly valuesCheckTimeoutMs: number = 10_000;
 
   @ProfileSetting(
     'MEDIUM',
     oneOf('text', 'speech'),
-    '`speech` gives replies that can be read aloud, a sentence at a time.',
+    '`speech` makes replies fit to read aloud, a sentence at a time.',
   )
   readonly medium: 'text' | 'speech' = 'text';
 
   @ProfileSetting(
     'GROUP_REPLY',
     oneOf('mention', 'always'),
-    'In a group, `mention` answers only when named, or when a speaker follows up what it has just asked or told them.',
+    'With `mention`, the agent answers in a group only when named, or when someone follows up on what it has just said to them.',
   )
   readonly groupReply: 'mention' | 'always' = 'mention';
 
   @ProfileSetting(
     'DEFAULT_TIMEZONE',
     textThat('an IANA time zone, such as Europe/Oslo', isTimeZone),
-    "For conversations that name none. Unset: the host's.",
+    "The IANA time zone of conversations that name none. Unset: the machine's.",
   )
   readonly timezone: string | undefined = undefined;
 
   @ProfileSetting(
     'DEFAULT_LANGUAGE',
     textThat('a BCP 47 tag, such as en or pt-BR', isLanguageTag),
-    'For conversations that name none.',
+    'The BCP 47 language of conversations that name none.',
   )
   readonly language: string = 'en';
 }

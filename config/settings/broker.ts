@@ -40,31 +40,39 @@ const AMQP_URL = secret(
 const PROMPT: Kind = { ...TEXT, parse: (text) => (text.includes('$P$G') ? undefined : text) };
 
 export class BrokerSettings {
-  @Setting('RMQ_ENABLED', BOOLEAN, 'Use RabbitMQ. Unset: true when `RMQ_HOST` or `RMQ_URL` is set.')
+  @Setting('RMQ_ENABLED', BOOLEAN, 'Use RabbitMQ. Unset: true if `RMQ_HOST` or `RMQ_URL` is set.')
   readonly enabled: boolean | undefined = undefined;
 
-  @Setting('RMQ_HOST', HOST, 'The broker, as guest/guest on port 5672. Unset: `host.docker.internal`.')
+  @Setting(
+    'RMQ_HOST',
+    HOST,
+    "The broker's `host[:port]`, used as guest/guest. Unset: `host.docker.internal:5672`.",
+  )
   readonly host: string | undefined = undefined;
 
-  @Setting('RMQ_URL', AMQP_URL, 'The broker in full. It wins over `RMQ_HOST`.')
+  @Setting('RMQ_URL', AMQP_URL, "The broker's `amqp://` or `amqps://` URL. It overrides `RMQ_HOST`.")
   readonly url: string | undefined = undefined;
 
-  @Setting('RMQ_QUEUE_PREFIX', OWN_NAME, 'Names the queues. Each deployment on a broker needs its own.')
+  @Setting(
+    'RMQ_QUEUE_PREFIX',
+    OWN_NAME,
+    'The prefix of queue names. Each deployment on a broker needs its own.',
+  )
   readonly queuePrefix: string = 'twospeed';
 
-  @Setting('RMQ_MAX_AGE_MS', TIMEOUT_MS, 'A message that has waited longer in a queue is dead-lettered.')
+  @Setting('RMQ_MAX_AGE_MS', TIMEOUT_MS, 'A message that is queued for longer is dead-lettered.')
   readonly maxAgeMs: number = 300_000;
 
-  @Setting('RMQ_EVENTS', BOOLEAN, 'Take native events from the broker, and publish every log event to it.')
+  @Setting('RMQ_EVENTS', BOOLEAN, 'Take native events from the broker, and publish the log to it.')
   readonly events: boolean = false;
 
-  @Setting('RMQ_EVENTS_EXCHANGE', OWN_NAME, 'The topic exchange for native events. It is made if missing.')
+  @Setting('RMQ_EVENTS_EXCHANGE', OWN_NAME, 'The topic exchange for native events, created if missing.')
   readonly eventsExchange: string = 'twospeed';
 
-  @Setting('EXCHANGE', NAME, 'The exchange that the VALAWAI components share. It must exist.')
+  @Setting('EXCHANGE', NAME, 'The exchange that VALAWAI components share. It must exist.')
   readonly exchange: string = 'amq.topic';
 
-  @Setting('TEXT_INTERFACE_KEY', ROUTING_KEY, 'The routing key of the dialogue.')
+  @Setting('TEXT_INTERFACE_KEY', ROUTING_KEY, 'The routing key of the VALAWAI dialogue.')
   readonly dialogueKey: string = 'valawai.c0.text-interface';
 
   @Setting(
@@ -77,27 +85,23 @@ export class BrokerSettings {
   @Setting('SPEAKER', NAME, "The agent's name in the VALAWAI dialogue.")
   readonly speaker: string = 'AI';
 
-  @Setting('VALAWAI_DIALOGUE', BOOLEAN, 'Answer the VALAWAI dialogue, as well as reflecting on it.')
+  @Setting('VALAWAI_DIALOGUE', BOOLEAN, 'Answer the VALAWAI dialogue as well as reflecting on it.')
   readonly answers: boolean = false;
 
   @Setting(
     'VALAWAI_PEOPLE',
     listOf('speakers'),
-    'Speakers known to be people, who are never taken for another responder.',
+    'Speakers who are people, and are never taken for another bot.',
   )
   readonly people: readonly string[] = ['HUMAN'];
 
-  @Setting(
-    'PROMPT',
-    PROMPT,
-    'What to ask of the model for a reflection. The values and the dialogue always go with it.',
-  )
+  @Setting('PROMPT', PROMPT, 'The instruction for a reflection. The values and the dialogue are added to it.')
   readonly prompt: string | undefined = undefined;
 
-  @Setting('REFLECTION_INTERVAL_MS', DELAY_MS, "The least time between one conversation's reflections.")
+  @Setting('REFLECTION_INTERVAL_MS', DELAY_MS, "The shortest time between a conversation's reflections.")
   readonly reflectionIntervalMs: number = 1000;
 
-  /** Where to connect, password and all. Undefined when the broker is off. */
+  /** The URL to connect to, including its password. Undefined when the broker is off. */
   get address(): string | undefined {
     const on = this.enabled ?? (this.url ?? this.host) !== undefined;
     return on ? (this.url ?? urlOf(this.host ?? 'host.docker.internal')) : undefined;

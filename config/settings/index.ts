@@ -53,7 +53,7 @@ export function sectionsOf(settings: Settings): [name: string, section: Section]
   return Object.entries(settings) as [string, Section][];
 }
 
-/** Something that the admin must put right before the server can start. Shown with no stack trace. */
+/** Something that the operator must fix before the server can start. Shown with no stack trace. */
 export class StartError extends Error {
   constructor(readonly problems: readonly string[]) {
     super(['twospeed cannot start:', ...problems.map((problem) => `  - ${problem}`)].join('\n'));

@@ -23,13 +23,13 @@ const SHARES: Kind = {
 };
 
 export class ProfileSettings {
-  @Setting('PROFILES', TEXT, 'Path of a JSON file of named overrides for other settings.')
+  @Setting('PROFILES', TEXT, 'The path of a JSON file of profiles, which override other settings.')
   readonly file: string | undefined = undefined;
 
   @Setting(
     'PROFILE_SPLIT',
     SHARES,
-    'Gives each new conversation that names no profile one, by a hash of its id.',
+    'Assigns profiles to new conversations by percentage, as in `quick:50,calm:50`.',
   )
   readonly split: readonly Share[] | undefined = undefined;
 }

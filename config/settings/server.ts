@@ -16,59 +16,55 @@ const ORIGINS = listOf(
 const DAYS = decimal('a number above 0, up to 36500', (value) => value > 0 && value <= 36_500);
 
 export class ServerSettings {
-  /** In another application, which does the listening. */
+  /** True when twospeed runs inside another application, which owns the HTTP server. No variable sets it. */
   readonly embedded: boolean = false;
 
-  @Setting('HOST', HOST, 'Address to listen on. Anything but loopback needs keys.')
+  @Setting('HOST', HOST, 'The address to listen on. Any but loopback needs a key.')
   readonly host: string = '127.0.0.1';
 
-  @Setting('PORT', integer(0, 65535), 'Port to listen on; 0 takes any free one.')
+  @Setting('PORT', integer(0, 65535), 'The port to listen on; 0 picks a free one.')
   readonly port: number = 3000;
 
-  @Setting(
-    'CORS_ORIGINS',
-    ORIGINS,
-    'Pages there may call `/v1` with a key or a browser token, and never without.',
-  )
+  @Setting('CORS_ORIGINS', ORIGINS, 'Origins whose pages may call `/v1` with a key or browser token, or `*`.')
   readonly corsOrigins: readonly string[] | undefined = undefined;
 
   @Setting(
     'LOG_LEVEL',
     oneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'),
-    'What people write is logged only at `debug` and `trace`.',
+    'How much to log. Only `debug` and `trace` log what people write.',
   )
   readonly logLevel: string = 'info';
 
   @Setting(
     'DATABASE_URL',
     secret(DATABASE_URL),
-    'Where everything is stored. A relative path starts at the working directory. Instances can share PostgreSQL.',
+    'The database: `sqlite:PATH`, relative to the working directory, `sqlite::memory:` or a `postgres://` URL.',
   )
   readonly databaseUrl: string = 'sqlite:data/twospeed.db';
 
-  @Setting(
-    'RETENTION_DAYS',
-    DAYS,
-    'Erases messages and history that are older. Lists, memories, pending reminders and the audit chain stay. Unset: for ever.',
-  )
+  @Setting('RETENTION_DAYS', DAYS, 'Messages and history older than this are erased. Unset: never.')
   readonly retentionDays: number | undefined = undefined;
 
-  @Setting('MAX_TEXT_CHARS', integer(1, 1_000_000), 'Longest message; a longer one gets 400.')
+  @Setting('MAX_TEXT_CHARS', integer(1, 1_000_000), 'A longer message gets 400.')
   readonly maxTextChars: number = 16_000;
 
-  @Setting('MAX_BODY_BYTES', integer(64, 16_777_216), 'Largest request body; a larger one gets 413.')
+  @Setting('MAX_BODY_BYTES', integer(64, 16_777_216), 'A larger request body gets 413.')
   readonly maxBodyBytes: number = 262_144;
 
   @Setting(
     'MAX_MESSAGES_PER_MINUTE',
     integer(1, 10_000_000),
-    'Per conversation; more get 429. Stopping is never limited.',
+    'The rate limit of a conversation. Messages over it get 429.',
   )
   readonly maxMessagesPerMinute: number = 120;
 
-  @Setting('MAX_ACTIVE_TURNS', integer(1, 1_000_000), 'Turns at once; a message that needs another gets 503.')
+  @Setting('MAX_ACTIVE_TURNS', integer(1, 1_000_000), 'With this many turns open, a new one gets 503.')
   readonly maxActiveTurns: number = 2000;
 
-  @Setting('MAX_READERS', integer(1, 1_000_000), 'Event streams and long polls at once; another gets 503.')
+  @Setting(
+    'MAX_READERS',
+    integer(1, 1_000_000),
+    'With this many event streams and long polls open, a new one gets 503.',
+  )
   readonly maxReaders: number = 4000;
 }

@@ -4,58 +4,58 @@ export class TurnSettings {
   @Setting(
     'TURN_TIMEOUT_MS',
     TIMEOUT_MS,
-    "Working time for a turn. Waiting for a person, or in the model's queue, does not count.",
+    'The longest a turn may work, not counting waits for a person or in the model queue.',
   )
   readonly timeoutMs: number = 120_000;
 
   @Setting(
     'MAX_PLAN_STEPS',
     integer(1, 100),
-    'Planner calls for one request, counting the last, which asks for nothing more.',
+    'The most planner calls for a request, counting the last, which calls no skill.',
   )
   readonly maxPlanSteps: number = 8;
 
   @ProfileSetting(
     'RESPONSE_OVERLAP',
     BOOLEAN,
-    'Draft the answer beside the planner. Off is slower, with fewer tokens.',
+    'Draft the answer while the planner runs, which is faster but uses more tokens.',
   )
   readonly responseOverlap: boolean = true;
 
-  @Setting('CONTEXT_TIMEOUT_MS', TIMEOUT_MS, "A plan's wait for facts from the library's `context` option.")
+  @Setting('CONTEXT_TIMEOUT_MS', TIMEOUT_MS, "The longest wait for the library's `context` function.")
   readonly contextTimeoutMs: number = 1000;
 
   @ProfileSetting(
     'READ_AHEAD',
     BOOLEAN,
-    'Predict calls from the words: run an allowed read before the planner asks, and draft nothing before a write.',
+    'Predict skill calls from the message, to start an allowed read early or skip the draft before a write.',
   )
   readonly readAhead: boolean = true;
 
   @ProfileSetting(
     'PLAN_GREETINGS',
     BOOLEAN,
-    'Ask the planner even about a bare greeting or thanks, for an agent that acts on "good night".',
+    'Call the planner even for a bare greeting or thanks, such as "good night".',
   )
   readonly planGreetings: boolean = false;
 
-  @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn paused this long is cancelled, with a notice.')
+  @Setting('PAUSE_TIMEOUT_MS', TIMEOUT_MS, 'A turn that is paused this long is cancelled.')
   readonly pauseTimeoutMs: number = 600_000;
 
   @ProfileSetting(
     'FALSE_INTERRUPT_MS',
     TIMEOUT_MS,
-    'With no words this long after an `interrupt`, the turn resumes.',
+    'A turn resumes if no words follow an `interrupt` within this time.',
   )
   readonly falseInterruptMs: number = 2000;
 
-  @Setting('CANCEL_GRACE_MS', DELAY_MS, "Wait for an aborted skill's result before calling it unknown.")
+  @Setting('CANCEL_GRACE_MS', DELAY_MS, "The wait for an aborted skill's result, which is then `unknown`.")
   readonly cancelGraceMs: number = 1000;
 
   @Setting(
     'DELIVERY_TIMEOUT_MS',
     TIMEOUT_MS,
-    "A turn's wait for each bubble to be shown, with `pace: delivered` or on a channel (for text, 15 s at most).",
+    'The longest wait for a bubble to be shown, with `pace: delivered` or on a channel (15 s at most for text).',
   )
   readonly deliveryTimeoutMs: number = 60_000;
 }

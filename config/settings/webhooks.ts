@@ -4,14 +4,14 @@ export class WebhookSettings {
   @Setting(
     'WEBHOOK_URL',
     secret(HTTP_URL),
-    'Each `bubble`, `turn`, `approval` and `handover` event is POSTed here.',
+    'Where to POST each `bubble`, `turn`, `approval` and `handover` event.',
   )
   readonly url: string | undefined = undefined;
 
   @Setting(
     'WEBHOOK_SECRET',
     secret(TEXT),
-    'Signs them, as Standard Webhooks says: `whsec_` and then base64. Nothing is sent without it.',
+    'The signing secret: `whsec_`, then base64. No webhook is sent without it.',
   )
   readonly secret: string | undefined = undefined;
 }

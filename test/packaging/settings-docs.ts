@@ -5,27 +5,28 @@ import { SECTION_TITLES, Settings, sectionsOf } from '../../config/settings';
 export const ROOT = join(__dirname, '../..');
 const COMMENT_CHARS = 108;
 
-const INTRODUCTION = `<!-- Made from config/settings by \`npm run docs:settings\`. Edit those, not this. -->
+const INTRODUCTION = `<!-- Made from config/settings by \`npm run docs:settings\`. -->
 
 # Configuration
 
-Nothing has to be set. Settings are read once, at start, from the environment and from a \`.env\` file in the working
-directory; [.env.example](../.env.example) is one to copy. The environment wins, and an empty value means unset.
-Bad values stop the start, all listed with what is allowed. \`GET /v1/config\` shows what is in force.
+Every setting is optional. Set them in the environment, or in a \`.env\` file in the working directory:
 
 \`\`\`sh
-OPENAI_BASE_URL=http://127.0.0.1:11434/v1   # a comment needs a space before it
-export AGENT_NAME='Mo'
+OPENAI_BASE_URL=http://127.0.0.1:11434/v1 # a comment needs a space before it
+SKILLS_CONFIRM=shop.*,files.write_file
 VALUES="- No screens at dinner
 - Say so when you don't know"
 \`\`\`
 
-The file can be UTF-8 or UTF-16 with a byte-order mark, with any line endings. A value of several lines needs quotes.
-Within double quotes, \`\\n\` is a new line and \`\\"\` a quote, except in a Windows path. \`$NAME\` is not expanded. A line
-that cannot be read stops the start, with its number.
+Settings are read once, at start. The environment overrides the file, and an empty value means unset. A bad value or
+line stops the start. \`GET /v1/config\` shows the values in force.
 
-Names that end in \`_MS\` take milliseconds. Booleans are true/false, 1/0, yes/no or on/off, in any case.
-A [profile](profiles.md) may override the settings marked †.
+The file may be UTF-8, or UTF-16 with a byte-order mark. A line may start with \`export\`, and a value of several lines
+needs quotes. In double quotes, \`\\n\` and \`\\"\` are escapes, except in a Windows path. \`$NAME\` is not expanded.
+
+Each setting below is shown with its default, if it has one, and with † if a [profile](profiles.md) may override it.
+Lists are comma-separated, and \`*\` is a wildcard in skill ids. Names that end in \`_MS\` take milliseconds, and
+booleans also take 1/0, yes/no or on/off. [.env.example](../.env.example) gives each setting's exact format.
 `;
 
 function sections() {
@@ -42,24 +43,27 @@ function meaningOf({ names: [, ...others], doc }: Declaration) {
   return [doc, ...others.map((name) => `Also read as \`${name}\`.`)].join(' ');
 }
 
-/** Left out where the introduction, or common sense, says it. */
-function allowedOf({ kind: { allowed } }: Declaration) {
-  return /^text$|^true or false|^a whole number from [01] to 2147483647$/.test(allowed) ? '' : allowed;
+/** Empty for plain text and milliseconds, which need no explanation. */
+function formatOf({ kind: { allowed } }: Declaration) {
+  return /^text$|^a whole number from [01] to 2147483647$/.test(allowed) ? '' : allowed;
+}
+
+/** A setting's choices or numeric range. Longer formats are only in `.env.example`. */
+function rangeOf(setting: Declaration) {
+  const [, choices, least, most] = /^one of (.+)|number from (\d+) to (\d+)$/.exec(formatOf(setting)) ?? [];
+  if (choices) return ` (${choices})`;
+  return least ? ` (${least} to ${most ?? ''})` : '';
 }
 
 function manualPage() {
-  const cell = (text: string) => text.replace(/[|*]/g, '\\$&');
-  const tables = sections().map(({ title, settings }) => {
-    const rows = settings.map((setting) => {
-      const allowed = allowedOf(setting);
-      const meaning = meaningOf(setting).replaceAll('|', '\\|') + (allowed && ` _Takes ${cell(allowed)}._`);
-      return `| \`${setting.names[0]}\`${setting.perProfile ? ' †' : ''} | ${setting.initial && `\`${setting.initial}\``} | ${meaning} |`;
+  const lists = sections().map(({ title, settings }) => {
+    const items = settings.map((setting) => {
+      const variable = `\`${setting.names[0]}${setting.initial && `=${setting.initial}`}\``;
+      return `- ${variable}${setting.perProfile ? '†' : ''}${rangeOf(setting)}: ${meaningOf(setting)}\n`;
     });
-    // Aligned columns would make every line as long as the longest.
-    const head = '<!-- prettier-ignore -->\n| Variable | Default | Meaning |\n| --- | --- | --- |';
-    return `## ${title}\n\n${head}\n${rows.join('\n')}\n`;
+    return `## ${title}\n\n${items.join('')}`;
   });
-  return [INTRODUCTION, ...tables].join('\n');
+  return [INTRODUCTION, ...lists].join('\n');
 }
 
 function exampleFile() {
@@ -69,7 +73,8 @@ function exampleFile() {
     `### ${title}\n`,
     ...settings.map((setting) => {
       const value = /[\s#]/.test(setting.initial) ? `"${setting.initial}"` : setting.initial;
-      return `${comment(meaningOf(setting))}#${setting.names[0]}=${value}\n`;
+      const format = formatOf(setting);
+      return `${comment(meaningOf(setting) + (format && ` Takes ${format}.`))}#${setting.names[0]}=${value}\n`;
     }),
   ]);
   const head =
