@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
 import { TYPING, consoleOn } from '../demo/console-page';
@@ -5,7 +6,7 @@ import { KEYS, withDatabase } from '../support/authority';
 import { describeInBrowser, failedRequests } from '../support/browser';
 import { useJsonFiles } from '../support/json-files';
 import { PuppetSkill } from '../support/puppet-skill';
-import { PREDICTIONS, call, gate, say, stall } from '../support/scripted-model';
+import { PREDICTIONS, type Script, call, gate, say, stall } from '../support/scripted-model';
 import { type ServerOptions, useServers } from '../support/test-server';
 
 const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script><u>"&amp;';
@@ -158,6 +159,58 @@ describeInBrowser('the console', (open) => {
     await ui.seeWork('bank.pay: pending · raised by the rule “over 50”');
     await ui.press('New messages below');
     await page.getByText('New messages below').waitFor({ state: 'hidden' });
+  });
+
+  describe('after a read that ran ahead', () => {
+    async function askForOrder(slow: boolean, ...plans: Script[]) {
+      const order = Object.assign(new PuppetSkill('order.find', { effect: 'read', slow }), {
+        predict: () => ({ n: 1 }),
+      });
+      const { server, ui } = await visit({ skills: [order], env: PREDICTIONS });
+      server.model.onPlan(...plans).onAnswer(say('First.'));
+      await ui.say('order 1');
+      const answers = () =>
+        ui
+          .rows('Deliberative')
+          .filter({ hasText: /^answer/ })
+          .allTextContents();
+      if (!slow) return { ui, answers };
+      await ui.seeWork(/^answer draft\d/);
+      server.model.onAnswer(say('Second.'));
+      order.runs[0]!.finish();
+      await ui.seeWork('begun before the read came in');
+      return { ui, answers };
+    }
+
+    it('shows a draft that outlasts a second plan as the answer', async () => {
+      const { ui, answers } = await askForOrder(false, call('order_find', { n: 1 }), say(''));
+      await ui.seeWork('reply“First.”');
+      await ui.seeWork(/^answer\d/);
+      expect(await answers()).toHaveLength(1);
+    });
+
+    it('does not call the second draft the answer when the first was sent', async () => {
+      const planned = gate();
+      const { ui, answers } = await askForOrder(true, say('').after(planned), stall());
+      planned.open();
+      await ui.seeWork('reply“First.”');
+      await ui.seeState('idle');
+      const undecided: unknown = expect.stringMatching(/^answer draftone of the two drafts was sent/);
+      expect(await answers()).toEqual([undecided, undecided]);
+    });
+
+    it('calls the second draft the answer when its plan ran on', async () => {
+      const [first, second] = [gate(), gate()];
+      const plans = [call('order_find', { n: 1 }).after(first), say('').after(second)];
+      const { ui, answers } = await askForOrder(true, ...plans);
+      first.open();
+      await ui.seeWork(/^plan\d/);
+      await setTimeout(150);
+      second.open();
+      await ui.seeWork('reply“Second.”');
+      await ui.seeWork(/^answer\d/);
+      expect((await answers())[0]).toMatch(/^answer draftdropped/);
+    });
   });
 
   it('keeps one card for a question whose deadline moves', async () => {

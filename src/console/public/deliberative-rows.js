@@ -5,6 +5,10 @@
 import { ruleName } from './dom.js';
 import { isOpen } from './turns.js';
 
+/** An aborted model call ends well within this time. */
+const ABORT_WITHIN_MS = 100;
+const NEVER_SENT = { look: 'dropped', note: 'never sent' };
+
 /** @param {Turn} turn @param {Verdict[]} verdicts */
 export function deliberativeRows({ id, entries, start }, verdicts) {
   // The audit chain outlives an erased conversation, whose turn ids are then used again.
@@ -35,14 +39,14 @@ class Lane {
   rows = [];
   /** @type {Map<number, Row>} Model and skill calls that are under way, by unit. */
   running = new Map();
-  /** @type {Map<string, Row>} Skill calls and approvals, by id. */
-  named = new Map();
-  /** @type {Row | undefined} An answer begun beside a plan, until it is known whether it was wanted. */
-  draft;
+  /** @type {Map<string, Row>} Skill calls and approvals. */
+  byId = new Map();
+  /** @type {Row[]} Answers begun beside a plan, whose fate is not yet known. A slow read-ahead makes two. */
+  drafts = [];
   /** @type {Row | undefined} */
   hold;
-  /** A message has come since the draft was begun. */
-  heard = false;
+  /** A message has come since the last draft was begun. */
+  steered = false;
 
   /** @param {Verdict[]} verdicts */
   constructor(verdicts) {
@@ -66,24 +70,24 @@ class Lane {
       case 'receipt':
         return this.react(entry.receipt, at);
       case 'skill': {
-        const row = this.named.get(entry.call_id);
+        const row = this.byId.get(entry.call_id);
         const result = entry.status === 'success' ? entry.summary : `${entry.status}: ${entry.summary}`;
         const note = entry.ahead ? `ran ahead of the plan · ${result}` : result;
         if (row) return void (row.note = row.look.includes('cut') ? `${row.note} · ${note}` : note);
-        this.dropDraft();
+        this.dropDrafts();
         return void this.rows.push(
           point(entry.skill_id, note, at, entry.status === 'success' ? 'skill' : 'refusal'),
         );
       }
       case 'approval': {
-        this.dropDraft();
-        const row = this.named.get(entry.approval_id) ?? this.open('approval', 'wait', at);
-        this.named.set(entry.approval_id, row);
+        this.dropDrafts();
+        const row = this.byId.get(entry.approval_id) ?? this.open('approval', 'wait', at);
+        this.byId.set(entry.approval_id, row);
         row.note = `${entry.skill_id}: ${entry.state}${raisedBy(entry)}`;
         return void (row.to = entry.state === 'pending' ? null : at);
       }
       case 'bubble':
-        if (entry.kind === 'reply') this.settleDraft({ name: 'answer' });
+        if (entry.kind === 'reply') this.markAnswer();
         if (entry.kind !== 'reflex') this.rows.push(point(entry.kind, `“${entry.text}”`, at));
         return;
       case 'values_check': {
@@ -102,36 +106,60 @@ class Lane {
         if (this.hold) this.hold.to = at;
         this.hold = undefined;
         if (isOpen(entry.state)) return;
-        this.settleDraft({ look: 'dropped', note: 'never sent' });
+        this.settleDrafts(NEVER_SENT);
         for (const row of this.rows) row.to ??= at;
     }
   }
 
   /** @param {'model' | 'skill'} kind @param {string} label @param {number} at */
   startWork(kind, label, at) {
-    const planning = [...this.running.values()].some(({ name }) => name === 'plan');
-    if (label === 'answer' && planning) {
-      this.heard = false;
-      return (this.draft = this.open('answer draft', kind, at));
-    }
-    // A read that ran ahead has ended late, and a second plan begins with its result. The trace does not say which draft wins.
-    if (label === 'plan' && planning) this.settleDraft({ note: 'begun before the read came in' });
-    // Only a call leads from a plan to a skill, or to another plan with no message between them.
-    if (kind === 'model' && this.heard) this.settleDraft({ look: 'dropped', note: 'never sent' });
-    this.dropDraft();
-    if (kind === 'model') return this.open(label, kind, at);
+    if (kind === 'model') return this.startModelCall(label, at);
+    this.dropDrafts();
     const row = this.open(
       this.verdicts.find(({ call_id }) => call_id === label)?.skill_id ?? 'skill',
       kind,
       at,
     );
-    this.named.set(label, row);
+    this.byId.set(label, row);
     return row;
+  }
+
+  /** @param {string} label @param {number} at */
+  startModelCall(label, at) {
+    const plans = [...this.running.values()].filter(({ name }) => name === 'plan').length;
+    if (this.steered) this.settleDrafts(NEVER_SENT);
+    // A new plan does not end a draft: after a read that ran ahead, the draft is kept while the planner is asked again.
+    if (label === 'plan') return this.open(label, 'model', at);
+    if (label !== 'answer' || plans === 0) {
+      this.settleDrafts(NEVER_SENT);
+      return this.open(label, 'model', at);
+    }
+    // Two plans run at once only when a read that ran ahead has ended late. Either one's draft may then be sent.
+    if (plans === 1) this.dropDrafts();
+    for (const earlier of this.drafts) earlier.note = 'begun before the read came in';
+    const draft = this.open('answer draft', 'model', at);
+    this.drafts.push(draft);
+    this.steered = false;
+    return draft;
+  }
+
+  /**
+   * The trace does not say which of two drafts was sent. If the first was, the second plan was aborted as the first
+   * plan ended. So a second plan that ran on shows that the second draft was sent, and otherwise it is unknown.
+   */
+  markAnswer() {
+    const [firstPlan, secondPlan] = this.rows.filter(({ name }) => name === 'plan').slice(-2);
+    const ranOn = (secondPlan?.to ?? 0) - (firstPlan?.to ?? Infinity) > ABORT_WITHIN_MS;
+    if (this.drafts.length > 1 && !ranOn)
+      return this.settleDrafts({ note: 'one of the two drafts was sent' });
+    const answer = this.drafts.pop();
+    if (answer) answer.name = 'answer';
+    this.dropDrafts();
   }
 
   /** @param {Receipt} receipt @param {number} at */
   react({ actions, cancelled_work_units }, at) {
-    this.heard ||= actions.includes('forward_to_reasoner');
+    this.steered ||= actions.includes('forward_to_reasoner');
     if (cancelled_work_units === 0) return;
     if (actions.includes('request_cancel')) this.cut(['model', 'skill'], 'a stop', at);
     // A message lets running skills finish.
@@ -140,8 +168,9 @@ class Lane {
 
   /** @param {string[]} kinds @param {string} cause @param {number} at */
   cut(kinds, cause, at) {
-    if (this.draft?.to !== null) this.settleDraft({ look: 'dropped', note: 'never sent' });
-    this.draft = undefined;
+    // A draft that is still running is shown as cut off instead.
+    this.drafts = this.drafts.filter(({ to }) => to !== null);
+    this.settleDrafts(NEVER_SENT);
     for (const [unit, row] of this.running) {
       if (!kinds.includes(row.look)) continue;
       Object.assign(row, { look: 'cut', note: `cut off by ${cause}`, to: at });
@@ -149,14 +178,13 @@ class Lane {
     }
   }
 
-  dropDraft() {
-    this.settleDraft({ look: 'dropped', note: 'dropped: the plan called a skill' });
+  dropDrafts() {
+    this.settleDrafts({ look: 'dropped', note: 'dropped: the plan called a skill' });
   }
 
   /** @param {Partial<Row>} fate */
-  settleDraft(fate) {
-    if (this.draft) Object.assign(this.draft, fate);
-    this.draft = undefined;
+  settleDrafts(fate) {
+    for (const draft of this.drafts.splice(0)) Object.assign(draft, fate);
   }
 
   /** @param {string} name @param {string} look @param {number} at */
