@@ -5,7 +5,7 @@ import { Readiness } from '../runtime/readiness';
 import { BrokerLink } from './broker-link';
 import { BrokerServer } from './broker-server';
 
-/** Adds the RabbitMQ transport to the application, for `startAllMicroservices` to start. It never holds up HTTP. */
+/** Adds the RabbitMQ transport to the application, for `startAllMicroservices` to start. HTTP never waits for it. */
 export function attachBroker(app: INestApplication): void {
   if (!app.get(BrokerSettings).address) return;
   checkMicroservices();

@@ -26,9 +26,9 @@ export function diagnose(cause: string): string | undefined {
   return DIAGNOSES.find(([sign]) => sign.test(cause))?.[1];
 }
 
-export type Receiver = (session: Session, subscription: Subscription, message: ConsumeMessage) => void;
+export type DeliveryHandler = (session: Session, subscription: Subscription, message: ConsumeMessage) => void;
 
-export interface Uptime {
+interface Uptime {
   readonly session: Session;
   readonly since: number;
 }
@@ -79,7 +79,7 @@ export class BrokerLink {
     return this.changes.until(() => this.state === 'up', signal);
   }
 
-  async run(address: string, receive: Receiver, signal: AbortSignal): Promise<void> {
+  async run(address: string, receive: DeliveryHandler, signal: AbortSignal): Promise<void> {
     const stopped = (): boolean => signal.aborted;
     const log = this.log.child({ broker: new URL(address).host });
     for (let attempt = 0; !stopped(); attempt++) {
@@ -102,7 +102,7 @@ export class BrokerLink {
     }
   }
 
-  private async start(session: Session, receive: Receiver, log: Log): Promise<void> {
+  private async start(session: Session, receive: DeliveryHandler, log: Log): Promise<void> {
     await session.open();
     await declareTopology(session, this.subscriptions, this.settings, log);
     const since = this.clock.now();

@@ -3,7 +3,7 @@ import type { CustomTransportStrategy } from '@nestjs/microservices';
 import { Server } from '@nestjs/microservices/server/server';
 import { lastValueFrom } from 'rxjs';
 import { BrokerSettings } from '../../config/settings/broker';
-import { BrokerLink, type Receiver } from './broker-link';
+import { BrokerLink, type DeliveryHandler } from './broker-link';
 import { type Dispatch, BrokerConsumer } from './broker-consumer';
 import type { Settlement } from './messages';
 
@@ -27,7 +27,7 @@ export class BrokerServer extends Server implements CustomTransportStrategy {
   /** Reports ready at once, whether or not the broker is there. */
   listen(ready: () => void): void {
     const { address } = this.settings;
-    const receive: Receiver = (...delivery) => this.consumer.take(...delivery, this.dispatch);
+    const receive: DeliveryHandler = (...delivery) => this.consumer.take(...delivery, this.dispatch);
     if (address) this.running = this.link.run(address, receive, this.closing.signal);
     ready();
   }

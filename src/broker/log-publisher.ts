@@ -10,11 +10,9 @@ import type { FeedName } from '../store/bookmarks';
 import { BrokerLink } from './broker-link';
 import type { Outgoing } from './messages';
 import { propertiesOf } from './properties';
-import type { Confirmation, Session } from './session';
+import { type Confirmation, MAX_REFUSED_SENDS, type Session } from './session';
 
 const RESEND = { firstMs: 250, longestMs: 1000 };
-/** One subscriber's full queue refuses a message that the others took. Resending for ever would flood those. */
-const MAX_REFUSED_SENDS = 3;
 
 /** A part of the log, and how it is published. */
 export interface Feed {
@@ -71,9 +69,8 @@ export class LogPublisher {
 
   private async send({ render }: Feed, event: LoggedEvent, session: Session): Promise<Confirmation> {
     const message = render(event);
-    if (!message) return 'confirmed';
-    const content = Buffer.from(JSON.stringify(message.body));
-    const properties = propertiesOf(event, this.settings.queuePrefix);
-    return session.publish(message.exchange, message.key, content, properties);
+    return message
+      ? session.publishJson(message, propertiesOf(event, this.settings.queuePrefix))
+      : 'confirmed';
   }
 }

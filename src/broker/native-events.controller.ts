@@ -9,7 +9,7 @@ import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { whyReserved } from '../edge/conversation-id';
 import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
-import { addressed } from './addressed';
+import { readAddressedBody } from './addressed-body';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
 import { type Feed, LogPublisher } from './log-publisher';
@@ -61,15 +61,15 @@ export class NativeEventsController implements OnModuleInit {
   @MessagePattern('events.in')
   @Gate({ lane: 'deliberative', access: 'broker' })
   async post(@Payload() { body }: Incoming): Promise<Settlement> {
-    const [id, event] = addressed(EventDto, body);
-    const posting = toInboundEvent(event, this.server.maxTextChars, this.profiles);
+    const [id, event] = readAddressedBody(EventDto, body);
+    const inbound = toInboundEvent(event, this.server.maxTextChars, this.profiles);
     const reserved = this.channels.isReserved(id);
-    if (posting.type !== 'message')
-      return settlementOf(await this.conversations.post(id, reserved ? fromDevice(posting) : posting));
+    if (inbound.type !== 'message')
+      return settlementOf(await this.conversations.post(id, reserved ? fromDevice(inbound) : inbound));
     if (reserved) return refused(whyReserved(id));
     const readThrough = await this.returnedNotices.readThrough(id).catch(() => undefined);
     if (readThrough === undefined) return LATER;
-    return settlementOf(await this.conversations.post(id, { ...posting, readThrough }));
+    return settlementOf(await this.conversations.post(id, { ...inbound, readThrough }));
   }
 
   @MessagePattern('events.returned')

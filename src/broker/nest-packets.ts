@@ -27,8 +27,8 @@ export function reply(session: Session, properties: MessageProperties, settled: 
     settled.kind === 'done'
       ? { response: settled.response }
       : { err: { status: 'error', message: settled.reason, retry_after: settled.retryAfterS } };
-  const content = Buffer.from(JSON.stringify({ id, ...outcome, isDisposed: true }));
-  void session.publish('', replyTo, content, { correlationId: id, contentType: 'application/json' });
+  const message = { exchange: '', key: replyTo, body: { id, ...outcome, isDisposed: true } };
+  void session.publishJson(message, { correlationId: id, contentType: 'application/json' });
 }
 
 function usable(property: unknown): string | undefined {

@@ -7,8 +7,8 @@ import { DONE, type Incoming, LATER, type Settlement } from './messages';
 const MAX_BUBBLES_RECALLED = 12;
 
 /**
- * How far the writer of a native event can have read. Our own bubbles come back through the queue that events wait
- * in, so a yes that is ahead of its question there was written first, however late both are handled.
+ * Works out which bubbles the sender of a native event can have read. Our own bubbles come back through the same queue
+ * as those events, so a "yes" that is ahead of its question there was published first, and must approve nothing.
  */
 @Injectable()
 export class ReturnedNotices {

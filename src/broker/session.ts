@@ -1,6 +1,7 @@
 import type { Channel, ChannelModel, ConfirmChannel, ConsumeMessage, Options } from 'amqplib';
 import { abortWith } from '../runtime/abort-with';
 import { type Clock, within } from '../runtime/clock';
+import type { Outgoing } from './messages';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const CONFIRM_TIMEOUT_MS = 60_000;
@@ -8,6 +9,8 @@ const CLOSE_TIMEOUT_MS = 1000;
 /** A dead connection is detected after two missed heartbeats. RMQ_URL may set another interval. */
 const HEARTBEAT_S = 10;
 const MAX_UNSETTLED_MESSAGES = 16;
+/** One subscriber's full queue can refuse a message that the others took. Endless retries would flood the others. */
+export const MAX_REFUSED_SENDS = 3;
 
 export type Confirmation = 'confirmed' | 'refused' | 'lost';
 
@@ -93,6 +96,10 @@ export class Session {
     });
     if (confirmed) return 'confirmed';
     return this.signal.aborted ? 'lost' : 'refused';
+  }
+
+  publishJson({ exchange, key, body }: Outgoing, options: Options.Publish): Promise<Confirmation> {
+    return this.publish(exchange, key, Buffer.from(JSON.stringify(body)), options);
   }
 
   end(cause: unknown): void {

@@ -6,7 +6,7 @@ import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { refuseReserved } from '../edge/conversation-id';
 import { HandoverDto, NewBubbleDto, toAnnouncement } from '../edge/staff.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
-import { addressed } from './addressed';
+import { readAddressedBody } from './addressed-body';
 import { type Incoming, type Settlement, settlementOf } from './messages';
 
 /** Bubbles and handovers from the broker, with a client key's rights. */
@@ -21,7 +21,7 @@ export class StaffEventsController {
   @MessagePattern('events.bubble')
   @Gate({ lane: 'deliberative', access: 'broker' })
   async say(@Payload() { body }: Incoming): Promise<Settlement> {
-    const [id, bubble] = addressed(NewBubbleDto, body);
+    const [id, bubble] = readAddressedBody(NewBubbleDto, body);
     refuseReserved(this.channels, id, undefined);
     const result = await this.conversations.announce(id, toAnnouncement(bubble, this.server.maxTextChars));
     if (result.kind === 'unavailable') return settlementOf(result);
@@ -31,7 +31,7 @@ export class StaffEventsController {
   @MessagePattern('events.handover')
   @Gate({ lane: 'deliberative', access: 'broker' })
   async handOver(@Payload() { body }: Incoming): Promise<Settlement> {
-    const [id, { to }] = addressed(HandoverDto, body);
+    const [id, { to }] = readAddressedBody(HandoverDto, body);
     refuseReserved(this.channels, id, undefined);
     const failure = await this.conversations.handOver(id, to);
     return failure ? settlementOf(failure) : { kind: 'done', response: { handled_by: to } };

@@ -12,13 +12,13 @@ import { OutboxStore } from '../store/outbox-store';
 import type { Channel, OutgoingBubble, SendResult } from './channel';
 import { Typing } from './typing';
 
-/** For each channel. A conversation that finds no room in the queue is found by the next sweep. */
+/** Per channel. A conversation that does not fit in the queue is picked up by the next sweep. */
 const LIMITS = { atOnce: 1024, waiting: 10_000, restMs: 0 };
 /** A sweep finds the bubbles that no commit announces, such as those left by an instance that died. */
 const SWEEP_EVERY_MS = 10_000;
 const CONVERSATIONS_PER_PAGE = 200;
 const STORAGE_RETRY_MS = 1000;
-/** For sends under way to end, so that the next start neither repeats them nor takes them for lost. */
+/** Lets sends under way finish, so that the next start neither repeats them nor treats them as lost. */
 const SHUTDOWN_GRACE_MS = 1000;
 
 /** Sends what waits in each conversation's outbox down its channel. */
@@ -56,7 +56,7 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
       this.typing.set(channel.name, new Typing(channel, this.tail, this.clock, this.stopping.signal));
   }
 
-  /** Tries the conversations whose ids begin so, for a peer that has come back. It never rejects. */
+  /** Retries the conversations whose ids have this prefix, after a peer has reconnected. It never rejects. */
   async wake(prefix: string): Promise<void> {
     try {
       for (let after: string | undefined = ''; after !== undefined && !this.stopping.signal.aborted;) {

@@ -5,9 +5,9 @@ import { RecentMap } from '../runtime/recent-map';
 import type { Channel } from './channel';
 
 const LIMITS = { atOnce: 64, waiting: 10_000, restMs: 500 };
-/** Messengers show it for five seconds or more. */
+/** Messengers show an indicator for five seconds or more. */
 const REPEAT_MS = 4000;
-/** After a bubble, which clears the indicator. A turn that has no more to say ends within this time. */
+/** A bubble clears the indicator. Wait this long to show it again, in case the turn is about to end. */
 const RESUME_MS = 500;
 /** A turn that waits for its review can be logged after the one that is working. */
 const TURN_EVENTS_SEARCHED = 16;

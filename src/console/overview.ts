@@ -40,7 +40,7 @@ export interface Found<Item> {
   readonly before: number | null;
 }
 
-export interface AuditFilter {
+interface AuditFilter {
   readonly words: string;
   readonly kind?: string;
   readonly conversationId?: string;
@@ -73,7 +73,7 @@ export class Overview {
     };
   }
 
-  /** By their latest row whose conversation id, speaker or message has `words`. A later page may repeat one. */
+  /** Finds `words` in ids, speakers and messages, latest match first. A later page may repeat a conversation. */
   async conversations(words: string, before: number): Promise<Found<ConversationSummary>> {
     const matches = matcherOf(words);
     const previews = new Map<string, string | undefined>();

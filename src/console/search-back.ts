@@ -11,7 +11,7 @@ interface Search<Row> {
 }
 
 /**
- * Offers rows, newest first, until a page is full or a request's share of reading is done.
+ * Offers rows, newest first, until a page is full or `MAX_SLICES_PER_REQUEST` have been read.
  * @returns the next `before`, or null at the end.
  */
 export async function searchBack<Row>(
@@ -27,7 +27,7 @@ export async function searchBack<Row>(
       if (!offer(row)) return place;
       place = placeOf(row);
     }
-    // SQLite answers without yielding, and the reflex lane must not wait for a search.
+    // SQLite queries are synchronous, and the reflex lane must not wait for a search.
     await sleep(clock, 0);
   }
   return place;

@@ -16,7 +16,13 @@ export type Step = { readonly cursor: number; readonly at: string } & (
 export type Verdict = Extract<ChainedEntry, { kind: 'grant' | 'refusal' }>;
 
 export class Trace {
-  @ApiProperty({ type: 'array', items: ANY_OBJECT }) steps!: readonly Step[];
+  @ApiProperty({
+    type: 'array',
+    items: ANY_OBJECT,
+    description:
+      '`work_started` (`unit`, `kind`, `label`), `work_finished` (`unit`), `turn_failing` or `restarted`. Each has a `cursor` of the log, and none has message text.',
+  })
+  steps!: readonly Step[];
   @ApiProperty({ type: [AuditEntryDto] }) verdicts!: readonly Verdict[];
   @ApiProperty({ description: 'The next `after`: a place in the log and in the audit chain.' })
   cursor!: string;

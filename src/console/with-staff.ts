@@ -9,8 +9,8 @@ const CURSORS_PER_SLICE = 5000;
 const MAX_CANDIDATES = 10_000;
 
 /**
- * Which conversations staff have. No index says so, so the stored states are read once, when the console first asks,
- * and the log's handovers after that. Both give only candidates: the conversation itself has the last word.
+ * Finds the conversations that are handed over to staff. There is no index for this, so it scans the stored states
+ * once, on first use, and then follows the log's handovers. Each candidate is confirmed by asking its conversation.
  */
 @Injectable()
 export class WithStaff {
@@ -56,7 +56,7 @@ export class WithStaff {
     return found;
   }
 
-  /** One that cannot answer now stays listed, and is asked again. */
+  /** A conversation that is unavailable stays listed, and is asked again next time. */
   private async ask(id: string, end: number | null): Promise<boolean> {
     const view = await this.conversations.view(id);
     if ('kind' in view) return true;
@@ -89,7 +89,7 @@ export class WithStaff {
       const rows = await this.store.staffMarks(after);
       for (const { id, marked } of rows) if (marked === 1) this.add(id);
       after = rows.at(-1)?.id;
-      // SQLite answers without yielding.
+      // SQLite queries are synchronous, so let other work run between slices.
       await sleep(this.clock, 0);
     }
   }

@@ -3,19 +3,17 @@ import { BrokerSettings } from '../../config/settings/broker';
 import { BrokerLink } from '../broker/broker-link';
 import { DONE, type Incoming, type Settlement, settlementOf } from '../broker/messages';
 import { propertiesOf } from '../broker/properties';
+import { MAX_REFUSED_SENDS } from '../broker/session';
 import type { Channel, OutgoingBubble, SendResult } from '../channels/channel';
 import { Channels } from '../channels/channels';
 import { Conversations } from '../conversation/conversations';
 import { DIALOGUE_ID, writeBody } from './wire';
 
-/** One subscriber's full queue refuses a message that the others took. Resending for ever would flood those. */
-const MAX_REFUSED_SENDS = 3;
-
 /** Publishes the agent's bubbles as lines of the VALAWAI dialogue. */
 @Injectable()
 export class DialogueChannel implements Channel, OnModuleInit {
   readonly name = 'valawai';
-  /** Longer than the broker's own wait for a confirm. */
+  /** Longer than `Session` waits for a publisher confirm. */
   readonly traits = { sendTimeoutMs: 65_000 };
   private refusals = 0;
 
@@ -54,13 +52,8 @@ export class DialogueChannel implements Channel, OnModuleInit {
       cursor,
       at: new Date(at).toISOString(),
     } as const;
-    const content = Buffer.from(JSON.stringify(writeBody(event, author ?? speaker)));
-    const outcome = await this.link.uptime?.session.publish(
-      exchange,
-      dialogueKey,
-      content,
-      propertiesOf(event, queuePrefix),
-    );
+    const line = { exchange, key: dialogueKey, body: writeBody(event, author ?? speaker) };
+    const outcome = await this.link.uptime?.session.publishJson(line, propertiesOf(event, queuePrefix));
     this.refusals = outcome === 'refused' ? (this.refusals % MAX_REFUSED_SENDS) + 1 : 0;
     if (this.refusals === MAX_REFUSED_SENDS) return { kind: 'refused' };
     if (outcome !== 'confirmed') return { kind: 'retry' };
@@ -68,8 +61,8 @@ export class DialogueChannel implements Channel, OnModuleInit {
   }
 
   /**
-   * Our own lines come back through the queue that people's lines wait in. So a yes that is ahead of its question
-   * there was written first, however late both are handled, and a notice counts as seen only from here on.
+   * Marks one of our notices as seen when it comes back through the queue. People's lines share that queue, so a "yes"
+   * that was published before its question is handled before this, and approves nothing.
    */
   async cameBack({ notice }: Incoming): Promise<Settlement> {
     if (notice?.bubbleId === undefined || !this.settings.answers) return DONE;

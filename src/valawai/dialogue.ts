@@ -11,7 +11,7 @@ import { Log } from '../runtime/log';
 import { Responders } from './responders';
 import { DIALOGUE_ID, type Line } from './wire';
 
-/** Decides what becomes of someone else's line: it is answered, only logged, or known for our own. */
+/** Decides what becomes of someone else's line: it is answered, only logged, or dropped as an echo. */
 @Injectable()
 export class Dialogue {
   private readonly responders: Responders;
@@ -49,18 +49,18 @@ export class Dialogue {
         'This speaker seems to be another responder, and is not being answered. A person belongs in VALAWAI_PEOPLE',
       );
     }
-    // The verdict may be wrong, and stop means stop.
+    // The speaker may be a person after all, so a "stop" is still obeyed.
     if (control === 'cancel')
       return settlementOf(await this.conversations.post(DIALOGUE_ID, { type: 'cancel', speaker }));
     return this.overhear(line);
   }
 
   private async answer(line: Line, redelivered: boolean): Promise<Settlement> {
-    const posting = { type: 'message', speaker: line.speaker, text: line.text } as const;
-    const result = await this.conversations.post(DIALOGUE_ID, { ...posting, id: idOf(line) });
-    // The same words with the same timestamp are a new line, unless the broker says that it is repeating itself.
+    const inbound = { type: 'message', speaker: line.speaker, text: line.text } as const;
+    const result = await this.conversations.post(DIALOGUE_ID, { ...inbound, id: idOf(line) });
+    // The same words with the same timestamp are a new line, unless the broker marks it as a redelivery.
     const saidAgain = result.kind === 'repeat' && !redelivered;
-    return settlementOf(saidAgain ? await this.conversations.post(DIALOGUE_ID, posting) : result);
+    return settlementOf(saidAgain ? await this.conversations.post(DIALOGUE_ID, inbound) : result);
   }
 
   private async overhear({ speaker, text }: Line): Promise<Settlement> {
@@ -68,7 +68,7 @@ export class Dialogue {
   }
 }
 
-/** Lines carry no id, so one is made that a second delivery would have too. */
+/** Lines carry no id, so one is derived from the content, which makes a redelivery idempotent. */
 function idOf({ speaker, text, timestamp }: Line): string | undefined {
   if (typeof timestamp !== 'string' && typeof timestamp !== 'number') return undefined;
   return createHash('sha256')

@@ -13,7 +13,7 @@ const MAX_LINE_CHARS = 2000;
 export const EVENTS_FOR_A_WINDOW = 2 * MAX_WINDOW_LINES + 2;
 export const WINDOW_EVENTS = ['message', 'bubble', 'skill'] as const;
 
-type Happening = Recent<(typeof WINDOW_EVENTS)[number]>;
+type WindowEvent = Recent<(typeof WINDOW_EVENTS)[number]>;
 
 /**
  * A window that is full is cut to half, and then grows from the same start, which keeps it in the prompt cache.
@@ -25,7 +25,7 @@ export function reflectionPrompt(
   settings: Settings,
   skills: SkillsRegistry,
   agentName: string,
-  events: readonly Happening[],
+  events: readonly WindowEvent[],
   from: number,
 ): { messages: ChatMessage[]; from: number } {
   const lines = events
@@ -54,7 +54,7 @@ export function reflectionPrompt(
   };
 }
 
-function lineOf(event: Happening, agentName: string, skills: SkillsRegistry): object {
+function lineOf(event: WindowEvent, agentName: string, skills: SkillsRegistry): object {
   if (event.type === 'bubble' && event.author)
     return { speaker: event.author, role: 'staff', text: clip(event.text, MAX_LINE_CHARS) };
   if (event.type !== 'skill') {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bookmarks } from '../../store/bookmarks';
 import { isGroup } from './address';
 
-/** A group that becomes a supergroup gets a new id. Its conversation keeps the first, and so its lists and reminders. */
+/** A group that becomes a supergroup gets a new id. Its conversation keeps the old id, and with it its data. */
 @Injectable()
 export class MovedGroups {
   constructor(private readonly bookmarks: Bookmarks) {}

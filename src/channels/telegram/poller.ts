@@ -18,7 +18,7 @@ const POLL_RETRY = { firstMs: 250, longestMs: 15_000 };
 /** For a server that does not hold a poll open. */
 const REST_AFTER_EMPTY_POLL_MS = 100;
 const STORE_RETRY = { firstMs: 250, longestMs: 2000 };
-/** With the database up. Enough to outlast the takeover of a conversation from an instance that died. */
+/** Attempts count only while the database is up. These outlast the takeover of a dead instance's conversation. */
 const MAX_STORE_ATTEMPTS = 10;
 
 type State = 'standby' | 'connecting' | 'unreachable' | 'rejected' | 'conflict';
@@ -74,7 +74,7 @@ export class Poller {
       const before = offset;
       for (const update of polled.result) {
         if (!(await this.store(update, me, signal))) return;
-        // Not the highest so far: after a quiet week, Telegram numbers its updates afresh.
+        // Do not keep the highest id: after a week with no updates, Telegram may restart from a lower one.
         offset = update.update_id + 1;
         await this.bookmarks.set(bookmark, offset).catch(() => undefined);
       }

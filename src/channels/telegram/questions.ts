@@ -11,7 +11,7 @@ const MAX_BUBBLES_SEARCHED = 50;
 /** Telegram dates a message to the second. */
 const LATE_AFTER_MS = 2000;
 
-/** An instance of an earlier release hands over a question with no labels. */
+/** The default labels are for a question from an instance of an earlier release, which sends none. */
 export function buttonsFor(
   approvalId: string,
   labels = { yes: ENGLISH.say('button_yes'), no: ENGLISH.say('button_no') },
@@ -45,7 +45,7 @@ export class ShownQuestions {
     this.latest.set(conversationId, { bubbleId, chat, messageId });
   }
 
-  /** For when another instance may have asked newer ones. */
+  /** Called on becoming the leader, because another instance may have asked newer questions meanwhile. */
   forget(): void {
     this.latest.clear();
   }

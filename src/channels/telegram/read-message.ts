@@ -4,7 +4,7 @@ import type { Me } from './bot-api';
 
 type Attachment = NonNullable<InboundMessage['attachments']>[number];
 
-/** The first that a message has. An animation also comes as a document, and a venue as a location. */
+/** The first match wins, because an animation also comes as a document, and a venue as a location. */
 const ATTACHMENTS = [
   ['photo', { kind: 'image' }],
   ['sticker', { kind: 'image', name: 'sticker' }],

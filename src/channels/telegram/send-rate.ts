@@ -5,7 +5,7 @@ import { isGroup } from './address';
 
 const GAP_IN_CHAT_MS = 1000;
 const IN_GROUP = { count: 20, ms: 60_000 };
-/** Telegram allows 30. Requests that leave evenly do not arrive evenly. */
+/** Telegram allows 30 a second. The margin is for network jitter. */
 const IN_ALL = { count: 25, ms: 1000 };
 const MAX_CHATS = 10_000;
 

@@ -9,7 +9,7 @@ import { type Address, isGroup } from './address';
 import { BotApi } from './bot-api';
 import { SendRate } from './send-rate';
 
-/** Each stranger is remembered in one of these, so that strangers cannot fill the database. */
+/** Strangers are hashed into this many bookmarks, so that they cannot fill the database. */
 const SLOTS = 10_000;
 const MAX_BEING_TOLD = 100;
 
@@ -29,14 +29,14 @@ export class Strangers {
 
   /** Never rejects. If it fails, their next message tries again. */
   async tell(user: number, { chat, topic }: Address, signal: AbortSignal): Promise<void> {
-    const print = createHash('sha256').update(`${chat}:${user}`).digest().readUIntBE(0, 6);
-    if (this.beingTold.has(print) || this.beingTold.size >= MAX_BEING_TOLD) return;
-    this.beingTold.add(print);
-    const slot = `telegram.stranger.${print % SLOTS}` as const;
+    const fingerprint = createHash('sha256').update(`${chat}:${user}`).digest().readUIntBE(0, 6);
+    if (this.beingTold.has(fingerprint) || this.beingTold.size >= MAX_BEING_TOLD) return;
+    this.beingTold.add(fingerprint);
+    const slot = `telegram.stranger.${fingerprint % SLOTS}` as const;
     const key = isGroup(chat) ? 'telegram_private_group' : 'telegram_private';
     const text = sentencesOf(this.profiles.base).say(key, { user, chat });
     try {
-      if ((await this.bookmarks.get(slot)) === print) return;
+      if ((await this.bookmarks.get(slot)) === fingerprint) return;
       for (let waitMs; !signal.aborted && (waitMs = this.rate.take(chat)) > 0;)
         await sleep(this.clock, waitMs, signal);
       const sent = await this.bot.call(
@@ -45,12 +45,12 @@ export class Strangers {
       );
       if (sent.kind === 'limited') this.rate.hold(chat, sent.retryAfterMs ?? 0);
       if (sent.kind !== 'ok') return;
-      await this.bookmarks.set(slot, print);
+      await this.bookmarks.set(slot, fingerprint);
       this.log.info({ user, chat }, 'Someone who is not in TELEGRAM_ALLOW wrote, and was told their id');
     } catch (error) {
       this.log.debug({ cause: causeOf(error) }, 'A stranger could not be looked up or remembered');
     } finally {
-      this.beingTold.delete(print);
+      this.beingTold.delete(fingerprint);
     }
   }
 }

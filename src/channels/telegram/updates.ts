@@ -110,7 +110,7 @@ export class Updates {
     return unavailable(await this.conversations.post(conversationId, { ...message, unreadable: notice }));
   }
 
-  /** Telegram also reports edits that change no word, such as a live location that moves. Those ask for nothing. */
+  /** Telegram also reports edits that change no word, such as a live location that moves. Those are ignored. */
   private async correction(
     conversationId: string,
     edit: InboundMessage,

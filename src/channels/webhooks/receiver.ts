@@ -35,7 +35,7 @@ export class Receiver {
   }
 
   send(event: LoggedEvent, signal: AbortSignal): Promise<Failure | undefined> {
-    // With the time, because a new database starts its cursors again.
+    // The id includes the time, because a new database reuses cursors.
     return this.post(`msg_${event.cursor}_${Date.parse(event.at)}`, event, signal);
   }
 

@@ -9,12 +9,12 @@ import type { ServiceHealth } from '../../runtime/service-health';
 import type { Bookmarks } from '../../store/bookmarks';
 import type { Failure, Receiver } from './receiver';
 
-export const SENT = 'webhooks.sent';
-/** With a conversation's id, the bookmark of its backlog. */
-const BEHIND = 'webhooks.behind.';
+export const SENT_BOOKMARK = 'webhooks.sent';
+/** A prefix: the conversation's id follows it. */
+const BACKLOG_BOOKMARK = 'webhooks.behind.';
 
 const SENT_TYPES: readonly string[] = ['bubble', 'turn', 'approval', 'handover'];
-/** Those with a backlog included. Each has one request open at most. */
+/** This includes conversations with a backlog. Each has at most one request open. */
 const MAX_CONVERSATIONS_AT_ONCE = 50;
 /** How long the other conversations wait for one whose requests are slow. */
 const PAGE_WAIT_MS = 900;
@@ -51,9 +51,9 @@ export class WebhookSender {
   /** By conversation. */
   private readonly backlogs = new Map<string, Backlog>();
   private readonly catchingUp = new Set<Promise<unknown>>();
-  /** By type. */
-  private readonly lastTaken = new Map<string, LoggedEvent>();
-  private tookLatest = false;
+  /** The last event of each type that the receiver accepted. */
+  private readonly lastAccepted = new Map<string, LoggedEvent>();
+  private latestAccepted = false;
 
   constructor(
     private readonly receiver: Receiver,
@@ -67,11 +67,11 @@ export class WebhookSender {
     setMaxListeners(2 * MAX_CONVERSATIONS_AT_ONCE, signal);
   }
 
-  /** Takes up the backlogs that the last sender left. */
+  /** Resumes the backlogs that the previous leader or process left. */
   async resume(): Promise<void> {
-    const last = await this.bookmarks.get(SENT);
-    for (const { name, cursor } of await this.bookmarks.startingWith(BEHIND))
-      this.setAside(name.slice(BEHIND.length), { next: cursor, last, attempts: 0, strikes: 0 });
+    const last = await this.bookmarks.get(SENT_BOOKMARK);
+    for (const { name, cursor } of await this.bookmarks.startingWith(BACKLOG_BOOKMARK))
+      this.setAside(name.slice(BACKLOG_BOOKMARK.length), { next: cursor, last, attempts: 0, strikes: 0 });
   }
 
   /** Resolves soon after the signal has aborted. */
@@ -112,7 +112,7 @@ export class WebhookSender {
     const next = await within(this.clock, PAGE_WAIT_MS, sending);
     backlog.next = next ?? backlog.next;
     if (backlog.next > last) return;
-    await this.bookmarks.set(`${BEHIND}${id}`, backlog.next).catch(async (error: unknown) => {
+    await this.bookmarks.set(`${BACKLOG_BOOKMARK}${id}`, backlog.next).catch(async (error: unknown) => {
       await sending;
       throw error;
     });
@@ -121,23 +121,23 @@ export class WebhookSender {
 
   private reportIfWorking(): void {
     const failing = [...this.backlogs.values()].some(({ attempts }) => attempts > 0);
-    if (this.tookLatest && !failing) this.health.worked();
+    if (this.latestAccepted && !failing) this.health.worked();
   }
 
-  /** Up to the first that fails. */
+  /** Stops at the first event that fails, and returns it. */
   private async sendInOrder(events: readonly LoggedEvent[]): Promise<Stuck | undefined> {
     for (const event of events) {
       const failure = await this.receiver.send(event, this.signal);
-      this.tookLatest = !failure;
+      this.latestAccepted = !failure;
       if (failure && !this.signal.aborted)
         this.health.failed(failure.kind === 'refused' ? 'rejected' : 'unreachable', failure.cause);
       if (failure) return { ...failure, event };
-      this.lastTaken.set(event.type, event);
+      this.lastAccepted.set(event.type, event);
     }
     return undefined;
   }
 
-  /** @param sending is a first attempt, which may still be open. It gives where the backlog then starts. */
+  /** @param sending a first attempt, which may still be open. It resolves to the backlog's next cursor. */
   private setAside(id: string, backlog: Backlog, sending = this.retry(id, backlog)): void {
     this.backlogs.set(id, backlog);
     const job: Promise<unknown> = this.catchUp(id, backlog, sending).then(() => this.catchingUp.delete(job));
@@ -164,9 +164,9 @@ export class WebhookSender {
     if (next > backlog.last) {
       this.backlogs.delete(id);
       // The conversation may already have a new backlog, whose bookmark must stay.
-      await this.bookmarks.deleteIfAt(`${BEHIND}${id}`, backlog.next);
+      await this.bookmarks.deleteIfAt(`${BACKLOG_BOOKMARK}${id}`, backlog.next);
     } else if (next !== backlog.next) {
-      await this.bookmarks.set(`${BEHIND}${id}`, next);
+      await this.bookmarks.set(`${BACKLOG_BOOKMARK}${id}`, next);
       Object.assign(backlog, { next, attempts: 0, strikes: 0 });
     }
   }
@@ -183,9 +183,9 @@ export class WebhookSender {
 
     const suspect = ++backlog.attempts >= SUSPECT_FROM_ATTEMPT[kind];
     const orPing = kind === 'refused' || backlog.attempts >= ATTEMPTS_PER_HOUR;
-    backlog.strikes = suspect && (await this.takesOthers(event.type, orPing)) ? backlog.strikes + 1 : 0;
+    backlog.strikes = suspect && (await this.acceptsOthers(event.type, orPing)) ? backlog.strikes + 1 : 0;
     if (backlog.strikes < MAX_STRIKES) return next;
-    this.tookLatest = true;
+    this.latestAccepted = true;
     const fields = { conversation: id, cursor: next, cause };
     this.log.error(fields, 'The webhook receiver takes other events but not this one, so it is skipped');
     return next + 1;
@@ -195,9 +195,9 @@ export class WebhookSender {
    * Tells a bad event from an outage or a wrong secret. A repeat of an earlier event is a better test than a ping,
    * which a receiver may take even while its database is down.
    */
-  private async takesOthers(type: string, orPing: boolean): Promise<boolean> {
+  private async acceptsOthers(type: string, orPing: boolean): Promise<boolean> {
     const { receiver, feed, signal } = this;
-    const [taken] = [this.lastTaken.get(type) ?? [], ...this.lastTaken.values()].flat();
+    const [taken] = [this.lastAccepted.get(type) ?? [], ...this.lastAccepted.values()].flat();
     const stillLogged = taken && (await feed.page(null, taken.cursor - 1)).events[0]?.cursor === taken.cursor;
     if (stillLogged && !(await receiver.send(taken, signal))) return true;
     return (orPing || !stillLogged) && !(await receiver.ping(signal));

@@ -10,7 +10,7 @@ import { ServiceHealth } from '../../runtime/service-health';
 import { Bookmarks } from '../../store/bookmarks';
 import { StoreModule } from '../../store/store.module';
 import { BAD_SECRET, Receiver } from './receiver';
-import { SENT, type WebhookHealth, WebhookSender } from './webhook-sender';
+import { SENT_BOOKMARK, type WebhookHealth, WebhookSender } from './webhook-sender';
 
 /** Follows the log for `WEBHOOK_URL`, on one instance at a time. */
 @Module({ imports: [ConversationModule, StoreModule] })
@@ -29,8 +29,8 @@ export class WebhooksModule implements OnModuleInit {
     const { follower, feed, bookmarks, clock, log } = this;
     const { url, secret } = this.settings;
     if (!url) return;
-    // Also with a bad secret, so that the events are sent once it has been put right.
-    await follower.createBookmarks([SENT]);
+    // Create the bookmark even if the secret is bad, so that the events are sent once it is corrected.
+    await follower.createBookmarks([SENT_BOOKMARK]);
     const receiver = Receiver.at(url, secret, clock);
     const health: WebhookHealth = new ServiceHealth('The webhook receiver', log, 'standby');
     this.readiness.report('webhooks', () => (receiver ? health.state : 'bad_secret'));
@@ -45,7 +45,7 @@ export class WebhooksModule implements OnModuleInit {
       await follower.follow(
         {
           conversationId: null,
-          bookmark: SENT,
+          bookmark: SENT_BOOKMARK,
           onStart: () => sender.resume(),
           take: (page) => sender.take(page),
         },

@@ -21,8 +21,8 @@ export function go(changes) {
   dispatchEvent(new PopStateEvent('popstate'));
 }
 
-/** Notes what the page already shows. @param {Changes} changes */
-export const note = (changes) => history.replaceState(null, '', changed(changes));
+/** Records what the page already shows, without adding a step to the history. @param {Changes} changes */
+export const updateAddress = (changes) => history.replaceState(null, '', changed(changes));
 
 /** Opens a conversation in staff mode. @param {string} id */
 export function conversationLink(id, label = id) {

@@ -2,7 +2,7 @@ import { address, go } from './address.js';
 import { conversationPath, json, reasonOf, request } from './api.js';
 import { drawSuggestions } from './demo.js';
 import { badge, byId, field, setText } from './dom.js';
-import { draftOf, keepDraft } from './drafts.js';
+import { typedIn, keepTyped } from './unsent-text.js';
 import { chosenProfile, drawProfile, resetProfile } from './profile.js';
 import { nameIn, staffNameField } from './staff-name.js';
 import { closeStored, showStored } from './stored.js';
@@ -41,7 +41,7 @@ export function openConversation({ anew = false } = {}) {
   byId('chat').classList.toggle('staff', asStaff);
   byId('conversation-name').textContent = byId('conversation-name').title = id;
   byId('problem').textContent = byId('gone').textContent = '';
-  text.value = draftOf(id).text;
+  text.value = typedIn(id).text;
   closeStored();
   resetProfile();
   followLatestTurn();
@@ -115,13 +115,13 @@ function say(words, id) {
 async function send() {
   const [words, conversation] = [text.value, watch.id];
   if (!words.trim() || text.readOnly || (asStaff && !nameIn(staffName))) return;
-  const { unsent } = draftOf(conversation);
+  const { unsent } = typedIn(conversation);
   const id = unsent?.text === words ? unsent.id : newId();
   text.value = '';
-  keepDraft(conversation, { text: '', unsent: undefined });
+  keepTyped(conversation, { text: '', unsent: undefined });
   if (await say(words, id)) return;
-  const restored = [words, draftOf(conversation).text].filter(Boolean).join('\n');
-  keepDraft(conversation, { text: restored, unsent: { id, text: words } });
+  const restored = [words, typedIn(conversation).text].filter(Boolean).join('\n');
+  keepTyped(conversation, { text: restored, unsent: { id, text: words } });
   if (watch.id === conversation) text.value = restored;
 }
 
@@ -155,13 +155,13 @@ byId('new-conversation').onclick = () => chatIn(newId());
 byId('show-stored').onclick = () => {
   const { id } = watch;
   showStored(watch, () => {
-    keepDraft(id, { text: '', unsent: undefined });
+    keepTyped(id, { text: '', unsent: undefined });
     clear('The conversation was erased.');
   });
 };
 field('speaker').value = sessionStorage.getItem(SPEAKER) ?? '';
 field('speaker').oninput = () => sessionStorage.setItem(SPEAKER, field('speaker').value);
-text.oninput = () => keepDraft(watch.id, { text: text.value });
+text.oninput = () => keepTyped(watch.id, { text: text.value });
 byId('composer').onsubmit = (event) => {
   event.preventDefault();
   void send();

@@ -43,7 +43,7 @@ export const facts = (pairs) =>
 /** These could hide or reorder the text around them. Emoji and several scripts need the joiners, so those stay. */
 const UNSEEN = /[\p{Bidi_Control}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
-/** A value with nothing in it out of sight, for someone who is about to approve it. @param {unknown} value */
+/** Escapes invisible characters, so that someone who approves a value sees all of it. @param {unknown} value */
 export function asText(value) {
   const text = typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
   return text.replace(UNSEEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);

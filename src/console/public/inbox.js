@@ -16,7 +16,7 @@ const cards = new Map();
 let following = new AbortController();
 let listed = '';
 
-/** Starts again from nothing. It polls, so that a hidden tab keeps its count without holding a connection. */
+/** Clears the inbox and follows it afresh. It polls, so that a hidden tab keeps its count without holding a connection. */
 export async function followInbox() {
   following.abort();
   const { signal } = (following = new AbortController());

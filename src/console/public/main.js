@@ -1,10 +1,10 @@
-import { address, note } from './address.js';
+import { address, updateAddress } from './address.js';
 import { showAudit } from './audit.js';
 import { openConversation } from './chat.js';
 import { showConversations } from './conversations.js';
 import { detectDemo } from './demo.js';
 import { byId } from './dom.js';
-import { dropDrafts } from './drafts.js';
+import { forgetTyped } from './unsent-text.js';
 import { setUpExplain } from './explain.js';
 import { followInbox, tidyInbox } from './inbox.js';
 import { askForKey, currentKey, keyChanges } from './key.js';
@@ -25,12 +25,12 @@ const PANELS = {
 let shownTab = '';
 const showTab = setUpTabs((id) => {
   shownTab = id;
-  note({ tab: id === 'timeline' ? undefined : id });
+  updateAddress({ tab: id === 'timeline' ? undefined : id });
   PANELS[id]?.();
 });
 const namedTab = () => address().get('tab') ?? 'timeline';
 
-/** Nothing that another key fetched stays on the page. */
+/** Also runs when the key changes, and first clears whatever the previous key fetched. */
 function start() {
   emptyPanels();
   openConversation({ anew: true });
@@ -57,7 +57,7 @@ addEventListener(
 );
 byId('change-key').onclick = () => askForKey('Use a key from API_KEYS or ADMIN_KEYS.');
 keyChanges.addEventListener('change', () => {
-  if (currentKey() === null) dropDrafts();
+  if (currentKey() === null) forgetTyped();
   start();
 });
 setUpExplain();

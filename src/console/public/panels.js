@@ -1,5 +1,5 @@
 /** @import { Child } from './dom.js' */
-import { note } from './address.js';
+import { updateAddress } from './address.js';
 import { Refusal, json, reasonOf } from './api.js';
 import { badge, el, field } from './dom.js';
 import { currentKey } from './key.js';
@@ -43,7 +43,7 @@ export function filterField(id, onChange) {
   const input = field(id);
   let timer = 0;
   input.oninput = () => {
-    note({ [id]: input.value });
+    updateAddress({ [id]: input.value });
     clearTimeout(timer);
     timer = window.setTimeout(onChange, TYPING_PAUSE_MS);
   };

@@ -16,8 +16,8 @@
 export const isOpen = (state) => state === 'working' || state === 'paused' || state === 'awaiting_approval';
 
 /**
- * Cuts a log into turns, with the one that last had the conversation at the end. Receipts and steps name no turn:
- * they belong to that one. What trails a turn, such as a reflection or a late result, stays with it.
+ * Groups a log into turns, with the most recently active turn last. Receipts and trace steps have no turn id, and go
+ * to that turn. So does whatever comes after a turn's end, such as a reflection or a late result.
  * @param {Entry[]} entries in order of cursor.
  */
 export function turnsOf(entries) {
@@ -31,7 +31,7 @@ export function turnsOf(entries) {
       entry.type === 'message' || (entry.type === 'receipt' && entry.receipt.event !== 'message');
     if (arrives && !isOpen(last?.state)) turns.push(begin(entry, 'A control event', []));
     if (entry.type === 'turn' && !named && isOpen(entry.state) && last?.id !== null) {
-      // The last turn has made way for its review's sake, and has this one's message among its entries.
+      // The last turn is waiting for a review, and was given this turn's first message. Move that here.
       const [first] = entry.message_ids;
       const from = last?.entries.findIndex((each) => each.type === 'message' && each.id === first) ?? -1;
       const own = last && isOpen(last.state) && from >= 0 ? last.entries.splice(from) : [];

@@ -27,7 +27,7 @@ export class Watch {
   roundTrips = new Map();
   /** False once the key has been refused the trace. */
   traced = true;
-  /** @type {Set<string>} The one who spoke last is last. */
+  /** @type {Set<string>} In order of their latest messages. */
   speakers = new Set();
   /** @type {string | null} */
   profile = null;
@@ -139,7 +139,7 @@ export class Watch {
     this.#watcher.onChange();
   }
 
-  /** Work starts and ends with no event to say so. A turn that is only waiting is left in peace. */
+  /** The log does not show work starting or ending, so the trace is polled, but not while a turn is only waiting. */
   #wantsTrace() {
     const steps = this.turns.at(-1)?.entries ?? [];
     const count = (/** @type {Entry['type']} */ wanted) => steps.filter(({ type }) => type === wanted).length;
