@@ -1,12 +1,12 @@
 import { retryDelayMs } from '../runtime/back-off';
 import { type Clock, sleep } from '../runtime/clock';
 
-/** A server that asks for longer is asked again by the next turn, which would otherwise fail unheard. */
+/** A longer `Retry-After` fails the call but starts no pause, or later turns would fail without trying the server. */
 export const MAX_PAUSE_MS = 120_000;
 const OWN_PAUSE = { firstMs: 500, longestMs: 8000 };
 /** Calls come back spread over this share of the pause, so the first finds out for the rest. */
 const JITTER = 0.25;
-/** Of the time that a turn has left. It needs the rest to answer. */
+/** The share of a turn's remaining time that it may spend in a pause. It needs the rest to answer. */
 const MAX_WAIT_SHARE = 0.8;
 
 /** One pause for all calls to a model whose server has asked for fewer. */

@@ -10,11 +10,11 @@ export const MAX_QUEUE_WAIT_MS = 120_000;
 /** After `admitted`, and only then, the caller must `leave`. */
 export type Admission = 'admitted' | 'aborted' | 'full' | 'timed_out';
 
-/** Limits the model calls under way. They go in the order of `waiting`, and each line in its own. */
+/** Limits the model calls under way. Purposes are served in the order of `waiting`, and each is first in, first out. */
 export class CallQueue {
   private running = 0;
   /** Calls under way that give up their place to a turn's. */
-  readonly yielding = new Set<AbortController>();
+  readonly preemptible = new Set<AbortController>();
   private readonly waiting: Record<Purpose, Set<(admission: Admission) => void>> = {
     values: new Set(),
     plan: new Set(),
@@ -61,7 +61,7 @@ export class CallQueue {
 
   private makeRoom(): void {
     const wanted = this.depth - this.waiting.reflection.size;
-    for (const call of [...this.yielding].slice(0, wanted)) call.abort();
+    for (const call of [...this.preemptible].slice(0, wanted)) call.abort();
   }
 
   private admit(): void {

@@ -37,7 +37,7 @@ export async function leanFetch(url: string | URL | Request, init: RequestInit =
       let answered = false;
       signal?.addEventListener('abort', () => request.destroy(), { once: true });
       request.on('error', (cause) => {
-        // llama.cpp closes a connection that it has said it will keep. That is no reason to wait.
+        // llama.cpp closes connections that it said it would keep alive, so retry at once on a new one.
         if (request.reusedSocket && !answered && !signal?.aborted) resolve(send(false));
         else reject(new Error('The request failed', { cause }));
       });

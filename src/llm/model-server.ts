@@ -24,11 +24,12 @@ const QUEUE_FAILURES = {
 const STILL_PAUSED = unreachable(
   'The model server has asked for a pause that is longer than the turn has left.',
 );
-/** Our own finish reason, for a reply that we ended. */
+/** Our own finish reason, for a plan that we cut off because it wrote too much text before any call. */
 const RAMBLED = 'rambled';
-const UNHURRIED_MS = 60_000;
+/** The time that a call outside any turn has for waiting out a pause. */
+const NO_TURN_TIME_LEFT_MS = 60_000;
 
-/** Sends one request at a time for a caller: when the server wants it, and within its deadlines. */
+/** Sends one attempt: after any rate-limit pause, through the concurrency queue, and within the stream's deadlines. */
 export class ModelServer {
   private queue: CallQueue | undefined;
   private running = 0;
@@ -55,7 +56,7 @@ export class ModelServer {
   ): Promise<Outcome> {
     // Goes round again only if the server has asked for a new pause while this call stood in the queue.
     for (;;) {
-      const timeLeftMs = request.turn?.timeLeftMs() ?? UNHURRIED_MS;
+      const timeLeftMs = request.turn?.timeLeftMs() ?? NO_TURN_TIME_LEFT_MS;
       if (model.backOff.paused && !(await model.backOff.wait(timeLeftMs, signal))) return STILL_PAUSED;
       const { queue } = this;
       const admission = queue
@@ -67,7 +68,7 @@ export class ModelServer {
       // A reflection never delays a reply: it is aborted when one is waiting.
       const call = new AbortController();
       const unlink = abortWith(call, signal);
-      if (request.purpose === 'reflection') queue?.yielding.add(call);
+      if (request.purpose === 'reflection') queue?.preemptible.add(call);
       this.running++;
       try {
         if (call.signal.aborted) return ABORTED;
@@ -81,7 +82,7 @@ export class ModelServer {
       } finally {
         this.running--;
         unlink();
-        queue?.yielding.delete(call);
+        queue?.preemptible.delete(call);
         queue?.leave();
       }
     }

@@ -88,11 +88,14 @@ export class OpenAiChatModel implements ChatModel {
       const reply = new StreamedReply(request, model.startsThinking);
       const sent = await this.server.send(model, attempt, request, reply, signal);
       if (sent.kind === 'aborted') return ABORTED;
-      if (reply.fingerprint === OLLAMA_FINGERPRINT && !(await unlessAborted(model.meetOllama(), signal)))
+      if (
+        reply.fingerprint === OLLAMA_FINGERPRINT &&
+        !(await unlessAborted(model.learnOllamaContext(), signal))
+      )
         return ABORTED;
       if (sent.kind === 'completed') model.noteReasoning(reply.startedThinking, request.purpose === 'answer');
       else if (sent.contextTokens) model.context.learn(sent.contextTokens);
-      const outcome = sent.kind === 'completed' ? judge(model, attempt, reply, sent) : sent;
+      const outcome = sent.kind === 'completed' ? checkReply(model, attempt, reply, sent) : sent;
       if (outcome.kind === 'completed') {
         repairs.worked(attempt, reply.usage?.input);
         return { kind: 'completed', text: outcome.text, calls: attempt.wire.decode(outcome) };
@@ -173,8 +176,8 @@ export class OpenAiChatModel implements ChatModel {
   }
 }
 
-/** A reply that came whole may still be no answer to what was sent. */
-function judge(
+/** Turns a complete reply into a failure if the server cut the prompt, dropped the tools, or left a call as text. */
+function checkReply(
   { context }: ServedModel,
   { wire }: Attempt,
   stream: StreamedReply,

@@ -28,7 +28,7 @@ export class OptionalFields {
     this.current = {
       reasoning_effort: effortOf(settings),
       temperature: settings.temperature,
-      // OpenAI's newer models refuse the older name, and Ollama ignores the newer one without a word.
+      // OpenAI's newer models refuse the older name, and Ollama silently ignores the newer one.
       [isOpenAi(settings) ? 'max_completion_tokens' : 'max_tokens']: settings.maxOutputTokens,
       stream_options: { include_usage: true },
     };

@@ -13,14 +13,14 @@ const MAX_TEXT_SHARE = 1.25;
 /** Prompts that differ by this much cannot have the same count. */
 const DIFFERENT_TOKENS = 40;
 
-/** Reads what a server does not say from its counts of our prompts: that it cut one, or left the tools out. */
+/** Infers from `prompt_tokens` what a server does not report: that it truncated a prompt, or left the tools out. */
 export class PromptCounts {
   dropsTools = false;
-  /** Some servers give a constant, or leave out what was cached. Prompts too short to be cut show that. */
+  /** False for a server whose count is a constant, or omits cached tokens. Judged on prompts too short to be cut. */
   private honest: boolean | undefined;
   private lastWhole: { readonly estimate: number; readonly input: number } | undefined;
   private largestInput = 0;
-  /** The server's counts, to our estimates. */
+  /** The ratio of the server's counts to our estimates. */
   private textShare = MAX_TEXT_SHARE;
   private toolShare = MIN_TOOL_SHARE;
   /** A call or a count has shown that tools reach the model. */
@@ -62,7 +62,7 @@ export class PromptCounts {
   }
 }
 
-/** Runs are slow to find, so they are looked for only if `input` would otherwise seem too low. */
+/** A lower bound on the tokens in the text. `RUNS` are slow to find, so they are discounted only if `input` seems low. */
 function leastTokensIn({ messages }: Prompt, input: number): number {
   const least = (texts: string[]): number => MIN_TOKENS_PER_CHAR * sum(texts.map(({ length }) => length));
   const texts = messages.flatMap(textsOf);

@@ -17,6 +17,7 @@ const MAX_QUOTED_CHARS = 600;
 const TURNS_IN_LESS_HISTORY = 2;
 const ABOUT_TOOLS = /schema|grammar|pattern|\btools\b|function/i;
 
+/** In order: the strictest form, the same request again, two turns of history, no history, and screening the tools. */
 const RUNGS = ['plain_form', 'again', 'less_history', 'request_alone', 'tools'] as const;
 type Rung = (typeof RUNGS)[number];
 
@@ -27,8 +28,8 @@ export interface Attempt {
 }
 
 /**
- * The ladder that one call goes down while its server refuses it. First comes the cure that the error names,
- * which is remembered for the model. Then come the rungs, which are remembered for the conversation.
+ * Changes one call's request, step by step, while the server refuses it. First comes the fix that the error names,
+ * which is remembered for the model. Then come the `RUNGS`, which are remembered for the conversation.
  */
 export class Repairs {
   private readonly remembered: Concessions;
@@ -43,7 +44,7 @@ export class Repairs {
   constructor(
     private readonly model: ServedModel,
     private readonly request: ChatRequest,
-    private readonly takes: ToolTrial,
+    private readonly tryTools: ToolTrial,
   ) {
     this.key = request.turn && `${request.purpose} ${request.turn.conversationId}`;
     this.concessions = this.remembered = this.key === undefined ? {} : model.concessionsOf(this.key);
@@ -80,7 +81,7 @@ export class Repairs {
       const rung = this.rungs.shift();
       if (rung === undefined) return undefined;
       this.rung = failure.fault === 'internal' ? 'guess' : rung;
-      // History is given up for a long time, so a refusal that may not come twice is not reason enough.
+      // Dropping history is remembered for an hour, so first make sure that the refusal is repeated.
       if (
         rung === 'again' &&
         this.rung === rung &&
@@ -105,7 +106,7 @@ export class Repairs {
     if (this.shrunk) model.context.warnOnce();
     if (key === undefined || rung === 'guess') return;
 
-    // Text that takes far more tokens than we estimate would be cut without a word before it was ever refused.
+    // Text that takes far more tokens than we estimate could be truncated silently, so lower the budget now.
     const { text, tools } = sizeOf(prompt);
     const share = (text + tools) / input;
     if (share < 0.8 && input > model.context.promptTokens / 2)
@@ -167,7 +168,7 @@ export class Repairs {
         return;
       case 'tools': {
         const before = formOf(this.attempt());
-        await this.model.tools.screen(wire.prompt.tools, this.takes);
+        await this.model.tools.screen(wire.prompt.tools, this.tryTools);
         // If a tool was at fault, the history was not.
         if (formOf(this.attempt()) !== before) this.concessions = { maxTokens: concessions.maxTokens };
       }

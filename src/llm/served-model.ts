@@ -22,7 +22,7 @@ export interface Concessions {
   readonly plainForm?: boolean;
   /** Calls before this turn are not sent. */
   readonly callsFromTurn?: string;
-  /** That was needed twice, so no earlier turn's are. */
+  /** `callsFromTurn` was needed twice, so no earlier turn's calls are sent. */
   readonly noEarlierCalls?: boolean;
   /** History before this turn is not sent. */
   readonly fromTurn?: string;
@@ -31,7 +31,7 @@ export interface Concessions {
 /** A model by name, and what has been learnt about it since the start. */
 export class ServedModel {
   readonly log: Log;
-  /** Stored with its reasoning, so it gives nothing of the address away. */
+  /** Identifies the model and its server in stored reasoning. It is a hash, since the address may hold a secret. */
   readonly source: string;
   readonly fields: OptionalFields;
   readonly context: ContextBudget;
@@ -43,14 +43,14 @@ export class ServedModel {
     MAX_CONVERSATIONS_REMEMBERED,
   );
   takesTools = true;
-  /** Its template opens the reasoning, so only the closing marker is ever seen. This many answers wait for one. */
+  /** Some chat templates open the reasoning, so only its closing marker is streamed. This many answers wait for one. */
   private answersToHold = 0;
-  private heard: (() => void) | undefined;
+  private resolveFirstReply: (() => void) | undefined;
   /** Resolves after its first whole reply. Until then, what looks like text may be such reasoning. */
-  readonly firstReply = new Promise<void>((resolve) => (this.heard = resolve));
+  readonly firstReply = new Promise<void>((resolve) => (this.resolveFirstReply = resolve));
   private ollama: { readonly known: Promise<void>; askAgainAt: number } | undefined;
 
-  /** @param setting the one that chose it. */
+  /** @param setting the name of the setting that chose this model, for error messages. */
   constructor(
     readonly name: string,
     readonly setting: string,
@@ -90,11 +90,11 @@ export class ServedModel {
   noteReasoning(startedThinking: boolean, isAnswer: boolean): void {
     if (startedThinking) this.answersToHold = ANSWERS_TO_HOLD;
     else if (isAnswer && this.startsThinking) this.answersToHold--;
-    this.heard?.();
+    this.resolveFirstReply?.();
   }
 
   /** The server has turned out to be Ollama. Resolves once its context is known, or has been guessed. */
-  meetOllama(): Promise<void> {
+  learnOllamaContext(): Promise<void> {
     this.context.cutsSilently = true;
     if (this.ollama && this.clock.now() < this.ollama.askAgainAt) return this.ollama.known;
     const known = ollamaContext(this.name, this.settings, this.clock).then((tokens) => {

@@ -3,7 +3,7 @@ import { Alarm, type Clock } from '../runtime/clock';
 import { type Failure, broken, unreachable } from './failure';
 import type { StreamedReply } from './streamed-reply';
 
-/** However steadily tokens come. */
+/** The longest that one response may last, however steadily tokens come. */
 export const MAX_STREAM_MS = 600_000;
 /** Waiting for the stream's end after its finish reason lets the connection be used again. */
 export const MAX_WAIT_FOR_END_MS = 1000;

@@ -48,7 +48,7 @@ export class StreamedReply {
     return this.text.length > maxPreambleChars && this.calls.all.length === 0 && !this.holding;
   }
 
-  /** Makes way for another try. @returns false if the person has had some of this one. */
+  /** Withdraws the text so far, before a retry. @returns false if the person has been sent some of it. */
   takeBack(): boolean {
     this.sent ||= this.passedOn && !this.request.takeBack?.();
     return !this.sent;

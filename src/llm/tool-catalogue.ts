@@ -71,7 +71,7 @@ export class ToolCatalogue {
     for (const { original } of tools) this.accepted.add(original);
   }
 
-  /** Finds out, by halves, which tools make the server refuse a request, and mends them or leaves them out. */
+  /** Bisects to find the tools that make the server refuse a request, and simplifies their schemas or leaves them out. */
   async screen(sent: readonly OfferedTool[], takes: ToolTrial): Promise<void> {
     if (sent.every(({ original }) => this.accepted.has(original))) return;
     if ((await takes(sent)) !== false) return;
@@ -98,7 +98,7 @@ export class ToolCatalogue {
     const tool = refused.original;
     const plain = formsFor(tool, plainSchema(tool.parameters));
     const taken = await takes([plain.full]);
-    // Asked once more, since a server that is failing refuses good tools too.
+    // A failing server refuses good tools too. So confirm: the original is still refused, or a trivial tool is taken.
     if (taken === undefined || (await takes(taken ? [refused] : [PING])) !== !taken) return;
     if (this.forms.get(tool) === null) return;
     this.forms.set(tool, taken ? plain : null);

@@ -1,6 +1,7 @@
 import { SpanKind } from '@opentelemetry/api';
 import { type SpanPlan, traced } from '../runtime/tracing';
 import type { ChatRequest, ChatResult, Usage } from './chat-model';
+import { sum } from './tokens';
 
 /** Gives a model call a span, by OpenTelemetry's conventions for generative AI. It covers queueing and retries. */
 export function tracedCall(
@@ -15,7 +16,7 @@ export function tracedCall(
   };
   const total = (field: keyof Usage): number | undefined => {
     const counts = used.flatMap((usage) => usage[field] ?? []);
-    return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined;
+    return counts.length > 0 ? sum(counts) : undefined;
   };
   const span: SpanPlan<ChatResult> = {
     name: `chat ${model}`,

@@ -9,7 +9,7 @@ import { WITHDRAW_SKILL_ID } from '../skills/skill';
 import { SkillsRegistry } from '../skills/skills-registry';
 import { corrects } from './corrections';
 import type { Call, Deliberation, PlannedCall } from './deliberation';
-import { ranAhead, standIn } from './repeats';
+import { ranAhead, reusableCall } from './repeats';
 
 const MAX_READS_AT_ONCE = 4;
 
@@ -82,12 +82,12 @@ export class CallRunner {
     return alone < 0 ? next.length : Math.max(1, alone);
   }
 
-  /** The model can name a skill that it was not offered, having seen it in the history. That is for Authority. */
+  /** The model can name a skill that it was not offered, having seen it in the history. Authority refuses it. */
   private withheldSkill(name: string): string {
     return new ToolNames(this.registry.list(true).map(({ id }) => id)).idOf(name);
   }
 
-  /** The call is left as planned only when an event from outside has come in its way. */
+  /** The call stays `planned` only if the turn was held, or its grant was revoked, before it started. */
   private async settle(
     turn: Deliberation,
     call: Call,
@@ -108,7 +108,7 @@ export class CallRunner {
       return;
     }
 
-    const earlier = standIn(call, round, calls.all);
+    const earlier = reusableCall(call, round, calls.all);
     if (earlier?.result) {
       call.repeat = true;
       calls.finish(call, { result: earlier.result });

@@ -1,6 +1,6 @@
+import { fingerprint } from '../authority/fingerprint';
 import type { SkillRequest } from '../skills/skill';
 import { adds, replaces } from './local-planner/follow-up';
-import { fingerprint } from '../authority/fingerprint';
 
 const NAMES_A_THING = /(?:^|_)(?:id|no|number|order)$|[a-z](?:Id|ID|No|Number)$/;
 

@@ -71,7 +71,7 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       readonly replyTo?: string;
       readonly attachments?: readonly Attachment[];
       cancelled?: boolean;
-      /** Of its receipt, if it has no turn to tell its age by. */
+      /** Its receipt's number, which dates an entry that has no turn. */
       readonly sequence?: number;
       /** On a turn's last message, once the turn has ended: what the reflex lane said. */
       reactions?: readonly string[];
@@ -91,9 +91,9 @@ export type HistoryEntry = { readonly turnId: string | null } & (
       /** From twospeed to the models. Any words of others are quoted in it. */
       readonly kind: 'note';
       readonly text: string;
-      /** Its turn was aside, and goes on from here with this request. */
+      /** Its turn waited for a review, and resumes here with this request. */
       readonly resumes?: readonly { readonly name: string; readonly text: string }[];
-      /** Of the last receipt, if it has no turn to tell its age by. */
+      /** The last receipt's number, which dates an entry that has no turn. */
       readonly sequence?: number;
     }
 );

@@ -82,7 +82,7 @@ function render<Line extends { role: 'calls' | 'results' }>(
   );
   const lines: (Line | ChatMessage)[] = [];
   for (const [index, entry] of history.entries()) {
-    // History is cut at the start of a turn, so the two parts of one that was aside count as two turns.
+    // History is cut at the start of a turn, so a turn that resumed after a review counts as two.
     const part = index < (resumedAt.get(entry.turnId) ?? 0) ? `${entry.turnId} before` : entry.turnId;
     const place = { earlier: index < start, turnId: part ?? undefined };
     const last = lines.at(-1);
@@ -129,7 +129,7 @@ function spoken(
   if (entry.kind === 'note') return [...(entry.resumes ?? []).map(from), ...note([entry.text])];
   if (entry.kind === 'bubble') {
     const { author, text, heard } = entry;
-    // What no turn wrote is never withdrawn, and goes out ahead of the answer.
+    // An unheard bubble here belongs to no turn, such as a reminder. It will still be sent, ahead of the answer.
     if (!heard) return note(quoted('Sent to them, and perhaps not seen yet:', [{ author, text }]));
     return author
       ? note(quoted('A member of staff told them:', [{ author, text }]))

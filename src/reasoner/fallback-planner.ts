@@ -8,7 +8,7 @@ import { SkillsRegistry } from '../skills/skills-registry';
 import { CallRunner } from './call-runner';
 import type { Call, Deliberation } from './deliberation';
 import { mayCorrect, replaces } from './local-planner/follow-up';
-import type { LocalCall } from './local-planner/phrasing';
+import type { LocalCall } from './local-planner/local-call';
 import { caringWords, isAboutSelfHarm, localReply } from './local-reply';
 import { type Message, readTurn } from './read-turn';
 
@@ -21,7 +21,7 @@ export interface LocalOutcome {
   readonly remarks: readonly string[];
 }
 
-/** Puts the local planner, which reads one message at a time, to work on a whole turn. */
+/** Runs the local planner, which reads one message at a time, over a whole turn. */
 @Injectable()
 export class FallbackPlanner {
   constructor(
@@ -48,7 +48,7 @@ export class FallbackPlanner {
       )
       .filter(({ source }) => !all.some(({ wire, result }) => wire.source === source && result));
 
-    // It cannot tell which of these the model's write was for, in other words.
+    // The model may have made any of these writes already, with differently worded arguments.
     const modelWrote = byModel.some(mayHaveWritten);
     // A message that was not understood may be a correction too. Either makes an earlier write a guess.
     const corrected = messages.findLast(({ text, requests }) => requests.length === 0 || mayCorrect(text));
@@ -82,7 +82,7 @@ export class FallbackPlanner {
     const words = latest?.attachments
       ? turn.sentences().say('cannot_open')
       : localReply(turn, this.read(turn).at(-1), this.usable(turn), model);
-    // Whatever they have asked, it may be about that.
+    // After a mention of self-harm, any message may be about it, so care replaces the stock reply.
     return (
       caringWords(turn) ??
       [words, ...waiting.slice(0, 1).map(({ call }) => reminder(call, turn.sentences()))].join(' ')
@@ -108,7 +108,7 @@ export class FallbackPlanner {
         : !skillId.startsWith('memory.') || this.registry.get(skillId)?.keepsMemories === true;
     return readTurn(turn.brief(), turn.profile)
       .map((message) => ({ ...message, requests: message.requests.filter(exists).filter(worthwhile) }))
-      .filter(({ requests, aside, index }) => requests.length > 0 || !aside || index === 0);
+      .filter(({ requests, inert, index }) => requests.length > 0 || !inert || index === 0);
   }
 
   private writes({ skillId }: SkillRequest): boolean {

@@ -8,7 +8,7 @@ import type { Brief, Call, Conclusion, Deliberation, Shortfall } from './deliber
 import { replaces } from './local-planner/follow-up';
 import { caringWords, isAboutSelfHarm } from './local-reply';
 
-/** What the answer should cover: not guesses, repeats, slips that the planner put right, or questions since answered. */
+/** What the answer should cover: not reads that ran ahead, repeats, corrected invalid calls or answered questions. */
 export function reportable({ calls: { all }, plan }: Deliberation): Call[] {
   return all.filter((call, index) => {
     const putRight = call.problem && all.some((later, at) => at > index && later.skillId === call.skillId);
@@ -38,8 +38,8 @@ export class PlainAnswer {
     return { state: 'completed' };
   }
 
-  /** For a Response Agent that failed. With nothing new to tell, saying it again is better than silence. */
-  standIn(turn: Deliberation): Conclusion {
+  /** With nothing new to tell, it repeats the results, which is better than silence. */
+  afterWriterFailed(turn: Deliberation): Conclusion {
     const again = untold(turn).length === 0 && this.report(turn, reportable(turn));
     return this.give(turn, again ? [again] : []);
   }

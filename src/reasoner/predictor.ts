@@ -59,7 +59,7 @@ export class Predictor {
     );
   }
 
-  /** The first skill that knows the message as its own comes before the local planner. */
+  /** The first skill whose `predict` matches the message wins. Otherwise the local planner is asked. */
   private callsFor(text: string, { speaker, turnId }: Brief, turn: Deliberation): PlannedCall[] {
     const offered = this.policy.offeredTo(speaker, turn);
     const valid = (toolId: string, json: string | undefined): PlannedCall[] => {

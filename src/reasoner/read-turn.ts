@@ -4,8 +4,8 @@ import { holdsObject } from '../llm/json';
 import { FORGET } from '../skills/built-in/memory/memory-skills';
 import { ASK_SKILL_ID, type SkillRequest } from '../skills/skill';
 import type { Brief, HistoryCall } from './deliberation';
-import { type Awaited, type LocalCall, worded } from './local-planner/phrasing';
-import { type Context, planAnswer } from './local-planner/plan-answer';
+import { type Awaited, type LocalCall, inLanguage } from './local-planner/local-call';
+import { type LastExchange, planAnswer } from './local-planner/plan-answer';
 import { planLocally, tidy } from './local-planner/plan-locally';
 import { type SmallTalk, smallTalkIn } from './local-planner/small-talk';
 
@@ -21,9 +21,9 @@ export interface Message {
   readonly requests: readonly LocalCall[];
   /** Set only if it makes no request. */
   readonly talk: SmallTalk | undefined;
-  /** It asks for nothing, and corrects nothing. */
-  readonly aside: boolean;
-  readonly before: Context;
+  /** A control word, a courtesy or a "yes". With no requests, it neither asks for nor corrects anything. */
+  readonly inert: boolean;
+  readonly before: LastExchange;
 }
 
 interface Exchange {
@@ -35,14 +35,14 @@ interface Exchange {
   call?: HistoryCall | undefined;
 }
 
-/** Reads each of a turn's messages in the light of the one before. Nothing is stored: the history has it all. */
+/** Plans each of a turn's messages, given the one before. An open question is found by replaying the history. */
 export function readTurn(brief: Brief, profile: Profile): Message[] {
   const all = exchangesOf(brief);
   const current = all.filter(({ turnId }) => turnId === brief.turnId);
   const earlier = all.filter(({ turnId }) => turnId !== brief.turnId);
   const own = earlier.filter(({ name }) => name === current[0]?.name).slice(-MAX_EARLIER_MESSAGES);
 
-  let context: Context = {};
+  let context: LastExchange = {};
   for (const [at, { text, call, turnId, cancelled }] of own.entries()) {
     const message = read(text, context, brief.language, profile);
     const unfinished = own[at + 1]?.turnId === turnId;
@@ -62,7 +62,7 @@ export function readTurn(brief: Brief, profile: Profile): Message[] {
 
 type ReadMessage = Omit<Message, 'index'>;
 
-function read(text: string, before: Context, language: string, profile: Profile): ReadMessage {
+function read(text: string, before: LastExchange, language: string, profile: Profile): ReadMessage {
   const { reader, settings } = profile;
   const agentName = settings.agent.name;
   const reading = reader.read(text, language);
@@ -70,7 +70,7 @@ function read(text: string, before: Context, language: string, profile: Profile)
   const courtesy = reader.isCourtesy(text, language);
   const unnamed = reading.named ? text.toLowerCase().replace(agentName.toLowerCase(), ' ') : text;
   const talk = smallTalkIn(unnamed, { reading, answer, courtesy });
-  const aside =
+  const inert =
     reading.control !== 'message' || ['thanks', 'greeting'].includes(reading.tone) || answer === 'yes';
 
   const words = tidy(text, agentName);
@@ -78,7 +78,7 @@ function read(text: string, before: Context, language: string, profile: Profile)
   const fragment = NEWS.includes(talk)
     ? !/^(?:i|we|my|our|he|she|they)\b/i.test(words)
     : talk === 'news' && /^the /i.test(words);
-  const thing = talk === 'nod' && !aside && words !== '' && !/[\p{L}\p{N}]/u.test(words);
+  const thing = talk === 'nod' && !inert && words !== '' && !/[\p{L}\p{N}]/u.test(words);
   const social = talk !== undefined && !fragment && !thing;
   const planned = planLocally(text, { agentName, lastList: listOf(before) });
   const seen = before.awaited?.unasked ? 'other' : answer;
@@ -86,12 +86,14 @@ function read(text: string, before: Context, language: string, profile: Profile)
     ? planAnswer(before, { text: words, answer: seen, social })
     : [];
   const sentences = sentencesOf(profile, language);
-  const requests = (answered.length > 0 ? answered : planned).map((request) => worded(request, sentences));
-  return { text, requests, before, aside, talk: requests.length > 0 ? undefined : talk };
+  const requests = (answered.length > 0 ? answered : planned).map((request) =>
+    inLanguage(request, sentences),
+  );
+  return { text, requests, before, inert, talk: requests.length > 0 ? undefined : talk };
 }
 
 /** Some answers are requests too: "the packing list" to "which list?", or "buy milk" to "what about?". */
-function mayBeAnswer([first, ...more]: readonly LocalCall[], { awaited, last }: Context): boolean {
+function mayBeAnswer([first, ...more]: readonly LocalCall[], { awaited, last }: LastExchange): boolean {
   if (!first) return true;
   if (more.length > 0) return false;
   if (first.skillId === 'reminders.read_items')
@@ -103,10 +105,11 @@ function mayBeAnswer([first, ...more]: readonly LocalCall[], { awaited, last }: 
   );
 }
 
-function after({ requests, before, aside }: ReadMessage, call: HistoryCall | undefined): Context {
+/** What the next message may answer or follow up. @param call the last one that this message led to. */
+function after({ requests, before, inert }: ReadMessage, call: HistoryCall | undefined): LastExchange {
   const planned = requests.at(-1);
   if (!call) {
-    if (!planned) return aside ? before : {};
+    if (!planned) return inert ? before : {};
     return planned.awaits ? { awaited: { ...planned.awaits, unasked: true } } : { last: planned };
   }
   const request = requestOf(call);
@@ -133,7 +136,7 @@ function missingFrom({ skillId }: SkillRequest, { result }: HistoryCall): Awaite
   return (['when', 'item'] as const).find((missing) => missing === result.details?.missing);
 }
 
-function listOf({ last }: Context): string | undefined {
+function listOf({ last }: LastExchange): string | undefined {
   const list = last?.skillId.startsWith('reminders.') ? last.arguments.list : undefined;
   if (typeof list !== 'string' || list === 'reminders') return undefined;
   return /^grocer/.test(list) ? 'grocery' : list;

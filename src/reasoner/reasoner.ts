@@ -18,7 +18,7 @@ const MAX_FRUITLESS_ROUNDS = 3;
 
 const COMPLETED: Conclusion = { state: 'completed' };
 
-/** Plans, acts and answers. Once the plan's signal aborts, it winds down and its conclusion means nothing. */
+/** Plans, acts and answers. Once the plan's signal aborts, it returns early and its conclusion is ignored. */
 @Injectable()
 export class Reasoner {
   constructor(
@@ -50,8 +50,8 @@ export class Reasoner {
         return this.withoutTools(turn, draft);
 
       // A server that cannot be reached is not waited for twice.
-      const unheard = draft ? draft.state === 'waiting' : turn.profile.settings.turn.responseOverlap;
-      const down = plan.kind === 'failed' && plan.reason === 'unreachable' && unheard;
+      const writerSilent = draft ? draft.state === 'waiting' : turn.profile.settings.turn.responseOverlap;
+      const down = plan.kind === 'failed' && plan.reason === 'unreachable' && writerSilent;
       const writerWorks = !down && draft?.state !== 'failed';
       this.steps.discard(draft);
       if (plan.kind === 'aborted') break;
@@ -119,6 +119,6 @@ export class Reasoner {
     if (turn.plan.signal.aborted) return COMPLETED;
     return (await (draft ?? this.steps.draft(turn)).release(turn.reply))
       ? COMPLETED
-      : this.plain.standIn(turn);
+      : this.plain.afterWriterFailed(turn);
   }
 }

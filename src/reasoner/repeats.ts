@@ -12,7 +12,7 @@ export function identical(a: PlannedCall, b: PlannedCall): boolean {
  * different one has, or may have, happened since: "on, on" is one, and "on, off, on" is three.
  * @param round this call and those planned with it.
  */
-export function standIn(call: Call, round: readonly Call[], all: readonly Call[]): Call | undefined {
+export function reusableCall(call: Call, round: readonly Call[], all: readonly Call[]): Call | undefined {
   const finished = all.filter(
     ({ result, repeat, ahead, problem }) => result && !repeat && !ahead && !problem,
   );

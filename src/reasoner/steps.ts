@@ -9,7 +9,7 @@ import { Draft } from './draft';
 import { ModelPlanner, type Planned } from './model-planner';
 import { reportable } from './plain-answer';
 
-/** A planner that asks for nothing more may also have needed nothing at all. */
+/** For the writer. A planner that asks for nothing after a read ran ahead may not have wanted that read either. */
 const GUESSED = 'That was looked up on a guess. Leave it out unless they asked for it.';
 
 /** A call to the planner, and the answer that goes out if the planner asks for nothing. */
@@ -59,7 +59,8 @@ export class Steps {
   }
 
   discard(draft: Draft | undefined): void {
-    draft?.discard();
-    if (draft) this.metrics.wastedWork.inc({ kind: 'discarded_draft' });
+    if (!draft) return;
+    draft.discard();
+    this.metrics.wastedWork.inc({ kind: 'discarded_draft' });
   }
 }

@@ -1,5 +1,6 @@
 import type { SkillRequest } from '../../skills/skill';
-import { call, pattern, trimMarks } from './phrasing';
+import { call } from './local-call';
+import { pattern, trimMarks } from './phrasing';
 import { placeIn } from './place-phrase';
 import { timePhrases, withoutPhrases } from './time-phrases';
 

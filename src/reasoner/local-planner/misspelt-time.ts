@@ -6,7 +6,7 @@ import { type TimePhrase, timePhrases } from './time-phrases';
 const DAYS = 'monday|tuesday|wednesday|thursday|friday|saturday|sunday|tomorrow|tonight';
 const TIME_WORDS = `${DAYS}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|noon|midnight|minutes|minute|hours|hour|weeks|week|month|morning|afternoon|evening|pm`;
 const SLIPS = new Slips([parsePattern(TIME_WORDS, new Map())]);
-/** Words in their own right, which are a letter away from one of those. */
+/** Real words that are close to a time word, and so are never taken for a typo. */
 const NO_SLIP = pattern`^${anyOf(`
   ${TIME_WORDS}, on, once, to, too, tow, tree, there, for, foul, fire, fine, file, sit, sex, nice, none, tea, tee,
   teen, tent, then, tin, tan, ton, nook, non, weed, weak, mouth, moth, moaning, mourning, warning, forth, sundae,
@@ -15,7 +15,7 @@ const BEGINS_A_TIME = pattern`^(?:at|by|around|in|on|next|this|every|${DAYS})\b`
 /** "Look at tent" and "meet at Nino" give no time. */
 const LOOKS_AT = /\b(?:look|looking|aim|point|stare|shout|laugh) $/i;
 
-/** The time that a word may be a slip for. A name is one only for a day. */
+/** The time word that `word` may be a typo for. A capitalised word may be a name, so it counts only as a day. */
 function meant(word: string): string | undefined {
   const lower = word.toLowerCase();
   if (NO_SLIP.test(lower)) return undefined;
@@ -26,8 +26,8 @@ function meant(word: string): string | undefined {
 }
 
 /**
- * The words that would say when, were they spelt rightly: "at sixx", "in ten minuts". They are given as written,
- * so that the person is asked and nothing is guessed.
+ * Time phrases with a typo in them: "at sixx", "in ten minuts". They are returned as written, so that the skill
+ * asks the person and nothing is guessed.
  */
 export function misspeltTimes(text: string): TimePhrase[] {
   const slips: { start: number; end: number; growth: number }[] = [];

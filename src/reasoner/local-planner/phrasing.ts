@@ -1,7 +1,4 @@
-import { ENGLISH, type SentenceKey, type Sentences, type Wording } from '../../../config/sentences';
-import { ASK_SKILL_ID, type SkillRequest } from '../../skills/skill';
-
-/** A case-blind regex that can take in other patterns' text. Line breaks and the indent after them are ignored. */
+/** A case-insensitive regex into which other patterns' source can be interpolated. Line breaks and the indent after them are ignored. */
 export function pattern(parts: TemplateStringsArray, ...pieces: string[]): RegExp {
   return new RegExp(String.raw(parts, ...pieces).replace(/\n\s*/g, ''), 'i');
 }
@@ -9,43 +6,6 @@ export function pattern(parts: TemplateStringsArray, ...pieces: string[]): RegEx
 /** Alternatives, from words and phrases with commas between them. */
 export function anyOf(choices: string): string {
   return `(?:${choices.trim().split(/,\s+/).join('|')})`;
-}
-
-/** Arguments that are absent or empty are left out. */
-export function call(skillId: string, args: Record<string, string | undefined> = {}): SkillRequest {
-  return { skillId, arguments: Object.fromEntries(Object.entries(args).filter(([, value]) => value)) };
-}
-
-/** What a question waits for, and the calls that its answer completes. */
-export interface Awaited {
-  readonly missing:
-    'list' | 'name' | 'item' | 'subject' | 'when' | 'alarm' | 'half' | 'length' | 'location' | 'fact';
-  readonly calls: readonly SkillRequest[];
-  /** The next message came before the question went out, so a "yes" in it is no answer. */
-  readonly unasked?: boolean;
-}
-
-export interface LocalCall extends SkillRequest {
-  readonly awaits?: Awaited;
-  /** For a question, which `arguments` has in English. */
-  readonly wording?: Wording;
-}
-
-export function ask(
-  question: SentenceKey | Wording,
-  missing?: Awaited['missing'],
-  calls: readonly SkillRequest[] = [],
-): LocalCall {
-  const wording: Wording = typeof question === 'string' ? (sentences) => sentences.say(question) : question;
-  return {
-    ...call(ASK_SKILL_ID, { question: wording(ENGLISH) }),
-    wording,
-    ...(missing && { awaits: { missing, calls } }),
-  };
-}
-
-export function worded(request: LocalCall, sentences: Sentences): LocalCall {
-  return request.wording ? { ...request, arguments: { question: request.wording(sentences) } } : request;
 }
 
 const OPENING = anyOf(`

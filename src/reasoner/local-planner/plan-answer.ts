@@ -3,7 +3,8 @@ import { matchFacts } from '../../skills/built-in/memory/match-facts';
 import type { SkillRequest } from '../../skills/skill';
 import { followUp } from './follow-up';
 import { LIST, nameOf } from './list-phrases';
-import { type Awaited, type LocalCall, anyOf, ask, bare, call, isVague, pattern, unquote } from './phrasing';
+import { type Awaited, type LocalCall, ask, call } from './local-call';
+import { anyOf, bare, isVague, pattern, unquote } from './phrasing';
 import { CHORE, askForItems, offerToAdd, thingsIn } from './plan-hint';
 import { planReminder } from './plan-reminder';
 import { alarmAt } from './plan-timer';
@@ -21,14 +22,13 @@ const NEW_SUBJECT = pattern`^${anyOf(`
   i(?! (?:need|have) to), i'?m, we(?! (?:need|have) to), nothing, not, no, don'?t, dunno, idk, whatever`)}\b`;
 const ADDITION = /^(?:(?:yes|yeah|ok|okay|oh)[ ,]+)?(?:and|also|plus)\b|\b(?:too|as well)[ .!]*$/i;
 
-/** What the exchange just before left behind. */
-export interface Context {
-  /** Its last call, unless that asked a question or failed. */
+/** What the previous message led to: a call that can be followed up, or a question that is still open. */
+export interface LastExchange {
   readonly last?: SkillRequest | undefined;
   readonly awaited?: Awaited | undefined;
 }
 
-export interface Reply {
+export interface Utterance {
   readonly text: string;
   readonly answer: Answer;
   /** It is small talk, so its words are not the name of anything. */
@@ -36,29 +36,29 @@ export interface Reply {
 }
 
 /** The calls for a message that makes sense only after the one before: "yes", "at 6", "and eggs too". */
-export function planAnswer({ last, awaited }: Context, reply: Reply): LocalCall[] {
+export function planAnswer({ last, awaited }: LastExchange, reply: Utterance): LocalCall[] {
   if (reply.text.length > MAX_ANSWER_CHARS) return [];
   if (awaited) return complete(awaited, reply);
   if (!last || reply.social) return [];
   if (last.skillId !== 'reminders.add_item') return followUp(last, reply.text, false);
-  const { item, list, when } = wordsOf(last);
+  const { item, list, when } = textArguments(last);
   const words = bare(reply.text);
   if (when) return [];
   if (list === 'reminders') return isAllTime(words) ? [call(last.skillId, { item, when: words })] : [];
   if (!ADDITION.test(reply.text) || !namesSomething(reply, words)) return [];
-  // Any request can be worded like a chore, so only a plain one is added unasked.
+  // Almost any request reads as a chore, so ask first unless it begins with "add" or a common chore's verb.
   const [task] = list === 'to-do' ? itemsIn(words, last) : [];
   if (task) return offerToAdd([task], 'to-do', CHORE.test(task) || /^add /i.test(words));
   return itemsIn(words, last).map((more) => call(last.skillId, { item: more, list }));
 }
 
-function complete({ missing, calls }: Awaited, reply: Reply): LocalCall[] {
+function complete({ missing, calls }: Awaited, reply: Utterance): LocalCall[] {
   const [first] = calls;
   if (!first) return [];
   const words = bare(bare(reply.text).replace(LEAD_IN, ''));
-  const known = wordsOf(first);
+  const known = textArguments(first);
   const withAll = (values: Record<string, string>): LocalCall[] =>
-    calls.map((each) => call(each.skillId, { ...wordsOf(each), ...values }));
+    calls.map((each) => call(each.skillId, { ...textArguments(each), ...values }));
   const names = namesSomething(reply, words);
 
   switch (missing) {
@@ -70,7 +70,7 @@ function complete({ missing, calls }: Awaited, reply: Reply): LocalCall[] {
       if (list) return withAll({ list });
       const more = names && ADDITION.test(reply.text) ? itemsIn(words, first) : [];
       if (!known.list || more.length === 0) return [];
-      const items = [...calls.flatMap((each) => wordsOf(each).item ?? []), ...more];
+      const items = [...calls.flatMap((each) => textArguments(each).item ?? []), ...more];
       return offerToAdd(items, known.list, /^(?:yes|yeah|ok)/i.test(reply.text));
     }
     case 'name': {
@@ -111,19 +111,23 @@ function complete({ missing, calls }: Awaited, reply: Reply): LocalCall[] {
 }
 
 /** The one offered fact that the answer picks. */
-function chosenFact(offered: readonly SkillRequest[], words: string, { text, answer }: Reply): LocalCall[] {
+function chosenFact(
+  offered: readonly SkillRequest[],
+  words: string,
+  { text, answer }: Utterance,
+): LocalCall[] {
   if (answer === 'yes') return offered.length === 1 ? [...offered] : [];
   if (answer === 'no' || text.includes('?')) return [];
-  const choices = offered.flatMap((each) => wordsOf(each).fact ?? []);
+  const choices = offered.flatMap((each) => textArguments(each).fact ?? []);
   const { facts, sure } = matchFacts(words.replace(/^the (.+) one$/i, '$1'), choices, '');
-  return sure && facts.length === 1 ? offered.filter((each) => wordsOf(each).fact === facts[0]) : [];
+  return sure && facts.length === 1 ? offered.filter((each) => textArguments(each).fact === facts[0]) : [];
 }
 
-function namesSomething({ social, text }: Reply, words: string): boolean {
+function namesSomething({ social, text }: Utterance, words: string): boolean {
   return !social && !text.includes('?') && !NEW_SUBJECT.test(words) && !isVague(words);
 }
 
-function wordsOf({ arguments: args }: SkillRequest): Partial<Record<string, string>> {
+function textArguments({ arguments: args }: SkillRequest): Partial<Record<string, string>> {
   return Object.fromEntries(
     Object.entries(args).filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   );
@@ -136,8 +140,8 @@ function nameIn(words: string): string | undefined {
 
 function itemsIn(words: string, request: SkillRequest): string[] {
   const said = words.replace(/^(?:plus )?(?:add |put )?/i, '').replace(/^the (.+) one$/i, '$1');
-  // Only an item that is already there can be removed or ticked off, and a chore is a phrase.
-  const phrase = request.skillId !== 'reminders.add_item' || wordsOf(request).list === 'to-do';
+  // A chore may be a whole phrase. So may an item to remove or tick off, since the skill matches it to the list.
+  const phrase = request.skillId !== 'reminders.add_item' || textArguments(request).list === 'to-do';
   if (!phrase) return thingsIn(said.replace(/^(?:buy|get) /i, ''));
   return said.split(' ').length <= MAX_WORDS_IN_A_TASK && !/\b(?:i|you|not|don'?t)\b/i.test(said)
     ? [unquote(said)]
@@ -152,7 +156,7 @@ function reminderFrom(words: string, when: string | undefined): LocalCall[] {
   const lead = /^(?:to|about|that) /i.test(words) || looksLikeTime(words) ? '' : 'to ';
   const [planned] = planReminder(`set a reminder ${lead}${words}`) ?? [];
   if (planned?.skillId !== 'reminders.add_item') return planned ? [planned] : [];
-  const { item, when: time = when } = wordsOf(planned);
+  const { item, when: time = when } = textArguments(planned);
   return time ? add({ item, when: time }) : [ask('ask_reminder_time', 'when', add({ item }))];
 }
 

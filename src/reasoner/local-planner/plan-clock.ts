@@ -1,12 +1,13 @@
 import type { SkillRequest } from '../../skills/skill';
-import { anyOf, call, pattern } from './phrasing';
+import { call } from './local-call';
+import { anyOf, pattern } from './phrasing';
 import { placeIn } from './place-phrase';
-import { timePhrases, withoutPhrases } from './time-phrases';
+import { WEEKDAY, timePhrases, withoutPhrases } from './time-phrases';
 
 const TOPIC = /\b(?:time|date|day|month|year|hour|clock)\b|\bhow late\b/i;
 const ABOUT_TODAY = pattern`^(?:tell me |know )?what(?:(?:'?s| is| was) (?:today|tomorrow|yesterday)|
   (?: today| tomorrow) is)$|
-  ^is (?:it|today|tomorrow) (?:the \d\w+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: or [a-z]+day)?
+  ^is (?:it|today|tomorrow) (?:the \d\w+|${WEEKDAY})(?: or [a-z]+day)?
   (?: today| tomorrow)?$`;
 /** "time" in "do I have time" and "day" in "how is the day going" are not the clock's. */
 const NOT_THE_CLOCK = pattern`\b(?:have|got|need|want|a|any|my|this|that|for) (?:time|day|date)\b
@@ -19,8 +20,8 @@ const SURELY_THE_CLOCK = pattern`\b(?:what|which) (?:time|day|date|month|year)
   (?! (?:that|when|due|open|going|supposed|arriving|coming|scheduled))|
   \b(?:current|present|local|today'?s?|tomorrow'?s) (?:time|date)\b(?! (?:off|limit|of))|
   \bwhat(?:'?s| is)? the (?:date|time)$`;
-/** Days that no reminder is for, or that a reminder names only after "on". */
-const OTHER_DAY = pattern`\b(?:\w+ (?:minute|hour|day|week|month|year)s? ago|(?<!the )last (?:mon|tues|wednes|thurs|fri|satur|sun)day|
+/** Days that `timePhrases`, which is made for reminders, does not find: past ones, and holidays with no "on". */
+const OTHER_DAY = pattern`\b(?:\w+ (?:minute|hour|day|week|month|year)s? ago|(?<!the )last ${WEEKDAY}|
   (?:christmas|new year'?s)(?: eve| day)?|halloween|valentine'?s(?: day)?)\b`;
 const PLACE_BESIDE = [
   pattern`\b(?:the|current|me|is|what'?s) (?!the |current |local |exact |present |what )

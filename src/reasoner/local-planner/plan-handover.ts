@@ -1,5 +1,6 @@
 import { HAND_OVER_SKILL_ID } from '../../skills/skill';
-import { type LocalCall, anyOf, call, pattern } from './phrasing';
+import { type LocalCall, call } from './local-call';
+import { anyOf, pattern } from './phrasing';
 
 const STAFF = `(?:an? |the |your )?(?:real |live |actual )?${anyOf(
   'human(?: being| agent)?, person, (?:member of )?staff, manager, operator, representative, customer (?:service|support)',

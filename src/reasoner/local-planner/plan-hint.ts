@@ -1,7 +1,8 @@
 import type { Wording } from '../../../config/sentences';
 import { shownName } from '../../skills/built-in/lists/list-name';
 import { LIST, OTHER_LIST, mentionedList, nameOf } from './list-phrases';
-import { type LocalCall, anyOf, ask, call, pattern } from './phrasing';
+import { type LocalCall, ask, call } from './local-call';
+import { anyOf, pattern } from './phrasing';
 import { NOT_AN_ITEM, listCalls, splitItems } from './plan-list-write';
 import { timePhrases } from './time-phrases';
 

@@ -1,6 +1,7 @@
 import { eachEmoji } from './emoji';
 import { LIST, OTHER_LIST, nameOf } from './list-phrases';
-import { type LocalCall, anyOf, ask, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { type LocalCall, ask, call } from './local-call';
+import { anyOf, bare, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { timePhrases } from './time-phrases';
 
 const ADD = anyOf(
@@ -61,7 +62,7 @@ const SHORT_FORMS: readonly (readonly [Action, RegExp])[] = [
   ['remove', pattern`^(?:remove|delete) ${ITEM}(?: from it)?$`],
 ];
 const ELSEWHERE = /\b(?:to|from|on|in|into|off|for|list)\b/i;
-/** A bare "remove milk". What else people remove is beyond listing, so only a word or two with no article passes. */
+/** A bare "remove milk". People ask to remove many other things, so only a word or two with no article passes. */
 const BARE_REMOVAL = pattern`^remove (?<item>(?!(?:an?|the|my|all|this|that|me|it|last|next|every\w*|
   from)\b)[a-z]+(?: [a-z]+)?)$`;
 export const NOT_AN_ITEM =
@@ -70,8 +71,12 @@ export const NOT_AN_ITEM =
 const REASON = pattern`^(?:as|because|since|cause|so|i'?m|i am|we'?re|we are|
   (?:i|we) (?:ran|need|have|already|just|got|bought|did)|
   if (?:it'?s|it is) not|if it isn'?t|if i haven'?t)\b|^(?:now|right now|again|instead|already)?$`;
-const NO_ONE_ITEM = pattern`^(?:all|everything|nothing|my|the)$|^(?:no|not|all but|everything but) |
+const NOT_ONE_ITEM = pattern`^(?:all|everything|nothing|my|the)$|^(?:no|not|all but|everything but) |
   \b(?:but not|except|instead of)\b`;
+/** After "and", these begin a clause with a verb of its own, and not a second item for the first verb. */
+const OWN_CLAUSE = pattern`^${anyOf(`
+  i, we, you, not, don'?t, do not, never, maybe, keep, leave, move, put, add, remove, delete, take`)}\b`;
+const ONLY_A_LIST = pattern`^(?:all (?:of )?)?${LIST}$`;
 const ONE_THING = pattern`\b(?:mac(?:aroni)? (?:and|&) cheese|half (?:and|&) half|fish (?:and|&) chips|
   salt (?:and|&) vinegar|
   sweet (?:and|&) sour|(?:and|&) a half|m & m)`;
@@ -95,10 +100,9 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
         timed && action === 'add' ? time : undefined,
       );
     }
-    // "add figs to my shopping list and socks to my packing list" says its verb once.
     const next = /^and (.+ list)$/i.exec(tail)?.[1];
     if (!next) continue;
-    const more = planListWrite(`${clause.slice(0, clause.indexOf(' '))} ${next}`, undefined);
+    const more = planWithSameVerb(clause, action, bare(next));
     return more && [...listCalls(action, said.item ?? '', nameOf(said.list), undefined), ...more];
   }
   for (const [action, form] of listInMessage ? SHORT_FORMS : [['remove', BARE_REMOVAL] as const]) {
@@ -107,6 +111,13 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
       return listCalls(action, item, nameOf(listInMessage), undefined);
   }
   return undefined;
+}
+
+/** The second half of "add figs to my shopping list and socks to my packing list", which says its verb once. */
+function planWithSameVerb(clause: string, action: Action, next: string): LocalCall[] | undefined {
+  // In "remove figs from my shopping list and my packing list", the second list is not to be cleared.
+  if (OWN_CLAUSE.test(next) || (action !== 'clear' && ONLY_A_LIST.test(next))) return undefined;
+  return planListWrite(`${clause.slice(0, clause.indexOf(' '))} ${next}`, undefined);
 }
 
 export function listCalls(
@@ -126,7 +137,7 @@ export function listCalls(
   // "for today" says when it is wanted, not when to be told.
   const when = time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
   const skillId = `reminders.${action}_item`;
-  if (items.length === 0 || items.some((item) => isVague(item) || NO_ONE_ITEM.test(item))) {
+  if (items.length === 0 || items.some((item) => isVague(item) || NOT_ONE_ITEM.test(item))) {
     const question = action === 'add' ? 'ask_item_to_add' : 'ask_which_item';
     return [ask(question, 'item', [call(skillId, { list, when })])];
   }

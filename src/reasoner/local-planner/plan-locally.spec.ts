@@ -42,6 +42,14 @@ describe.each([
         'add figs to my shopping list and socks to my packing list',
         'add_item(figs|shopping) add_item(socks|packing)',
       ],
+      [
+        'add figs to my shopping list and then socks to my packing list',
+        'add_item(figs|shopping) add_item(socks|packing)',
+      ],
+      [
+        'clear everything from my shopping list and my packing list',
+        'clear_list(shopping) clear_list(packing)',
+      ],
       ['take leeks off my shopping list and add kale', 'remove_item(leeks|shopping) add_item(kale|shopping)'],
       ['add eggs and 🍌 to my shopping list 🙏', 'add_item(eggs|shopping) add_item(🍌|shopping)'],
       ['add 🍌🍎 and milk 🥛 to the list', 'add_item(🍌) add_item(🍎) add_item(milk)'],
@@ -189,6 +197,9 @@ it.each([
   'check figs on my shopping list',
   'remove my card from the account',
   'remove figs from my shopping list tomorrow',
+  'remove figs from my shopping list and my packing list',
+  'remove figs from my shopping list and keep socks on my packing list',
+  "add figs to my shopping list and don't add socks to my packing list",
 ])('does not write for "%s"', (text) => {
   expect(plan(text)).not.toMatch(/add_|remove_|complete_|clear_/);
 });

@@ -1,6 +1,7 @@
 import { withoutDecoration } from './emoji';
 import { mentionedList, nameOf } from './list-phrases';
-import { type LocalCall, anyOf, ask, bare, pattern, trimMarks } from './phrasing';
+import { type LocalCall, ask } from './local-call';
+import { anyOf, bare, pattern, trimMarks } from './phrasing';
 import { planClock } from './plan-clock';
 import { planHandover } from './plan-handover';
 import { planDictated, planHint } from './plan-hint';
@@ -29,12 +30,12 @@ const HEDGE = pattern`\b(?:if|unless|when|whenever|once|never|said|says?|told|te
   example|suppose|imagine|pretend|
   maybe|should|did|why|how|whether)\b|^(?:don'?t|do not|stop)\b|
   \b(?:don'?t|do not|won'?t|not) (?:want|add|put|remove|delete|go|do)\b`;
-/** A case in which "it" is plain: "we're out of figs, so put them on the list". */
+/** Resolves the pronoun in "we're out of figs, so put them on the list". */
 const RUN_OUT = pattern`^(?:i|we)(?:'?m|'?re| am| are|'ve run| ran| just ran)
   (?: all| almost| running)? (?:out of|low on)[ ]
   (?<item>[^,.;!?]{1,40}?)[,.;!]? (?:(?:so|please|can you|could you|will you|would you) ){0,3}
   (?<verb>add|put) (?:it|that|them|those|some|more) `;
-/** And its opposite: "got the figs, tick them off the list". */
+/** Resolves the pronoun in "got the figs, tick them off the list". */
 const GOT = pattern`^(?:(?:i|we)(?:'?ve)? )?(?:just )?(?:got|bought) (?:the |some )?(?<item>[^,.;!?]{1,40}?)[,.;!]?[ ]
   (?:(?:so|please|can you|you can) ){0,2}(?<verb>tick|cross|check|take|remove) (?:it|that|them|those) `;
 const RETRACTION = pattern`\b(?:never ?mind|nvm|just kidding|jk|
@@ -74,13 +75,14 @@ export function planLocally(
 
 function planWrite(clause: string, list: string | undefined): LocalCall[] | undefined {
   if (clause.length > MAX_CLAUSE_CHARS) return undefined;
+  const text = bare(clause);
   return (
     planMemory(clause) ??
-    planReminder(bare(clause)) ??
-    planListWrite(bare(clause), list) ??
-    planDictated(bare(clause)) ??
-    planTimer(bare(clause)) ??
-    planHandover(bare(clause))
+    planReminder(text) ??
+    planListWrite(text, list) ??
+    planDictated(text) ??
+    planTimer(text) ??
+    planHandover(text)
   );
 }
 
@@ -101,7 +103,7 @@ function clausesOf(message: string, list: string | undefined): string[] {
   let stop = message.length;
   for (const { end, next } of cuts.toReversed()) {
     const clause = message.slice(next, stop);
-    if (!(planWrite(clause, list) ?? planQuestion(clause)) || leansOn(message.slice(0, end), clause))
+    if (!(planWrite(clause, list) ?? planQuestion(clause)) || belongsWith(message.slice(0, end), clause))
       continue;
     clauses.unshift(clause);
     stop = end;
@@ -110,7 +112,7 @@ function clausesOf(message: string, list: string | undefined): string[] {
 }
 
 /** "At five, remind me…", "In Oslo, what's the weather" and "…at ten, remind me" are each one request. */
-function leansOn(before: string, clause: string): boolean {
+function belongsWith(before: string, clause: string): boolean {
   if (/^(?:remind me|set a reminder)(?: (?:of|about|for) (?:it|that|this))?$/i.test(bare(clause)))
     return true;
   const opening = bare(before);
@@ -121,12 +123,14 @@ function leansOn(before: string, clause: string): boolean {
   );
 }
 
+/** The list that the message mentions, unless it mentions two different ones. */
 function onlyList(message: string): string | undefined {
   const first = mentionedList(message);
   const second = first && mentionedList(message.replace(first, ''));
   return second && nameOf(second) !== nameOf(first) ? undefined : first;
 }
 
+/** Normalises quotes and white space, and drops decorative emoji and an opening "hey Pip". */
 export function tidy(text: string, agentName: string | undefined): string {
   const plain = withoutDecoration(text)
     .replace(/[‘’`]/g, "'")

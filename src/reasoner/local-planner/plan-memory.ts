@@ -1,6 +1,7 @@
 import { FORGET, RECALL, REMEMBER } from '../../skills/built-in/memory/memory-skills';
 import type { SkillRequest } from '../../skills/skill';
-import { anyOf, bare, call, pattern, unquote } from './phrasing';
+import { call } from './local-call';
+import { anyOf, bare, pattern, unquote } from './phrasing';
 import { planReminder } from './plan-reminder';
 
 const MINE = String.raw`(?=(?:i|my|we|our)\b)`;

@@ -1,6 +1,7 @@
 import type { SkillRequest } from '../../skills/skill';
 import { OTHER_LIST, mentionedList, nameOf } from './list-phrases';
-import { anyOf, call, pattern } from './phrasing';
+import { call } from './local-call';
+import { anyOf, pattern } from './phrasing';
 
 const READ_VERB = anyOf(`
     what, whats, which, hows?, when, where, read, show, tell, give me, check, see, hear, know, open,
@@ -19,8 +20,8 @@ const NOT_A_READ = pattern`^(?!(?:need|want|update me)\b)${WRITE_VERB}\b|
   ^(?:tell me |show me )?how (?:do|can|to)\b|
   \bnew list\b|\b(?:make|set|create) an? (?:\w+ )?reminder|\b(?:order|buy|purchase) (?:everything|all)\b`;
 
-/** "a list of rivers" is one of the world's lists, not one of the person's. */
-const WORLDLY = pattern`(?<!\bmy (?:\w+ )?)\blists? of (?!${anyOf(`
+/** "a list of rivers" asks for general knowledge, not for one of the person's lists. */
+const GENERAL_KNOWLEDGE = pattern`(?<!\bmy (?:\w+ )?)\blists? of (?!${anyOf(`
   things, items, tasks, chores, errands, groceries, reminders?, lists, to[ -]?do, shopping, stuff,
   my (?:\\w+ )?(?:lists|reminders|tasks)`)})`;
 /** "list" as a noun, which "list my cards" does not have. */
@@ -70,7 +71,7 @@ const UNNAMED: readonly (readonly [RegExp, string | undefined])[] = [
 const MAX_WORDS_WITH_NO_CUE = 10;
 
 export function planRead(clause: string): SkillRequest[] | undefined {
-  if (OTHER_LIST.test(clause) || NOT_A_READ.test(clause) || WORLDLY.test(clause)) return undefined;
+  if (OTHER_LIST.test(clause) || NOT_A_READ.test(clause) || GENERAL_KNOWLEDGE.test(clause)) return undefined;
   const read = (list?: string): SkillRequest[] => [call('reminders.read_items', { list })];
   const mention = mentionedList(clause);
   // "my shopping list for today" asks for it, with no verb.

@@ -1,5 +1,6 @@
 import { misspeltTimes } from './misspelt-time';
-import { type LocalCall, anyOf, ask, bare, call, isVague, pattern, trimMarks, unquote } from './phrasing';
+import { type LocalCall, ask, call } from './local-call';
+import { anyOf, bare, isVague, pattern, trimMarks, unquote } from './phrasing';
 import { type TimePhrase, takeUnclearTime, timePhrases, withoutPhrases } from './time-phrases';
 
 const MAKE = anyOf(`
@@ -62,14 +63,14 @@ export function planReminder(clause: string): LocalCall[] | undefined {
   );
   const { rest, unclear } = RECALL.test(left) ? { rest: left } : takeUnclearTime(left, !exact);
   // "later" adds nothing to "tomorrow", and alone it is a request for a reminder with no subject.
-  const idle =
+  const addsNothing =
     /^(?:later|soon|sometime)/i.test(unclear ?? '') &&
     (phrases.length > 0 || isVague(rest.replace(LEAD_IN, '')));
   const when = [
     request.groups?.often,
     before?.words,
     ...phrases.map(({ words }) => words),
-    idle ? '' : unclear,
+    addsNothing ? '' : unclear,
   ]
     .filter(Boolean)
     .join(' ');

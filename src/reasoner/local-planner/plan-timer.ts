@@ -1,4 +1,5 @@
-import { type LocalCall, anyOf, ask, call, pattern, trimMarks, unquote } from './phrasing';
+import { type LocalCall, ask, call } from './local-call';
+import { anyOf, pattern, trimMarks, unquote } from './phrasing';
 import { lengthIn, timePhrases, withoutPhrases } from './time-phrases';
 
 const SET = `${anyOf(`
@@ -20,7 +21,7 @@ const CHECK = pattern`^(?:how (?:long|much(?: time| longer)?)(?: is| do i have)?
 /** An hour that could be in the morning or the evening. */
 const BARE_HOUR = pattern`^(?!.*(?:\d ?[ap]\.?m?\b|\b[ap]\.?m\b|morning|noon|evening|night|\b(?:0\d|1[3-9]|2\d)[:.h]\d))`;
 
-/** Timers and alarms, which are reminders by another name. */
+/** Timers and alarms are stored as reminders. */
 export function planTimer(clause: string): LocalCall[] | undefined {
   const cancelled = CANCEL.exec(clause)?.groups?.item;
   if (cancelled) return [call('reminders.remove_item', { item: cancelled, list: 'reminders' })];
@@ -68,15 +69,15 @@ function alarm(clause: string): LocalCall[] | undefined {
   const item = named.task ?? (said.wake ? 'wake up' : `${unquote(named.name ?? '')} alarm`.trim());
   const length = phrases.length === 1 ? lengthIn(text) : undefined;
   const when = phrases.map(({ words }) => (words === length ? `in ${words}` : words)).join(' ');
-  const set = (time: string): LocalCall[] => [call('reminders.add_item', { item, when: time })];
+  const set = [call('reminders.add_item', { item, when })];
 
-  if (length) return set(when);
+  if (length) return set;
   if (!phrases.some(({ hasClock }) => hasClock) || !/\d|\bat |noon|midnight/i.test(when))
-    return [ask('ask_alarm_time', 'alarm', set(when))];
+    return [ask('ask_alarm_time', 'alarm', set)];
   return alarmAt(item, when, said.wake !== undefined);
 }
 
-/** A reminder "at 6" tomorrow is for the evening, which would be no use to someone asleep. */
+/** The skill reads "tomorrow at 6" as 6 p.m. So a wake-up call is set for the morning, and any other alarm is asked about. */
 export function alarmAt(item: string, when: string, wakes: boolean): LocalCall[] {
   const set = (time: string): LocalCall[] => [call('reminders.add_item', { item, when: time })];
   if (!BARE_HOUR.test(when) || lengthIn(when)) return set(when);

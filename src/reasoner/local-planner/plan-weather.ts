@@ -1,5 +1,6 @@
 import type { SkillRequest } from '../../skills/skill';
-import { anyOf, call, pattern } from './phrasing';
+import { call } from './local-call';
+import { anyOf, pattern } from './phrasing';
 import { placesIn } from './place-phrase';
 import { timePhrases, withoutPhrases } from './time-phrases';
 

@@ -10,7 +10,7 @@ const MAY_BE_A_CHANGE = pattern`\bif (?:not|so)\b|(?<!\b(?:i|we|you|to) )\b${any
   add, put, putting, remove, delete, erase, eliminate, create, enter, order, throw, make sure, check off,
   turn on, an? new`)}\b`;
 
-/** The local planner's calls where it is sure enough to act before a model that could be asked. */
+/** The local planner's calls, where they are certain enough to predict what a model would plan. */
 export function sureCalls(text: string, agentName?: string): SkillRequest[] {
   // A model has the memories in its prompt already.
   const calls = planLocally(text, { agentName }).filter(({ skillId }) => skillId !== RECALL);

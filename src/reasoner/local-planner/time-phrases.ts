@@ -14,8 +14,8 @@ const ORDINAL_WORDS = new RegExp(
 );
 
 /**
- * Covers spelled-out numbers with marks, letter for letter. With the words written into it at every place, the
- * pattern below would hold up the event loop while it compiled.
+ * Replaces each letter of a spelled-out number with ¤, and of an ordinal with §, so that offsets are kept. The patterns
+ * below match those marks: with the words in every place, compiling them would block the event loop.
  */
 function maskNumbers(text: string): string {
   return text
@@ -25,7 +25,7 @@ function maskNumbers(text: string): string {
 
 const NUMBER = '(?:\\d+(?:\\.\\d+)?|¤+)';
 const ORDINAL = '(?:\\d\\d?(?:st|nd|rd|th)|§+|second)';
-const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
+export const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const SHORT_WEEKDAY = '(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)';
 const MONTH = anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?, may, june?, july?, aug(?:ust)?,
   sep(?:t|tember)?, oct(?:ober)?, nov(?:ember)?, dec(?:ember)?`);
@@ -68,7 +68,7 @@ const LINK = '(?:(?:on|at|for|by|around|about|of|from|starting|during|over|in|la
 const ATOM = new RegExp(`(?<![\\w¤§'/:-])${LINK}(?:(?<day>${DAY})|${CLOCK})(?![\\w¤§-])`, 'gi');
 /** "at 8am and 8pm" and "daily except Sunday" are kept whole, for the skill to ask about: a part would be a guess. */
 const BETWEEN_ATOMS = /^,? (?:(?:and|or|to|till|through|except|but not|apart from|excluding) )?$/i;
-/** So are "at 8 or 9", "in 1 hour 30" and "every day for a week". */
+/** Extends a phrase for the same reason, in "at 8 or 9", "in 1 hour 30" and "every day for a week". */
 const SEQUEL = new RegExp(
   pattern`(?: (?:and|or)|(?<=hours?)) \d\d?(?= to | that | about |$)|
   (?<=\b(?:every|each|daily|weekly)\b.*) for (?:an?|${NUMBER}) (?:day|week|month)s?\b`,
