@@ -4,7 +4,7 @@ info:
   version: 0.1.0
   description: >-
     The VALAWAI channels and the native events. Bodies are bare JSON. Addresses and exchanges are the defaults;
-    valawai.md names the setting for each. Clients must ignore event types, fields and values that they do not know.
+    configuration.md names the setting for each. Clients must ignore event types, fields and values that they do not know.
 defaultContentType: application/json
 
 servers:
