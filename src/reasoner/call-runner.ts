@@ -115,13 +115,13 @@ export class CallRunner {
       return;
     }
 
-    const { waiting, situation } = turn.brief();
+    const waiting = turn.waiting();
     if (call.skillId === WITHDRAW_SKILL_ID && !waiting.some(({ id }) => id === call.arguments.request)) {
       fail(turn.sentences().say('nothing_withdrawn'));
       return;
     }
     for (const other of waiting)
-      if (corrects(call, other.call, round, situation.request)) turn.withdraw(other.id);
+      if (corrects(call, other.call, round, turn.brief().situation.request)) turn.withdraw(other.id);
 
     const outcome = await this.attempt(turn, call, { accompanied });
     if (outcome.kind === 'ran') {

@@ -135,6 +135,8 @@ export interface Deliberation extends ModelCalls {
   /** A read that ran ahead, which this view shows to the models though no planner has agreed to it. */
   readonly assumed?: Call;
   brief(): Brief;
+  /** The brief's `waiting`, without the cost of building a brief. */
+  waiting(): Brief['waiting'];
   /** In the speaker's language. */
   sentences(): Sentences;
   /** Cancels one of the brief's `waiting`, and tells the person so. */

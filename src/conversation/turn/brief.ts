@@ -7,10 +7,11 @@ import type { Turn } from './turn';
 
 /** What the models are told of a turn, as things stand now. */
 export function briefOf(
-  { context, handoff, withdrawn, otherReviews }: Turn,
-  facts?: readonly unknown[],
-  memories?: readonly string[],
+  turn: Turn,
+  facts: readonly unknown[] | undefined,
+  memories: readonly string[],
 ): Brief {
+  const { context, handoff, withdrawn } = turn;
   const { state, history, speech } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
@@ -25,9 +26,7 @@ export function briefOf(
     said,
     history: entries,
     language,
-    waiting: otherReviews
-      .filter((other) => other.speaker === speaker && other.earlier)
-      .map(({ turnId: id, review }) => ({ id, call: review })),
+    waiting: waitingReviews(turn),
     questionOpen: endsInQuestion(entries),
     reflexSaid: state.reflexSaid.filter((line) => line.turnId === turnId).map(({ text }) => text),
     situation: {
@@ -43,6 +42,13 @@ export function briefOf(
       memories,
     },
   };
+}
+
+/** The reviews that this speaker's earlier turns wait for. */
+export function waitingReviews({ handoff, otherReviews }: Turn): Brief['waiting'] {
+  return otherReviews
+    .filter(({ speaker, earlier }) => speaker === handoff.speaker && earlier)
+    .map(({ turnId, review }) => ({ id: turnId, call: review }));
 }
 
 /** Whether the agent has asked anything since the start of the last turn in which it spoke. A reminder is no turn. */

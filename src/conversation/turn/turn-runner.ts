@@ -12,7 +12,7 @@ import { SkillsRegistry } from '../../skills/skills-registry';
 import type { ClosedTurnState, FailureCause } from '../log/log-events';
 import { isOneTurn } from '../one-turn';
 import type { SavedTurn } from '../state/conversation-state';
-import { briefOf } from './brief';
+import { briefOf, waitingReviews } from './brief';
 import { capabilityOf, modelCallsOf } from './capability-of';
 import { FactSource } from './fact-source';
 import { type Ending, closedStateOf, failureIn, isCancel, outcomeOf, stopNotice } from './reports';
@@ -138,6 +138,7 @@ export class TurnRunner {
       calls,
       ...modelCallsOf(turn),
       brief: () => briefOf(turn, facts, memories()),
+      waiting: () => waitingReviews(turn),
       sentences: () => context.sentences(turn.handoff.speaker),
       withdraw: (turnId) => turn.withdraw(turnId),
     });
