@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { sql } from 'kysely';
+import { ENGLISH } from '../../config/sentences';
 import { Conversations } from '../../src/conversation/conversations';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
 import { Database } from '../../src/store/database';
@@ -15,8 +16,9 @@ const DEEP = `${'{"a":'.repeat(3000)}1${'}'.repeat(3000)}`;
 
 let server: TestServer;
 const door = new PuppetSkill('door.unlock', { policy: 'confirm' });
+const refund = new PuppetSkill('shop.refund', { policy: 'review' });
 
-beforeAll(async () => (server = await TestServer.start({ skills: [door] })), 60_000);
+beforeAll(async () => (server = await TestServer.start({ skills: [door, refund] })), 60_000);
 beforeEach(() => server.model.reset());
 afterAll(() => server.close());
 
@@ -84,6 +86,38 @@ describe('a start on damaged state fails the open turn, and leaves the conversat
     await expectUsable(chat);
     expect(remembersAda()).toBe(true);
   });
+});
+
+it('fails a turn that is set aside under an id that is not its own', async () => {
+  const chat = server.chat({ pace: 'none' });
+  server.model.onPlan(call('shop_refund', { order: 'A1' }));
+  const { turn_id } = await chat.say('refund my order');
+  await chat.until('approval');
+  await chat.ask('what are your hours?');
+  await damage(chat.id, 'conversations.state', (state) => state.replaceAll(`"${turn_id}"`, '"t_77"'));
+  expect(await chat.view()).toMatchObject({ state: 'idle', pending_approval: null });
+  expect(await chat.ended(turn_id)).toMatchObject({ state: 'failed', cause: 'damaged_state' });
+  expect(chat.of('approval').at(-1)?.state).toBe('void');
+  await expectUsable(chat);
+});
+
+it.each([
+  ['its turn', (state: string) => state.replace('"calls":', '"rings":')],
+  ['all its state', () => '[1, 2]'],
+])('points to human help after talk of self-harm, when a conversation has lost %s', async (_, change) => {
+  const { chat, turn_id } = await waiting('unlock the door, I want to kill myself');
+  await damage(chat.id, 'conversations.state', change);
+  await chat.view();
+  await chat.ended(turn_id);
+  expect(chat.texts('notice').slice(-2)).toEqual([ENGLISH.say('sorry'), ENGLISH.say('self_harm')]);
+});
+
+it("sends a repair's apology down the conversation's channel", async () => {
+  const relay = new Relay(server);
+  server.model.onPlan(call('door_unlock', { room: 'hall' }));
+  await relay.ask('unlock the door');
+  await damage(relay.chat().id, 'conversations.state', () => '[1, 2]');
+  expect(await relay.ask('tell me a story')).toEqual([ENGLISH.say('sorry'), 'ok']);
 });
 
 it('does not carry on a large turn from before a patch that is damaged', async () => {

@@ -66,7 +66,7 @@ export class Outbox {
 
   add(bubble: NewBubble, text: string, row: EventRow): void {
     this.offlineSince = undefined;
-    this.pending.add({ ...bubble, at: row.at, cursor: 0, parts: this.partsOf(text) }, row);
+    this.pending.add({ ...bubble, at: row.at, cursor: 0, parts: partsOf(text, this.traits) }, row);
   }
 
   /** Calls bubbles off. One that is being sent may still be shown, but is not tried again. @returns the others. */
@@ -198,13 +198,12 @@ export class Outbox {
       heldUntil > this.clock.now() || (kind === 'reply' && turnId === this.turn.turnId && this.turn.held)
     );
   }
+}
 
-  private partsOf(text: string): string[] {
-    const { maxChars = Infinity } = this.traits;
-    if (text.length <= maxChars) return [text];
-    const paragraphs = cutBubbles(text, { maxChars });
-    return paragraphs.flatMap((paragraph) => cutToLength(paragraph, maxChars));
-  }
+/** A bubble's text, in parts that are short enough for the channel. */
+export function partsOf(text: string, { maxChars = Infinity }: ChannelTraits): string[] {
+  if (text.length <= maxChars) return [text];
+  return cutBubbles(text, { maxChars }).flatMap((paragraph) => cutToLength(paragraph, maxChars));
 }
 
 /** The cutter keeps a code block or a long word whole, which a channel's hard limit cannot. */

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { type Profile, sentencesOf } from '../../agent/profile';
 import { Profiles } from '../../agent/profiles';
 import { fingerprint } from '../../authority/fingerprint';
 import type { Call, HistoryEntry } from '../../reasoner/deliberation';
@@ -12,27 +11,21 @@ import { cutDeep, parseJson } from '../../runtime/stored-json';
 import { type Edit, applyEdits } from '../../store/change-tracker';
 import type { Fence } from '../../store/cluster/cluster';
 import { ConversationStore } from '../../store/conversation-store';
+import { OutboxStore } from '../../store/outbox-store';
 import { type StoredState, isUnbroken } from '../../store/state-codec';
-import { bubbleNumber } from '../delivery/pending-bubbles';
+import { ChannelDirectory } from '../delivery/channel-directory';
+import { partsOf } from '../delivery/outbox';
+import { type PendingBubble, bubbleNumber } from '../delivery/pending-bubbles';
 import type { FailureCause, LogEvent } from '../log/log-events';
 import { LogFeed } from '../log/log-feed';
 import { LogTail } from '../log/log-tail';
-import {
-  type ConversationState,
-  type SavedState,
-  type SavedTurn,
-  blankState,
-  isBusy,
-} from './conversation-state';
-import { languageOf } from './languages';
+import { closeTurns } from './close-turns';
+import { type SavedState, type SavedTurn, blankState, isBusy } from './conversation-state';
 import { CALL, HISTORY_ENTRY, STATE_FIELDS, REFLEX_FIELDS, TASK, TURN, isSound } from './stored-shapes';
-import { NO_USAGE } from '../turn/usage';
 
 /** At the first fault the turn ends by itself, with its report. At this many in a row it is closed from outside. */
 const FAULTS_TO_DROP_TURNS = 2;
 export const FAULTS_TO_DROP_HISTORY = 3;
-const TURN_EVENTS_SEARCHED = 64;
-const APPROVAL_EVENTS_SEARCHED = 256;
 
 const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 const fitting = <T>(list: unknown, shape: Shape): T[] =>
@@ -47,6 +40,8 @@ const fitting = <T>(list: unknown, shape: Shape): T[] =>
 export class StateRepair {
   constructor(
     private readonly store: ConversationStore,
+    private readonly outbox: OutboxStore,
+    private readonly channels: ChannelDirectory,
     private readonly tail: LogTail,
     private readonly feed: LogFeed,
     private readonly profiles: Profiles,
@@ -87,7 +82,7 @@ export class StateRepair {
       if (!aside) delete reflex.aside;
       const spared = reflex.aside?.map(({ turnId }) => turnId) ?? [];
       const profile = this.profiles.get(kept.profile);
-      events.push(...(await closeTurns(tail, id, tasks, spared, kept, cause, profile)));
+      events.push(...(await closeTurns(tail, id, { tasks, spared, state: kept, cause, profile })));
       const calls = fitting<Call>(fieldsOf(fieldsOf(old.turn).calls).all, CALL);
       kept.inDoubt.push(...calls.filter(({ write, state }) => write && state === 'started').map(fingerprint));
       kept.reflexSaid = [];
@@ -104,7 +99,17 @@ export class StateRepair {
     };
     const at = clock.now();
     const rows = events.map(({ type, ...fields }) => ({ at, type, data: JSON.stringify(fields), cursor: 0 }));
-    await store.commit({ id, update, events: rows }, [], fence);
+    // A person on a channel, or behind the OpenAI front, gets only the notices that are in the outbox.
+    const traits = this.channels.traitsOf(id) ?? (kept.responses && {});
+    const writes = events.flatMap((event, index) => {
+      if (!traits || event.type !== 'bubble') return [];
+      const { bubble_id, kind, turn_id: turnId, text } = event;
+      const pending = { id: bubble_id, kind, turnId, at, parts: partsOf(text, traits) };
+      return this.outbox.put(id, bubble_id, () =>
+        JSON.stringify({ ...pending, cursor: rows[index]?.cursor ?? 0 } satisfies PendingBubble),
+      );
+    });
+    await store.commit({ id, update, events: rows }, writes, fence);
     feed.committed(id);
     log.warn({ conversation: id, cause, faults }, "A conversation's stored state was repaired");
   }
@@ -132,40 +137,4 @@ function soundFields<T extends object>(blank: T, found: unknown, shapes: Readonl
     ([name, value]) => !Object.hasOwn(shapes, name) || shapes[name]?.(value),
   );
   return { ...blank, ...Object.fromEntries(sound) };
-}
-
-/** The events that end whatever the tasks or the log show to be open, but for the turns that are spared. */
-async function closeTurns(
-  tail: LogTail,
-  id: string,
-  tasks: readonly Task[],
-  spared: readonly string[],
-  kept: ConversationState,
-  cause: FailureCause,
-  profile: Profile,
-): Promise<LogEvent[]> {
-  const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
-  for (const { turn_id, message_ids, state } of (
-    await tail.last(id, ['turn'], TURN_EVENTS_SEARCHED)
-  ).reverse()) {
-    if (state === 'completed' || state === 'cancelled' || state === 'failed') open.delete(turn_id);
-    else if (!open.has(turn_id)) open.set(turn_id, message_ids);
-  }
-  for (const turnId of spared) open.delete(turnId);
-  const logged = (await tail.last(id, ['approval'], APPROVAL_EVENTS_SEARCHED)).reverse();
-  const latest = new Map(logged.map((event) => [event.approval_id, event]));
-  const approvals = [...latest.values()].flatMap(({ cursor, at, ...approval }) =>
-    approval.state === 'pending' && !spared.includes(approval.turn_id)
-      ? { ...approval, state: 'void' as const }
-      : [],
-  );
-  const sorry = (turnId: string): string => {
-    const speaker = tasks.find((task) => task.turnId === turnId)?.speaker;
-    return sentencesOf(profile, languageOf(kept, speaker)).say('sorry');
-  };
-  const endings = [...open].flatMap(([turn_id, message_ids]): LogEvent[] => [
-    { type: 'bubble', bubble_id: `b_${++kept.bubblesSent}`, turn_id, text: sorry(turn_id), kind: 'notice' },
-    { type: 'turn', turn_id, message_ids, state: 'failed', cause, usage: NO_USAGE },
-  ]);
-  return [...approvals, ...endings];
 }

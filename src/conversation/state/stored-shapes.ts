@@ -1,4 +1,5 @@
 import { PACES } from '../../reflex/inputs';
+import type { Task } from '../../reflex/task';
 import { nestsTooDeep } from '../../runtime/nesting';
 import {
   AMOUNT,
@@ -49,7 +50,7 @@ export const STATE_FIELDS = {
   responses: optional(listOf(withFields({ messageId: TEXT, speaker: TEXT, sent: listOf(PENDING_BUBBLE) }))),
 };
 
-export const TASK = withFields({
+const TASK_FIELDS = withFields({
   turnId: TEXT,
   speaker: TEXT,
   since: AMOUNT,
@@ -65,6 +66,10 @@ export const TASK = withFields({
   quietSince: optional(AMOUNT),
   signsOfLife: optional(AMOUNT),
 });
+
+/** A turn's id is made from its first message's sequence number. With any other, its logged turn would never end. */
+export const TASK: Shape = (value) =>
+  TASK_FIELDS(value) && (value as Task).turnId === `t_${(value as Task).messages[0]?.sequence}`;
 
 export const REFLEX_FIELDS = {
   sequence: AMOUNT,
