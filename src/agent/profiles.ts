@@ -51,7 +51,7 @@ export class Profiles {
     return this.byName.has(name);
   }
 
-  /** A stored name may have left the file since. It gets `base` for as long as that lasts. */
+  /** A stored name may since have been removed from the file. It then gets `base`, with one warning. */
   get(name: string | undefined): Profile {
     if (name === undefined) return this.base;
     const profile = this.byName.get(name);

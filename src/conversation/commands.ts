@@ -101,7 +101,7 @@ export async function runDirectCommand(
       conversation.handOver(command.to);
       return undefined;
     case 'echo':
-      return conversation.speech.judgeEcho(command.heard);
+      return conversation.output.judgeEcho(command.heard);
     case 'overhear':
       noteSpeaker(conversation.state, conversation.history, command.speaker);
       conversation.journal.append({

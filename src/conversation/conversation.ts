@@ -17,7 +17,7 @@ import type { EventReader } from './admission/event-reader';
 import type { ChannelTraits } from './delivery/outgoing';
 import { PendingBubbles } from './delivery/pending-bubbles';
 import { holdForAbsentClients, openResponse } from './delivery/responses';
-import { Speech } from './delivery/speech';
+import { Output } from './delivery/output';
 import { rememberSpeed } from './delivery/speed';
 import type { Acknowledgement, InboundEvent, InboundMessage } from './inbound-event';
 import type { HandledBy } from './log/log-events';
@@ -48,7 +48,7 @@ export class Conversation implements TurnContext {
   readonly history: History;
   readonly journal: Journal;
   readonly lane: ReflexLane;
-  readonly speech: Speech;
+  readonly output: Output;
   readonly turns: TurnScheduler;
 
   private readonly closing = new AbortController();
@@ -76,7 +76,7 @@ export class Conversation implements TurnContext {
     this.lane = new ReflexLane(settings, clock, this.journal, saved?.state.reflex, this.onTimer.bind(this));
     const pending = new PendingBubbles(id, outbox, this.journal, log, stored?.outbox ?? []);
     const isSpoken = (): boolean => this.medium('none') === 'speech';
-    this.speech = new Speech(
+    this.output = new Output(
       this.state,
       this.journal,
       this.history,
@@ -106,7 +106,7 @@ export class Conversation implements TurnContext {
     return this.turns.current;
   }
 
-  /** It has a turn that has begun and not ended, if only one that is aside. */
+  /** It has an open turn, which may be one that is set aside. */
   get busy(): boolean {
     return this.turns.all.length > 0;
   }
@@ -116,7 +116,11 @@ export class Conversation implements TurnContext {
     return this.busy || this.lateResults > 0;
   }
 
-  /** Takes effect at once. The answer's cursor is known only when the journal has committed. */
+  /**
+   * Gives an event to the reflex lane, and carries out its decision at once.
+   * @param event the controller's input. @param message what to log as a message, which `event` may have replaced.
+   * @returns a getter for the acknowledgement, whose cursor is known only once the journal has committed.
+   */
   receive(inbound: InboundEvent, event: ReflexEvent, message?: MessageEvent): () => Acknowledgement {
     return withoutAuthority(() => {
       // The profile that an event names already decides the reaction to that event.
@@ -131,33 +135,34 @@ export class Conversation implements TurnContext {
       if (!receipt) throw new Error('Every event gets a receipt');
       const taken = receipt.disposition === 'accepted' || receipt.disposition === 'coalesced';
       if (taken) this.remember(inbound);
-      if (taken && inbound.type === 'message') openResponse(this, inbound);
       else this.lane.configure(this.profile.settings);
+      if (taken && inbound.type === 'message') openResponse(this, inbound);
       const messageRow = taken && message ? this.logMessage(message, decision) : undefined;
       const receiptRow = this.journal.append({ type: 'receipt', receipt });
       const reports = taken
-        ? this.speech.applyControl(receipt, event, this.profile.settings.turn.pauseTimeoutMs)
+        ? this.output.applyControl(receipt, event, this.profile.settings.turn.pauseTimeoutMs)
         : [];
       // A device's pause with no turn open gets no reaction, or a reflex key could text anyone on the channel.
-      const mute = this.speech.outbox && event.type === 'pause' && event.device && turnId === null;
+      const mute = this.output.outbox && event.type === 'pause' && event.device && turnId === null;
       const reflex = mute ? null : this.react(decision, event.speaker);
-      for (const report of reports) this.speech.say('notice', report, null, { report: true });
+      for (const report of reports) this.output.say('notice', report, null, { report: true });
       if (message && messageRow && inbound.type === 'message')
         this.hear(inbound, message, answer, decision, messageRow);
       this.turns.carryOut(decision);
       if (message && receipt.actions.includes('request_cancel')) this.turns.tellWhatStands(message.speaker);
-      const [row, said] = [messageRow ?? receiptRow, { receipt, reflex, turn_id: turnId }];
+      const row = messageRow ?? receiptRow;
+      const said = { receipt, reflex, turn_id: turnId };
       if (taken && inbound.id !== undefined) row.answer = keptAnswer(inbound.id, said);
       return () => ({ ...said, cursor: row.cursor - 1 });
     });
   }
 
-  /** Does nothing if they have the conversation already. */
+  /** Does nothing if the conversation is already handled by `to`. */
   handOver(to: HandledBy): void {
     const { controller } = this.lane;
     if (controller.withStaff === (to === 'staff')) return;
     this.journal.append({ type: 'handover', to });
-    const reports = to === 'staff' ? this.speech.dropAnswers(undefined) : [];
+    const reports = to === 'staff' ? this.output.dropAnswers(undefined) : [];
     if (to === 'staff') this.turns.stopForStaff();
     else this.lane.step({ type: 'handover', to });
     this.history.add({
@@ -166,7 +171,7 @@ export class Conversation implements TurnContext {
       text: HANDOVER_NOTES[to],
       sequence: controller.toJSON().sequence,
     });
-    for (const report of reports) this.speech.say('notice', report, null, { report: true });
+    for (const report of reports) this.output.say('notice', report, null, { report: true });
     this.turns.rearrange();
   }
 
@@ -194,7 +199,7 @@ export class Conversation implements TurnContext {
 
   medium(pace: Pace): 'text' | 'speech' {
     if (pace === 'delivered') return 'speech';
-    return this.state.medium ?? this.speech.outbox?.traits.medium ?? this.profile.settings.agent.medium;
+    return this.state.medium ?? this.output.outbox?.traits.medium ?? this.profile.settings.agent.medium;
   }
 
   keepLoadedUntil(late: Promise<unknown>): void {
@@ -222,9 +227,9 @@ export class Conversation implements TurnContext {
     { receipt, turnId }: Decision,
     row: EventRow,
   ): void {
-    if (inbound.unreadable) return this.speech.decline(message, inbound.unreadable);
+    if (inbound.unreadable) return this.output.decline(message, inbound.unreadable);
     const turn = turnId === this.turn?.id ? this.turn : null;
-    const { outbox } = this.speech;
+    const { outbox } = this.output;
     if (outbox && turnId !== null && receipt?.read_as !== 'cancel')
       outbox.polled = message.pace === 'together';
     if (receipt?.read_as === 'resume') turn?.approvals.nudge();
@@ -233,7 +238,7 @@ export class Conversation implements TurnContext {
     const pending = turn?.approvals.pending;
     if (turn && !pending && receipt.disposition === 'accepted') this.observer.interrupted('steer');
     turn?.hear(answer);
-    if (pending?.state === 'pending') this.speech.askAgain(pending, answer?.meaning === 'yes', row);
+    if (pending?.state === 'pending') this.output.askAgain(pending, answer?.meaning === 'yes', row);
   }
 
   private onTimer(decision: Decision): void {
@@ -244,12 +249,12 @@ export class Conversation implements TurnContext {
 
   private react({ reaction, turnId }: Decision, speaker?: string): Acknowledgement['reflex'] {
     if (!reaction) return null;
-    const { language } = this.locale(speaker ?? this.speech.speakerOf(turnId));
+    const { language } = this.locale(speaker ?? this.output.speakerOf(turnId));
     const text = this.profile.phrasebook.phrase(reaction.kind, language, reaction.nth);
     if (!text) return null;
     if (turnId)
       this.state.reflexSaid = [...this.state.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);
-    return { bubble_id: this.speech.say('reflex', text, turnId), text };
+    return { bubble_id: this.output.say('reflex', text, turnId), text };
   }
 
   private remember(inbound: InboundEvent): void {
@@ -257,9 +262,10 @@ export class Conversation implements TurnContext {
     state.group = inbound.group ?? state.group;
     state.timezone = inbound.timezone ?? state.timezone;
     rememberLanguage(state, inbound);
-    if (inbound.type === 'message') state.medium = inbound.pace === 'delivered' ? 'speech' : inbound.medium;
-    if (inbound.type === 'message')
+    if (inbound.type === 'message') {
+      state.medium = inbound.pace === 'delivered' ? 'speech' : inbound.medium;
       noteSpeaker(state, this.history, inbound.speaker ?? GUEST, inbound.speakerName);
+    }
     state.profile = inbound.profile ?? state.profile;
     this.observer.profile = this.profile;
     if (inbound.speed) rememberSpeed(state, inbound.speaker ?? GUEST, inbound.speed);
@@ -303,7 +309,7 @@ export class Conversation implements TurnContext {
       ...this.turns.toJSON(),
     };
     await this.storage.commit({ state, history: this.history.trimmed() }, rows, writes);
-    this.speech.markStored(bubblesSent);
+    this.output.markStored(bubblesSent);
   }
 
   private fail(error: unknown): void {

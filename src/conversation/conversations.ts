@@ -66,7 +66,7 @@ export class Conversations {
     return this.ask(id, { kind: 'view', speaker });
   }
 
-  /** For words that go to a person outside the log. They are the deployment's if the conversation is unavailable. */
+  /** The fixed sentences in a speaker's language, for text that is not logged. If unavailable, the deployment's. */
   async sentencesFor(id: string, speaker: string | undefined): Promise<Sentences> {
     const view = await this.view(id, speaker);
     if ('kind' in view) return sentencesOf(this.profiles.base);
@@ -134,8 +134,8 @@ export class Conversations {
 
   /** Whether a turn on this instance waits for its channel, and has not been told that the channel is offline. */
   awaitsChannel(id: string): boolean {
-    const { turn, speech } = this.hosts.find(id)?.conversation ?? {};
-    return Boolean(turn && speech?.pending.all.length && speech.outbox?.offlineSince === undefined);
+    const { turn, output } = this.hosts.find(id)?.conversation ?? {};
+    return Boolean(turn && output?.pending.all.length && output.outbox?.offlineSince === undefined);
   }
 
   /** Takes what has expired out of the history. Undefined if the conversation has been erased since it was found. */
@@ -161,7 +161,7 @@ export class Conversations {
   ): Promise<undefined | Unavailable> {
     return this.runner.change(this.hosts.get(id), (conversation) => {
       if (write) conversation.journal.include(write);
-      conversation.speech.say(
+      conversation.output.say(
         'notice',
         typeof text === 'string' ? text : text(conversation.sentences(speaker)),
         null,

@@ -1,6 +1,6 @@
 import type { Fence } from '../store/cluster/cluster';
 
-/** What a conversation in memory knows of this instance's hold on it, and what it tells its host. */
+/** A loaded conversation's link to its `ConversationHost`: the state of its lease, and callbacks. */
 export interface Ownership {
   /** Fails a transaction once another instance has taken the conversation over. */
   readonly fence: Fence;

@@ -5,7 +5,7 @@ import type { ReflexState } from '../reflex/state';
 import { Alarm, type Clock } from '../runtime/clock';
 import type { Journal } from './state/journal';
 
-/** Gives the controller what it does without: a clock, a timer, and a record of its inputs. */
+/** Runs the pure `ReflexController`: it supplies the time and the timer, and logs each input for replay. */
 export class ReflexLane {
   readonly controller: ReflexController;
   private readonly alarm: Alarm;

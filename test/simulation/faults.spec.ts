@@ -15,7 +15,7 @@ import { Turn } from '../../src/conversation/turn/turn';
 import { TurnCalls } from '../../src/conversation/turn/turn-calls';
 import { TurnRunner } from '../../src/conversation/turn/turn-runner';
 import { TurnScheduler } from '../../src/conversation/turn/turn-scheduler';
-import { Speech } from '../../src/conversation/delivery/speech';
+import { Output } from '../../src/conversation/delivery/output';
 import type { ChatModel } from '../../src/llm/chat-model';
 import { ReflexController } from '../../src/reflex';
 import { type Clock, sleep } from '../../src/runtime/clock';
@@ -27,7 +27,7 @@ import { VirtualClock } from '../support/virtual-clock';
 
 const SITES: [{ prototype: object }, ...string[]][] = [
   [Conversation, 'receive', 'resume', 'addReflection'],
-  [Speech, 'say'],
+  [Output, 'say'],
   [TurnScheduler, 'ended'],
   [Turn, 'refresh', 'stop', 'toJSON', 'hear'],
   [TurnRunner, 'recover', 'think', 'stopNotice', 'close'],

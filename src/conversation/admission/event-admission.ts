@@ -20,7 +20,7 @@ export interface Underway<Result> {
   readonly result: Promise<Result>;
 }
 
-/** What stands between a posted event and its conversation: repeats, limits, and the wait for the commit. */
+/** Passes a posted event to its conversation, unless it is a repeat or over a limit, and waits for its commit. */
 @Injectable()
 export class EventAdmission {
   constructor(

@@ -82,7 +82,7 @@ export class EventReader {
   }
 
   /** The event as the controller is to get it, in the light of what the conversation has sent and has yet to. */
-  inContext({ state, speech, history, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
+  inContext({ state, output, history, turns }: TurnContext, inbound: InboundEvent): ReadEvent {
     const read = this.unlessAgreeing(
       this.toReflexEvent(state, inbound),
       inbound.language,
@@ -95,13 +95,13 @@ export class EventReader {
       meaningOf(read) === 'backchannel' && inbound.type === 'message' && inbound.request !== undefined;
     const controls = isCancelOrPause(meaningOf(read)) || meaningOf(read) === 'resume' || nods;
     const event =
-      controls && speech.hasUntold(speaker, meaningOf(read) === 'cancel') ? { ...read, untold: true } : read;
+      controls && output.hasUntold(speaker, meaningOf(read) === 'cancel') ? { ...read, untold: true } : read;
     if (event.type !== 'message' || inbound.type !== 'message') return { event };
     if (inbound.unreadable || inbound.tapback === 'nod')
       return { event: { type: 'backchannel', speaker, seq: event.seq }, message: event };
     const echo =
       inbound.mayBeEcho &&
-      speech.judgeEcho({ text: event.text, control: event.reading.control, through: 'relay' });
+      output.judgeEcho({ text: event.text, control: event.reading.control, through: 'relay' });
     if (echo === 'echo') return { event: { type: 'delivered', speaker } };
     if (echo === 'echo_of_pause') return { event: { type: 'resume', speaker } };
     const { reader } = this.profiles.get(inbound.profile ?? state.profile);
@@ -110,7 +110,7 @@ export class EventReader {
       event.needsMention && !event.reading.named && sideTalkIn(event, history.all, reader, language);
     const message = {
       ...event,
-      pace: event.pace ?? speech.outbox?.traits.pace,
+      pace: event.pace ?? output.outbox?.traits.pace,
       ...(sideTalk && { sideTalk }),
     };
     return { event: message, message };

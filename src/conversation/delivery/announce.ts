@@ -17,7 +17,7 @@ export interface Announced {
 }
 
 export async function announce(
-  { id: conversationId, journal, speech }: TurnContext,
+  { id: conversationId, journal, output }: TurnContext,
   { id, text, author }: Announcement,
   store: ConversationStore,
 ): Promise<Announced> {
@@ -27,5 +27,5 @@ export async function announce(
   const earlier = parseStored((await store.answerTo(conversationId, key)) ?? '') as Announced | undefined;
   if (earlier) return { kind: 'repeat', bubbleId: earlier.bubbleId };
   const answer = (bubbleId: string): ReturnType<typeof keptAnswer> => keptAnswer(key, { bubbleId });
-  return { kind: 'said', bubbleId: speech.say('notice', text, null, { author, answer }) };
+  return { kind: 'said', bubbleId: output.say('notice', text, null, { author, answer }) };
 }

@@ -27,8 +27,8 @@ export async function runOutboxCommand(
   command: OutboxCommand,
   store: ConversationStore,
 ): Promise<OutboxResults[OutboxCommand['op']]> {
-  const { speech, state, journal, clock } = conversation;
-  const { outbox } = speech;
+  const { output, state, journal, clock } = conversation;
+  const { outbox } = output;
   if (!outbox) return null;
   let result: NextBubble | Collected = null;
   if (command.op === 'take') {

@@ -31,8 +31,8 @@ export interface OpenTurn {
 }
 
 /**
- * What one conversation owes its channel. It hands out one bubble at a time, in order, and writes into the history
- * what came of it. It lives with the conversation, so a stop and a send can never cross.
+ * The bubbles that one conversation has yet to send down its channel. It hands out one at a time, in order, and records
+ * the result in the history. Both steps run in the conversation's mailbox, so they cannot race with a stop.
  */
 export class Outbox {
   /** When the channel last took a bubble for good. */

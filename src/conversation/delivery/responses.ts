@@ -63,10 +63,10 @@ export function meetRequest(
 
 /** For a message that has been taken. One that came by another route ends the conversation's use of its outbox. */
 export function openResponse(conversation: Conversation, message: InboundMessage): void {
-  const { state, speech, history, clock } = conversation;
+  const { state, output, history, clock } = conversation;
   const { request, id: messageId = '', speaker = GUEST } = message;
   if (!request) {
-    if (state.responses) speech.outbox?.handOver();
+    if (state.responses) output.outbox?.handOver();
     delete state.responses;
     return;
   }
@@ -74,7 +74,7 @@ export function openResponse(conversation: Conversation, message: InboundMessage
   const response = { messageId, requestId, speaker, fingerprint, finished: false, at: clock.now(), sent: [] };
   const others = state.responses?.filter((other) => other.speaker !== speaker) ?? [];
   state.responses = [...others, response].slice(-MAX_SPEAKERS);
-  speech.outbox?.withdraw((bubble) => bubble.kind === 'reflex' && collects(conversation, response, bubble));
+  output.outbox?.withdraw((bubble) => bubble.kind === 'reflex' && collects(conversation, response, bubble));
   for (const { role, text } of earlier) {
     history.add(
       role === 'user'
@@ -107,12 +107,12 @@ function hold(conversation: Conversation, { speaker, finished }: OpenResponse): 
 }
 
 function pull(conversation: Conversation, response: OpenResponse): Pulled {
-  const { lane, speech, journal } = conversation;
+  const { lane, output, journal } = conversation;
   const { speaker } = response;
   if (taskOf(lane.controller.toJSON(), speaker)?.holds.interrupt?.lasting)
     conversation.receive({ type: 'backchannel', speaker }, { type: 'backchannel', speaker });
 
-  const bubbles = speech.outbox?.handOver((bubble) => collects(conversation, response, bubble)) ?? [];
+  const bubbles = output.outbox?.handOver((bubble) => collects(conversation, response, bubble)) ?? [];
   bubbles.sort((a, b) => Number(b.kind === 'reflex') - Number(a.kind === 'reflex'));
   response.sent = [...response.sent, ...bubbles].slice(-MAX_SENT_KEPT);
   const texts = bubbles.map(({ parts }) => parts.join(''));
@@ -122,8 +122,8 @@ function pull(conversation: Conversation, response: OpenResponse): Pulled {
   const over = !task || task.holds.pause !== null || (task.awaitingApproval && !task.stopped);
   response.finished = over;
   // With no response open, a turn that goes on must not wait for its bubbles to be collected.
-  if (speech.outbox)
-    speech.outbox.polled = (responseTo(conversation, tasks[0]?.speaker) ?? response).finished;
+  if (output.outbox)
+    output.outbox.polled = (responseTo(conversation, tasks[0]?.speaker) ?? response).finished;
   if (over) void journal.committed();
   conversation.turn?.refresh();
   return { texts, spoken: conversation.medium('none') === 'speech', over };
@@ -145,9 +145,9 @@ function awaitsRetry({ lane, clock }: Conversation, response: OpenResponse, with
   return sinceMs < RETRY_WITHIN_MS || taskOf(lane.controller.toJSON(), response.speaker) !== undefined;
 }
 
-function takeBack({ speech }: Conversation, response: OpenResponse, heard: string): void {
+function takeBack({ output }: Conversation, response: OpenResponse, heard: string): void {
   const cut = whereCutOff(response.sent, heard);
   if (!cut) return;
-  speech.outbox?.putBack(response.sent.slice(cut.index), cut.chars);
+  output.outbox?.putBack(response.sent.slice(cut.index), cut.chars);
   response.sent = response.sent.slice(0, cut.index);
 }

@@ -14,7 +14,7 @@ import { CommandForwarder, ELSEWHERE, SHUTTING_DOWN } from './command-forwarder'
 import type { ConversationHost } from './conversation-host';
 import { ConversationLoader } from './conversation-loader';
 
-/** It is given no conversation while another instance owns it. */
+/** `conversation` is undefined while another instance owns it. */
 type Job<T> = (conversation?: Conversation) => Underway<T> | undefined | Promise<Underway<T> | undefined>;
 
 /** Runs each conversation's commands in the order of its host's mailbox, loading it if need be. */

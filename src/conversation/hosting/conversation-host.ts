@@ -35,7 +35,7 @@ export class ConversationHost {
   writeFailed = false;
   /** The dropped copy's last write. A load that did not wait for it would read an old state. */
   lastWrite: Promise<unknown> | undefined;
-  /** How many in a row. The stored state is repaired before it is loaded again, more deeply with each. */
+  /** Consecutive faults. The stored state is repaired before it is loaded again, more deeply with each. */
   faults = 0;
   needsRepair = false;
 
@@ -76,7 +76,7 @@ export class ConversationHost {
     this.dropAndReload(this.canRepairFurther ? 0 : RELOAD_AFTER_MS);
   }
 
-  /** An event has been taken and stored, so the next fault is the first in its row. */
+  /** An event has been taken and stored, which resets the count of consecutive faults. */
   worked(): void {
     if (!this.needsRepair) this.faults = 0;
   }

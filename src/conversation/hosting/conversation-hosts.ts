@@ -123,7 +123,7 @@ export class ConversationHosts implements HostPool, OnApplicationBootstrap, OnMo
   private drain(host: ConversationHost): Promise<void> {
     return host.mailbox.run(async () => {
       const turn = host.conversation?.turn;
-      if (turn?.calls.running.length) await within(this.clock, SHUTDOWN_GRACE_MS, turn.quiet());
+      if (turn?.calls.running.length) await within(this.clock, SHUTDOWN_GRACE_MS, turn.skillsEnded());
       const { conversation } = host;
       conversation?.turn?.recovery.park();
       await (turn ? conversation?.journal.committed() : conversation?.journal.drained());

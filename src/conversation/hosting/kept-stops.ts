@@ -71,6 +71,7 @@ export class KeptStops implements OnModuleDestroy {
     this.unanswered += 1;
     const json = await reply;
     const failed = !json || (JSON.parse(json) as { result?: PostResult }).result?.kind === 'unavailable';
+    // A signal of its own for each wait: thousands of listeners on `closing` would trip Node's leak warning.
     if (failed) await sleep(this.clock, RETRY_AFTER_MS, AbortSignal.any([this.closing.signal]));
     this.unanswered -= 1;
     if (failed) this.enqueue({ ...kept });

@@ -3,8 +3,7 @@ import { isRecord } from '../../runtime/shape';
 import { parseStored } from '../../runtime/stored-json';
 import { ApprovalStore } from '../../store/approval-store';
 import type { ApprovalView } from './log-events';
-
-const MAX_PAGE_BYTES = 1_000_000;
+import { MAX_PAGE_BYTES } from './log-feed';
 
 export interface PendingApproval extends ApprovalView {
   readonly conversation_id: string;

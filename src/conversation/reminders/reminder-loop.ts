@@ -7,9 +7,9 @@ import { ListStore } from '../../skills/built-in/lists/list-store';
 import { ReminderSender } from './reminder-sender';
 
 /** Nothing announces a reminder that another instance added, or a change of the system clock. */
-const MAX_NAP_MS = 1000;
-const MAX_REMINDERS_PER_LOOK = 100;
-const MAX_CONVERSATIONS_IN_HAND = 1000;
+const MAX_SLEEP_MS = 1000;
+const MAX_REMINDERS_PER_QUERY = 100;
+const MAX_CONVERSATIONS_SERVED = 1000;
 const RETRY = { firstMs: 1000, longestMs: 30_000 };
 
 /**
@@ -18,9 +18,9 @@ const RETRY = { firstMs: 1000, longestMs: 30_000 };
  */
 @Injectable()
 export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly inHand = new Set<string>();
+  private readonly serving = new Set<string>();
   private readonly stop = new AbortController();
-  private nap = new AbortController();
+  private wake = new AbortController();
 
   constructor(
     private readonly lists: ListStore,
@@ -28,46 +28,46 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    setMaxListeners(MAX_CONVERSATIONS_IN_HAND + 1, this.stop.signal);
+    setMaxListeners(MAX_CONVERSATIONS_SERVED + 1, this.stop.signal);
   }
 
   onApplicationBootstrap(): void {
-    const stopListening = this.lists.onReminderAdded(() => this.nap.abort());
+    const stopListening = this.lists.onReminderAdded(() => this.wake.abort());
     void this.run().finally(stopListening);
   }
 
   /** A reminder already handed to its conversation is still stored. The others are sent after the next start. */
   onModuleDestroy(): void {
     this.stop.abort();
-    this.nap.abort();
+    this.wake.abort();
   }
 
   private async run(): Promise<void> {
     while (!this.stop.signal.aborted) {
-      this.nap = new AbortController();
-      const nextAt = await this.look().catch((error: unknown) => {
+      this.wake = new AbortController();
+      const nextAt = await this.serveDue().catch((error: unknown) => {
         this.warn({ cause: causeOf(error) }, 'Reminders could not be read');
         return Infinity;
       });
-      await sleep(this.clock, Math.min(nextAt - this.clock.now(), MAX_NAP_MS), this.nap.signal);
+      await sleep(this.clock, Math.min(nextAt - this.clock.now(), MAX_SLEEP_MS), this.wake.signal);
       // SQLite answers without yielding, so a backlog would otherwise keep requests waiting until it is gone.
       await sleep(this.clock, 0, this.stop.signal);
     }
   }
 
   /** Starts sending to each conversation that has a reminder due. @returns when to look again. */
-  private async look(): Promise<number> {
-    const soonest = await this.lists.soonestDue(MAX_REMINDERS_PER_LOOK, [...this.inHand]);
+  private async serveDue(): Promise<number> {
+    const soonest = await this.lists.soonestDue(MAX_REMINDERS_PER_QUERY, [...this.serving]);
     for (const { conversation_id, due_at } of soonest) {
       if (due_at > this.clock.now()) return due_at;
-      if (this.inHand.size >= MAX_CONVERSATIONS_IN_HAND) return Infinity;
-      if (!this.inHand.has(conversation_id)) void this.serve(conversation_id);
+      if (this.serving.size >= MAX_CONVERSATIONS_SERVED) return Infinity;
+      if (!this.serving.has(conversation_id)) void this.serve(conversation_id);
     }
-    return soonest.length === MAX_REMINDERS_PER_LOOK ? this.clock.now() : Infinity;
+    return soonest.length === MAX_REMINDERS_PER_QUERY ? this.clock.now() : Infinity;
   }
 
   private async serve(conversation: string): Promise<void> {
-    this.inHand.add(conversation);
+    this.serving.add(conversation);
     for (let attempt = 0; !this.stop.signal.aborted; attempt++) {
       const cause = await this.sendAll(conversation).catch(causeOf);
       if (cause === undefined) break;
@@ -76,8 +76,8 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
       if (attempt > 0) this.warn({ conversation, cause, retryMs }, 'A reminder could not be sent yet');
       await sleep(this.clock, retryMs, this.stop.signal);
     }
-    this.inHand.delete(conversation);
-    this.nap.abort();
+    this.serving.delete(conversation);
+    this.wake.abort();
   }
 
   /** @returns why it had to stop, if some are still due. */

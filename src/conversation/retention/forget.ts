@@ -36,7 +36,7 @@ export function forget(conversation: Conversation, expired: Expired): Forgotten 
     return entry.kind === 'message' && (sequences.get(entry) ?? 0) <= expired.sequence;
   };
   history.remove(isOld);
-  conversation.speech.pending.remove(
+  conversation.output.pending.remove(
     ({ id, turnId }) => bubbleNumber(id) <= expired.bubble && !tasks.some((task) => task.turnId === turnId),
   );
   for (const response of state.responses ?? [])

@@ -90,9 +90,9 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
 
     for (let key: string | undefined = ''; key !== undefined;) {
       key = await this.expiry.deleteAnswers(id, through, key);
-      await this.breathe(signal);
+      await this.yieldToRequests(signal);
     }
-    while (await this.expiry.deleteLog(id, through)) await this.breathe(signal);
+    while (await this.expiry.deleteLog(id, through)) await this.yieldToRequests(signal);
     return through === all.cursor;
   }
 
@@ -148,7 +148,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     signal: AbortSignal,
   ): AsyncGenerator<RowHeading[]> {
     for (let after: number | undefined = 0; after !== undefined;) {
-      await this.breathe(signal);
+      await this.yieldToRequests(signal);
       const rows: RowHeading[] = await this.expiry.headings(id, after);
       const now = this.clock.now();
       const recent = rows.findIndex(({ at }) => at >= before && at <= now);
@@ -161,7 +161,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** SQLite answers without yielding, so requests would otherwise wait for the whole sweep. */
-  private async breathe(signal: AbortSignal): Promise<void> {
+  private async yieldToRequests(signal: AbortSignal): Promise<void> {
     await sleep(this.clock, 0, signal);
     signal.throwIfAborted();
   }

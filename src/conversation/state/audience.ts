@@ -6,8 +6,8 @@ import type { ConversationState } from './conversation-state';
 /** Past this, everyone in the conversation counts as a browser token's speaker. */
 const MAX_TOKEN_SPEAKERS = 32;
 
-/** The state outlasts tokens and retention, so it holds no names. */
-export const mark = (speaker: string): string => sha256(JSON.stringify(speaker)).slice(0, 32);
+/** Stored in place of a speaker's id, in fields that outlast tokens and retention. */
+export const speakerHash = (speaker: string): string => sha256(JSON.stringify(speaker)).slice(0, 32);
 
 /** For anyone who writes in the conversation, or is given a token to read it. */
 export function noteSpeaker(
@@ -17,28 +17,28 @@ export function noteSpeaker(
   name = speaker,
 ): void {
   if (state.soleSpeaker !== undefined) {
-    if (state.soleSpeaker !== mark(speaker)) state.soleSpeaker = null;
+    if (state.soleSpeaker !== speakerHash(speaker)) state.soleSpeaker = null;
     return;
   }
   // A conversation that an earlier release stored has only its history to show who has written in it.
   const others = history
     .trimmed()
     .some((entry) => entry.kind === 'message' && entry.name !== name && entry.name !== speaker);
-  state.soleSpeaker = others ? null : mark(speaker);
+  state.soleSpeaker = others ? null : speakerHash(speaker);
 }
 
 export function audienceOf({ group, soleSpeaker }: ConversationState, speaker: string): Audience {
   if (group) return 'group';
-  return soleSpeaker === mark(speaker) ? 'alone' : 'several';
+  return soleSpeaker === speakerHash(speaker) ? 'alone' : 'several';
 }
 
 /** Call it before `firstToken` is set. */
 export function noteToken(state: ConversationState, speaker: string): void {
   const known = state.firstToken ? state.tokenSpeakers : [];
-  if (!known || known.includes(mark(speaker))) return;
-  state.tokenSpeakers = known.length < MAX_TOKEN_SPEAKERS ? [...known, mark(speaker)] : undefined;
+  if (!known || known.includes(speakerHash(speaker))) return;
+  state.tokenSpeakers = known.length < MAX_TOKEN_SPEAKERS ? [...known, speakerHash(speaker)] : undefined;
 }
 
 export function hasHadToken({ firstToken, tokenSpeakers }: ConversationState, speaker: string): boolean {
-  return firstToken !== undefined && (tokenSpeakers?.includes(mark(speaker)) ?? true);
+  return firstToken !== undefined && (tokenSpeakers?.includes(speakerHash(speaker)) ?? true);
 }

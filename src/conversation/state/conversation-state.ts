@@ -17,8 +17,8 @@ export interface Saved {
 }
 
 /**
- * Members that hold data from outside, of any shape. A commit looks for changes everywhere else, but in these it
- * sees only that the whole value has been replaced. So never change one in place.
+ * Members that hold data from outside, of any shape. A big state is stored as patches, which `ChangeTracker` finds by
+ * comparing references. It does not look inside these members, so replace one whole and never change it in place.
  */
 export const FIXED_MEMBERS: ReadonlySet<string> = new Set(['arguments', 'wire', 'result']);
 
@@ -43,9 +43,9 @@ export interface ConversationState {
   language?: string;
   /** In a group, each speaker's own, by a hash of the speaker. */
   languages?: { speaker: string; language: string }[];
-  /** It may have left `PROFILES` since. */
+  /** The profile's name, which may since have been removed from `PROFILES`. */
   profile?: string;
-  /** Of those whose speed is not `normal`. */
+  /** Only speakers whose speed is not `normal`. */
   speeds?: { speaker: string; speed: Speed }[];
   /** As the latest message asked, or its pace implied. */
   medium?: 'text' | 'speech';
@@ -59,10 +59,10 @@ export interface ConversationState {
   reflections: string[];
   /** Fingerprints of writes whose outcome is unknown. */
   inDoubt: string[];
-  /** Every skill whose result has entered the conversation. */
-  seen?: string[];
   /** The idempotency keys of those writes, each by a hash of the write and its speaker. */
   retryKeys?: { write: string; key: string }[];
+  /** Every skill whose result has entered the conversation. */
+  seen?: string[];
   /** What the reflex lane has said, for turns that have not ended. */
   reflexSaid: { turnId: string; text: string }[];
   /** How many turns in a row have ended in a fault. */

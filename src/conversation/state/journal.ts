@@ -21,7 +21,7 @@ class Batch {
 /**
  * A conversation changes in memory, synchronously, and its journal stores the changes behind it: in order,
  * one transaction at a time. Whatever must not get ahead of the disk, an acknowledgement or a skill, awaits
- * `committed`. After one failure nothing more is stored, so the disk always holds a state that once was.
+ * `committed`. After one failure nothing more is stored, so the disk always holds a consistent past state.
  */
 export class Journal {
   private batch = new Batch();

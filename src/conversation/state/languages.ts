@@ -1,6 +1,6 @@
 import { GUEST } from '../../reflex/inputs';
 import type { InboundEvent } from '../inbound-event';
-import { mark } from './audience';
+import { speakerHash } from './audience';
 import type { ConversationState } from './conversation-state';
 
 const MAX_LANGUAGES_KEPT = 256;
@@ -11,7 +11,7 @@ export function languageOf(
   speaker: string | undefined,
 ): string | undefined {
   if (!group || !languages || speaker === undefined) return language;
-  const hash = mark(speaker);
+  const hash = speakerHash(speaker);
   return languages.find((kept) => kept.speaker === hash)?.language ?? language;
 }
 
@@ -20,7 +20,7 @@ export function rememberLanguage(state: ConversationState, { type, language, spe
   if (language === undefined) return;
   if (!state.group || state.language === undefined) state.language = language;
   if (!state.group || (speaker === undefined && type !== 'message')) return;
-  const hash = mark(speaker ?? GUEST);
+  const hash = speakerHash(speaker ?? GUEST);
   const others = (state.languages ?? []).filter((kept) => kept.speaker !== hash);
   state.languages = [...others, { speaker: hash, language }].slice(-MAX_LANGUAGES_KEPT);
 }

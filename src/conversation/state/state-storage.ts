@@ -5,7 +5,7 @@ import type { ConversationStore } from '../../store/conversation-store';
 import type { Write } from '../../store/database';
 import { StateCodec, type StoredState } from '../../store/state-codec';
 import { FIXED_MEMBERS, type Saved, isBusy } from './conversation-state';
-import { recoverSeen } from './seen';
+import { recoverSeen } from './skills-seen';
 import { isSound } from './stored-shapes';
 
 /** Decodes one conversation's stored state, and commits each later snapshot with the rows that led to it. */

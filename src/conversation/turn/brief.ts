@@ -12,7 +12,7 @@ export function briefOf(
   memories: readonly string[],
 ): Brief {
   const { context, handoff, withdrawn } = turn;
-  const { state, history, speech } = context;
+  const { state, history, output } = context;
   history.markDueHeard(context.clock.now());
   const { turn_id: turnId, speaker, messages } = handoff;
   const { timezone, language } = context.locale(speaker);
@@ -36,7 +36,7 @@ export function briefOf(
       localTime: time.toFormat('cccc yyyy-MM-dd HH:mm (z)'),
       request: messages.map(({ text }) => text),
       withdrawn: withdrawn.filter((text) => !said.includes(text)),
-      answerOnItsWay: speech.replyOnItsWay,
+      answerOnItsWay: output.replyOnItsWay,
       reflections: state.reflections,
       facts,
       memories,

@@ -2,7 +2,7 @@ import { isName } from '../../skills/built-in/memory/memory-store';
 import type { Capability, ModelCalls } from '../../authority/capability';
 import { isOneTurn } from '../one-turn';
 import { audienceOf, hasHadToken } from '../state/audience';
-import { seenIn } from '../state/seen';
+import { seenIn } from '../state/skills-seen';
 import type { Turn } from './turn';
 import { addUsage } from './usage';
 

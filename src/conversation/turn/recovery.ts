@@ -6,7 +6,7 @@ const MAX_RECOVERIES = 5;
 /** Far higher, as a turn seldom causes a takeover. It stops a turn that crashes every instance that runs it. */
 const MAX_TAKEOVERS = 50;
 
-/** What a turn has to mind once it has been loaded again: after a restart, a takeover or a failed write. */
+/** Counts a turn's reloads (after a restart, a takeover or a failed write), and keeps it from repeating bubbles. */
 export class Recovery {
   /** Stored with the turn. */
   readonly saved: { recoveries: number; takeovers: number; parked?: boolean };

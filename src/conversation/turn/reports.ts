@@ -55,7 +55,7 @@ export interface Ending {
   readonly outcome?: Outcome;
 }
 
-function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
+function byOutcome(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
   const own = calls.filter(({ repeat, adopted, problem }) => !repeat && !adopted && !problem);
   const lastPlan = own.at(-1)?.plan;
   return {
@@ -67,7 +67,7 @@ function sort(calls: readonly Call[]): Record<keyof Outcome, Call[]> {
 }
 
 export function outcomeOf(calls: readonly Call[]): Outcome {
-  const { done, prevented, unknown } = sort(calls);
+  const { done, prevented, unknown } = byOutcome(calls);
   const refer = (list: Call[]): Outcome['done'] =>
     list.map((call) => ({ call_id: call.id, skill_id: call.skillId, arguments: call.arguments }));
   return { done: refer(done), prevented: refer(prevented), unknown: refer(unknown) };
@@ -85,7 +85,7 @@ export function stopNotice(
   calls: readonly Call[],
   words: CallWords,
 ): { text: string; report: boolean } | null {
-  const { done, prevented, unknown } = sort(calls.filter(changesTheWorld));
+  const { done, prevented, unknown } = byOutcome(calls.filter(changesTheWorld));
   const effects = [...listOf('report_done', done, words), ...listOf('report_unknown', unknown, words)];
   const opening = OPENINGS[cause];
   const news = [...effects, ...calls.filter(isUntoldRefusal).flatMap(({ result }) => result?.summary ?? [])];

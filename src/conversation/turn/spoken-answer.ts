@@ -15,7 +15,7 @@ export function spokenAnswer(
 ): SpokenAnswer | undefined {
   const pending = turn?.approvals.pending;
   if (!pending || message.speaker !== turn.handoff.speaker) return undefined;
-  const { state, history, speech } = turn.context;
+  const { state, history, output } = turn.context;
   const meaning =
     inbound.tapback === 'yes' ? 'yes' : reader.answerIn(message, inbound.language, state, pending);
   // After a question of staff's, "yes" is an answer to that.
@@ -23,7 +23,7 @@ export function spokenAnswer(
   if (meaning === 'other' || overtaken) return undefined;
   // A review asks them nothing, so "oh no" and "no way" are only remarks on the wait.
   if (pending.policy === 'review' && meaning === 'no' && !isBareNo(turn, message)) return undefined;
-  return { meaning, sawQuestion: speech.wasSeen(pending.bubbleId, inbound.readThrough) };
+  return { meaning, sawQuestion: output.wasSeen(pending.bubbleId, inbound.readThrough) };
 }
 
 /** One word, with at most a "thanks" after it. */

@@ -6,7 +6,7 @@ import type { Call, CallLedger, PlannedCall } from '../../reasoner/deliberation'
 import type { SkillResult } from '../../skills/skill';
 import type { SkillsRegistry } from '../../skills/skills-registry';
 import type { SavedCalls } from '../state/conversation-state';
-import { noteSeen } from '../state/seen';
+import { noteSeen } from '../state/skills-seen';
 import {
   type CallWords,
   type StopCause,
@@ -110,14 +110,14 @@ export class TurnCalls implements CallLedger {
           number < plan && result?.status === 'success' && !repeat && !told && !said.includes(result.summary),
       );
     const notice = doneNotice(untold, this.words);
-    if (notice) this.context.speech.say('notice', notice, this.turn.id, { report: true });
+    if (notice) this.context.output.say('notice', notice, this.turn.id, { report: true });
     for (const call of untold) call.told = true;
   }
 
   tellRefusals(): void {
     for (const call of this.all.filter(isUntoldRefusal)) {
       call.told = true;
-      if (call.result) this.context.speech.say('notice', call.result.summary, this.turn.id, { report: true });
+      if (call.result) this.context.output.say('notice', call.result.summary, this.turn.id, { report: true });
     }
   }
 
@@ -174,7 +174,7 @@ export class TurnCalls implements CallLedger {
 
   private tellUnknown(call: Call): void {
     call.told = true;
-    this.context.speech.say('notice', callNotice('write_unknown', call, this.words), this.turn.id, {
+    this.context.output.say('notice', callNotice('write_unknown', call, this.words), this.turn.id, {
       report: true,
     });
   }
@@ -188,7 +188,7 @@ export class TurnCalls implements CallLedger {
     const told = { ...call, discreet: this.context.state.firstToken !== undefined };
     const key = result.status === 'success' ? 'late_success' : 'late_failure';
     if (call.write)
-      this.context.speech.say('notice', callNotice(key, told, this.words), null, { report: true });
+      this.context.output.say('notice', callNotice(key, told, this.words), null, { report: true });
     if (call.write && result.status === 'success') this.endRetriesOf(call);
   }
 

@@ -6,7 +6,7 @@ import type { Handoff } from '../../reflex';
 import type { Pace } from '../../reflex/inputs';
 import type { Clock } from '../../runtime/clock';
 import type { Log } from '../../runtime/log';
-import type { Speech } from '../delivery/speech';
+import type { Output } from '../delivery/output';
 import type { HandledBy } from '../log/log-events';
 import type { Ownership } from '../ownership';
 import type { ReflexLane } from '../reflex-lane';
@@ -14,7 +14,7 @@ import type { ConversationState } from '../state/conversation-state';
 import type { History } from '../state/history';
 import type { Journal } from '../state/journal';
 
-/** What one turn has of another. */
+/** The part of a `Turn` that other turns use. */
 export interface OtherTurn {
   readonly id: string;
   readonly handoff: Handoff;
@@ -24,7 +24,7 @@ export interface OtherTurn {
   stop(cause: 'cancel'): void;
 }
 
-/** What a turn has of its conversation. */
+/** The part of a `Conversation` that its turns use. */
 export interface TurnContext {
   readonly id: string;
   /** Its timers run inside the conversation's fault boundary. */
@@ -37,7 +37,7 @@ export interface TurnContext {
   readonly history: History;
   readonly journal: Journal;
   readonly lane: ReflexLane;
-  readonly speech: Speech;
+  readonly output: Output;
   readonly turns: {
     readonly current: OtherTurn | null;
     readonly aside: readonly OtherTurn[];

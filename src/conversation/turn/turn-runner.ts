@@ -95,7 +95,7 @@ export class TurnRunner {
     const cause = turn.stopCause;
     if (isCancel(cause)) context.history.markCancelled(turn.id);
     const notice = stopNotice(cause, turn.calls.all, turn.calls.words);
-    if (notice) context.speech.say('notice', notice.text, turn.id, { report: notice.report });
+    if (notice) context.output.say('notice', notice.text, turn.id, { report: notice.report });
     if (failureIn(cause)) this.offerHelp(turn);
     const ending = { cause: failureIn(cause), outcome: outcomeOf(turn.calls.all) };
     this.close(turn, closedStateOf(cause), ending, onEnd);
@@ -105,13 +105,13 @@ export class TurnRunner {
   private offerHelp({ context, handoff, calls, id }: Turn): void {
     const { language } = context.locale(handoff.speaker);
     if (handoff.messages.some(({ text }) => context.profile.reader.isAboutSelfHarm(text, language)))
-      context.speech.say('notice', calls.words.sentences.say('self_harm'), id);
+      context.output.say('notice', calls.words.sentences.say('self_harm'), id);
   }
 
   /** A reply that is being sent is about to be shown, and the next plan should know of it. */
   private waitForSendInFlight(turn: Turn): Promise<unknown> | undefined {
-    const { clock, speech } = turn.context;
-    const over = (): boolean => speech.outbox?.sending?.kind !== 'reply' || turn.stopCause !== null;
+    const { clock, output } = turn.context;
+    const over = (): boolean => output.outbox?.sending?.kind !== 'reply' || turn.stopCause !== null;
     return over() ? undefined : within(clock, MAX_WAIT_FOR_SEND_MS, turn.changes.until(over));
   }
 
@@ -151,18 +151,18 @@ export class TurnRunner {
   }
 
   private close(turn: Turn, state: ClosedTurnState, ending: Ending, onEnd: OnEnd): void {
-    const { speech, log } = turn.context;
+    const { output, log } = turn.context;
     const { cause } = ending;
     turn.endPlan();
     turn.workingTime.setRunning(false);
-    speech.attachCancelReport(turn.id, () => stopNotice('cancel', turn.calls.all, turn.calls.words)?.text);
+    output.attachCancelReport(turn.id, () => stopNotice('cancel', turn.calls.all, turn.calls.words)?.text);
     if (cause) log.warn({ turn: turn.id, cause }, 'A turn failed');
     turn.closed = { state, cause };
     try {
-      turn.announce(state, { ...ending, usage: turn.usage });
+      turn.logState(state, { ...ending, usage: turn.usage });
       onEnd(cause);
     } catch (error) {
-      // At once, or the closing event would be stored with a turn that is still open, and would be logged again.
+      // Fault before the commit runs. It would store the closing event beside a turn that is still open.
       turn.context.ownership.faulted(error);
     }
   }

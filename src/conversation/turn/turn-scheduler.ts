@@ -78,7 +78,7 @@ export class TurnScheduler {
     this.current?.refresh();
   }
 
-  /** For a "stop" that has stopped something else of that speaker's. */
+  /** After a "stop" that cancelled another turn, tells the speaker that their reviews are still pending. */
   tellWhatStands(speaker: string): void {
     for (const { approvals, handoff } of this.aside)
       if (handoff.speaker === speaker) approvals.tellThatItStands();
@@ -155,7 +155,7 @@ export class TurnScheduler {
   private start(turn: Turn, saved: SavedTurn | null): void {
     const { stopped, messages } = turn.handoff;
     // A whole answer is owed to its channel however long the server was away.
-    const owed = saved?.outbox?.ending && this.context.speech.outbox;
+    const owed = saved?.outbox?.ending && this.context.output.outbox;
     if (saved?.stopped) turn.stop(saved.stopped);
     else if (stopped && stopped !== 'failure') turn.stop(stopped);
     else if (stopped ?? saved?.failure) turn.stop(saved?.failure ?? 'fault');

@@ -71,7 +71,7 @@ export class Turn {
         speaker: handoff.speaker,
         sentences: () => context.sentences(handoff.speaker),
         actionOf: (approval) => this.actionOf(approval),
-        notice: (text) => context.speech.say('notice', text, this.id, { verbatim: true }),
+        notice: (text) => context.output.say('notice', text, this.id, { verbatim: true }),
         // Someone who is asked about a correction, or is to wait for a review, must know what has been done so far.
         asking: ({ policy }) => {
           this.calls.tellWritesBefore(policy === 'review' ? Infinity : this.plan.number);
@@ -81,18 +81,18 @@ export class Turn {
         othersWaitingSince: () => context.lane.controller.othersWaitingSince,
         isAside: () => this.aside,
       },
-      // One that is stored beside a running call has been used, and a stop must not say that it never was.
+      // An approval stored beside a running call has been used. Restoring it would let a stop report it as unused.
       this.calls.running.length > 0 ? null : (saved?.approval ?? null),
     );
     this.reply = saved?.outbox ? this.openReply(saved.outbox) : null;
   }
 
-  /** It has made way for other turns. All that it tells the reflex lane meanwhile has to name it. */
+  /** It is set aside while other turns run. The reflex lane's inputs mean the current turn unless they name another. */
   get aside(): boolean {
     return this.context.turns.aside.includes(this);
   }
 
-  /** Those of the conversation's other turns that have yet to be answered, or to be acted on. */
+  /** The reviews of the other set-aside turns: those that are pending, or granted and not yet acted on. */
   get otherReviews(): { turnId: string; speaker: string; earlier: boolean; review: Approval }[] {
     return this.context.turns.aside.flatMap(({ id, handoff, approvals: { review } }) => {
       const open = review?.state === 'pending' || review?.state === 'granted';
@@ -121,7 +121,7 @@ export class Turn {
       call.told = true;
     } else if (skillId === HAND_OVER_SKILL_ID && result && this.stopCause !== 'closed') {
       this.stop('settled');
-      this.context.speech.say('notice', result.summary, this.id);
+      this.context.output.say('notice', result.summary, this.id);
       this.context.handOver('staff');
     }
   }
@@ -142,21 +142,20 @@ export class Turn {
     this.refresh();
   }
 
-  /** Catches up with holds, approvals and who is waiting. */
+  /** Recomputes the turn's state, and wakes what waits on it. Call it after a hold or an approval has changed. */
   refresh(): void {
     const { pending } = this.approvals;
     const held = this.aside ? !pending : this.context.lane.controller.held;
     const waiting = pending ? 'awaiting_approval' : 'working';
     const state = held ? 'paused' : waiting;
-    if (state !== this.state && !this.stopCause) this.announce((this.state = state));
+    if (state !== this.state && !this.stopCause) this.logState((this.state = state));
     this.approvals.refresh();
     this.reply?.pump();
     this.workingTime.setRunning(state === 'working' && !this.stopCause && !this.reply?.saved.ending);
     this.changes.notify();
   }
 
-  /** Resolves when no skill is running. */
-  quiet(): Promise<void> {
+  skillsEnded(): Promise<void> {
     return this.changes.until(() => this.calls.running.length === 0);
   }
 
@@ -176,7 +175,7 @@ export class Turn {
     };
   }
 
-  announce(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {
+  logState(state: OpenTurnState | ClosedTurnState, closing?: Ending & { usage: TurnUsage }): void {
     const { messages } = (!this.aside && this.context.lane.controller.handoff) || this.handoff;
     const message_ids = messages.map(({ id }) => id);
     this.context.journal.append({ type: 'turn', turn_id: this.id, message_ids, state, ...closing });
@@ -200,7 +199,7 @@ export class Turn {
    */
   endPlan(replies?: 'recall'): void {
     this.planAborter.abort(ABORT_REASON);
-    const recalled = this.context.speech.outbox?.withdraw(
+    const recalled = this.context.output.outbox?.withdraw(
       ({ kind, turnId }) => replies === 'recall' && kind === 'reply' && turnId === this.id,
     );
     const unsent = [...(recalled ?? []).flatMap(({ parts }) => parts), ...(this.reply?.withdraw() ?? [])];
@@ -234,7 +233,7 @@ export class Turn {
     };
   }
 
-  /** A skill that has gone cannot describe its call again, so the stored words have to do. */
+  /** The call in the speaker's current language. If its skill is no longer registered, the stored words are used. */
   private actionOf({ action, language = 'en', callId, skillId }: Approval): string {
     const { sentences, describe } = this.calls.words;
     const call = this.calls.all.find(({ id }) => id === callId);
@@ -242,7 +241,7 @@ export class Turn {
   }
 
   private approvalChanged(approval: Approval): void {
-    const { journal, lane, speech, history, turns } = this.context;
+    const { journal, lane, output, history, turns } = this.context;
     const [pending, review] = [approval.state === 'pending', approval.policy === 'review'];
     journal.append({ type: 'approval', ...approvalView(approval, this.handoff) });
     lane.step(
@@ -250,8 +249,8 @@ export class Turn {
         ? { type: 'aside_settled', turnId: this.id }
         : { type: 'approval', pending, ...(review && { review }) },
     );
-    // Once it is settled, asking would only mislead.
-    if (!pending) speech.outbox?.withdraw(({ id }) => id === approval.bubbleId);
+    // The question of a settled approval must not be sent any more.
+    if (!pending) output.outbox?.withdraw(({ id }) => id === approval.bubbleId);
     if (approval.reason !== undefined)
       history.add({ kind: 'note', turnId: this.id, text: reasonNote(approval) });
     turns.rearrange();
@@ -260,17 +259,17 @@ export class Turn {
   }
 
   private openReply(saved: SavedReply): PacedReply {
-    const { clock, lane, speech, profile, state } = this.context;
+    const { clock, lane, output, profile, state } = this.context;
     const { id, recovery, changes } = this;
     const host: ReplyHost = {
       held: () => recovery.holdsBubbles || lane.controller.held,
       wasSent: (text) => recovery.wasSent(text),
       get outbox() {
-        return speech.outbox;
+        return output.outbox;
       },
       spoken: this.context.medium(saved.pace) === 'speech',
       language: this.context.locale(this.handoff.speaker).language,
-      release: (text, how) => speech.say('reply', text, id, how),
+      release: (text, how) => output.say('reply', text, id, how),
       changed: () => changes.notify(),
     };
     const shaper = shaperOf(profile, speedOf(state, this.handoff.speaker));

@@ -33,8 +33,11 @@ interface SayOptions {
   readonly answer?: (bubbleId: string) => KeptAnswer;
 }
 
-/** Everything that one conversation says. It alone decides what the person has seen. */
-export class Speech {
+/**
+ * Every bubble of a conversation goes out through here, and only this class decides whether the person has seen one.
+ * A reply is "untold" if its turn has ended and it is still in the outbox.
+ */
+export class Output {
   private readonly box: Outbox;
   private readonly echoes: Echoes;
   private bubblesStored: number;

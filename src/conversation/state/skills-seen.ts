@@ -1,5 +1,7 @@
 import type { ConversationState, Saved } from './conversation-state';
 
+// The skills whose results have entered a conversation: the `seen` variable of policy rules.
+
 /** None is ever dropped, as that would loosen a rule. Past this, a rule that reads `seen` cannot be evaluated. */
 const MAX_SKILLS_SEEN = 1000;
 
