@@ -118,6 +118,7 @@ it("sends a repair's apology down the conversation's channel", async () => {
   await relay.ask('unlock the door');
   await damage(relay.chat().id, 'conversations.state', () => '[1, 2]');
   expect(await relay.ask('tell me a story')).toEqual([ENGLISH.say('sorry'), 'ok']);
+  await server.app.get(Conversations).erase(relay.chat().id);
 });
 
 it('does not carry on a large turn from before a patch that is damaged', async () => {
