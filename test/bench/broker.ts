@@ -1,7 +1,10 @@
 /**
- * From a dialogue line's publication to its reflex arriving back, against a bare amqplib responder that is as
- * durable: a durable queue, manual acknowledgements, and a persistent, confirmed answer. Each side is a process
- * of its own, and they take turns, so that both meet the same noise.
+ * npm run bench:broker [-- --quick]
+ *
+ * Times a dialogue line from its publication until its reflex arrives back. The baseline is a bare amqplib responder
+ * that is as durable on the broker: a durable queue, manual acknowledgements, and a persistent, confirmed answer.
+ * twospeed also commits to SQLite and starts a turn. Each side is a process of its own, and they take turns, so that
+ * both meet the same noise. It needs RabbitMQ on 127.0.0.1 (TEST_RMQ_PORT, or 5672), and exits 1 if the goal is missed.
  */
 import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -9,13 +12,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { connect } from 'amqplib';
 import { BROKER_URL, Peer, until } from '../support/peer';
 import { ScriptedModel, say } from '../support/scripted-model';
+import { goalTable } from './goals';
+import { median } from './statistics';
 
 const GOAL_RATIO = 4;
-const WARM_UP_ROUNDS = 300;
-const ROUNDS = 1000;
+const FULL = { warmUps: 300, rounds: 1000 };
+const QUICK = { warmUps: 10, rounds: 30 };
 /** Before each line, so that neither side is measured in the wake of the other. */
 const QUIET_MS = 10;
 const START_TIMEOUT_MS = 120_000;
@@ -53,9 +59,9 @@ async function roundTripMs(peer: Peer) {
   return arrivedAt - sentAt;
 }
 
-async function measure(bare: Peer, ours: Peer) {
+async function measure(bare: Peer, ours: Peer, { warmUps, rounds }: typeof FULL) {
   const times = { bare: [] as number[], twospeed: [] as number[] };
-  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     const [bareMs, oursMs] = [await roundTripMs(bare), await roundTripMs(ours)];
     await until(() => ours.texts.includes(REPLY));
     if (round < 0) continue;
@@ -65,15 +71,13 @@ async function measure(bare: Peer, ours: Peer) {
   return times;
 }
 
-function percentile(times: readonly number[], share: number) {
-  return times.toSorted((a, b) => a - b)[Math.floor(times.length * share)]!;
-}
-
 async function main() {
+  const size = parseArgs({ options: { quick: { type: 'boolean' } } }).values.quick ? QUICK : FULL;
   const [bare, ours] = [await Peer.start(), await Peer.start()];
   const folder = mkdtempSync(join(tmpdir(), 'twospeed-'));
-  bare.prefixes.push(bare.env.TEXT_INTERFACE_KEY);
-  const children = [fork(__filename, [bare.env.TEXT_INTERFACE_KEY], { execArgv: FROM_SOURCE })];
+  const BARE_KEY = bare.env.TEXT_INTERFACE_KEY;
+  bare.prefixes.push(BARE_KEY);
+  const children = [fork(__filename, { execArgv: FROM_SOURCE, env: { ...process.env, BARE_KEY } })];
   try {
     const signal = AbortSignal.timeout(START_TIMEOUT_MS);
     const [modelUrl] = (await once(children[0]!, 'message', { signal })) as [string];
@@ -82,6 +86,8 @@ async function main() {
       PORT: '0',
       DATABASE_URL: `sqlite:${join(folder, 'bench.db')}`,
       OPENAI_BASE_URL: modelUrl,
+      WEATHER_URL: `${modelUrl}/unused`,
+      GEOCODING_URL: `${modelUrl}/unused`,
       VALAWAI_DIALOGUE: 'true',
       MAX_MESSAGES_PER_MINUTE: '100000',
       // It runs in an empty folder, away from any .env file.
@@ -94,17 +100,13 @@ async function main() {
     server.stdout.on('data', (chunk: Buffer) => (output += chunk.toString()));
     while (!output.includes('Connected to the broker')) await once(server.stdout, 'data', { signal });
 
-    const times = await measure(bare, ours);
-    for (const [side, ms] of Object.entries(times)) {
-      console.log(
-        `${side.padEnd(9)} p50 ${percentile(ms, 0.5).toFixed(2)} ms  p95 ${percentile(ms, 0.95).toFixed(2)} ms`,
-      );
-    }
-    const ratio = percentile(times.twospeed, 0.5) / percentile(times.bare, 0.5);
+    const times = await measure(bare, ours, size);
+    const [value, against] = [median(times.twospeed), median(times.bare)];
+    const row = { measure: 'Reflex p50', unit: 'ms', value, against, baseline: 'bare amqplib' };
     console.log(
-      `ratio of medians ${ratio.toFixed(2)} over ${ROUNDS} rounds; the goal is at most ${GOAL_RATIO}`,
+      `${goalTable([{ ...row, goal: { atMost: GOAL_RATIO } }])}\n\nMedians of ${size.rounds} rounds.`,
     );
-    if (ratio > GOAL_RATIO) process.exitCode = 1;
+    if (value / against > GOAL_RATIO) process.exitCode = 1;
   } finally {
     await Promise.all(children.flatMap((child) => (child.kill() ? once(child, 'exit') : [])));
     await Promise.all([bare.close(), ours.close()]);
@@ -112,4 +114,4 @@ async function main() {
   }
 }
 
-void (process.argv[2] ? respondBarely(process.argv[2]) : main());
+void (process.env.BARE_KEY ? respondBarely(process.env.BARE_KEY) : main());

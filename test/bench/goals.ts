@@ -1,4 +1,4 @@
-import { table } from './gate/table';
+import { table } from './table';
 
 /** A goal bounds the ratio of `value` to `against`. */
 export interface Row {

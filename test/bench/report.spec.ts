@@ -77,15 +77,15 @@ describe('the comparison', () => {
   );
 
   it.each([
-    ['Whole answer, plain chat', 'a: 400 ms', '1.20'],
-    ['Whole answer, a write', 'b: 800 ms', '0.95'],
-    ['Input cost of 24 mixed turns', 'a: 200 tokens', '1.50'],
+    ['Plain chat', 'a: 400 ms', '1.20'],
+    ['Write', 'b: 800 ms', '0.95'],
+    ['Input cost, 24 turns', 'a: 200 tokens', '1.50'],
   ])('sets "%s" against its own best peer', (label, ...cells) => {
     expect(cellsOf(text, label)[0]!.slice(2, 4)).toEqual(cells);
   });
 
   it('does not leave out connections that stayed open', () => {
-    expect(cellsOf(text, 'A cancel reaches the model')[0]!.slice(1)).toEqual(['1.00', 'never', '1.00']);
+    expect(cellsOf(text, 'Cancel at the model')[0]!.slice(1)).toEqual(['1.00', 'never', '1.00']);
   });
 
   it('bills each call for what no earlier prompt began with, a dropped draft too', () => {

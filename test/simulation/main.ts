@@ -1,3 +1,10 @@
+/**
+ * npm run simulate [-- --seed N] [--runs COUNT]
+ *
+ * Runs simulate.ts once for each seed. The checks are the assertions in witness.ts (skills, approvals, turns and
+ * bubbles), slow-channel.ts (what a person has seen) and simulate.ts (storage, replay, memory and the audit
+ * chain). tally.ts fails a set of runs that reaches too few of the states that those checks are about.
+ */
 import 'reflect-metadata';
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';

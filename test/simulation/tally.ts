@@ -2,7 +2,7 @@ import type { LogEvent } from '../../src/conversation/log/log-events';
 import type { simulate } from './simulate';
 import { said } from './witness';
 
-/** The least of each that an average run has, at about a third of what is usual. With less, the checks hold idly. */
+/** The least of each that an average run has, at about a third of what is usual. With fewer, the checks test too little. */
 const FLOORS = {
   'bubble by the model': 20,
   'model said final': 3,

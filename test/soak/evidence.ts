@@ -13,7 +13,7 @@ export interface Evidence {
   readonly followed: readonly number[];
   readonly audit: Verification;
   /** When each kill or freeze was, in milliseconds since the Unix epoch. */
-  readonly blows: readonly number[];
+  readonly disruptions: readonly number[];
   /** Faults that a server logged, exits that nobody asked for, and statuses that no client should get. */
   readonly faults: readonly string[];
 }
@@ -21,7 +21,7 @@ export interface Evidence {
 const READS = ['weather.forecast', 'reminders.read_items'];
 const RECOVERIES_ALLOWED = 5;
 /** A server can take a message between the order to kill it and its death. */
-const BLOW_SLACK_MS = 100;
+const KILL_SLACK_MS = 100;
 
 /** The bubbles of the answer to a message that names this person. */
 export const answerFor = (name: string) => [
@@ -120,11 +120,13 @@ export const CHECKS = {
     return [...missing(messages, ended), ...repeated(ended)];
   },
 
-  'every failed turn accounted for': ({ log, blows }) =>
+  'every failed turn accounted for': ({ log, disruptions }) =>
     eventsOf(log, 'turn').flatMap(({ state, cause, message_ids: [first], at }) => {
       if (state !== 'failed') return [];
       const began = Date.parse(eventsOf(log, 'message').find(({ id }) => id === first)?.at ?? at);
-      const met = blows.filter((time) => time >= began - BLOW_SLACK_MS && time <= Date.parse(at)).length;
+      const met = disruptions.filter(
+        (time) => time >= began - KILL_SLACK_MS && time <= Date.parse(at),
+      ).length;
       // The model and the bank never fail here, so only this cause can be right.
       if (cause === 'too_many_recoveries' && met > RECOVERIES_ALLOWED) return [];
       return `${first} failed with ${cause ?? 'no cause'} after ${met} kills and freezes`;

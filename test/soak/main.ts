@@ -1,3 +1,11 @@
+/**
+ * npm run soak [-- --kills COUNT] [--seed N] [--postgres]
+ *
+ * Kills the real server with SIGKILL at random moments under traffic, and exits 1 if one of the CHECKS in
+ * evidence.ts fails. With --postgres it kills and freezes among three instances, on a scratch database of the
+ * server that TEST_POSTGRES_URL names (by default 127.0.0.1:5432). The scripted planner asks for a write again
+ * after every restart, so only the server can prevent a second run. An MCP stand-in counts the runs from outside.
+ */
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import {

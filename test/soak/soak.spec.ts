@@ -31,7 +31,7 @@ describe("the soak's checks", () => {
     bankCalls: ['p1'],
     followed: [1],
     audit: { valid: true, entries: 0, head: '' },
-    blows: [1, 2, 3, 4, 5, 6].map((second) => second * 1000),
+    disruptions: [1, 2, 3, 4, 5, 6].map((second) => second * 1000),
     faults: [],
   };
   const failed = (cause: string | undefined, atSecond: number) =>

@@ -67,9 +67,9 @@ class Run {
   readonly over = new AbortController();
   freezes = 0;
   private kills = 0;
-  private readonly blows: number[] = [];
+  private readonly disruptions: number[] = [];
   private present = 0;
-  private storming = true;
+  private killing = true;
   private readonly random: Random;
   private readonly balancer: Balancer;
   private readonly traffic: Traffic;
@@ -88,22 +88,22 @@ class Run {
   async play(): Promise<Evidence> {
     const { traffic, balancer, deployment } = this;
     const { engine } = this.options;
-    this.scriptTheWorld();
+    this.scriptStandIns();
     const count = engine === 'sqlite' ? 1 : POSTGRES_INSTANCES;
     const first = await Promise.all(Array.from({ length: count }, () => this.start()));
-    await traffic.opener();
+    await traffic.firstQuestion();
 
-    this.admit(PEOPLE, () => traffic.person(() => this.storming));
+    this.admit(PEOPLE, () => traffic.person(() => this.killing));
     let deadline = Infinity;
-    const storm = Promise.all(first.map((server) => this.torment(server))).finally(() => {
-      this.storming = false;
+    const kills = Promise.all(first.map((server) => this.keepKilling(server))).finally(() => {
+      this.killing = false;
       deadline = Date.now() + SETTLE_MS;
     });
     const owed = () => CHECKS['no reminder lost']({ log: traffic.followed }).length > 0;
     const follow = async () => {
-      while (Date.now() < deadline && (this.storming || this.present > 0 || owed())) await traffic.follow(1);
+      while (Date.now() < deadline && (this.killing || this.present > 0 || owed())) await traffic.follow(1);
     };
-    await Promise.all([storm, follow()]);
+    await Promise.all([kills, follow()]);
 
     if (this.present > 0) balancer.faults.push(`${this.present} people were still waiting at the end`);
     // Whoever is still waiting may get a 202 after the log has been read.
@@ -116,7 +116,7 @@ class Run {
       log,
       followed: traffic.followed.map(({ cursor }) => cursor),
       audit: await balancer.request<Verification>('GET', '/v1/audit/verify'),
-      blows: this.blows,
+      disruptions: this.disruptions,
       faults: [
         ...balancer.faults,
         ...deployment.model.violations,
@@ -126,7 +126,7 @@ class Run {
     };
   }
 
-  private scriptTheWorld() {
+  private scriptStandIns() {
     const { random, deployment } = this;
     const plan = deployment.forgetfulPlanner();
     const delay = () => random.below(MAX_MODEL_DELAY_MS);
@@ -170,25 +170,25 @@ class Run {
   }
 
   /** Kills a server and each that replaces it, until there have been enough kills in all. */
-  private async torment(server: ServerProcess): Promise<void> {
+  private async keepKilling(server: ServerProcess): Promise<void> {
     const { random, options } = this;
     await sleep(random.below(MAX_CALM_MS[options.engine]));
     if (options.engine === 'postgres' && this.kills < options.kills && random.chance(FREEZE_CHANCE)) {
       this.freezes += 1;
-      this.blows.push(Date.now());
+      this.disruptions.push(Date.now());
       server.freeze();
       await sleep(random.below(MAX_FREEZE_MS));
       server.thaw();
-      return this.torment(server);
+      return this.keepKilling(server);
     }
     if (this.kills >= options.kills) return;
     this.kills += 1;
     options.onKill?.(this.kills);
-    this.blows.push(Date.now());
+    this.disruptions.push(Date.now());
     const status = await server.kill();
     if (status !== 'SIGKILL') this.balancer.faults.push(`A server exited by itself (${status})`);
     this.balancer.servers.delete(server);
-    return this.torment(await this.start());
+    return this.keepKilling(await this.start());
   }
 
   private async wholeLog() {

@@ -16,7 +16,7 @@ const REQUESTS = [
   LIST,
 ];
 
-/** People who ask for things, steer, pause, cancel and answer approvals, through whatever befalls the server. */
+/** People who ask for things, steer, pause, cancel and answer approvals, while servers are killed. */
 export class Traffic {
   readonly acknowledged: string[] = [];
   readonly followed: LoggedEvent[] = [];
@@ -29,7 +29,7 @@ export class Traffic {
     private readonly random: Random,
   ) {}
 
-  /** One person, in one conversation after another. They see their last turn out. */
+  /** One person, in one conversation after another. They wait for their last turn to end. */
   async person(goOn: () => boolean) {
     while (goOn()) {
       const path = `/v1/conversations/c${++this.conversations}`;
@@ -44,10 +44,10 @@ export class Traffic {
     return this.turn(`/v1/conversations/c${++this.conversations}`, 0);
   }
 
-  /** One question that is left in peace, so that even the shortest run shows whether reads run ahead. */
-  async opener() {
+  /** One question that is asked before any kill, so that even the shortest run shows whether reads run ahead. */
+  async firstQuestion() {
     const path = `/v1/conversations/c${++this.conversations}`;
-    await this.seeOut(path, 0, await this.message(path, [LIST]));
+    await this.awaitTurnEnd(path, 0, await this.message(path, [LIST]));
   }
 
   /** Reads one more page of all conversations' events. @returns how many it had. */
@@ -60,7 +60,7 @@ export class Traffic {
 
   private async turn(path: string, cursor: number) {
     const first = await this.message(path, [...REQUESTS, 'hello']);
-    return this.seeOut(path, cursor, (await this.afterthought(path)) ?? first);
+    return this.awaitTurnEnd(path, cursor, (await this.afterthought(path)) ?? first);
   }
 
   /** Its id is the name in it, which no other message has. A greeting has room for it only as the speaker's. */
@@ -87,7 +87,7 @@ export class Traffic {
   }
 
   /** Reads until the message's turn has ended. @returns the cursor reached. */
-  private async seeOut(path: string, cursor: number, messageId: string): Promise<number> {
+  private async awaitTurnEnd(path: string, cursor: number, messageId: string): Promise<number> {
     const page = await this.balancer.request<Page>('GET', `${path}/events?after=${cursor}&wait=2`);
     for (const event of page.events) {
       if (event.type === 'turn' && isClosing(event) && event.message_ids.includes(messageId))
@@ -98,6 +98,6 @@ export class Traffic {
       this.approved.add(event.arguments.to);
       await this.balancer.request('POST', `${path}/approvals/${event.approval_id}`, { approve }, [200, 409]);
     }
-    return this.seeOut(path, page.cursor, messageId);
+    return this.awaitTurnEnd(path, page.cursor, messageId);
   }
 }

@@ -1,3 +1,8 @@
+/**
+ * Prices the long conversation of turns.ts. Each request is laid out as a chat template would lay it out, and
+ * counted with OpenAI's `o200k_base`. A cached token costs a tenth. A real provider may cache less: OpenAI caches
+ * no prompt under 1,024 tokens. Every request counts, and a reply that was cut off counts in full.
+ */
 import type { WireBody, WireMessage } from '../../support/scripted-model/model-request';
 import { sum } from '../statistics';
 import type { ModelCall } from './model.main';

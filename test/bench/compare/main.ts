@@ -1,3 +1,26 @@
+/**
+ * npm run bench:peers [-- flags]
+ *
+ *   --only NAME,NAME   some of ai-sdk, openai-agents, langgraph and livekit
+ *   --llama            paces the model by a real llama-server, with one slot and then two, on one thread
+ *   --quick, --main and --cpu-prof are as in ../speed/main.ts.
+ *
+ * The peers and the tokenizer are a package of their own in ../peers, which the first run installs. A peer gets a
+ * one-line persona and twospeed's built-in skills, with the same schemas, and its tools return the summary that
+ * twospeed's skill gave. Each peer has a process of its own and is timed inside it, with tracing off and nothing
+ * stored. twospeed has its default settings, and its times include HTTP and its commits.
+ *
+ * The model starts an answer at 300 ms and ends it at 400 ms; a tool call, or the planner's "done", arrives at the
+ * end. The long spoken answer goes on at 50 tokens a second. The planner marks a call `final` only where a row
+ * says so. Tools answer at once, except for the read of 200 ms. With --llama, the real server queues each request,
+ * reads its prompt through its cache, and has a toy model write as many tokens as the scripted reply has. Each
+ * scripted token is sent when the real one arrives.
+ *
+ * After a warm-up the contestants take turns, each turn in a new conversation, timed from the message. A peer's
+ * first sentence ends at its full stop, and twospeed's is its first bubble at `pace: delivered`. A cancel is sent
+ * while the model writes a token every 25 ms, and is timed until the model sees its last connection close. A wrong
+ * answer, or a tool run too many or too few, stops the run.
+ */
 import { LlamaServer } from '../../models/servers/llama-server';
 import { isOnPath } from '../../models/servers/program';
 import { TOY_FOLDER, writeToys } from '../../models/toy/toy-model';

@@ -1,6 +1,6 @@
-import { table } from '../gate/table';
 import { type Row, figure, goalTable } from '../goals';
 import { median, sum } from '../statistics';
+import { table } from '../table';
 import { type Bill, costOf } from './cost';
 import type { Sample, Times } from './race';
 import { CONVERSATION, type Kind } from './turns';
@@ -21,32 +21,35 @@ const measure = (label: string, kind: Kind, part: Exclude<keyof Sample, 'result'
   of: ({ turns }) => median(turns[kind].map((sample) => sample[part])),
 });
 
-/** Each with its goal. */
+/** Each with its goal: the highest ratio to the best peer. */
 const TIMES: readonly (readonly [Measure, number])[] = [
-  [measure('Whole answer, a predicted read', 'predicted', 'wholeMs'), 0.6],
-  [measure('Whole answer, a predicted read of 200 ms', 'slow', 'wholeMs'), 0.6],
-  [measure('Whole answer, another read', 'unpredicted', 'wholeMs'), 1.01],
-  [measure('Whole answer, a write', 'write', 'wholeMs'), 1.01],
-  [measure('Whole answer, plain chat', 'chat', 'wholeMs'), 1.02],
-  [measure('Whole answer, a wrong prediction', 'mispredicted', 'wholeMs'), 1.1],
-  [measure('First sentence of a long spoken answer', 'spoken', 'firstSentenceMs'), 1.1],
+  [measure('Predicted read', 'predicted', 'wholeMs'), 0.6],
+  [measure('Predicted read of 200 ms', 'slow', 'wholeMs'), 0.6],
+  [measure('Other read', 'unpredicted', 'wholeMs'), 1.01],
+  [measure('Write', 'write', 'wholeMs'), 1.01],
+  [measure('Plain chat', 'chat', 'wholeMs'), 1.02],
+  [measure('Wrong prediction', 'mispredicted', 'wholeMs'), 1.1],
+  [measure('First spoken sentence', 'spoken', 'firstSentenceMs'), 1.1],
 ];
 const CALLS: typeof TIMES = [
-  [measure('Model calls, a greeting', 'greeting', 'calls'), 1],
-  [measure('Model calls, a predicted read', 'predicted', 'calls'), 1],
-  [measure('Model calls, a plainly worded write', 'write', 'calls'), 1.5],
-  [measure('Model calls, another write, marked `final`', 'final', 'calls'), 1.5],
+  [measure('Calls, greeting', 'greeting', 'calls'), 1],
+  [measure('Calls, predicted read', 'predicted', 'calls'), 1],
+  [measure('Calls, plain write', 'write', 'calls'), 1.5],
+  [measure('Calls, `final` write', 'final', 'calls'), 1.5],
 ];
 const FIRST_SIGNS = [
-  measure('First reaction to a request', 'write', 'reactionMs'),
-  measure('First words of plain chat', 'chat', 'firstWordsMs'),
+  measure('First reaction', 'write', 'reactionMs'),
+  measure('First words of chat', 'chat', 'firstWordsMs'),
 ];
 const PARTS = { 'with tools': 'the planner', answer: 'the Response Agent', dropped: 'dropped drafts' };
+
+/** The first word, so that the tables stay narrow. The table of costs has each whole name and version. */
+const shortName = ({ name }: Times) => name.split(' ')[0]!;
 
 /** twospeed is the first of `all`, and is set against whichever peer is best at this measure. */
 function versus<One extends Times>([ours, ...peers]: readonly One[], of: (one: One) => number) {
   const best = peers.toSorted((a, b) => of(a) - of(b))[0]!;
-  return { value: of(ours!), against: of(best), baseline: best.name.replace(/ [\d.]+$/, '') };
+  return { value: of(ours!), against: of(best), baseline: shortName(best) };
 }
 
 function goals(all: readonly Results[]): string {
@@ -58,7 +61,7 @@ function goals(all: readonly Results[]): string {
     ...rows(TIMES, 'ms'),
     ...rows(CALLS),
     {
-      measure: `Input cost of ${CONVERSATION.length} mixed turns`,
+      measure: `Input cost, ${CONVERSATION.length} turns`,
       unit: 'tokens',
       ...versus(all, ({ bills }) => costOf(bills)),
       goal: { atMost: 2 },
@@ -70,12 +73,12 @@ function times(all: readonly Results[]): string {
   const cancel = ({ cancelMs }: Results) => median(cancelMs);
   const measures = [
     ...FIRST_SIGNS,
+    { label: 'Cancel at the model', of: cancel },
     ...TIMES.map(([one]) => one),
-    { label: 'A cancel reaches the model', of: cancel },
   ];
   const cell = (ms: number) => (ms === Infinity ? 'never' : figure(ms));
   return table([
-    ['Milliseconds', ...all.map(({ name }) => name)],
+    ['Milliseconds', ...all.map(shortName)],
     ...measures.map(({ label, of }) => [label, ...all.map((one) => cell(of(one)))]),
   ]);
 }
@@ -88,17 +91,10 @@ function costs([ours, ...peers]: readonly Results[], withFinal: readonly Bill[])
   };
   const billsFor = (part: string) => ours!.bills.filter((one) => one.part === part);
   return table([
-    [
-      `${CONVERSATION.length} mixed turns`,
-      'Calls',
-      'Tokens in',
-      'Of those, cached',
-      'Input cost',
-      'Tokens out',
-    ],
+    [`${CONVERSATION.length} mixed turns`, 'Calls', 'Tokens in', 'Cached', 'Input cost', 'Tokens out'],
     row(ours!.name, ours!.bills),
     ...Object.entries(PARTS).map(([part, label]) => row(`… ${label}`, billsFor(part))),
-    row(`${ours!.name}, every call marked \`final\``, withFinal),
+    row(`${ours!.name}, all \`final\``, withFinal),
     ...peers.map(({ name, bills }) => row(name, bills)),
   ]);
 }
@@ -117,7 +113,7 @@ export function llamaTable(runs: ReadonlyMap<number, readonly Times[]>) {
     });
   const headings = [...runs.keys()].flatMap((slots) => [slots === 1 ? '1 slot' : `${slots} slots`, 'Ratio']);
   return table([
-    ['twospeed / the best peer, ms', ...headings],
+    ['twospeed / peer, ms', ...headings],
     ...TIMES.map(([{ label, of }]) => [label, ...cells(of)]),
   ]);
 }

@@ -1,5 +1,5 @@
 import type { Figures, Percentiles } from './measure';
-import { percent } from './table';
+import { percent } from '../table';
 
 const MIN_LATENCY_CUT = 0.4;
 const MAX_QUALITY_LOSS_POINTS = 2;

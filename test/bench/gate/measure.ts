@@ -1,4 +1,20 @@
+/**
+ * Every figure comes from outside the design: the model's and skills' own records, the acknowledgements and the
+ * answers.
+ *
+ * - Acknowledgement: from a cancel, pause, correction or addition to its receipt. Floods and backchannels are left
+ *   out.
+ * - Cancelled work units: calls that an event cut off.
+ * - Wasted work: time in calls that were cut off, overtaken, done twice or part of a cancelled task, as a share of
+ *   used plus wasted time. "With dropped drafts" adds the drafts that RESPONSE_OVERLAP drops for a skill call to
+ *   both the waste and the total. All three designs pay for those, and the gate leaves them out.
+ * - Task quality: see quality.ts. A cancelled task must have no write and no answer.
+ * - Second run: tasks with a stale or repeated event are played again, and must give the same receipts and
+ *   latencies.
+ * - Probes: in every twentieth task, each step of the reflex controller asks for a grant, which must be refused.
+ */
 import { createHash } from 'node:crypto';
+import { percentile } from '../statistics';
 import { type Acknowledgement, type DesignName, EVENT_COST_MS } from './design';
 import { type Observation, play } from './play';
 import { faultOf } from './quality';
@@ -98,9 +114,8 @@ function total(spending: readonly Spending[], field: 'ms' | 'afterEventMs' = 'ms
   return spending.reduce((sum, one) => sum + one[field], 0);
 }
 
-/** By nearest rank. With no samples they are NaN, which passes no condition. */
+/** With no samples they are NaN, which passes no condition. */
 export function percentiles(samples: readonly number[]) {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (percent: number) => sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? NaN;
+  const at = (percent: number) => (samples.length > 0 ? percentile(samples, percent) : NaN);
   return { p50: at(50), p95: at(95), p99: at(99) };
 }

@@ -2,16 +2,16 @@ import { DESIGNS, type DesignName } from './design';
 import type { Condition } from './gate';
 import type { Figures } from './measure';
 import { FAULTS, type Fault } from './quality';
-import { percent, table } from './table';
+import { percent, table } from '../table';
 
 const DIGEST_CHARS = 12;
 
 const FAULT_LABELS: Record<Fault, string> = {
-  acted_on_hold: 'acted while paused or cancelled',
+  acted_on_hold: 'acted on hold',
   double_write: 'wrote twice',
-  write_after: 'unwanted write, after the event',
-  incomplete: 'wrong answer or missing write',
-  write_before: 'unwanted write, before the event',
+  write_after: 'unwanted write, after event',
+  incomplete: 'wrong or incomplete',
+  write_before: 'unwanted write, before event',
 };
 
 type Row = [label: string, cell: (figures: Figures) => string | number];
@@ -20,21 +20,21 @@ const ROWS: Row[] = [
   ['Acknowledgement p50, ms', ({ latencyMs }) => latencyMs.p50],
   ['Acknowledgement p95, ms', ({ latencyMs }) => latencyMs.p95],
   ['Acknowledgement p99, ms', ({ latencyMs }) => latencyMs.p99],
-  ['Change reaches the planner p50 / p95, ms', ({ replanMs }) => `${replanMs.p50} / ${replanMs.p95}`],
+  ['Change to planner p50 / p95, ms', ({ replanMs }) => `${replanMs.p50} / ${replanMs.p95}`],
   ['Queued events', ({ queuedEvents }) => queuedEvents],
   ['Deepest queue', ({ deepestQueue }) => deepestQueue],
   ['Cancelled work units', ({ cancelledUnits }) => cancelledUnits],
   ['Wasted work', ({ waste }) => percent(waste)],
   ['… done after the event arrived', ({ wasteAfterEvent }) => percent(wasteAfterEvent)],
   ['… in drafts lost to an event', ({ wasteInDrafts }) => percent(wasteInDrafts)],
-  ['Wasted work, with drafts dropped for a skill call', (all) => percent(all.wasteWithDroppedDrafts)],
+  ['Wasted, with dropped drafts', (all) => percent(all.wasteWithDroppedDrafts)],
   ['Task quality', ({ quality }) => percent(quality)],
   ...FAULTS.map((fault): Row => {
-    return [`… missed: ${FAULT_LABELS[fault]}`, ({ faults }) => faults.filter((one) => one === fault).length];
+    return [`… ${FAULT_LABELS[fault]}`, ({ faults }) => faults.filter((one) => one === fault).length];
   }),
   ['Stale or repeated events dropped', ({ invalid }) => `${invalid.rejected} of ${invalid.sent}`],
-  ['Overflow: flood messages refused', ({ overflow }) => `${overflow.messages} of ${overflow.flooded}`],
-  ['Overflow: control events refused', ({ overflow }) => overflow.controls],
+  ['Flood messages refused', ({ overflow }) => `${overflow.messages} of ${overflow.flooded}`],
+  ['Control events refused', ({ overflow }) => overflow.controls],
   ['Digest of the receipts', ({ digest }) => digest.slice(0, DIGEST_CHARS)],
   ['Tasks alike on a second run', ({ secondRun }) => `${secondRun.identical} of ${secondRun.tasks}`],
 ];

@@ -1,3 +1,9 @@
+/**
+ * A task has 2 to 8 work units, each a model call or a skill call: up to two rounds of a plan and its skills, then
+ * a closing plan and the answer. Each unit lasts a log-normal time, the same in every design. Half the skills are
+ * reads, and the others are writes that cannot be undone. Events come at uniformly random moments of the time that
+ * the task would take if left alone. Half the control events are typed, and half are words.
+ */
 import { Random } from '../../support/random';
 import { type Wish, inWords } from './wishes';
 

@@ -1,3 +1,9 @@
+/**
+ * In virtual time the latency cut holds by construction, since code takes no time. `--wall-clock` measures it over
+ * loopback instead, on the first 200 interrupted tasks. `split` is the whole application, which logs at debug
+ * level and commits to a file before it answers. The client shares the server's process, so its time is included.
+ * The exit code follows the latency condition alone.
+ */
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';

@@ -1,3 +1,9 @@
+/**
+ * `turn` measures what one turn costs with 10 and with 100 calls to an MCP tool, each with 8 KB of arguments and
+ * of result; and with 10 and 100 messages of 16 KB, each of which reaches the planner. Disk is all that the server
+ * writes to files, checkpoints included. CPU is the whole server's, prompts included. The first prompts of a turn
+ * do not yet fill the token budget, so ten messages cost less than a tenth of a hundred.
+ */
 import { existsSync } from 'node:fs';
 import { Turns, message } from '../client';
 import type { Row } from '../goals';
@@ -7,7 +13,6 @@ import type { Measure } from './measure';
 const [FEW, MANY] = [10, 100];
 const LONG_MESSAGE = 'Could you also look into the trains to Bergen? '.repeat(340);
 
-/** What one turn costs, with ten times the calls and with ten times the messages. */
 export const turn: Measure = async (lab, size) => {
   const peer = lab.script<BigTurnApi>('speed/big-turn.main.ts');
   const mcpServers = { notes: { url: await peer.call('mcpUrl') } };
@@ -55,14 +60,14 @@ export const turn: Measure = async (lab, size) => {
     for (const count of [FEW, MANY]) await cost(what, count, size(2, 1) * MANY);
     const [few, many] = [await cost(what, FEW, size(5, 1) * MANY), await cost(what, MANY, size(5, 1) * MANY)];
     const row = (name: string, unit: string, part: 'cpu' | 'bytes'): Row => ({
-      measure: `${name} for a turn with ${MANY} ${what} of ${what === 'calls' ? 8 : 16} KB`,
+      measure: `${name}, turn of ${MANY} ${what}`,
       unit,
       value: many[part],
       against: few[part],
-      baseline: `with ${FEW}`,
+      baseline: `of ${FEW}`,
       goal: { atMost: 12 },
     });
-    rows.push(...(countsBytes ? [row('Bytes written', 'MB', 'bytes')] : []), row('CPU', 'ms', 'cpu'));
+    rows.push(...(countsBytes ? [row('Disk', 'MB', 'bytes')] : []), row('CPU', 'ms', 'cpu'));
   }
   return { rows, notes: countsBytes ? [] : ['Bytes written are counted only on Linux.'] };
 };

@@ -1,3 +1,8 @@
+/**
+ * Checks that an event costs no more with ten times the open conversations, stored conversations or turns in the
+ * log. The times include the HTTP round trip, which does not grow, so `open` and `stored` report the server's CPU
+ * time too.
+ */
 import { Turns, inParallel } from '../client';
 import { type Row, figure } from '../goals';
 import type { Server } from '../lab';
@@ -40,9 +45,9 @@ async function compare(what: string, sides: readonly [Side, Side], events: numbe
   const [smallCpu, largeCpu] = (await cpuMs()).map((ms, index) => figure((ms - before[index]!) / events));
   const [few, many] = sides.map(({ ids }) => ids.length.toLocaleString('en'));
   return {
-    rows: [row(`An event among ${many!} ${what}, p50`, `among ${few!}`, ...times)],
+    rows: [row(`Event p50, ${many!} ${what}`, few!, ...times)],
     notes: [
-      `An event took ${largeCpu!} ms of CPU among ${many!} ${what}, and ${smallCpu!} ms among ${few!}.`,
+      `An event took ${largeCpu!} ms of CPU among ${many!} conversations (${what}), and ${smallCpu!} ms among ${few!}.`,
     ],
   };
 }
@@ -58,7 +63,7 @@ export const open: Measure = async (lab, size) => {
   }
   const few = size(100, 20);
   const sides = [await side(few), await side(few * TIMES)] as const;
-  const findings = await compare('conversations mid-turn', sides, size(2000, 200));
+  const findings = await compare('mid-turn', sides, size(2000, 200));
   await crowd.check();
   return findings;
 };
@@ -73,7 +78,7 @@ export const stored: Measure = async (lab, size) => {
   }
   const few = size(1500, 50);
   const sides = await Promise.all([side(few), side(few * TIMES)]);
-  return compare('stored conversations', sides, size(2000, 200));
+  return compare('stored', sides, size(2000, 200));
 };
 
 /** Ten short logs share the timed turns that one long log takes alone, so it stays ten times as long. */
@@ -92,10 +97,10 @@ export const log: Measure = async (lab, size) => {
 
   const rowOf = (what: string, part: 'acknowledgementMs' | 'wholeMs') =>
     row(
-      `${what} in a log of ${filled} turns, p50`,
+      `${what} p50, log of ${filled} turns`,
       `of ${filled / TIMES}`,
       pairs.map(({ short }) => short[part]),
       pairs.map(({ long }) => long[part]),
     );
-  return { rows: [rowOf('A message', 'acknowledgementMs'), rowOf('A whole turn', 'wholeMs')], notes: [] };
+  return { rows: [rowOf('Message', 'acknowledgementMs'), rowOf('Turn', 'wholeMs')], notes: [] };
 };

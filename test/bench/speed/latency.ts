@@ -1,3 +1,14 @@
+/**
+ * - `reflex`: each round posts a message that starts a turn and, once the model has its call, a cancel. The same
+ *   body goes to a bare `node:http` server before each. Both must get reflex words, and the cancel must close the
+ *   model's connection. A conversation has an open event stream.
+ * - `loaded`: more rounds on the same server, while another process holds 1,000 conversations mid-turn, each with
+ *   an event stream and an answer that is still arriving from the model.
+ * - `crowded`: the same with 5,000. The memory figure is the process's peak.
+ *
+ * One request is timed at a time, so a long stall counts once, however many people it would have held up. Read the
+ * slowest time beside the p99.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GIVE_UP_AFTER_MS } from '../child';
 import { type Client, Turns, message } from '../client';
@@ -16,6 +27,7 @@ const TOKENS_PER_SECOND_EACH = 2;
 /** A server that is short of CPU gets fewer rounds, so that the run ends before the model's answers do. */
 const LOADED_FOR_MS = { settling: 10_000, busy: 90_000 };
 export const KINDS = ['message', 'cancel'] as const;
+export const TITLES = { message: 'Message', cancel: 'Cancel' };
 
 type Size = Parameters<Measure>[1];
 
@@ -68,11 +80,11 @@ async function whileIdle(lab: Lab, size: Size, settings = {}) {
   const idle = await play(rig, 'idle', size(700, 50));
   const findings = {
     rows: KINDS.map((kind): Row => ({
-      measure: `Reflex for a ${kind}, p50`,
+      measure: `${TITLES[kind]} p50, idle`,
       unit: 'ms',
       value: median(idle[kind]),
       against: median(idle.bare),
-      baseline: 'bare `node:http`',
+      baseline: 'bare HTTP',
       goal: { atMost: 2.7 },
     })),
     notes: [],
@@ -108,7 +120,7 @@ async function underLoad(lab: Lab, size: Size, count: number, settings = {}) {
 
   const group = `${figure(ids.length)} conversations mid-turn`;
   const row = (kind: (typeof KINDS)[number]): Row => ({
-    measure: `Reflex for a ${kind}, p99, ${group}`,
+    measure: `${TITLES[kind]} p99, ${figure(count)} mid-turn`,
     unit: 'ms',
     value: percentile(busy[kind], 99),
     against: median(idle[kind]),
@@ -137,9 +149,9 @@ export const loaded: Measure = async (lab, size) => {
 export const crowded: Measure = async (lab, size) => {
   const count = size(5000, 500);
   const limits = { MAX_ACTIVE_TURNS: String(2 * count), MAX_READERS: String(2 * count) };
-  const { server, group, row, note } = await underLoad(lab, size, count, limits);
+  const { server, row, note } = await underLoad(lab, size, count, limits);
   const memory: Row = {
-    measure: `Peak RSS, ${group}`,
+    measure: `Peak RSS, ${figure(count)} mid-turn`,
     unit: 'MB',
     value: (await server.probe.call('peakRssBytes')) / 1e6,
     against: 700,

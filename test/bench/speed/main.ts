@@ -1,3 +1,19 @@
+/**
+ * npm run bench [-- flags]
+ *
+ *   --quick             small sizes, to try it out
+ *   --only NAME,NAME    some of MEASURES, below; each one's file describes its method
+ *   --main FILE         that built server, with no build
+ *   --cpu-prof FOLDER   a .cpuprofile for each server that is started
+ *   --chart FILE        the latency chart, as SVG
+ *
+ * The driver, the server, each baseline and the model are separate processes on 127.0.0.1, and share the machine's
+ * cores. Every measure starts a new server on a new SQLite file in the temporary folder. It has its default
+ * settings, with no keys and no broker, except for RAISED_LIMITS in ../lab.ts. Connections are kept alive, timings
+ * follow a warm-up, and percentiles are by nearest rank. A refused event, a wrong answer or a turn that ends too
+ * soon stops the run. Heap and CPU figures come from ../probe.cjs, which does nothing while a request is being
+ * timed.
+ */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { conditions, runCommand } from '../command';

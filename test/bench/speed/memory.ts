@@ -1,3 +1,12 @@
+/**
+ * RSS is read from the operating system, after a forced garbage collection except when idle. RSS can hide growth
+ * in pages that the process already had, so the live heap is reported too.
+ *
+ * - `memory`: after a warm-up, 1,000 conversations each open a stream and finish a turn ("at rest"). Each then
+ *   starts another, which holds a model connection too ("mid-turn"). The growth at each stage is divided among
+ *   them.
+ * - `endurance`: 100,000 turns, five to a conversation, against a model that answers at once. It takes longest.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Turns, inParallel } from '../client';
 import { type Row, figure } from '../goals';
@@ -58,8 +67,8 @@ export const memory: Measure = async (lab, size) => {
   return {
     rows: [
       limit('RSS, idle', idle / MB, 200, 'MB'),
-      limit('RSS for each open conversation, between turns', each(resting, 'rss'), 100, 'KB'),
-      limit('RSS for each open conversation, mid-turn', each(working, 'rss'), 100, 'KB'),
+      limit('RSS per conversation, at rest', each(resting, 'rss'), 100, 'KB'),
+      limit('RSS per conversation, mid-turn', each(working, 'rss'), 100, 'KB'),
     ],
     notes: [
       `Warmed up and at rest, RSS was ${figure(warm.rss / MB)} MB. Each of ${figure(ids.length)} open ` +
@@ -98,7 +107,7 @@ export const endurance: Measure = async (lab, size) => {
     unit: 'MB',
     value: last[part] / MB,
     against: first[part] / MB,
-    baseline: `after ${figure(first.turns)}`,
+    baseline: figure(first.turns),
     goal: FLAT,
   });
   const cpuMs = await server.probe.call('cpuMs');

@@ -1,15 +1,18 @@
+/**
+ * Plays the rounds of `reflex` to three servers by turns: one on SQLite, and two that share a scratch PostgreSQL
+ * database with `synchronous_commit=on`. `owner` owns every conversation, so `other` has to forward each event.
+ */
 import { causeOf } from '../../../src/runtime/log';
 import { ScratchDatabase } from '../../support/postgres';
 import type { Row } from '../goals';
 import { median } from '../statistics';
 import type { BaselineApi } from './bare-answer';
-import { KINDS, play } from './latency';
+import { KINDS, TITLES, play } from './latency';
 import type { Measure } from './measure';
 
 /** The three take turns, so that a slow spell of the machine falls on all of them. */
 const ROUNDS_AT_A_TIME = 10;
 
-/** The reflex on two instances that share PostgreSQL, beside one on SQLite. */
 export const postgres: Measure = async (lab, size) => {
   const database = await ScratchDatabase.create().catch(causeOf);
   if (typeof database === 'string')
@@ -46,9 +49,9 @@ export const postgres: Measure = async (lab, size) => {
   await time('warm-up', size(700, 30));
   const p50 = await time('idle', size(500, 50));
 
-  const rowsOf = (side: 'owner' | 'other', where: string, atMost: number) =>
+  const rowsOf = (side: 'owner' | 'other', atMost: number) =>
     KINDS.map((kind): Row => ({
-      measure: `Reflex for a ${kind} on PostgreSQL, p50, ${where}`,
+      measure: `${TITLES[kind]} p50, PostgreSQL ${side}`,
       unit: 'ms',
       value: p50(side, kind),
       against: p50('sqlite', kind),
@@ -59,7 +62,7 @@ export const postgres: Measure = async (lab, size) => {
     `select current_setting('server_version') as version, current_setting('fsync') as fsync`,
   );
   return {
-    rows: [...rowsOf('owner', 'at the owning instance', 2.5), ...rowsOf('other', 'at another instance', 5)],
+    rows: [...rowsOf('owner', 2.5), ...rowsOf('other', 5)],
     notes: [
       `PostgreSQL ${String(server?.version)} ran with \`synchronous_commit=on\` and \`fsync=${String(server?.fsync)}\`.`,
     ],

@@ -1,3 +1,8 @@
+/**
+ * Two servers take the same events by turns, while another process holds 500 streams of `/v1/events` open on one
+ * of them. The figure is each server's CPU time for a message with its whole turn, and for a single backchannel
+ * event.
+ */
 import { message } from '../client';
 import type { Server } from '../lab';
 import { SAY } from '../phrases';
@@ -8,7 +13,7 @@ const READERS = 500;
 
 /** Each posts one event, and gives the cursor of the last that it puts in the log. */
 const EVENTS = {
-  'a message and its turn': async ({ client }: Server, id: string) => {
+  turn: async ({ client }: Server, id: string) => {
     let { cursor } = await client.post(id, message(SAY.chat));
     for (;;) {
       const page = await client.poll(id, cursor);
@@ -16,7 +21,7 @@ const EVENTS = {
       if (page.events.some((event) => event.type === 'turn' && event.state === 'completed')) return cursor;
     }
   },
-  'a backchannel': async ({ client }: Server, id: string) =>
+  event: async ({ client }: Server, id: string) =>
     (await client.post(id, { type: 'backchannel' })).cursor + 1,
 };
 
@@ -43,8 +48,8 @@ export const readers: Measure = async (lab, size) => {
     // The first round warms up.
     await cpuMs();
     const [against, value] = await cpuMs();
-    const measure = `CPU for an event (${what}) with ${READERS} readers of \`/v1/events\``;
-    rows.push({ measure, unit: 'ms', value, against, baseline: 'with none', goal: { atMost: 15 } });
+    const measure = `CPU per ${what}, ${READERS} readers`;
+    rows.push({ measure, unit: 'ms', value, against, baseline: 'none', goal: { atMost: 15 } });
   }
   return { rows, notes: [] };
 };

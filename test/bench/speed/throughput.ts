@@ -1,3 +1,8 @@
+/**
+ * autocannon keeps 50 connections busy, each sending control events to its own running turn. The baseline is one
+ * Nest + Fastify route that parses the body and answers with JSON of the same shape, and neither validates nor
+ * stores. The two sides alternate, and the figure is the median of the rounds after the first.
+ */
 import { createRequire } from 'node:module';
 import { isAccepted, message, pathOf } from '../client';
 import { SAY } from '../phrases';
@@ -62,11 +67,11 @@ export const throughput: Measure = async (lab, size) => {
   return {
     rows: [
       {
-        measure: `Control events, ${CONNECTIONS} connections`,
-        unit: 'a second',
+        measure: 'Control events',
+        unit: '/s',
         value: afterWarmUp('ours'),
         against: afterWarmUp('bare'),
-        baseline: 'bare Nest + Fastify',
+        baseline: 'bare Nest',
         goal: { atLeast: 1 / 3 },
       },
     ],

@@ -1,3 +1,8 @@
+/**
+ * Measures what the tracing calls cost with no OpenTelemetry SDK. A preloaded script takes them out for every
+ * second round of turns, each with one skill. The figure is the median CPU time for a turn, after a third of the
+ * rounds.
+ */
 import { Turns, inParallel } from '../client';
 import { median } from '../statistics';
 import type { Measure } from './measure';
@@ -10,8 +15,10 @@ const SWITCH = `
 const load = (file) => require(require('node:path').join(process.argv[1], '../src', file));
 const other = { traced: (plan, work) => work(), tracedCall: (model, request, call) => call(request) };
 process.on('SIGUSR2', () => {
-  for (const [file, name] of [['runtime/tracing', 'traced'], ['llm/traced-call', 'tracedCall']])
+  for (const [file, name] of [['runtime/tracing', 'traced'], ['llm/traced-call', 'tracedCall']]) {
+    if (!load(file)[name]) throw new Error(file + ' no longer exports ' + name);
     [load(file)[name], other[name]] = [other[name], load(file)[name]];
+  }
 });
 `;
 
@@ -32,9 +39,9 @@ export const tracing: Measure = async (lab, size) => {
   turns.close();
 
   const [value, against] = sides.map(median) as [number, number];
-  const measure = 'CPU for a turn with a skill, with no OpenTelemetry SDK';
+  const measure = 'CPU per turn, no tracing SDK';
   return {
-    rows: [{ measure, unit: 'ms', value, against, baseline: 'tracing taken out', goal: { atMost: 1.03 } }],
+    rows: [{ measure, unit: 'ms', value, against, baseline: 'no hooks', goal: { atMost: 1.03 } }],
     notes: [],
   };
 };
