@@ -8,6 +8,7 @@ import { RuntimeModule } from '../../src/runtime/runtime.module';
 import { BuiltInSkills } from '../../src/skills/built-in/built-in-skills';
 import { BuiltInSkillsModule } from '../../src/skills/built-in/built-in-skills.module';
 import { ListStore } from '../../src/skills/built-in/lists/list-store';
+import { ReminderStore } from '../../src/skills/built-in/lists/reminder-store';
 import type { SkillArguments, SkillContext } from '../../src/skills/skill';
 import { Database } from '../../src/store/database';
 import { OpenMeteoStandIn } from './open-meteo';
@@ -64,7 +65,8 @@ export async function startBuiltInSkills(env: Record<string, string> = {}) {
     await openMeteo.close();
   }
 
-  return { clock, openMeteo, logged, db, store: app.get(ListStore), skills, skill, run, close };
+  const [store, reminders] = [app.get(ListStore), app.get(ReminderStore)];
+  return { clock, openMeteo, logged, db, store, reminders, skills, skill, run, close };
 }
 
 export type RunningSkills = Awaited<ReturnType<typeof startBuiltInSkills>>;

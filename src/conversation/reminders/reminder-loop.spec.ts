@@ -3,6 +3,7 @@ import { startCore } from '../../../test/support/core';
 import { VirtualClock } from '../../../test/support/virtual-clock';
 import { createLog } from '../../runtime/log';
 import { ListStore } from '../../skills/built-in/lists/list-store';
+import { ReminderStore } from '../../skills/built-in/lists/reminder-store';
 import { Database } from '../../store/database';
 import { Conversations } from '../conversations';
 import type { LoggedEvent } from '../log/log-events';
@@ -39,8 +40,9 @@ async function setUp(now = '2027-02-03T10:18:00Z') {
   const core = await startCore({ clock, model: noModel });
   cleanups.push(() => core.close());
   const [db, lists, conversations] = [core.get(Database), core.get(ListStore), core.get(Conversations)];
-  const sender = new ReminderSender(lists, conversations, clock);
-  const loop = new ReminderLoop(lists, sender, clock, createLog('silent'));
+  const reminders = core.get(ReminderStore);
+  const sender = new ReminderSender(reminders, conversations, clock);
+  const loop = new ReminderLoop(reminders, sender, clock, createLog('silent'));
   loop.onApplicationBootstrap();
   cleanups.push(() => loop.onModuleDestroy());
 
@@ -121,7 +123,9 @@ describe('a reminder', () => {
     const { clock, db, add, notices } = await setUp();
     await add('ana', 'later', HOUR);
     await clock.advance(100);
-    await add('ana', 'sooner', 1400, { store: new ListStore(db, new SkillSettings()) });
+    await add('ana', 'sooner', 1400, {
+      store: new ListStore(db, new ReminderStore(db), new SkillSettings()),
+    });
     await clock.advance(MINUTE);
     expect(await notices('ana')).toEqual(['2027-02-03T10:18:01.500Z Reminder: sooner']);
   });
@@ -213,7 +217,7 @@ describe('when sending goes wrong', () => {
     const notify = conversations.notify.bind(conversations);
     const raced = jest.spyOn(conversations, 'notify').mockImplementationOnce(async (...args) => {
       const [item] = await lists.itemsOf({ conversationId: 'ana' });
-      await lists.markFired(db, { ...item!, due: item!.due! }, clock.now());
+      await new ReminderStore(db).markFired(db, { ...item!, due: item!.due! }, clock.now());
       return notify(...args);
     });
     await clock.advance(MINUTE);
@@ -223,7 +227,7 @@ describe('when sending goes wrong', () => {
 
   it('an erasure that has begun is not undone by a due reminder', async () => {
     const { db, conversations, sender, add } = await setUp();
-    await add('ana', 'stretch', -1, { store: new ListStore(db, new SkillSettings()) });
+    await add('ana', 'stretch', -1, { store: new ListStore(db, new ReminderStore(db), new SkillSettings()) });
     expect(await Promise.all([conversations.erase('ana'), sender.sendNext('ana')])).toEqual([
       undefined,
       'none_due',

@@ -3,7 +3,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { retryDelayMs } from '../../runtime/back-off';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
-import { ListStore } from '../../skills/built-in/lists/list-store';
+import { ReminderStore } from '../../skills/built-in/lists/reminder-store';
 import { ReminderSender } from './reminder-sender';
 
 /** Nothing announces a reminder that another instance added, or a change of the system clock. */
@@ -23,7 +23,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
   private wake = new AbortController();
 
   constructor(
-    private readonly lists: ListStore,
+    private readonly reminders: ReminderStore,
     private readonly sender: ReminderSender,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -32,7 +32,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   onApplicationBootstrap(): void {
-    const stopListening = this.lists.onReminderAdded(() => this.wake.abort());
+    const stopListening = this.reminders.onReminderAdded(() => this.wake.abort());
     void this.run().finally(stopListening);
   }
 
@@ -57,7 +57,7 @@ export class ReminderLoop implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Starts sending to each conversation that has a reminder due. @returns when to look again. */
   private async serveDue(): Promise<number> {
-    const soonest = await this.lists.soonestDue(MAX_REMINDERS_PER_QUERY, [...this.serving]);
+    const soonest = await this.reminders.soonestDue(MAX_REMINDERS_PER_QUERY, [...this.serving]);
     for (const { conversation_id, due_at } of soonest) {
       if (due_at > this.clock.now()) return due_at;
       if (this.serving.size >= MAX_CONVERSATIONS_SERVED) return Infinity;

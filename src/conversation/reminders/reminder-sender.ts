@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Wording } from '../../../config/sentences';
 import { Clock } from '../../runtime/clock';
-import { ListStore } from '../../skills/built-in/lists/list-store';
+import { ReminderStore } from '../../skills/built-in/lists/reminder-store';
 import type { Write } from '../../store/database';
 import { Conversations } from '../conversations';
 import type { Unavailable } from '../inbound-event';
@@ -13,7 +13,7 @@ const LATE_AFTER_MS = 2000;
 @Injectable()
 export class ReminderSender {
   constructor(
-    private readonly lists: ListStore,
+    private readonly reminders: ReminderStore,
     private readonly conversations: Conversations,
     private readonly clock: Clock,
   ) {}
@@ -27,14 +27,14 @@ export class ReminderSender {
     const view = await this.conversations.view(conversationId);
     if ('kind' in view) return view;
     const now = this.clock.now();
-    const reminder = await this.lists.nextDue(conversationId, now);
+    const reminder = await this.reminders.nextDue(conversationId, now);
     if (!reminder) return 'none_due';
 
     const late = now - reminder.due.at > LATE_AFTER_MS;
     const text: Wording = (sentences) =>
       late ? lateReminderText(reminder, now, view.timezone, sentences) : reminderText(reminder, sentences);
     const claim: Write = async (transaction) => {
-      if (!(await this.lists.markFired(transaction, reminder, now)))
+      if (!(await this.reminders.markFired(transaction, reminder, now)))
         throw new Error('The reminder was removed, or sent by another instance, as it was being sent');
     };
     const failure = await this.conversations.notify(conversationId, text, claim, reminder.setBy?.speaker);

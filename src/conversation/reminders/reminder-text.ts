@@ -1,7 +1,7 @@
 import { Duration } from 'luxon';
 import type { Sentences } from '../../../config/sentences';
+import type { Reminder } from '../../skills/built-in/lists/list-item';
 import { REMINDERS, shownName } from '../../skills/built-in/lists/list-name';
-import type { Reminder } from '../../skills/built-in/lists/list-store';
 import { nextOccurrence } from '../../skills/built-in/time/recurrence';
 import { describeDue } from '../../skills/built-in/time/resolve-when';
 

@@ -1,4 +1,7 @@
+import type { Sentences } from '../../../config/sentences';
 import type { SkillDefinition, SkillResult } from '../skill';
+
+export const MAX_CHOICES_OFFERED = 5;
 
 type Schema = SkillDefinition['parameters'];
 
@@ -12,4 +15,14 @@ export function parametersOf(properties: Record<string, Schema>, required: reado
 
 export function failed(summary: string): SkillResult {
   return { status: 'failed', summary };
+}
+
+export function oneLine(words: string): string {
+  return words.replace(/\s+/g, ' ').trim();
+}
+
+/** The choices in a "Which one?" question, such as `"oat milk" or "milk chocolate"`. */
+export function offerChoices(choices: readonly string[], sentences: Sentences): string {
+  const more = choices.length > MAX_CHOICES_OFFERED ? [sentences.say('another')] : [];
+  return sentences.either([...choices.slice(0, MAX_CHOICES_OFFERED), ...more]);
 }

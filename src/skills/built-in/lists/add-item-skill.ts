@@ -1,10 +1,10 @@
 import type { SentenceKey } from '../../../../config/sentences';
 import type { Clock } from '../../../runtime/clock';
 import type { OwnSkill } from '../../own-skill';
-import { failed, parametersOf, text } from '../skill-parts';
+import { failed, oneLine, parametersOf, text } from '../skill-parts';
 import { MAX_WHEN_CHARS, describeDue, resolveWhen } from '../time/resolve-when';
-import { ITEM, LIST, oneLine } from './list-arguments';
-import { REMINDERS, TO_DO, listMeant, listName, shownName } from './list-name';
+import { ITEM, LIST } from './list-arguments';
+import { REMINDERS, TO_DO, listName, shownName } from './list-name';
 import { type ListStore, MAX_ITEMS_PER_LIST, MAX_LISTS_PER_CONVERSATION } from './list-store';
 
 interface Arguments {
@@ -41,11 +41,7 @@ export function addItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments
     async run(args, context, sentences) {
       const { conversationId, trusted, timezone, language, signal, speaker, speakerName: name } = context;
       const item = oneLine(args.item);
-      const list = await listMeant(
-        listFor(args),
-        () => store.listsOf({ conversationId, trusted }),
-        sentences,
-      );
+      const list = await store.resolve({ conversationId, trusted }, listFor(args), sentences);
       if (!item) return failed(sentences.say('ask_item_to_add'));
       const moment = { nowMs: clock.now(), timezone, language, sentences };
       const due = args.when ? resolveWhen(args.when, moment) : undefined;

@@ -5,7 +5,3 @@ const MAX_LIST_NAME_CHARS = 60;
 
 export const ITEM = text(MAX_ITEM_CHARS);
 export const LIST = text(MAX_LIST_NAME_CHARS);
-
-export function oneLine(words: string): string {
-  return words.replace(/\s+/g, ' ').trim();
-}

@@ -26,25 +26,25 @@ export function shownName(list: string, sentences: Sentences): string {
 }
 
 /**
- * A list that has items or is shared is the one meant. Otherwise the name may be how a built-in list was shown,
- * and "the grocery list" is the shopping list.
+ * If a list of this name exists, it is the one meant. Otherwise "grocery" means the shopping list, and the translated
+ * name of a built-in list means that list. `existingLists` is called only for such names.
  */
 export async function listMeant<Name extends string | undefined>(
   name: Name,
-  items: () => Promise<readonly { list: string }[]>,
+  existingLists: () => Promise<readonly string[]>,
   sentences: Sentences,
 ): Promise<Name | string> {
-  const shownSo = [...NAME_KEYS.keys()].find(
+  const translated = [...NAME_KEYS.keys()].find(
     (list) => list !== name && listName(shownName(list, sentences)) === name,
   );
-  if (name === undefined || (name !== GROCERY && !shownSo)) return name;
-  const existing = new Set((await items()).map(({ list }) => list));
+  if (name === undefined || (name !== GROCERY && !translated)) return name;
+  const existing = new Set(await existingLists());
   if (existing.has(name)) return name;
   if (name === GROCERY) return SHOPPING;
-  return shownSo && existing.has(shownSo) ? shownSo : name;
+  return translated && existing.has(translated) ? translated : name;
 }
 
-/** One name for the ways of saying it. Words that name no list in particular ("my list") give `undefined`. */
+/** Normalises a list's name, so that "My Shopping List" is "shopping". Words that name no list in particular ("my list") give `undefined`. */
 export function listName(words: string | undefined): string | undefined {
   const name = (words ?? '')
     .normalize('NFKC')

@@ -135,7 +135,7 @@ describe('reminders', () => {
     await say('add_item', { item: 'pills', when: 'every day at 8am' });
     expect(await say('complete_item', { item: 'pills' })).toMatch(/repeats.*Thursday 4 February at 08:00/);
     expect(await say('remove_item', { item: 'pills' })).toBe('Removed "pills" from the reminders list.');
-    expect(await app.store.soonestDue(1, [])).toEqual([]);
+    expect(await app.reminders.soonestDue(1, [])).toEqual([]);
   });
 
   it('tells two reminders with the same words apart by their time', async () => {

@@ -1,48 +1,33 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { ExpressionBuilder, Expression, Kysely, Selectable, SqlBool } from 'kysely';
+import type { ExpressionBuilder, Expression, Kysely, SqlBool } from 'kysely';
+import type { Sentences } from '../../../../config/sentences';
 import { SkillSettings } from '../../../../config/settings/skills';
-import { TEXT, optional, withFields } from '../../../runtime/shape';
-import { parseStored } from '../../../runtime/stored-json';
 import { Database } from '../../../store/database';
 import type { Tables } from '../../../store/tables';
-import { isRecurrence, nextOccurrence } from '../time/recurrence';
-import type { Due } from '../time/resolve-when';
-import { REMINDERS, listName } from './list-name';
+import { type ListItem, type Row, toItem } from './list-item';
+import { listMeant, listName } from './list-name';
+import { ReminderStore } from './reminder-store';
 
 export const MAX_ITEMS_PER_LIST = 100;
 export const MAX_LISTS_PER_CONVERSATION = 20;
 
-export interface ListItem {
-  readonly id: string;
-  readonly list: string;
-  readonly item: string;
-  readonly due?: Due;
-  /** Who set its reminder, if that was in a group. */
-  readonly setBy?: { readonly speaker: string; readonly name?: string };
-}
-
-/** Only a trusted speaker has the shared lists. Anyone else has the conversation's own lists of those names. */
+/** Only a trusted speaker can use the shared lists. For anyone else, those names are the conversation's own lists. */
 export interface ListUser {
   readonly conversationId: string;
   readonly trusted?: boolean;
 }
 
-export interface Reminder extends ListItem {
-  readonly due: Due;
-}
-
 export type Addition = 'added' | 'already_there' | 'list_full' | 'too_many_lists';
 
-/** Each conversation's lists, the shared ones, and the reminders among their items. */
+/** Each conversation's lists, and the shared ones. A reminder is an item that has a due time. */
 @Injectable()
 export class ListStore {
-  private readonly listeners = new Set<(dueAt: number) => void>();
-
   private readonly shared: readonly string[];
 
   constructor(
     private readonly db: Database,
+    private readonly reminders: ReminderStore,
     settings: SkillSettings,
   ) {
     this.shared = settings.sharedLists?.flatMap((name) => listName(name) ?? []) ?? [];
@@ -53,9 +38,17 @@ export class ListStore {
     return (await this.rowsOf(this.db, user)).flatMap((row) => toItem(row) ?? []);
   }
 
-  /** A shared list exists even while it is empty. */
-  async listsOf(user: ListUser): Promise<{ list: string }[]> {
-    return [...(user.trusted ? this.shared : []).map((list) => ({ list })), ...(await this.itemsOf(user))];
+  /** The stored name of the list that a person means by `name`. A shared list exists even while it is empty. */
+  resolve<Name extends string | undefined>(
+    user: ListUser,
+    name: Name,
+    sentences: Sentences,
+  ): Promise<Name | string> {
+    const existing = async (): Promise<string[]> => [
+      ...(user.trusted ? this.shared : []),
+      ...(await this.itemsOf(user)).map(({ list }) => list),
+    ];
+    return listMeant(name, existing, sentences);
   }
 
   /** A time given for an item that is already there without one is set on that item. */
@@ -76,8 +69,8 @@ export class ListStore {
       const same = onList.filter((row) => row.item.toLowerCase() === JSON.stringify(item).toLowerCase());
       const update = ({ id }: Row, values: Partial<Row>): Promise<{ numUpdatedRows: bigint }> =>
         trx.updateTable('list_items').set(values).where('id', '=', id).executeTakeFirstOrThrow();
-      // A reminder comes in the conversation that set it, for whoever set it. Anyone else's is not the same one.
-      const twins = same.filter(
+      // A reminder is sent in the conversation that set it, to whoever set it, so anyone else's is not a duplicate.
+      const duplicates = same.filter(
         (row) =>
           !due ||
           (row.due_at === due.at &&
@@ -85,14 +78,14 @@ export class ListStore {
             row.conversation_id === conversationId &&
             toItem(row)?.setBy?.speaker === setBy?.speaker),
       );
-      const [twin] = twins;
-      if (twin) {
-        // It may be from before the list was shared. Adding it again shares it.
-        if (shared && twins.every((row) => row.shared === 0)) await update(twin, place);
+      const [duplicate] = duplicates;
+      if (duplicate) {
+        // The item may date from before the list was shared. Adding it again shares it.
+        if (shared && duplicates.every((row) => row.shared === 0)) await update(duplicate, place);
         return 'already_there';
       }
-      // Another conversation may have removed it since the read.
       const untimed = same.find((row) => row.due_at === null);
+      // The update finds no row if another conversation has removed the item since it was read.
       if (untimed && (await update(untimed, { ...timing, ...place })).numUpdatedRows > 0) return 'added';
       if (onList.length >= MAX_ITEMS_PER_LIST) return 'list_full';
       const lists = new Set(readable.filter((row) => row.shared === 0).map((row) => row.list));
@@ -110,7 +103,7 @@ export class ListStore {
         .execute();
       return 'added';
     });
-    if (outcome === 'added' && due) for (const listener of this.listeners) listener(due.at);
+    if (outcome === 'added' && due) this.reminders.announce(due.at);
     return outcome;
   }
 
@@ -122,118 +115,28 @@ export class ListStore {
   async clear(user: ListUser, list: string): Promise<number> {
     const { numDeletedRows } = await this.db
       .deleteFrom('list_items')
-      .where((eb) => this.seenBy(eb, user))
+      .where((eb) => this.visibleTo(eb, user))
       .where('list', '=', JSON.stringify(list))
       .executeTakeFirstOrThrow();
     return Number(numDeletedRows);
-  }
-
-  /** `listener` is called once the reminder is committed, and must not throw. Returns how to stop listening. */
-  onReminderAdded(listener: (dueAt: number) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
-  /** Over all conversations but those left out, soonest first. */
-  soonestDue(
-    limit: number,
-    except: readonly string[],
-  ): Promise<{ conversation_id: string; due_at: number }[]> {
-    return this.db
-      .selectFrom('list_items')
-      .select(['conversation_id', 'due_at'])
-      .where('due_at', 'is not', null)
-      .$if(except.length > 0, (query) => query.where('conversation_id', 'not in', except))
-      .$narrowType<{ conversation_id: string; due_at: number }>()
-      .orderBy('due_at')
-      .limit(limit)
-      .execute();
-  }
-
-  /** The conversation's reminder that is longest overdue. */
-  async nextDue(conversationId: string, nowMs: number): Promise<Reminder | undefined> {
-    const row = await this.db
-      .selectFrom('list_items')
-      .selectAll()
-      .where('conversation_id', '=', conversationId)
-      .where('due_at', '<=', nowMs)
-      .orderBy('due_at')
-      .orderBy('position')
-      .limit(1)
-      .executeTakeFirst();
-    if (!row) return undefined;
-    const reminder = toItem(row) as Reminder | undefined;
-    if (reminder) return reminder;
-    // A damaged row that stayed due would keep every later reminder waiting.
-    await this.db.updateTable('list_items').set({ due_at: null }).where('id', '=', row.id).execute();
-    return this.nextDue(conversationId, nowMs);
-  }
-
-  /**
-   * Claims the occurrence that was read. Only one caller gets `true`, and it should log the notice in
-   * the same transaction. A recurring reminder moves to its first occurrence after now. A one-off leaves the
-   * reminders list; on any other list it stays, with no time.
-   */
-  async markFired(trx: Kysely<Tables>, { id, list, due }: Reminder, nowMs: number): Promise<boolean> {
-    if (!due.recurrence && list === REMINDERS) {
-      const deleted = trx.deleteFrom('list_items').where('id', '=', id).where('due_at', '=', due.at);
-      return (await deleted.executeTakeFirstOrThrow()).numDeletedRows > 0;
-    }
-    const { numUpdatedRows } = await trx
-      .updateTable('list_items')
-      .set({ due_at: due.recurrence ? nextOccurrence(due.recurrence, Math.max(nowMs, due.at)) : null })
-      .where('id', '=', id)
-      .where('due_at', '=', due.at)
-      .executeTakeFirstOrThrow();
-    return numUpdatedRows > 0;
   }
 
   private rowsOf(db: Kysely<Tables>, user: ListUser): Promise<Row[]> {
     return db
       .selectFrom('list_items')
       .selectAll()
-      .where((eb) => this.seenBy(eb, user))
+      .where((eb) => this.visibleTo(eb, user))
       .orderBy('position')
       .orderBy('id')
       .execute();
   }
 
-  /** When a list stops being shared, each item is seen in the conversation that added it. */
-  private seenBy(eb: ExpressionBuilder<Tables, 'list_items'>, user: ListUser): Expression<SqlBool> {
+  /** When a list stops being shared, each item is visible in the conversation that added it. */
+  private visibleTo(eb: ExpressionBuilder<Tables, 'list_items'>, user: ListUser): Expression<SqlBool> {
     const own = eb('conversation_id', '=', user.conversationId);
     if (this.shared.length === 0) return own;
     const names = this.shared.map((name) => JSON.stringify(name));
     const shared = eb.and([eb('shared', '=', 1), eb('list', 'in', names)]);
     return user.trusted ? eb.or([own, shared]) : eb.and([own, eb.not(shared)]);
   }
-}
-
-/** The items on one list, or on all. The reminders list also shows every item that has a time. */
-export function itemsOn(name: string | undefined, items: readonly ListItem[]): ListItem[] {
-  return items.filter(({ list, due }) => !name || list === name || (name === REMINDERS && due));
-}
-
-const SET_BY = withFields({ speaker: TEXT, name: optional(TEXT) });
-
-type Row = Selectable<Tables['list_items']>;
-
-/** Undefined for a row that is damaged. If only its recurrence is, it comes due once. */
-function toItem(row: Row): ListItem | undefined {
-  const [list, item, recurrence, setBy] = [
-    row.list,
-    row.item,
-    row.recurrence ?? 'null',
-    row.set_by ?? 'null',
-  ].map(parseStored);
-  if (typeof list !== 'string' || typeof item !== 'string') return undefined;
-  return {
-    id: row.id,
-    list,
-    item,
-    due:
-      row.due_at === null
-        ? undefined
-        : { at: row.due_at, recurrence: isRecurrence(recurrence) ? recurrence : undefined },
-    ...(SET_BY(setBy) && { setBy: setBy as ListItem['setBy'] }),
-  };
 }

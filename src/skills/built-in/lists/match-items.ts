@@ -1,4 +1,4 @@
-import type { ListItem } from './list-store';
+import type { ListItem } from './list-item';
 
 const SMALL_WORDS = new Set(['a', 'an', 'the', 'my', 'our', 'some', 'to', 'at', 'on']);
 

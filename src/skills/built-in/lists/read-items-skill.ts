@@ -4,8 +4,9 @@ import type { OwnSkill } from '../../own-skill';
 import { parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { LIST } from './list-arguments';
-import { listMeant, listName, shownName } from './list-name';
-import { type ListItem, type ListStore, itemsOn } from './list-store';
+import { type ListItem, itemsOn } from './list-item';
+import { listName, shownName } from './list-name';
+import type { ListStore } from './list-store';
 
 const MAX_ITEMS_TOLD = 100;
 
@@ -27,14 +28,10 @@ export function readItemsSkill(store: ListStore, clock: Clock): OwnSkill<{ list?
 
     async run({ list }, { conversationId, trusted, timezone }, sentences) {
       const all = await store.itemsOf({ conversationId, trusted });
-      const name = await listMeant(
-        listName(list),
-        () => store.listsOf({ conversationId, trusted }),
-        sentences,
-      );
+      const name = await store.resolve({ conversationId, trusted }, listName(list), sentences);
       const items = itemsOn(name, all);
       const lists = listsOf(items);
-      // Shared out, so that one long list does not hide the others.
+      // Each list gets an equal share, so that one long list does not hide the others.
       const share = Math.floor(MAX_ITEMS_TOLD / lists.length);
       const describeItem = ({ item, due }: ListItem): string =>
         due ? `${item} (${describeDue(due, { nowMs: clock.now(), timezone, sentences })})` : item;

@@ -2,11 +2,12 @@ import { ENGLISH, type SentenceKey, type Sentences, type Values } from '../../..
 import type { Clock } from '../../../runtime/clock';
 import type { OwnSkill } from '../../own-skill';
 import type { SkillContext, SkillResult } from '../../skill';
-import { failed, parametersOf } from '../skill-parts';
+import { failed, offerChoices, oneLine, parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
-import { ITEM, LIST, oneLine } from './list-arguments';
-import { GROCERY, listMeant, listName, shownName } from './list-name';
-import { type ListItem, type ListStore, itemsOn } from './list-store';
+import { ITEM, LIST } from './list-arguments';
+import { type ListItem, itemsOn } from './list-item';
+import { GROCERY, listName, shownName } from './list-name';
+import type { ListStore } from './list-store';
 import { matchItems } from './match-items';
 
 interface Arguments {
@@ -14,9 +15,7 @@ interface Arguments {
   readonly list?: string;
 }
 
-const MAX_CHOICES_OFFERED = 5;
-
-/** Each of these sentences has a twin for when no list is named. */
+/** Each of these sentences has an `_anywhere` variant, for when no list is named. */
 function aboutItem(
   key: 'action_complete' | 'action_remove' | 'item_not_found',
   item: string,
@@ -82,11 +81,7 @@ export function clearListSkill(store: ListStore): OwnSkill<{ list: string }> {
     },
 
     async run({ list }, { conversationId, trusted, signal }, sentences) {
-      const name = await listMeant(
-        listName(list),
-        () => store.listsOf({ conversationId, trusted }),
-        sentences,
-      );
+      const name = await store.resolve({ conversationId, trusted }, listName(list), sentences);
       if (!name) return failed(sentences.say('ask_list_to_clear'));
       signal.throwIfAborted();
       const count = await store.clear({ conversationId, trusted }, name);
@@ -109,11 +104,7 @@ async function withOneItem(
   act: (found: ListItem) => Promise<SentenceKey>,
 ): Promise<SkillResult> {
   const words = oneLine(args.item);
-  const name = await listMeant(
-    listName(args.list),
-    () => store.listsOf({ conversationId, trusted }),
-    sentences,
-  );
+  const name = await store.resolve({ conversationId, trusted }, listName(args.list), sentences);
   if (!words) return failed(sentences.say('ask_which_item'));
   const timeOf = ({ due }: ListItem, wordedBy = sentences): string =>
     due ? describeDue(due, { nowMs: clock.now(), timezone, sentences: wordedBy }) : '';
@@ -137,12 +128,11 @@ async function withOneItem(
   if (!found) return failed(aboutItem('item_not_found', words, name, sentences));
   if (matches.length > 1) {
     const oneList = matches.every(({ list }) => list === found.list);
-    const choices = matches.slice(0, MAX_CHOICES_OFFERED).map((match) => {
+    const choices = matches.map((match) => {
       const item = oneList ? sentences.quote(match.item) : sentences.say('item_on_list', valuesOf(match));
       return match.due ? `${item} (${timeOf(match)})` : item;
     });
-    if (matches.length > choices.length) choices.push(sentences.say('another'));
-    const question = sentences.say('item_which', { choices: sentences.either(choices) });
+    const question = sentences.say('item_which', { choices: offerChoices(choices, sentences) });
     return { ...failed(question), details: { missing: 'item' } };
   }
   signal.throwIfAborted();

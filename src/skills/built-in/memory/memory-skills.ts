@@ -1,7 +1,5 @@
-import type { Sentences } from '../../../../config/sentences';
 import type { OwnSkill } from '../../own-skill';
-import { oneLine } from '../lists/list-arguments';
-import { failed, parametersOf, text } from '../skill-parts';
+import { MAX_CHOICES_OFFERED, failed, offerChoices, oneLine, parametersOf, text } from '../skill-parts';
 import { factKey, matchFacts } from './match-facts';
 import { type Asker, MAX_FACTS, type MemoryStore } from './memory-store';
 
@@ -12,7 +10,6 @@ export const RECALL = 'memory.recall';
 const MAX_FACT_CHARS = 200;
 /** Longer than a fact may be, so that the person hears of that limit in plain words, and not from the schema. */
 const FACT = parametersOf({ fact: text(1000) }, ['fact']);
-const MAX_CHOICES_OFFERED = 5;
 const EVERYTHING = /^(?:everything|all) (?:(?:that )?you (?:know|remember) )?about me$/;
 
 const COMMON = {
@@ -73,7 +70,8 @@ function forgetSkill(store: MemoryStore): OwnSkill<{ fact: string }> {
       const [fact = ''] = facts;
       if (!all && facts.length === 0) return failed(sentences.say('forget_not_found', { fact: words }));
       if (!all && (!sure || facts.length > 1)) {
-        const question = sentences.say('forget_which', { choices: choicesOf(facts, sentences) });
+        const choices = facts.map((each) => sentences.quote(each));
+        const question = sentences.say('forget_which', { choices: offerChoices(choices, sentences) });
         return { ...failed(question), details: { choices: facts.slice(0, MAX_CHOICES_OFFERED) } };
       }
       context.signal.throwIfAborted();
@@ -102,10 +100,4 @@ function recallSkill(store: MemoryStore): OwnSkill<object> {
       return { status: 'success', summary, details: { count: facts.length } };
     },
   };
-}
-
-function choicesOf(facts: readonly string[], sentences: Sentences): string {
-  const choices = facts.slice(0, MAX_CHOICES_OFFERED).map((fact) => sentences.quote(fact));
-  if (facts.length > choices.length) choices.push(sentences.say('another'));
-  return sentences.either(choices);
 }

@@ -1,5 +1,5 @@
 import { type RunningSkills, startBuiltInSkills } from '../../../../test/support/built-in-skills';
-import type { Reminder } from './list-store';
+import type { Reminder } from './list-item';
 
 let app: RunningSkills;
 beforeEach(async () => (app = await startBuiltInSkills()));
@@ -8,7 +8,7 @@ afterEach(() => app.close());
 const at = Date.parse;
 const add = (args: Record<string, string>, context = {}) => app.run('reminders.add_item', args, context);
 const fire = (reminder: Reminder, nowMs: number) =>
-  app.db.transaction().execute((trx) => app.store.markFired(trx, reminder, nowMs));
+  app.db.transaction().execute((trx) => app.reminders.markFired(trx, reminder, nowMs));
 
 const firstReminder = async () => (await app.store.itemsOf({ conversationId: 'a' }))[0] as Reminder;
 
@@ -18,14 +18,14 @@ it('gives the soonest reminders over all conversations, but for those left out',
   await add({ item: 'sooner', when: 'in 2 minutes' }, { conversationId: 'b' });
   const sooner = { conversation_id: 'b', due_at: at('2027-02-03T10:20Z') };
   const later = { conversation_id: 'a', due_at: at('2027-02-03T10:23Z') };
-  expect(await app.store.soonestDue(10, [])).toEqual([sooner, later]);
-  expect(await app.store.soonestDue(1, [])).toEqual([sooner]);
-  expect(await app.store.soonestDue(10, ['b'])).toEqual([later]);
+  expect(await app.reminders.soonestDue(10, [])).toEqual([sooner, later]);
+  expect(await app.reminders.soonestDue(1, [])).toEqual([sooner]);
+  expect(await app.reminders.soonestDue(10, ['b'])).toEqual([later]);
 });
 
 it('tells a listener of each new reminder, until it stops listening', async () => {
   const heard: number[] = [];
-  const stop = app.store.onReminderAdded((dueAt) => heard.push(dueAt));
+  const stop = app.reminders.onReminderAdded((dueAt) => heard.push(dueAt));
   await add({ item: 'no time' });
   await add({ item: 'tea', when: 'in 2 minutes' });
   stop();
@@ -52,8 +52,8 @@ it.each([{ item: '"tea' }, { item: '7' }, { list: '' }])(
     await app.db.updateTable('list_items').set(damage).execute();
     await add({ item: 'toast', when: 'in 3 minutes' });
     expect(await app.store.itemsOf({ conversationId: 'a' })).toMatchObject([{ item: 'toast' }]);
-    expect(await app.store.nextDue('a', at('2027-02-03T10:30Z'))).toMatchObject({ item: 'toast' });
-    expect(await app.store.soonestDue(10, [])).toHaveLength(1);
+    expect(await app.reminders.nextDue('a', at('2027-02-03T10:30Z'))).toMatchObject({ item: 'toast' });
+    expect(await app.reminders.soonestDue(10, [])).toHaveLength(1);
   },
 );
 
@@ -74,7 +74,7 @@ it('leaves a reminder due when the transaction fails', async () => {
   const now = at('2027-02-03T10:20Z');
   const due = await firstReminder();
   const failing = app.db.transaction().execute(async (trx) => {
-    await app.store.markFired(trx, due, now);
+    await app.reminders.markFired(trx, due, now);
     throw new Error('disk full');
   });
   await expect(failing).rejects.toThrow('disk full');
