@@ -7,6 +7,7 @@ import { AuditChain, type AuditEntry, type AuditedCall, type Grounds } from './a
 import type { Capability } from './capability';
 import { fingerprint } from './fingerprint';
 import type { GatedCall } from './grants';
+import type { Refusal, RefusalReason } from './verdict';
 
 /** What a call was decided by: its ruling, or the approval that its ruling asked for. */
 export type Basis = { readonly policy: Policy; readonly rule?: string } | Approval;
@@ -20,7 +21,7 @@ export class GateRecords {
     private readonly log: Log,
   ) {}
 
-  /** It joins the commit that records the call's start. */
+  /** The entry joins the commit that records the call's start. */
   grant(capability: Capability, call: GatedCall, basis: Basis): void {
     capability.record(
       this.audit.append({ kind: 'grant', ...audited(capability, call), ...groundsOf(basis) }),
@@ -28,18 +29,30 @@ export class GateRecords {
     this.metrics.grants.inc({ skill: call.skillId, policy: basis.policy });
   }
 
-  refusal(capability: Capability | undefined, call: GatedCall, reason: string, basis?: Basis): Promise<void> {
+  async refusal(
+    capability: Capability | undefined,
+    call: GatedCall,
+    reason: RefusalReason,
+    basis?: Basis,
+  ): Promise<Refusal> {
     this.metrics.refusals.inc({ reason });
-    return this.put(capability, refusalOf(capability, call, reason, basis));
+    await this.put(capability, refusalOf(capability, call, reason, basis));
+    return { kind: 'refused', reason };
   }
 
   /**
-   * For a call whose wait has ended with no grant. The entry is stored with that ending or not at all: a shutdown ends
-   * a wait only in memory, and the call is still waiting after the restart.
+   * Refuses a call whose wait has ended with no grant. The entry is stored only if the conversation commits, because a
+   * shutdown also ends the wait, and that call is still waiting after the restart.
    */
-  async endOfWait(capability: Capability, call: GatedCall, reason: string, basis?: Basis): Promise<void> {
+  async endOfWait(
+    capability: Capability,
+    call: GatedCall,
+    reason: RefusalReason,
+    basis?: Basis,
+  ): Promise<Refusal> {
     capability.record(this.audit.append(refusalOf(capability, call, reason, basis)));
     if (await capability.committed()) this.metrics.refusals.inc({ reason });
+    return { kind: 'refused', reason };
   }
 
   outcome(capability: Capability, call: GatedCall, status: SkillResult['status']): void {
@@ -59,7 +72,7 @@ export class GateRecords {
 function refusalOf(
   capability: Capability | undefined,
   call: GatedCall,
-  reason: string,
+  reason: RefusalReason,
   basis?: Basis,
 ): AuditEntry {
   return { kind: 'refusal', ...audited(capability, call), reason, ...groundsOf(basis) };

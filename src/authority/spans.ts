@@ -1,10 +1,9 @@
 import type { SpanPlan } from '../runtime/tracing';
 import type { GatedCall } from './grants';
 import type { Execution } from './supervise';
+import type { Verdict } from './verdict';
 
-type Verdict = { readonly kind: 'granted' } | { readonly kind: 'refused'; readonly reason: string };
-
-/** A refusal is the gate at work, so it is an outcome and not an error. */
+/** A refusal is a normal outcome, so it does not mark the span as an error. */
 export function grantSpan({ id, skillId }: GatedCall): SpanPlan<Verdict> {
   return {
     name: `grant ${skillId}`,

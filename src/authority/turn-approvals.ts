@@ -122,8 +122,8 @@ export class TurnApprovals {
     if (this.pending) this.tell('review_stands', this.pending);
   }
 
-  /** Its call has started, or has been refused. */
-  use(): void {
+  /** Drops the current approval, once its call has started or been refused. */
+  consume(): void {
     this.current = null;
   }
 

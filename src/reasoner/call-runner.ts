@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { SentenceKey } from '../../config/sentences';
 import { declined } from '../authority/approval-words';
-import { Authority, type RefusalReason } from '../authority/authority';
+import { Authority } from '../authority/authority';
+import type { RefusalReason } from '../authority/verdict';
 import type { ToolCall } from '../llm/chat-model';
 import { ToolNames } from '../llm/tool-names';
 import { allEnded } from '../runtime/all-ended';
