@@ -43,7 +43,7 @@ export interface Answerer {
   readonly reason?: string;
 }
 
-/** An answer that names its approval. */
+/** An answer given through the API or the broker, as opposed to a reply in the chat. */
 export interface ApprovalAnswer {
   readonly approve: boolean;
   readonly speaker: string;

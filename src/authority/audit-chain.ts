@@ -24,7 +24,7 @@ export interface Grounds {
   readonly approval_id?: string;
   readonly approved_by?: string;
   readonly denied_by?: string;
-  /** Only a member of staff's: the chain cannot be erased, so it holds no words of the person's. */
+  /** Kept only when staff answered: the chain cannot be erased, so it must not hold what the person wrote. */
   readonly answer_reason?: string;
 }
 
@@ -119,7 +119,7 @@ export class AuditChain {
     return rows.map(present);
   }
 
-  /** `entries` counts those that were found sound. */
+  /** In the result, `entries` counts those that passed. */
   async verify(): Promise<Verification> {
     let [entries, head] = [0, GENESIS];
     for (;;) {

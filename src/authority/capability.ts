@@ -6,7 +6,7 @@ import type { Write } from '../store/database';
 import type { ValuesVerdict } from './approval';
 import type { TurnApprovals } from './turn-approvals';
 
-/** One line of reasoning within a turn. A steer, a cancel or a time-out ends it. */
+/** One attempt at a turn's request. A steer, a cancel or a timeout ends it. */
 export interface Plan {
   readonly number: number;
   readonly signal: AbortSignal;
@@ -47,7 +47,7 @@ export interface Capability extends ModelCalls {
   /** The calls of the conversation's other turns that are under review. */
   otherReviews(): readonly { readonly speaker: string; readonly call: SkillRequest }[];
   logVerdict(call: { readonly id: string; readonly skillId: string }, verdict: ValuesVerdict): void;
-  /** The turn is paused or aside, or its conversation has an event that is not yet handled. */
+  /** The turn is paused or set aside for a review, or its conversation has an event that is not yet handled. */
   held(): boolean;
   /** Resolves when the hold lifts or the plan ends. */
   released(plan: Plan): Promise<void>;

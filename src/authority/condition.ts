@@ -29,7 +29,7 @@ export function compileCondition(source: string): Condition | { readonly problem
   }
 }
 
-/** The library reads "1,200" as NaN and "" as 0, and neither is over any limit. CEL has them be errors. */
+/** The library reads "1,200" as NaN and "" as 0, and neither is over any limit. The CEL spec makes both errors. */
 function strictCasts({ celFunc, celUint, CelScalar }: typeof Cel): Cel.CelFunc[] {
   const { DOUBLE, INT, STRING, UINT } = CelScalar;
   const numeral = (text: string): string => {

@@ -7,7 +7,7 @@ export interface GateRule {
   /** The lane that the handler feeds or reads; for some, that depends on the body. */
   readonly lane: Lane | ((body: unknown) => Lane);
   /**
-   * The least that a caller needs. `reflex` admits reflex and client keys; `edge`, edge agents and client
+   * The weakest credential that is admitted. `reflex` admits reflex and client keys; `edge`, edge agents and client
    * keys; `broker`, whoever the broker let publish. An admin key opens every HTTP route.
    */
   readonly access: 'none' | 'reflex' | 'edge' | 'client' | 'admin' | 'broker';

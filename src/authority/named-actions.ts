@@ -12,7 +12,7 @@ export interface PendingCall {
   readonly action: string;
 }
 
-/** Beside one of these, any other word in a skill's id names only its object: `delete_booking` books nothing. */
+/** If a skill's id has one of these verbs, its other words are objects: `delete_booking` does not book. */
 const ALTERING: readonly Action[] = ['change', 'remove', 'clear', 'undo'];
 /** In a pack's patterns, these words stand for the pending call said back in full, and for its verb. */
 const THE_CALL = 'thecall';
@@ -32,7 +32,7 @@ export class NamedActions {
   }
 
   /**
-   * Whether the call does everything that the words name. What it is not known to do, it does not do.
+   * Whether the call is known to do every action that the words name.
    * With no call to compare, only "yes, change it" is ruled out, as it is usually a correction.
    */
   fit(words: readonly Word[], call: PendingCall | undefined): boolean {

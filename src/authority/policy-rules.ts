@@ -73,7 +73,7 @@ export class PolicyRules implements OnApplicationBootstrap {
   private warnOnce(rule: Rule, { id: skill }: SkillInfo, cause: string): void {
     if (this.warnedOf.has(rule)) return;
     this.warnedOf.add(rule);
-    // The library's words can quote an argument, which is a person's text.
+    // The cause can quote an argument, which is a person's text, so it is logged only at debug level.
     this.log.debug({ rule: rule.name, cause }, 'Why a rule could not be evaluated');
     this.log.warn({ rule: rule.name, skill }, 'A rule could not be evaluated, and so counts as matching');
   }

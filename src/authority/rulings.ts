@@ -19,7 +19,7 @@ export interface Ruling {
   readonly unchecked?: boolean;
 }
 
-/** Finds the strictest of all that bears on a call: settings, rules, doubt and values. */
+/** Finds a call's strictest policy, from the settings, the rules, an earlier write in doubt and the values check. */
 @Injectable()
 export class Rulings {
   constructor(

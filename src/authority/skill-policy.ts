@@ -55,12 +55,12 @@ export class SkillPolicy implements OnApplicationBootstrap {
     return admits(this.settings) && admits(profile.settings.skills) ? this.of(skill, profile) : 'deny';
   }
 
-  /** Whether the speaker is in the deployment's `OWNERS` and the profile's. One that is unset has everyone. */
+  /** Whether the speaker is in the deployment's `OWNERS` and the profile's. An unset list includes everyone. */
   owns(speaker: string, profile: Profile): boolean {
     return [this.settings, profile.settings.skills].every(({ owners }) => owners?.includes(speaker) ?? true);
   }
 
-  /** Whether the speaker may use what all conversations share. A browser token's speaker has to be named for that. */
+  /** Whether the speaker may use the shared lists. One who has had a browser token must be named in `OWNERS`. */
   trusts(speaker: string, profile: Profile, hasHadToken: boolean): boolean {
     const named = (this.settings.owners ?? profile.settings.skills.owners) !== undefined;
     return this.owns(speaker, profile) && (named || !hasHadToken);
@@ -77,7 +77,7 @@ export class SkillPolicy implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
-    for (const profile of this.profiles.all) this.warnOfIdlePatterns(profile);
+    for (const profile of this.profiles.all) this.warnOfUnmatchedPatterns(profile);
     const offered = this.registry.list().filter((skill) => this.of(skill) !== 'deny').length;
     if (offered > MAX_TOOLS_PER_REQUEST) {
       const counts = { offered, limit: MAX_TOOLS_PER_REQUEST };
@@ -86,7 +86,7 @@ export class SkillPolicy implements OnApplicationBootstrap {
   }
 
   /** A mistyped pattern in `SKILLS_DENY` would otherwise deny nothing, silently. */
-  private warnOfIdlePatterns({ name: profile, settings }: Profile): void {
+  private warnOfUnmatchedPatterns({ name: profile, settings }: Profile): void {
     const skills = this.registry.list().filter(({ source }) => source !== 'internal');
     for (const [setting, property] of PATTERN_SETTINGS) {
       const list = settings.skills[property] ?? [];

@@ -19,16 +19,16 @@ const DOUBLE_YES_MS = 1000;
 export interface ApprovalHost {
   readonly speaker: string;
   sentences(): Sentences;
-  /** Its action in the language that the speaker has now. */
+  /** The approval's action, in the speaker's current language. */
   actionOf(approval: Approval): string;
   /** @returns the bubble's id. */
   notice(text: string): string;
   /** A question is about to be asked. */
   asking(request: ApprovalRequest): void;
-  /** Its state or its deadline has changed. */
+  /** The approval's state or deadline has changed. */
   changed(approval: Approval): void;
   othersWaitingSince(): number | null;
-  /** The turn has made way for others, and cannot go on until it is brought back. */
+  /** The turn has been set aside so that others can run, and cannot continue until it is brought back. */
   isAside(): boolean;
 }
 
@@ -96,7 +96,7 @@ export class TurnApprovals {
     this.host.notice(reminder(pending, this.host.sentences()));
   }
 
-  /** Whoever asked may always decline. @returns whether they may answer. */
+  /** Whoever asked may decline a review, but only staff can approve it. @returns whether the answer was accepted. */
   decide({ approve, speaker, admin, staffName = 'admin', reason, confirmOnly }: ApprovalAnswer): boolean {
     const review = this.review !== null;
     const byStaff = review && admin;
@@ -117,7 +117,7 @@ export class TurnApprovals {
     return review.state === 'granted' ? undefined : 'refused';
   }
 
-  /** For a "stop" that has stopped something else. */
+  /** Tells the person that the review is still pending, after their "stop" has cancelled a later turn. */
   tellThatItStands(): void {
     if (this.pending) this.tell('review_stands', this.pending);
   }
@@ -127,7 +127,7 @@ export class TurnApprovals {
     this.current = null;
   }
 
-  /** Voids a pending approval, and forgets an answered one. Nobody is left waiting for a review that has gone. */
+  /** Voids a pending approval, and forgets an answered one. The person is told if that withdraws a review. */
   clear(): void {
     const { review } = this;
     if (review?.state === 'pending' || review?.state === 'granted') this.tell('review_withdrawn', review);
@@ -136,7 +136,7 @@ export class TurnApprovals {
     this.changes.notify();
   }
 
-  /** Catches up with who is waiting, and with whether the turn is aside. */
+  /** Recomputes the deadline and wakes `ask`. Call it when others start waiting, or the turn is brought back. */
   refresh(): void {
     const { pending } = this;
     const expiresAt = pending && this.deadlineOf(pending);
@@ -147,7 +147,7 @@ export class TurnApprovals {
     this.host.changed(pending);
   }
 
-  /** A review makes way for others, so nobody waits behind it. */
+  /** A `confirm` blocks other speakers, so their waiting shortens its deadline. A review blocks nobody. */
   private deadlineOf({ policy, askedAt, timeoutMs }: Approval): number {
     const othersSince = policy === 'confirm' ? this.host.othersWaitingSince() : null;
     return waitDeadline(askedAt, askedAt + timeoutMs, othersSince);

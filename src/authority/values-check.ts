@@ -21,7 +21,7 @@ const MAX_ANSWER_CHARS = 400;
 /** `VALUES_CHECK`: asks the model whether a write goes against `VALUES`. No tool's output reaches its prompt. */
 @Injectable()
 export class ValuesCheck implements OnApplicationBootstrap {
-  /** A profile can turn the check on and add values. It can take away neither of the deployment's. */
+  /** A profile can turn the check on and add values. It cannot turn it off or remove the deployment's values. */
   readonly valuesOf = perProfile((profile): readonly string[] => {
     const own = profile.settings.agent;
     const { values = [], valuesCheck } = this.profiles.base.settings.agent;
@@ -75,7 +75,7 @@ export class ValuesCheck implements OnApplicationBootstrap {
   }
 }
 
-/** Only a bare "no" is clear. "No sweets, so it does" begins the same way. */
+/** Only a bare "no" clears the call, because an objection can also begin with that word: "No sweets, so it does". */
 export function verdictIn(answer: string, values: readonly string[]): ValuesVerdict {
   const words = answer.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   if (words.join(' ') === 'no' && !answer.includes('?')) return { verdict: 'clear', values: [] };

@@ -49,7 +49,7 @@ export function isOldDraft(schema: SkillDefinition['parameters']): boolean {
   return String(schema.$schema).includes('/draft-0');
 }
 
-/** For the schema's draft, with formats. */
+/** An Ajv instance for the schema's draft, with the standard formats. */
 export function ajvFor(schema: SkillDefinition['parameters'], options: Options): Ajv {
   return addFormats(isOldDraft(schema) ? new Ajv(options) : new Ajv2020(options));
 }

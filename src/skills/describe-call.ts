@@ -6,7 +6,7 @@ import type { SkillRequest } from './skill';
 const MAX_DESCRIPTION_CHARS = 3000;
 /** Tried in order, until the whole fits. */
 const MAX_STRING_CHARS = [MAX_DESCRIPTION_CHARS, 1000, 300, 100];
-/** Joiners and variation selectors are not among them: emoji and several scripts need those. */
+/** Characters that can hide or reorder text. Joiners and variation selectors stay: emoji and some scripts need them. */
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
 /**

@@ -8,13 +8,14 @@ export type Audience = 'alone' | 'several' | 'group';
 /** Who is asking, with their time zone and language. */
 export interface SkillContext {
   readonly conversationId: string;
+  /** Check rights against this. The arguments are written by the model. */
   readonly speaker: string;
   /** In a group, what to call the speaker, if they have a name. */
   readonly speakerName?: string;
   readonly audience?: Audience;
   /** The speaker is in `OWNERS`, or that is unset and they have had no browser token for this conversation. */
   readonly trusted?: boolean;
-  /** An idempotency key: a UUID of this call's own, except that the retry of a write in doubt has the first try's. */
+  /** An idempotency key. It is a new UUID, except that a retry of a write whose outcome is unknown reuses the first. */
   readonly callId: string;
   /** An IANA zone. */
   readonly timezone: string;
@@ -22,16 +23,16 @@ export interface SkillContext {
   readonly language: string;
   /** Aborts on a cancel or at the deadline. A skill that gives up because of it throws. */
   readonly signal: AbortSignal;
-  /** Says that a long call is still at work, which starts `SKILL_TIMEOUT_MS` afresh. */
+  /** Restarts `SKILL_TIMEOUT_MS` for a long call, for up to 30 minutes in all and within `TURN_TIMEOUT_MS`. */
   readonly progress: () => void;
 }
 
 export interface SkillResult {
   /** `unknown` means that the effect may or may not have happened. */
   readonly status: 'success' | 'failed' | 'unknown';
-  /** Short and factual. With no model it is the answer, so it is a whole sentence. */
+  /** A short, factual sentence. With no model it is the answer. It is cut at 40,000 characters. */
   readonly summary: string;
-  /** JSON data. What is too long or too deep is cut, and marked. */
+  /** JSON data. It is cut at 40,000 characters, at 32 levels and where it is circular, and each cut is marked. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- with `unknown`, no interface or class would fit
   readonly details?: Readonly<Record<string, any>>;
 }
@@ -68,7 +69,7 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
 
   /**
    * For a read: the arguments, if this message surely asks for it. The read then runs before the planner is asked.
-   * It sees most messages, so it must be quick and do no I/O. A throw, or arguments that fail the schema, is a no.
+   * It sees most messages, so it must be quick and synchronous. A throw or invalid arguments predict nothing.
    */
   predict?(text: string): Arguments | null | undefined;
 
@@ -83,9 +84,9 @@ export interface Skill<Arguments = SkillArguments> extends SkillDefinition {
 export interface SkillRequest {
   readonly skillId: string;
   readonly arguments: SkillArguments;
-  /** A browser token may read what is said of it. */
+  /** The conversation has had a browser token, so descriptions leave out a reviewed or hidden call's arguments. */
   readonly discreet?: boolean;
-  /** Policy puts it under review. */
+  /** The call's policy is `review`. */
   reviewed?: boolean;
 }
 

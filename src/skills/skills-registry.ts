@@ -48,7 +48,7 @@ export class SkillsRegistry {
   register(skill: OwnSkill & Pick<SkillInfo, 'keepsMemories'>, source: SkillInfo['source']): void {
     const { id, description, parameters, effect, defaultPolicy, needsLastingConversation } = skill;
     const check = argumentChecker(parameters);
-    if (this.get(id)?.keepsMemories) this.withdrawMemory();
+    if (this.get(id)?.keepsMemories) this.unregisterMemorySkills();
     if (this.#entries.has(id)) throw new Error(`There is already a skill called ${id}`);
     const hidden = skill.includesInResponseAgent === false || matchesAny(this.settings.hidden, id);
     const includesInResponseAgent = source === 'internal' || !hidden;
@@ -70,7 +70,7 @@ export class SkillsRegistry {
     this.#entries.delete(id);
   }
 
-  /** @param canWithdraw with the skill that only a speaker who waits for a review has a use for. */
+  /** @param canWithdraw includes the skill that withdraws a request, for a speaker who has one under review. */
   list(canWithdraw = false): SkillInfo[] {
     return [...this.#entries.values()].flatMap(({ info }) =>
       canWithdraw || info.id !== withdrawSkill.id ? info : [],
@@ -81,7 +81,7 @@ export class SkillsRegistry {
     return this.#entries.get(id)?.info;
   }
 
-  /** Also for a skill that has gone since it ran. */
+  /** Also answers for a skill that has been unregistered since it ran. */
   includesInResponseAgent(id: string): boolean {
     return this.get(id)?.includesInResponseAgent ?? !matchesAny(this.settings.hidden, id);
   }
@@ -113,7 +113,7 @@ export class SkillsRegistry {
     return safeToShow(own || (reviewed ? inBrief : spellOut)(request, sentences), sentences);
   }
 
-  /** A result as the history keeps it. */
+  /** The result with only those `details` that the models may see. */
   forModels(skillId: string, result: SkillResult): SkillResult {
     const keys = this.#entries.get(skillId)?.skill.detailsForModels;
     if (!keys) return result;
@@ -122,8 +122,8 @@ export class SkillsRegistry {
     return shown.length > 0 ? { ...rest, details: Object.fromEntries(shown) } : rest;
   }
 
-  /** A deployment whose own skill has the id of a memory skill keeps its own memory, and gets none of ours beside it. */
-  private withdrawMemory(): void {
+  /** A deployment's skill that takes the id of one built-in memory skill replaces all of them. */
+  private unregisterMemorySkills(): void {
     for (const { id, keepsMemories } of this.list()) if (keepsMemories) this.unregister(id);
   }
 

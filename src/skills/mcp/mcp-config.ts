@@ -22,7 +22,8 @@ export interface ServerEntry {
 }
 
 /**
- * The servers that are switched on.
+ * The servers that are switched on. The file may be one written for another MCP host, so it can have `mcpServers` or
+ * `servers`, comments and trailing commas.
  * @param reserved the prefixes of the skills that are there already.
  * @throws StartError listing every problem, with the file and the entry.
  */

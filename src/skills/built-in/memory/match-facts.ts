@@ -1,6 +1,6 @@
 import { stems } from '../lists/match-items';
 
-/** They say whose fact it is, or join its words, and a model and a person use different ones. */
+/** Words that are ignored in matching, because a person says "I am" where a model may write "the user is". */
 const FILLERS = new Set(
   stems(`i im ive id me mine myself we am is are was be being have has had do does that about of for in
     user person they their he his she her what where when who which fact`),

@@ -76,7 +76,7 @@ export class MemoryStore {
     return (await db.executeQuery(query)).rows.flatMap(toMemory).reverse();
   }
 
-  /** Each once. What was said in private stays out of a group, and out of another conversation with company in it. */
+  /** The distinct facts that this audience may hear. Private ones stay out of groups and others' conversations. */
   factsFor(asker: Asker, memories: readonly Memory[]): string[] {
     const mayBeHeard = ({ inGroup, conversationId }: Memory): boolean =>
       inGroup ||
@@ -166,6 +166,7 @@ export class MemoryStore {
     }
   }
 
+  /** Whether the speaker's memories follow them between conversations. */
   private follows({ speaker }: Asker): boolean {
     return this.settings.memoryScope === 'speaker' && isName(speaker);
   }

@@ -40,7 +40,7 @@ const ISO_WITH_OFFSET = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)$/i;
 
 const ask = (question: string): When => ({ kind: 'question', question });
 
-/** Turns a person's words into a time to come. Anything not wholly understood gives a question instead. */
+/** Turns a person's words into a future time. Words that are not all understood give a question instead. */
 export function resolveWhen(words: string, moment: Moment): When {
   const { sentences = ENGLISH } = moment;
   const when = read(words.trim(), moment) ?? ask(sentences.say('time_unclear', { words }));
@@ -81,7 +81,7 @@ function read(words: string, { nowMs, timezone, language, sentences = ENGLISH }:
   // "every day for a week" says when it ends, not when it starts.
   if (repeat && /\bfor [\d.]+ (?:day|week|month|year)/.test(once)) return undefined;
   const { time: saidTime, rest } = takeTimeOfDay(once);
-  const time = saidTime && /\dT\d/.test(words) ? { ...saidTime, either: false } : saidTime;
+  const time = saidTime && /\dT\d/.test(words) ? { ...saidTime, ambiguous: false } : saidTime;
   const today = calendarDay(now);
   const namesDay = !/^(?:on|at|in|the| )*$/.test(rest);
   if (!namesDay && !time && !repeat) return undefined;
@@ -109,14 +109,14 @@ function read(words: string, { nowMs, timezone, language, sentences = ENGLISH }:
 /** What the time may mean on that day, earliest first. */
 function wallTimes(day: DateTime, time: TimeOfDay, today: DateTime, dated: boolean): DateTime[] {
   const at = (seconds: number): DateTime => day.plus({ seconds });
-  if (!day.equals(today) || (dated && !time.either)) return [at(likelier(time))];
-  if (time.either) return [at(time.seconds), at(time.seconds + DAY_S / 2)];
+  if (!day.equals(today) || (dated && !time.ambiguous)) return [at(likelier(time))];
+  if (time.ambiguous) return [at(time.seconds), at(time.seconds + DAY_S / 2)];
   // Said just after midnight, "tonight at 2" is the night that has already begun.
   return time.seconds > DAY_S ? [at(time.seconds - DAY_S), at(time.seconds)] : [at(time.seconds)];
 }
 
-function likelier({ seconds, either }: TimeOfDay): number {
-  return either && seconds < EARLIEST_UNMARKED_S ? seconds + DAY_S / 2 : seconds;
+function likelier({ seconds, ambiguous }: TimeOfDay): number {
+  return ambiguous && seconds < EARLIEST_UNMARKED_S ? seconds + DAY_S / 2 : seconds;
 }
 
 function recurring(

@@ -4,10 +4,10 @@ export const HOUR_S = 3600;
 export const DAY_S = 24 * HOUR_S;
 
 export interface TimeOfDay {
-  /** Seconds on the wall clock since the named day began. Its night goes on past 24 hours. */
+  /** Wall-clock seconds since the named day began. "Friday night at 1" is over 24 hours. */
   readonly seconds: number;
-  /** Said with nothing to tell morning from evening: `seconds` is the earlier, and 12 hours on fits too. */
-  readonly either?: boolean;
+  /** The words fit both morning and evening, as "at 5" does. `seconds` is the earlier of the two. */
+  readonly ambiguous?: boolean;
 }
 
 const PART_OF_DAY =
@@ -44,7 +44,7 @@ const CLOCK_TIMES = [
 ].map((form) => new RegExp(START + form));
 const HOUR_BESIDE_A_PART = new RegExp(`${START}(?<!(?:the|on) )${HOUR}(?!\\d)${MINUTES}?${END}${NOT_A_DATE}`);
 
-/** Takes the time of day out of normalised words. A time that no clock shows is left in `rest`. */
+/** Takes the time of day out of normalised words. An impossible time, such as 25:00, is left in `rest`. */
 export function takeTimeOfDay(text: string): { time?: TimeOfDay; rest: string } {
   const end = END_OF_DAY.exec(text);
   if (end) return { time: { seconds: DAY_S - 1 }, rest: without(text, end) || 'today' };
@@ -78,5 +78,5 @@ function readClock(said: Partial<Record<string, string>>, part: string | undefin
   if (said.meridiem) return at((hour % 12) + (said.meridiem === 'pm' ? 12 : 0));
   if (part)
     return at((hour % 12) + (part === 'morning' || (part.startsWith('lunch') && hour === 11) ? 0 : 12));
-  return { ...at(hour), either: !said.hour?.startsWith('0') };
+  return { ...at(hour), ambiguous: !said.hour?.startsWith('0') };
 }
