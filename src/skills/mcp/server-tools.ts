@@ -27,7 +27,10 @@ export class ServerTools {
     const before = this.listed;
     this.listed = new Map([...tools].map(([name, tool]) => [name, JSON.stringify(tool)]));
     for (const [name, definition] of before) {
-      if (this.listed.get(name) !== definition) this.registry.unregister(`${this.prefix}.${name}`);
+      const id = `${this.prefix}.${name}`;
+      // If the tool was left out, its id may belong to a built-in skill or to one in code.
+      const ours = this.registry.get(id)?.source === 'mcp';
+      if (ours && this.listed.get(name) !== definition) this.registry.unregister(id);
     }
     for (const [name, tool] of tools) {
       if (before.get(name) !== this.listed.get(name)) this.add(tool);
