@@ -46,6 +46,8 @@ export class PlainAnswer {
 
   /** What did get done is still told. Someone who has spoken of self-harm gets care in place of the apology. */
   apologise(turn: Deliberation, apology: string, cause: Shortfall): Conclusion {
+    // Every steer ends a plan here, and the search for self-harm reads all of the turn's messages.
+    if (turn.plan.signal.aborted) return { state: 'failed', cause };
     const report = this.report(
       turn,
       untold(turn).filter(({ problem }) => !problem),
