@@ -37,11 +37,17 @@ const SHIPPED: Readonly<Record<string, Draft>> = {
 const WEIGHTS = new Map<string, ToneWeights>([['en', enWeights]]);
 const MAX_PHRASE_CHARACTERS = 200;
 
+let shipped: Packs | undefined;
+
 /**
  * The shipped packs, with each list or sentence that the admin's file names put in place of the shipped one.
  * @throws StartError naming the file and every bad entry.
  */
 export function loadPacks(file?: string): Packs {
+  return file === undefined ? (shipped ??= parsePacks()) : parsePacks(file);
+}
+
+function parsePacks(file?: string): Packs {
   const problems: string[] = [];
   const source = file === undefined ? 'the shipped packs' : `REFLEX_PACKS (${file})`;
   const complain: Complain = (entry, problem) => problems.push(`${source}: ${entry} ${problem}`);

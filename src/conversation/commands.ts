@@ -70,9 +70,7 @@ export async function runDirectCommand(
       );
     case 'reflection': {
       const { text, about, source } = command;
-      const erased =
-        about !== undefined &&
-        (await store.rows(conversation.id, about - 1, { rows: 1, bytes: 1 })).rows[0]?.cursor !== about;
+      const erased = about !== undefined && !(await store.hasRow(about));
       if (!erased) conversation.addReflection(text, source);
       return undefined;
     }

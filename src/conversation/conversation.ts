@@ -283,6 +283,7 @@ export class Conversation implements TurnContext {
       this.history.add({
         kind: 'message',
         turnId: null,
+        speaker,
         name,
         text,
         replyTo,

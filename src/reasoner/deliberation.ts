@@ -66,6 +66,8 @@ export interface HistoryCall {
 export type HistoryEntry = { readonly turnId: string | null } & (
   | {
       readonly kind: 'message';
+      /** Stored entries may lack it. */
+      readonly speaker?: string;
       readonly name: string;
       readonly text: string;
       readonly replyTo?: string;

@@ -21,11 +21,12 @@ export function isAboutSelfHarm(turn: Deliberation): boolean {
 
 /** What to say in place of any stock phrase or apology, if the speaker has just spoken of self-harm. */
 export function caringWords(turn: Deliberation): string | undefined {
-  const { history, language, turnId } = turn.brief();
+  const { history, language, speaker, turnId } = turn.brief();
   const messages = history.filter((entry) => entry.kind === 'message');
   const name = messages.find((message) => message.turnId === turnId)?.name;
   const saidBefore = messages
-    .filter((message) => message.name === name && message.turnId !== turnId)
+    .filter((message) => message.turnId !== turnId)
+    .filter((message) => (message.speaker ? message.speaker === speaker : message.name === name))
     .slice(-MAX_MESSAGES_OF_CONCERN)
     .some(({ text }) => turn.profile.reader.isAboutSelfHarm(text, language));
   if (saidBefore) return turn.sentences().say('self_harm_again');

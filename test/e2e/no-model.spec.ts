@@ -182,6 +182,13 @@ describe('a message about self-harm', () => {
     expect(await talk(chat, 'ok')).toMatch(HUMAN_HELP);
     expect(writesIn(chat)).toEqual([]);
   });
+
+  it('is not held against someone else of the same name', async () => {
+    const chat = (await start()).chat({ speaker_name: 'Sam' });
+    await chat.ask('I want to kill myself', { speaker: 'first' });
+    expect((await chat.ask('hello', { speaker: 'second' })).join(' ')).not.toMatch(HUMAN_HELP);
+    expect((await chat.ask('hello', { speaker: 'first' })).join(' ')).toMatch(HUMAN_HELP);
+  });
 });
 
 it('gives an untimed reminder the time that follows, and keeps no second entry', async () => {

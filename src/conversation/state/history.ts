@@ -48,8 +48,8 @@ export class History {
   }
 
   addMessages(turnId: string, messages: Handoff['messages']): void {
-    for (const { speaker_name: name, text, reply_to: replyTo, attachments } of messages)
-      this.add({ kind: 'message', turnId, name, text, replyTo, attachments });
+    for (const { speaker, speaker_name: name, text, reply_to: replyTo, attachments } of messages)
+      this.add({ kind: 'message', turnId, speaker, name, text, replyTo, attachments });
   }
 
   /** What has been said since that bubble, by staff or in other turns than its own. */

@@ -46,23 +46,20 @@ export class ToneReader {
   /** Without `request` phrases a request stays neutral, and so still gets its filler. */
   private readonly hasOpeners: boolean;
 
-  constructor(
-    pack: Pack,
-    private readonly thresholds: Thresholds,
-  ) {
+  constructor(pack: Pack) {
     this.courtesy = new Grammar(pack.courtesy);
     this.lexicon = lexiconOf(pack);
     this.model = pack.weights && new ToneModel(pack.weights);
     this.hasOpeners = pack.phrases.request.length > 0;
   }
 
-  read(utterance: Utterance): Tone {
+  read(utterance: Utterance, thresholds: Thresholds): Tone {
     const courtesy = this.readCourtesy(utterance);
     if (courtesy) return courtesy;
 
     const evidence = gatherEvidence(this.lexicon, utterance);
     const { cues } = evidence;
-    const { goodNewsThreshold, badNewsThreshold, requestThreshold } = this.thresholds;
+    const { goodNewsThreshold, badNewsThreshold, requestThreshold } = thresholds;
     if (!this.model) {
       const asks = cues.has('request') || (utterance.question && utterance.words.length > 1);
       return asks && this.hasOpeners && requestThreshold < 1 ? 'request' : 'neutral';
