@@ -14,12 +14,12 @@ const MAX_ECHO_WORDS = 100;
  * list of agreement, politeness and harmless remarks, so a new detail, a contrast or a condition makes it `other`.
  */
 export class AnswerReader {
-  private readonly hear: (text: string) => Utterance;
+  private readonly toUtterance: (text: string) => Utterance;
   private readonly parser: UtteranceParser<ListName<'answers'>>;
   private readonly actions: NamedActions;
 
   constructor(packs: Packs, agentName: string) {
-    this.hear = utterancesTo(agentName);
+    this.toUtterance = utterancesTo(agentName);
     this.parser = new UtteranceParser(packs, (pack) => pack.answers);
     this.actions = new NamedActions(packs);
   }
@@ -29,7 +29,7 @@ export class AnswerReader {
    * @param pending with it, a yes that names some other action is `other`, and one may repeat the call's words.
    */
   read(text: string, language: string, pending?: PendingCall): Answer {
-    const utterance = this.hear(text);
+    const utterance = this.toUtterance(text);
     const answer = this.readWords(utterance, language);
     if (answer === 'no') return answer;
     if (answer === 'yes' && this.actions.fit(utterance.words, pending)) return 'yes';

@@ -21,7 +21,7 @@ const MAX_ANSWER_CHARS = 400;
 /** `VALUES_CHECK`: asks the model whether a write goes against `VALUES`. No tool's output reaches its prompt. */
 @Injectable()
 export class ValuesCheck implements OnApplicationBootstrap {
-  /** A profile can turn the check on and add values. It cannot turn it off or remove the deployment's values. */
+  /** Where the deployment has the check on, a profile can only add values. Elsewhere it can turn it on for its own. */
   readonly valuesOf = perProfile((profile): readonly string[] => {
     const own = profile.settings.agent;
     const { values = [], valuesCheck } = this.profiles.base.settings.agent;

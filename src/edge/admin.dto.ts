@@ -32,7 +32,7 @@ export class AuditQueryDto {
   @OptionalField(LIMIT) limit: string = '100';
   @OptionalField(NAME) conversation_id?: string;
   @OptionalField(TIME, 'An ISO date or time, in UTC unless it says otherwise.') from?: string;
-  @OptionalField(TIME, 'An ISO date or time, in UTC unless it says otherwise.') to?: string;
+  @OptionalField(TIME, 'Like `from`. Entries at that very time are left out.') to?: string;
 }
 
 class ConversationSummaryDto {

@@ -1,6 +1,6 @@
 import { AuditChain } from '../../src/authority/audit-chain';
 import { type AuditPage, StoppedClock, audit, verify, withDatabase } from '../support/authority';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call } from '../support/scripted-model';
 import { useServers } from '../support/test-server';

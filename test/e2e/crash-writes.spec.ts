@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { ConversationStore } from '../../src/store/conversation-store';
 import { Database } from '../../src/store/database';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, gate, say, stall } from '../support/scripted-model';
 import { type TestServer, useServers } from '../support/test-server';

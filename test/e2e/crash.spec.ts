@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Chat } from '../support/chat';
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { say, stall } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
 

@@ -1,5 +1,5 @@
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { Relay } from '../support/relay';
 import { say } from '../support/scripted-model';
 import type { TestServer } from '../support/test-server';

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { Conversations } from '../../src/conversation/conversations';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { Relay, SENDER, SILENT } from '../support/relay';
 import { call, gate, say, stall } from '../support/scripted-model';

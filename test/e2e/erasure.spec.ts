@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Database } from '../../src/store/database';
 import { MAX_ROWS_PER_SLICE } from '../../src/store/slices';
 import { audit, question, verify } from '../support/authority';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call } from '../support/scripted-model';
 import { padLog, tablesThatMention } from '../support/stored';

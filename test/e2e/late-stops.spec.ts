@@ -1,7 +1,7 @@
 import { EventAdmission } from '../../src/conversation/admission/event-admission';
 import { CommandRunner } from '../../src/conversation/hosting/command-runner';
 import { ConversationHosts } from '../../src/conversation/hosting/conversation-hosts';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { stall } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
 

@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import { SkillsRegistry } from '../../src/skills/skills-registry';
-import { eventually, mcpSkills, mcpStates, useMcp } from '../support/mcp';
+import { eventually } from '../support/eventually';
+import { mcpSkills, mcpStates, useMcp } from '../support/mcp';
 import { text, tool } from '../support/mcp-stand-in';
 import { call } from '../support/scripted-model';
 import type { Env, TestServer } from '../support/test-server';

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { StartError } from '../../config/settings';
 import { type Clock, SystemClock } from '../../src/runtime/clock';
 import { START_WAIT_MS } from '../../src/skills/mcp/mcp.module';
-import { child, eventually, mcpSkills, mcpStates, useMcp } from '../support/mcp';
+import { eventually } from '../support/eventually';
+import { child, mcpSkills, mcpStates, useMcp } from '../support/mcp';
 import { call } from '../support/scripted-model';
 import type { TestServer } from '../support/test-server';
 
@@ -173,5 +174,5 @@ describe('a bad server costs only its own tools', () => {
 it.each(['reminders', 'Weather', 'conversation'])('does not start with a server called %s', async (name) => {
   const starting = start({ [name]: child() });
   await expect(starting).rejects.toThrow(StartError);
-  await expect(starting).rejects.toThrow(`mcp.json, entry "${name}": built-in skills have that name`);
+  await expect(starting).rejects.toThrow(`mcp.json, entry "${name}": other skills have that name`);
 });

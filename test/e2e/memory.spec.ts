@@ -4,7 +4,8 @@ import { MAX_FACTS, MemoryStore } from '../../src/skills/built-in/memory/memory-
 import { Database } from '../../src/store/database';
 import { KEYS, StoppedClock } from '../support/authority';
 import type { Chat } from '../support/chat';
-import { eventually, useMcp } from '../support/mcp';
+import { eventually } from '../support/eventually';
+import { useMcp } from '../support/mcp';
 import { tool } from '../support/mcp-stand-in';
 import { PuppetSkill } from '../support/puppet-skill';
 import { type ModelRequest, call } from '../support/scripted-model';

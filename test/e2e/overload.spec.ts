@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { Database } from '../../src/store/database';
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { connectFor } from '../support/raw-http';
 import { Relay } from '../support/relay';

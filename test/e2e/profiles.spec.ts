@@ -7,7 +7,7 @@ import { describeWithBroker, useBroker } from '../support/broker';
 import { useCheck } from '../support/check';
 import { startCore } from '../support/core';
 import { useJsonFiles } from '../support/json-files';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { Relay, SENDER } from '../support/relay';
 import { ScriptedModel, call, gate, httpError, say, stall } from '../support/scripted-model';

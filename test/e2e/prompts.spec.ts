@@ -1,5 +1,5 @@
 import { SkillsRegistry } from '../../src/skills/skills-registry';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { PuppetSkill } from '../support/puppet-skill';
 import { type ModelRequest, call, gate, httpError, say, stall } from '../support/scripted-model';
 import { useServers } from '../support/test-server';

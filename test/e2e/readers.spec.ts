@@ -3,7 +3,7 @@ import { Conversations } from '../../src/conversation/conversations';
 import type { Page } from '../../src/conversation/log/log-feed';
 import { ConversationStore } from '../../src/store/conversation-store';
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { itOnSqlite } from '../support/postgres';
 import { connectFor, openStream, readUntil } from '../support/raw-http';
 import { useServers } from '../support/test-server';

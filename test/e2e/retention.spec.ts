@@ -7,7 +7,7 @@ import { Database } from '../../src/store/database';
 import { Expiry } from '../../src/store/expiry';
 import { MAX_ROWS_PER_SLICE } from '../../src/store/slices';
 import { question, verify } from '../support/authority';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { ON_POSTGRES, itOnSqlite } from '../support/postgres';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, say } from '../support/scripted-model';

@@ -1,5 +1,5 @@
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { text } from '../support/mcp-stand-in';
 import { EDGE_SECRET } from '../support/relay';
 import { RelaySocket } from '../support/relay-socket';

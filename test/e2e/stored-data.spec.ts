@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { StoppedClock, verify } from '../support/authority';
 import { describeWithBroker } from '../support/broker';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { Peer, until } from '../support/peer';
 import { ON_POSTGRES } from '../support/postgres';
 import { Relay } from '../support/relay';

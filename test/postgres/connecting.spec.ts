@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { Database, openDatabase } from '../../src/store/database';
 import { verify } from '../support/authority';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { ScratchDatabase } from '../support/postgres';
 import {
   type Daemon,

@@ -1,6 +1,6 @@
 import { TwospeedClient } from '../../src/client';
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { EDGE_SECRET, Relay } from '../support/relay';
 import { call, calls, gate, say } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';

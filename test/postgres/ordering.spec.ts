@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { AuditChain } from '../../src/authority/audit-chain';
 import { Conversations } from '../../src/conversation/conversations';
 import type { Page } from '../../src/conversation/log/log-feed';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { gate } from '../support/scripted-model';
 import { useServers } from '../support/test-server';
 

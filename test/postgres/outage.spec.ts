@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { openDatabase } from '../../src/store/database';
 import { StorageError } from '../../src/store/storage-error';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { ScratchDatabase } from '../support/postgres';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call, gate, stall } from '../support/scripted-model';

@@ -1,4 +1,4 @@
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { tablesThatMention } from '../support/stored';
 import { useServers } from '../support/test-server';
 

@@ -3,7 +3,7 @@ import { findTarget } from '../../src/store/postgres-target';
 import { failuresOf } from '../soak/evidence';
 import { soak } from '../soak/soak';
 import { Deployment } from '../support/deployment';
-import { eventually } from '../support/mcp';
+import { eventually } from '../support/eventually';
 import { call, gate, say, stall } from '../support/scripted-model';
 import type { ServerProcess } from '../support/server-process';
 

@@ -1,19 +1,9 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { eventually } from './eventually';
 import { McpStandIn } from './mcp-stand-in';
 import { type ServerOptions, type TestServer, useServers } from './test-server';
-
-const GIVE_UP_AFTER_MS = 20_000;
-
-export async function eventually(condition: () => unknown) {
-  const deadline = Date.now() + GIVE_UP_AFTER_MS;
-  while (!(await condition())) {
-    if (Date.now() > deadline) throw new Error(`Never true: ${condition.toString()}`);
-    await setTimeout(20);
-  }
-}
 
 export async function mcpStates(server: TestServer) {
   return (await server.request<{ mcp: Record<string, string> }>('GET', '/ready')).body.mcp;

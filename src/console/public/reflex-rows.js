@@ -37,7 +37,7 @@ function effectOf({ disposition, actions, read_as, cancelled_work_units: cut }, 
   const cutOff = cut > 0 ? `, cuts off ${cut} ${cut === 1 ? 'call' : 'calls'}` : '';
   if (disposition === 'stale' || disposition === 'overflow') return `refused: ${disposition}`;
   if (actions.includes('request_cancel')) return `stops${cutOff}`;
-  if (actions.includes('forward_to_reasoner')) return first || cut === 0 ? 'hands over' : `steers${cutOff}`;
+  if (actions.includes('forward_to_reasoner')) return first || cut === 0 ? 'passes it on' : `steers${cutOff}`;
   if (actions.includes('pause_output')) return 'holds';
   if (actions.includes('resume_output')) return 'goes on';
   if (actions.includes('backchannel')) return 'just listening: stops nothing';

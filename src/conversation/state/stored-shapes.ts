@@ -127,6 +127,7 @@ export const TURN = withFields({
 const ENTRIES: readonly Shape[] = [
   withFields({
     kind: among('message'),
+    speaker: optional(TEXT),
     name: TEXT,
     text: TEXT,
     reactions: optional(listOf(TEXT)),

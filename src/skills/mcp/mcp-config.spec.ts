@@ -153,7 +153,7 @@ it.each([
 it('lists every bad entry at once', () => {
   const mcpServers = { a_b: { command: 'x' }, 'a b': { command: 'x' }, weather: { command: 'x' } };
   expect(complaint(JSON.stringify({ mcpServers }))).toMatch(
-    /"a b": its skills and those of "a_b" would both be a_b.*\n.*"weather": built-in/,
+    /"a b": its skills and those of "a_b" would both be a_b.*\n.*"weather": other skills/,
   );
 });
 

@@ -77,7 +77,7 @@ function nameProblems(
   reserved: readonly string[],
   earlier: readonly ServerEntry[],
 ): string[] {
-  if (reserved.includes(prefix.toLowerCase())) return ['built-in skills have that name: choose another'];
+  if (reserved.includes(prefix.toLowerCase())) return ['other skills have that name: choose another'];
   const clash = earlier.find((entry) => entry.prefix === prefix);
   return clash
     ? [`its skills and those of ${JSON.stringify(clash.name)} would both be ${prefix}.*: rename one`]
