@@ -274,10 +274,10 @@ describe('a reader of the README and getting started', () => {
   );
 
   const keys = block('HOST=0.0.0.0');
-  follows('sets a client key and an admin key', async ({ terminal, start }) => {
-    Object.assign(terminal.env, { CLIENT_KEY: 'for-clients', ADMIN_KEY: 'for-admins' });
-    const { request } = await start(keys);
-    const answers = [undefined, 'for-clients', 'for-admins'].map((key) =>
+  follows('sets a client key and an admin key', async ({ start }) => {
+    const { request, output } = await start(keys);
+    const [, clientKey, adminKey] = /client key: (\w{64}), admin key: (\w{64})/.exec(output)!;
+    const answers = [undefined, clientKey, adminKey].map((key) =>
       request('GET', '/v1/approvals', undefined, { key }),
     );
     expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([401, 403, 200]);
