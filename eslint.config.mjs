@@ -6,7 +6,7 @@ export default defineConfig(
   { ignores: ['dist', 'coverage', 'examples'] },
   js.configs.recommended,
   {
-    files: ['*.{js,cjs}'],
+    files: ['*.{js,cjs}', 'test/support/unsandboxed.cjs'],
     languageOptions: { sourceType: 'commonjs', globals: { process: false, URL: false } },
   },
   {

@@ -1,4 +1,5 @@
 const { connect } = require('node:net');
+const { availableParallelism } = require('node:os');
 
 const swc = {
   jsc: {
@@ -16,13 +17,15 @@ const everything = {
   setupFiles: ['reflect-metadata'],
 };
 
+const unsandboxed = { ...everything, testRunner: './test/support/unsandboxed.cjs' };
+
 /** The end-to-end suites that run on both databases. */
 const onBoth =
   'turn|predictions|rest|damage|failures|readers|interruptions|approvals|reviews|staff(-transports)?|console-lists|erasure|memory|shared-lists|retention|stored-data|big-turn|reminders|groups|reflections|edge-(once|socket)|channels|openai-front|webhooks|browser-tokens|telegram(-faults)?|broker(-events)?';
 
 /** The suites in test/postgres, and those that go through the store once more. */
 const postgres = {
-  ...everything,
+  ...unsandboxed,
   displayName: 'postgres',
   testRegex: `test/(postgres/.*|e2e/(${onBoth}))\\.spec\\.ts$`,
   globals: { onPostgres: true },
@@ -42,16 +45,16 @@ function postgresIsUp() {
 
 module.exports = async () => {
   const testPathIgnorePatterns = ['/test/postgres/', '/test/models/'];
-  const sqlite = { ...everything, displayName: 'sqlite', testPathIgnorePatterns };
+  const sqlite = { ...unsandboxed, displayName: 'sqlite', testPathIgnorePatterns };
   const withPostgres = process.env.CI === 'true' || (await postgresIsUp());
   if (!withPostgres) process.stderr.write('No PostgreSQL is running: its suites are skipped.\n');
   return {
     projects: withPostgres ? [sqlite, postgres] : [sqlite],
-    testTimeout: 30_000,
-    // Most suites wait more than they compute.
-    maxWorkers: '100%',
-    // Each suite leaves its async contexts in the worker, and every later promise there pays for them.
-    workerIdleMemoryLimit: '400MB',
+    testTimeout: 60_000,
+    // Suites wait for about a third of their time.
+    maxWorkers: Math.min(Math.ceil(1.5 * availableParallelism()), 12),
+    // Concurrent tests start server processes, and more at once would starve the other workers.
+    maxConcurrency: 3,
   };
 };
 

@@ -1,3 +1,4 @@
+// @sandbox: it loads files through Jest.
 import { AnswerReader } from '../src/authority/read-answer';
 import { isQuestion } from '../src/conversation/delivery/bubbles/question';
 import { MessageReader } from '../src/reflex/words/message-reader';

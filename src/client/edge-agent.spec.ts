@@ -1,3 +1,4 @@
+// @sandbox: it fakes the timers.
 import { EdgeAgent, type EdgeAgentOptions, type EdgeLogEntry } from './edge-agent';
 import type { EdgeResponse } from './wire';
 

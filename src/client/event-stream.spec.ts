@@ -1,3 +1,4 @@
+// @sandbox: it fakes the timers.
 import { TwospeedClient } from './client';
 
 const pass = (ms: number) => jest.advanceTimersByTimeAsync(ms);

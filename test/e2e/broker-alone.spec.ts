@@ -1,3 +1,4 @@
+// @sandbox: it mocks a module.
 import { describeWithBroker, useBroker } from '../support/broker';
 import { until } from '../support/peer';
 

@@ -1,3 +1,4 @@
+// @sandbox: a host's own tests run twospeed in one.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
 import type { Server } from 'node:http';

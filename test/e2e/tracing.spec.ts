@@ -1,3 +1,4 @@
+// @sandbox: it registers a global tracer.
 import { SpanKind, SpanStatusCode, context, trace } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import {

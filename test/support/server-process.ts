@@ -24,7 +24,14 @@ export function compileServer(folder: string) {
   return join(folder, 'src/main.js');
 }
 
+const compiled = new Map<string, string>();
+
 function compile(source: string) {
+  if (!compiled.has(source)) compiled.set(source, transform(source));
+  return compiled.get(source)!;
+}
+
+function transform(source: string) {
   return transformSync(source, {
     module: { type: 'commonjs' },
     jsc: {

@@ -1,3 +1,4 @@
+// @sandbox: it mocks modules.
 import { withoutAuthority } from '../../../src/authority/without-authority';
 import { isStale } from '../../../src/reflex/state';
 import { DESIGNS } from './design';
