@@ -121,3 +121,17 @@ it('withdraws that question when the first try turns out to have worked', async 
   expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
   expect(pay.runs).toHaveLength(1);
 });
+
+it('withdraws it too when the same plan tries again', async () => {
+  const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
+  const server = await start({ skills: [pay], env: { SKILL_TIMEOUT_MS: '20' } });
+  const payBo = call('bank_pay', { to: 'Bo' });
+  server.model.onPlan(payBo, payBo, payBo);
+  const chat = server.chat({ pace: 'none' });
+  await chat.say('pay Bo');
+  await chat.until('approval');
+  pay.runs[0]!.finish();
+  expect(await chat.ended()).toMatchObject({ state: 'completed' });
+  expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
+  expect(pay.runs).toHaveLength(1);
+});

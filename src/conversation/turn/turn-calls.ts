@@ -192,13 +192,11 @@ export class TurnCalls implements CallLedger {
     if (call.write && result.status === 'success') this.endRetriesOf(call);
   }
 
-  /** The write did succeed, so a later plan or turn that is about to retry it would do it twice, even if approved. */
+  /** The write did succeed, so any plan that is about to retry it would do it twice, even if approved. */
   private endRetriesOf(call: Call): void {
     for (const turn of this.context.turns.all) {
       const retries = (other: Call): boolean =>
-        (turn.id !== this.turn.id || other.plan > call.plan) &&
-        (other.state === 'planned' || other.state === 'started') &&
-        fingerprint(other) === fingerprint(call);
+        (other.state === 'planned' || other.state === 'started') && fingerprint(other) === fingerprint(call);
       if (turn.handoff.speaker === this.turn.handoff.speaker && turn.calls.all.some(retries)) turn.endPlan();
     }
   }
