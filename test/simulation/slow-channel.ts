@@ -48,7 +48,8 @@ export class SlowChannel implements Channel {
     this.sending = false;
     if (kind === 'hung') throw new Error('injected');
     const at = this.clock.now() + (kind === 'stored' ? STORED_FOR_MS : 0);
-    if ((kind === 'shown' || kind === 'stored') && !this.shown.has(bubble.id))
+    // A bubble that is sent again can be shown before the copy that was stored.
+    if ((kind === 'shown' || kind === 'stored') && at < (this.shown.get(bubble.id)?.at ?? Infinity))
       this.shown.set(bubble.id, { text: bubble.text, at });
     return kind === 'stored' ? { kind, showsWithinMs: STORED_FOR_MS } : { kind };
   }
