@@ -106,32 +106,26 @@ it('wants approval for a write identical to one whose outcome is unknown, until 
   expect(chat.texts('notice').at(-1)).toMatch(/^I tried this before .* OK to run bank.pay/);
 });
 
-it('withdraws that question when the first try turns out to have worked', async () => {
-  const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
-  const server = await start({ skills: [pay], env: { SKILL_TIMEOUT_MS: '20' } });
-  const payBo = call('bank_pay', { to: 'Bo' });
-  server.model.onPlan(payBo, stall(), payBo, payBo);
-  const chat = server.chat({ pace: 'none' });
-  await chat.say('pay Bo');
-  await server.model.planAt(1);
-  await chat.say('did that work?');
-  await chat.until('approval');
-  pay.runs[0]!.finish();
-  expect(await chat.ended()).toMatchObject({ state: 'completed' });
-  expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
-  expect(pay.runs).toHaveLength(1);
-});
-
-it('withdraws it too when the same plan tries again', async () => {
-  const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
-  const server = await start({ skills: [pay], env: { SKILL_TIMEOUT_MS: '20' } });
-  const payBo = call('bank_pay', { to: 'Bo' });
-  server.model.onPlan(payBo, payBo, payBo);
-  const chat = server.chat({ pace: 'none' });
-  await chat.say('pay Bo');
-  await chat.until('approval');
-  pay.runs[0]!.finish();
-  expect(await chat.ended()).toMatchObject({ state: 'completed' });
-  expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
-  expect(pay.runs).toHaveLength(1);
-});
+it.each([
+  { by: 'a later plan', steered: true },
+  { by: 'the same plan', steered: false },
+])(
+  'withdraws that question, asked by $by, when the first try turns out to have worked',
+  async ({ steered }) => {
+    const pay = new PuppetSkill('bank.pay', { slow: true, ignoresAbort: true });
+    const server = await start({ skills: [pay], env: { SKILL_TIMEOUT_MS: '20' } });
+    const payBo = call('bank_pay', { to: 'Bo' });
+    server.model.onPlan(payBo, ...(steered ? [stall()] : []), payBo, payBo);
+    const chat = server.chat({ pace: 'none' });
+    await chat.say('pay Bo');
+    if (steered) {
+      await server.model.planAt(1);
+      await chat.say('did that work?');
+    }
+    await chat.until('approval');
+    pay.runs[0]!.finish();
+    expect(await chat.ended()).toMatchObject({ state: 'completed' });
+    expect(chat.of('approval').map(({ state }) => state)).toEqual(['pending', 'void']);
+    expect(pay.runs).toHaveLength(1);
+  },
+);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Channel, type ChannelModel, type ConfirmChannel, type Options, connect } from 'amqplib';
 import type { LoggedEvent } from '../../src/conversation/log/log-events';
+import { type Find, eventually } from './eventually';
 
 export const BROKER_PORT = Number(process.env.TEST_RMQ_PORT ?? 5672);
 export const BROKER_URL = `amqp://127.0.0.1:${BROKER_PORT}`;
@@ -15,14 +15,7 @@ export interface Body {
 }
 
 /** Waits until `find` gives something. */
-export async function until<T>(find: () => T | undefined | false | Promise<T | undefined | false>) {
-  for (const deadline = Date.now() + GIVE_UP_AFTER_MS; Date.now() < deadline;) {
-    const found = await find();
-    if (found) return found;
-    await sleep(5);
-  }
-  throw new Error(`Gave up waiting for ${find.toString()}`);
-}
+export const until = <T>(find: Find<T>) => eventually(find, GIVE_UP_AFTER_MS, 5);
 
 /** Plays the other VALAWAI components as the Python ones behave, on keys and queues that nobody else has. */
 export class Peer {
