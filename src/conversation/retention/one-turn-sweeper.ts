@@ -1,9 +1,9 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
-import { Cluster } from '../../store/cluster/cluster';
 import { ConversationStore, type Listing } from '../../store/conversation-store';
 import { Conversations } from '../conversations';
+import { LogFollower } from '../log/log-follower';
 import { ONE_TURN_PREFIX, isOneTurn } from '../one-turn';
 
 /** Long enough for those who follow the log to have read it. */
@@ -12,25 +12,17 @@ const CONVERSATIONS_PER_PAGE = 50;
 
 /** Erases one-turn conversations that have ended, on the instance that leads. A crash leaves none behind. */
 @Injectable()
-export class OneTurnSweeper implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly stop = new AbortController();
-  private running: Promise<void> | undefined;
-
+export class OneTurnSweeper implements OnApplicationBootstrap {
   constructor(
     private readonly store: ConversationStore,
     private readonly conversations: Conversations,
-    private readonly cluster: Cluster,
+    private readonly follower: LogFollower,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.running = this.cluster.lead((signal) => this.run(signal), this.stop.signal);
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    this.stop.abort();
-    await this.running;
+    this.follower.lead((signal) => this.run(signal));
   }
 
   private async run(signal: AbortSignal): Promise<void> {

@@ -7,6 +7,5 @@ import { Retention } from './retention';
 @Module({
   imports: [ConversationModule, StoreModule],
   providers: [Retention, OneTurnSweeper],
-  exports: [Retention],
 })
 export class RetentionModule {}

@@ -1,12 +1,12 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { ServerSettings } from '../../../config/settings/server';
 import { Clock, sleep } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
-import { Cluster } from '../../store/cluster/cluster';
 import { Expiry, type RowHeading } from '../../store/expiry';
 import { Conversations } from '../conversations';
 import { bubbleNumber } from '../delivery/pending-bubbles';
 import type { LogEvent } from '../log/log-events';
+import { LogFollower } from '../log/log-follower';
 import { eventIn } from '../log/stored-event';
 import type { Expired } from './forget';
 
@@ -23,28 +23,19 @@ const MAX_REFLECTIONS_NAMED = 8;
  * whatever a crash cuts short is found again by the next sweep.
  */
 @Injectable()
-export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly stop = new AbortController();
-  private running: Promise<void> | undefined;
-
+export class Retention implements OnApplicationBootstrap {
   constructor(
     private readonly settings: ServerSettings,
     private readonly expiry: Expiry,
     private readonly conversations: Conversations,
-    private readonly cluster: Cluster,
+    private readonly follower: LogFollower,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
     const { retentionDays: days } = this.settings;
-    if (days !== undefined)
-      this.running = this.cluster.lead((signal) => this.run(days * DAY_MS, signal), this.stop.signal);
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    this.stop.abort();
-    await this.running;
+    if (days !== undefined) this.follower.lead((signal) => this.run(days * DAY_MS, signal));
   }
 
   private async run(retentionMs: number, signal: AbortSignal): Promise<void> {
