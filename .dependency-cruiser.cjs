@@ -70,7 +70,7 @@ const IMPORTS = {
     'runtime',
   ],
   channels: ['agent', 'conversation', 'store', 'runtime'],
-  conversation: ['agent', 'reasoner', 'authority', 'skills', 'reflex', 'store', 'runtime'],
+  conversation: ['client', 'agent', 'reasoner', 'authority', 'skills', 'reflex', 'store', 'runtime'],
   reasoner: ['agent', 'authority', 'skills', 'llm', 'reflex', 'runtime'],
   authority: ['agent', 'skills', 'llm', 'reflex', 'store', 'runtime'],
   skills: ['agent', 'llm', 'store', 'runtime'],

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { ApprovalAnswer } from '../authority/approval';
+import type * as Wire from '../client/wire';
 import type { Handoff } from '../reflex';
 import type { ConversationStore } from '../store/conversation-store';
 import { type BrowserToken, saveToken } from '../store/token-store';
 import { approvalView } from './turn/approval-view';
 import type { Conversation } from './conversation';
-import type { ApprovalView, HandledBy, OpenTurnState } from './log/log-events';
+import type { ApprovalView, HandledBy } from './log/log-events';
 import type { InboundEvent } from './inbound-event';
 import { type Expired, forget } from './retention/forget';
 import { type OutboxCommand, runOutboxCommand } from './delivery/outbox-commands';
@@ -34,16 +35,8 @@ export type DirectCommand =
   | { readonly kind: 'echo'; readonly heard: Heard }
   | { readonly kind: 'overhear'; readonly speaker: string; readonly text: string };
 
-export interface ConversationView {
-  readonly id: string;
-  readonly state: OpenTurnState | 'idle';
-  readonly handled_by: HandledBy;
-  readonly group: boolean;
-  readonly timezone: string;
-  readonly language: string;
-  readonly profile: string | null;
+export interface ConversationView extends Wire.ConversationView {
   readonly handoff: Handoff | null;
-  readonly pending_approval: ApprovalView | null;
 }
 
 export type ApprovalResult =

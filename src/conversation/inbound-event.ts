@@ -1,7 +1,9 @@
 import { ENGLISH, type SentenceKey, type Values } from '../../config/sentences';
-import type { Receipt } from '../reflex';
+import type { Acknowledgement } from '../client/wire';
 import type { Attachment, ControlEvent, Pace } from '../reflex/inputs';
 import type { Speed } from './delivery/speed';
+
+export type { Acknowledgement };
 
 /** An event on its way in, from whichever transport. */
 export type InboundEvent =
@@ -70,16 +72,6 @@ interface Common {
   readonly speed?: Speed;
   /** Set on a stop that got a 503 at that time, and is now being sent again by the instance that took it. */
   readonly keptSince?: number;
-}
-
-/** The reflex lane's answer to an event. */
-export interface Acknowledgement {
-  readonly receipt: Receipt;
-  readonly reflex: { readonly bubble_id: string; readonly text: string } | null;
-  /** The log position just before the event. */
-  readonly cursor: number;
-  /** The turn that the event started, joined or controlled. */
-  readonly turn_id: string | null;
 }
 
 /** Nothing is known to have been stored, and trying again later may work. */

@@ -1,13 +1,14 @@
 import { dirname, join, resolve } from 'node:path';
 import type { ChainedEntry, Verification } from '../../src/authority/audit-chain';
+import type { ApprovalState, ValuesVerdict } from '../../src/authority/approval';
 import type * as Client from '../../src/client/wire';
-import type { ConversationView } from '../../src/conversation/conversations';
-import type { ApprovalView, LoggedEvent } from '../../src/conversation/log/log-events';
-import type { Page } from '../../src/conversation/log/log-feed';
+import type { InboundEvent } from '../../src/conversation/inbound-event';
+import type { EventOf, FailureCause } from '../../src/conversation/log/log-events';
 import type { ApprovalPage } from '../../src/conversation/log/pending-approvals';
-import type { Acknowledgement, InboundEvent } from '../../src/conversation/inbound-event';
 import type { EdgeResponse } from '../../src/edge/agents/edge-response';
+import type { Receipt } from '../../src/reflex';
 import type { Pace } from '../../src/reflex/inputs';
+import type { SkillResult } from '../../src/skills/skill';
 import { COMPILER_TIMEOUT_MS, compile, errorsOf } from '../support/compile';
 
 const ROOT = join(__dirname, '../..');
@@ -23,12 +24,12 @@ type Same<A, B> = Fits<[Plain<A>, Plain<B>], [Plain<B>, Plain<A>]>;
 type Holds<Claim extends true> = Claim;
 
 export type WireTypesAreInStep = [
-  Holds<Same<LoggedEvent, Client.LogEvent>>,
-  Holds<Same<Page, Client.EventPage>>,
-  Holds<Same<Acknowledgement, Client.Acknowledgement>>,
-  Holds<Same<ApprovalView, Client.Approval>>,
+  Holds<Same<Receipt, Client.Receipt>>,
+  Holds<Same<ApprovalState, Client.Approval['state']>>,
+  Holds<Same<FailureCause, NonNullable<EventOf<'turn'>['cause']>>>,
+  Holds<Same<SkillResult, Pick<EventOf<'skill'>, keyof SkillResult>>>,
+  Holds<Same<ValuesVerdict, Pick<EventOf<'values_check'>, keyof ValuesVerdict>>>,
   Holds<Same<ApprovalPage, Client.ApprovalPage>>,
-  Holds<Same<Omit<ConversationView, 'handoff'>, Omit<Client.ConversationView, 'handoff'>>>,
   Holds<Same<Verification, Client.AuditVerdict>>,
   Holds<Same<InboundEvent['type'], NonNullable<Client.NewEvent['type']>>>,
   Holds<Same<Exclude<Pace, 'together'>, NonNullable<Extract<Client.NewEvent, { text: string }>['pace']>>>,

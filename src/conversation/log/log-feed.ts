@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { EventPage } from '../../client/wire';
 import { Clock } from '../../runtime/clock';
 import { ConversationStore, type StoredEvent } from '../../store/conversation-store';
 import type { LoggedEvent } from './log-events';
@@ -10,11 +11,7 @@ export const MAX_PAGE_BYTES = 1_000_000;
 /** Readers that wait are many, and each may be left holding a page. */
 const MAX_SHARED_PAGE_BYTES = 128_000;
 
-export interface Page {
-  readonly events: readonly LoggedEvent[];
-  /** Where to read on from. */
-  readonly cursor: number;
-}
+export type Page = EventPage;
 
 type CommitListener = (conversationId: string | null) => void;
 

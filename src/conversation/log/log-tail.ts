@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../store/database';
 import { NOT_ERASED } from '../../store/erasure';
-import type { LogEvent } from './log-events';
+import type { EventOf, LogEvent } from './log-events';
 import { eventIn } from './stored-event';
 
 /** `at` is in milliseconds since the Unix epoch. */
-export type Recent<Type> = Extract<LogEvent, { type: Type }> & { cursor: number; at: number };
+export type Recent<Type> = EventOf<Type> & { cursor: number; at: number };
 
 /** Reads the log from its end. */
 @Injectable()

@@ -3,10 +3,10 @@ import type { Pace } from '../../reflex/inputs';
 import type { Log } from '../../runtime/log';
 import { type Interruption, type Metrics, profileLabel } from '../../runtime/metrics';
 import type { EventRow } from '../../store/conversation-store';
-import type { LogEvent } from './log-events';
+import type { EventOf } from './log-events';
 import { shaperOf } from '../delivery/bubbles/reply-shape';
 
-type Fields<Type> = Omit<Extract<LogEvent, { type: Type }>, 'type'>;
+type Fields<Type> = Omit<EventOf<Type>, 'type'>;
 
 interface Watched {
   readonly since: number;

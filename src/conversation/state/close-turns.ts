@@ -30,7 +30,7 @@ export async function closeTurns(
   const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
   for (const turn of (await tail.last(id, ['turn'], TURN_EVENTS_SEARCHED)).reverse()) {
     if (['completed', 'cancelled', 'failed'].includes(turn.state)) open.delete(turn.turn_id);
-    else if (!open.has(turn.turn_id)) open.set(turn.turn_id, turn.message_ids);
+    else if (!open.has(turn.turn_id)) open.set(turn.turn_id, [...turn.message_ids]);
   }
   for (const turnId of spared) open.delete(turnId);
 

@@ -1,12 +1,8 @@
 import type { ModelCalls } from '../../authority/capability';
+import type { EventOf } from '../log/log-events';
 
 /** What a turn has cost. Dropped drafts and retries are calls too, but a server reports no tokens for an aborted one. */
-export interface TurnUsage {
-  readonly model_calls: number;
-  readonly input_tokens?: number;
-  readonly cached_input_tokens?: number;
-  readonly output_tokens?: number;
-}
+export type TurnUsage = NonNullable<EventOf<'turn'>['usage']>;
 
 export const NO_USAGE: TurnUsage = { model_calls: 0 };
 
