@@ -1,11 +1,8 @@
 import { readEnvFile } from './env-file';
-import { declarationsOf } from './setting';
-import { Settings, StartError, parseSettings, sectionsOf } from './settings';
+import { DECLARED, type Settings, StartError, type Variables, parseSettings } from './settings';
 
 /** Settings that a program gives, by their variable names. One that is undefined is left to the environment. */
 export type SettingValues = Readonly<Record<string, string | number | boolean | undefined>>;
-
-type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Reads `given`, then the environment, then `.env`. @throws StartError listing every bad value. */
 export function readSettings(given: SettingValues = {}): Settings {
@@ -25,11 +22,10 @@ export function readEmbeddedSettings(given: SettingValues = {}): Settings {
 }
 
 function overlay(env: Variables, given: SettingValues): Variables {
-  const declarations = sectionsOf(new Settings()).flatMap(([, section]) => declarationsOf(section));
   const variables = { ...env };
   const problems: string[] = [];
   for (const [name, value] of Object.entries(given)) {
-    const names = declarations.find((declaration) => declaration.names.includes(name))?.names;
+    const names = DECLARED.get(name)?.names;
     if (!names) problems.push(`settings: ${JSON.stringify(name)} is not a setting`);
     else if (['string', 'number', 'boolean'].includes(typeof value)) {
       for (const alias of names) variables[alias] = undefined;

@@ -1,4 +1,4 @@
-import { ValidateBy, isURL } from 'class-validator';
+import { isURL } from 'class-validator';
 
 /** How one kind of value is read from an environment variable, and checked. */
 export interface Kind {
@@ -35,10 +35,8 @@ export function ProfileSetting(name: string, kind: Kind, doc: string): PropertyD
 
 function declare(setting: Omit<Declaration, 'property'>): PropertyDecorator {
   return (target, property) => {
-    const declared = declarations.get(target.constructor) ?? [];
-    declarations.set(target.constructor, [...declared, { ...setting, property: String(property) }]);
-    const validate = (value: unknown): boolean => value === undefined || setting.kind.valid(value);
-    ValidateBy({ name: 'setting', validator: { validate } })(target, property);
+    const declared = { ...setting, property: String(property) };
+    declarations.set(target.constructor, [...declarationsOf(target), declared]);
   };
 }
 

@@ -1,4 +1,3 @@
-import { validateSync } from 'class-validator';
 import { declarationsOf } from '../setting';
 import { AgentSettings } from './agent';
 import { BrokerSettings } from './broker';
@@ -48,10 +47,20 @@ export const SECTION_TITLES: Record<keyof Settings, string> = {
 };
 
 export type Section = Readonly<Record<string, unknown>>;
+export type Variables = Readonly<Record<string, string | undefined>>;
 
 export function sectionsOf(settings: Settings): [name: string, section: Section][] {
   return Object.entries(settings) as [string, Section][];
 }
+
+/** Every setting by each of its names, with its section and its default. */
+export const DECLARED = new Map(
+  sectionsOf(new Settings()).flatMap(([key, defaults]) =>
+    declarationsOf(defaults).flatMap((declared) =>
+      declared.names.map((name) => [name, { ...declared, key: key as keyof Settings, defaults }] as const),
+    ),
+  ),
+);
 
 /** Something that the operator must fix before the server can start. Shown with no stack trace. */
 export class StartError extends Error {
@@ -61,22 +70,22 @@ export class StartError extends Error {
 }
 
 /** @throws StartError listing every bad value. */
-export function parseSettings(env: Readonly<Record<string, string | undefined>>): Settings {
+export function parseSettings(env: Variables): Settings {
   const settings = new Settings();
   const problems = sectionsOf(settings).flatMap(([, section]) => fill(section, env));
   if (problems.length > 0) throw new StartError(problems);
   return settings;
 }
 
-function fill(section: Section, env: Readonly<Record<string, string | undefined>>): string[] {
-  const complaints = new Map<string, string>();
-  for (const { property, names, kind } of declarationsOf(section)) {
+function fill(section: Section, env: Variables): string[] {
+  return declarationsOf(section).flatMap(({ property, names, kind }) => {
     const name = names.find((candidate) => env[candidate]?.trim());
     const text = name && env[name]?.trim();
-    if (!text) continue;
-    Object.assign(section, { [property]: kind.parse(text) });
+    if (!text) return [];
+    const value = kind.parse(text);
+    Object.assign(section, { [property]: value });
+    if (value === undefined || kind.valid(value)) return [];
     const given = kind.secret ? '' : `, not ${JSON.stringify(text)}`;
-    complaints.set(property, `${name} must be ${kind.allowed}${given}`);
-  }
-  return validateSync(section).flatMap(({ property }) => complaints.get(property) ?? []);
+    return `${name} must be ${kind.allowed}${given}`;
+  });
 }

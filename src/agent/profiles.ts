@@ -16,7 +16,7 @@ export class Profiles {
   readonly base: Profile;
   /** In the file's order. */
   readonly names: readonly string[];
-  private readonly byName = new Map<string, Profile>();
+  private readonly byName: ReadonlyMap<string, Profile>;
   private readonly missed = new Set<string>();
 
   /** @throws StartError naming each bad entry. */
@@ -28,17 +28,7 @@ export class Profiles {
     private readonly log: Log,
   ) {
     this.base = { name: undefined, settings: deployment, packs, reader, phrasebook };
-    for (const { name, settings, packs: own = packs } of readProfiles(deployment)) {
-      const { agent, reflex } = settings;
-      const readsAlike = reflex === deployment.reflex && agent.name === deployment.agent.name;
-      this.byName.set(name, {
-        name,
-        settings,
-        packs: own,
-        reader: readsAlike ? reader : new MessageReader(own, agent.name, reflex),
-        phrasebook: new Phrasebook(own),
-      });
-    }
+    this.byName = readProfiles(this.base);
     this.names = [...this.byName.keys()];
   }
 

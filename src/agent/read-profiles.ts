@@ -2,56 +2,45 @@ import { isObject } from 'class-validator';
 import { readJsonFile } from '../../config/json-file';
 import type { Packs } from '../../config/pack';
 import { loadPacks } from '../../config/packs';
-import { type Kind, declarationsOf } from '../../config/setting';
-import { type Section, Settings, StartError, sectionsOf } from '../../config/settings';
+import type { Kind } from '../../config/setting';
+import { DECLARED, type Section, type Settings, StartError } from '../../config/settings';
 import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
+import { MessageReader } from '../reflex/words/message-reader';
+import { Phrasebook } from '../reflex/words/phrasebook';
+import type { Profile } from './profile';
 
 /** Each profile is a label on the metrics, and has its own compiled words. */
 const MAX_PROFILES = 100;
 const MAX_FILE_BYTES = 4 * 2 ** 20;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
 
-/** Every setting by its name, with its section and its default. */
-const DECLARED = new Map(
-  sectionsOf(new Settings()).flatMap(([key, defaults]) =>
-    declarationsOf(defaults).flatMap((declared) =>
-      declared.names.map((name) => [name, { ...declared, key: key as keyof Settings, defaults }] as const),
-    ),
-  ),
-);
-
-export interface ProfileEntry {
-  readonly name: string;
-  readonly settings: Settings;
-  /** Only where they are not the deployment's. */
-  readonly packs: Packs | undefined;
-}
-
 type Complain = (problem: string) => void;
 
 /** Reads `PROFILES`, and checks `PROFILE_SPLIT` against it. @throws StartError naming each bad entry. */
-export function readProfiles(deployment: Settings): ProfileEntry[] {
+export function readProfiles(base: Profile): Map<string, Profile> {
+  const deployment = base.settings;
   const { file, split = [] } = deployment.profiles;
   const problems: string[] = [];
-  const entries = Object.entries(file === undefined ? {} : readObject(file)).map(([name, overrides]) => {
+  const profiles = new Map<string, Profile>();
+  for (const [name, overrides] of Object.entries(file === undefined ? {} : readObject(file))) {
     const complain: Complain = (problem) =>
       problems.push(`PROFILES (${file}), profile ${JSON.stringify(name)}: ${problem}`);
     if (!NAME.test(name)) complain('its name must be 1 to 64 letters or digits, with - _ . after the first');
     if (!isObject(overrides)) complain('it must be an object of settings, such as {"PERSONA": "A butler."}');
     const settings = override(deployment, isObject(overrides) ? overrides : {}, complain);
-    const { packs } = settings.reflex;
-    return {
-      name,
-      settings,
-      packs: packs === deployment.reflex.packs ? undefined : packsIn(packs, complain),
-    };
-  });
+    const { agent, reflex } = settings;
+    const ownPacks = reflex.packs === deployment.reflex.packs ? undefined : packsIn(reflex.packs, complain);
+    const packs = ownPacks ?? base.packs;
+    const readsAlike = reflex === deployment.reflex && agent.name === deployment.agent.name;
+    const reader = readsAlike ? base.reader : new MessageReader(packs, agent.name, reflex);
+    profiles.set(name, { name, settings, packs, reader, phrasebook: new Phrasebook(packs) });
+  }
   for (const { profile } of split) {
-    if (!entries.some(({ name }) => name === profile))
+    if (!profiles.has(profile))
       problems.push(`PROFILE_SPLIT names ${JSON.stringify(profile)}, which is not a profile in PROFILES`);
   }
   if (problems.length > 0) throw new StartError(problems);
-  return entries;
+  return profiles;
 }
 
 function readObject(file: string): object {
