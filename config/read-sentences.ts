@@ -38,13 +38,11 @@ function problemWith(key: string, template: unknown): string | undefined {
       ? 'must be a text, or texts by plural form, such as {"one": "…", "other": "…"}'
       : 'must be a text';
   }
-  if (formsOf(template).some((text) => !text.trim() || text.length > MAX_SENTENCE_CHARACTERS))
+  const forms = formsOf(template);
+  if (forms.some((text) => !text.trim() || text.length > MAX_SENTENCE_CHARACTERS))
     return `must have from 1 to ${MAX_SENTENCE_CHARACTERS} characters`;
   // Looser than a placeholder, so that "{ action }" and "{acción}" are caught too.
-  const used: string[] =
-    formsOf(template)
-      .join(' ')
-      .match(/\{[^{}]*\}/g) ?? [];
+  const used: string[] = forms.join(' ').match(/\{[^{}]*\}/g) ?? [];
   const unknown = used.find((placeholder) => !known.includes(placeholder));
   if (unknown) return `has the unknown placeholder ${unknown}; it takes ${known.join(', ') || 'none'}`;
   const missing = known.find((placeholder) => !used.includes(placeholder));
