@@ -1,27 +1,15 @@
-import type { ChatModel, ChatRequest, ChatResult } from '../llm/chat-model';
+import type { ChatModel, ChatRequest, ChatResult, Tokens } from '../llm/chat-model';
+import { addTokens } from '../llm/tokens';
 
 export interface Exchange {
   readonly request: ChatRequest;
-  readonly result: ChatResult;
-}
-
-/** A figure stays undefined until the server has reported it. */
-export interface Tokens {
-  input?: number;
-  cachedInput?: number;
-  output?: number;
+  readonly result: Exclude<ChatResult, { kind: 'aborted' }>;
 }
 
 /** What went to the model and came back, from one call of `record` to the next. */
 export interface Recording {
   readonly exchanges: Exchange[];
   readonly tokens: Tokens;
-}
-
-export function addTokens(total: Tokens, more: Tokens): void {
-  for (const kind of ['input', 'cachedInput', 'output'] as const) {
-    if (more[kind] !== undefined) total[kind] = (total[kind] ?? 0) + more[kind];
-  }
 }
 
 /** Passes every call on to the real model client, and keeps it. */

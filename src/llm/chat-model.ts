@@ -34,14 +34,16 @@ export type ChatMessage = (
   readonly turnId?: string;
 };
 
-/** An amount to add to a total: requests sent, and tokens as far as the server reports them. */
-export interface Usage {
-  readonly calls?: number;
-  readonly input?: number;
+/** A figure stays undefined until the server has reported it. */
+export interface Tokens {
+  input?: number;
   /** The part of `input` that came from the prompt cache. */
-  readonly cachedInput?: number;
-  readonly output?: number;
+  cachedInput?: number;
+  output?: number;
 }
+
+/** An amount to add to a total: requests sent, and tokens as far as the server reports them. */
+export type Usage = Readonly<Tokens & { calls?: number }>;
 
 export interface ChatRequest {
   /** Chooses the model, and the place in the queue when calls are limited. */

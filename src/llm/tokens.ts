@@ -1,4 +1,4 @@
-import type { ChatMessage } from './chat-model';
+import type { ChatMessage, Tokens } from './chat-model';
 
 /** A chat template's own tokens, around each message, call and result. */
 const FRAME_TOKENS = 8;
@@ -43,6 +43,12 @@ function tokensOfOne(message: ChatMessage): number {
   const tokens = estimates.get(message) ?? sum(textsOf(message).map((text) => tokensIn(text) + FRAME_TOKENS));
   estimates.set(message, tokens);
   return tokens;
+}
+
+export function addTokens(total: Tokens, more: Tokens): void {
+  for (const kind of ['input', 'cachedInput', 'output'] as const) {
+    if (more[kind] !== undefined) total[kind] = (total[kind] ?? 0) + more[kind];
+  }
 }
 
 export function sum(numbers: readonly number[]): number {

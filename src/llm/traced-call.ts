@@ -1,7 +1,7 @@
 import { SpanKind } from '@opentelemetry/api';
 import { type SpanPlan, traced } from '../runtime/tracing';
-import type { ChatRequest, ChatResult, Usage } from './chat-model';
-import { sum } from './tokens';
+import type { ChatRequest, ChatResult, Tokens, Usage } from './chat-model';
+import { addTokens } from './tokens';
 
 /** Gives a model call a span, by OpenTelemetry's conventions for generative AI. It covers queueing and retries. */
 export function tracedCall(
@@ -9,14 +9,10 @@ export function tracedCall(
   request: ChatRequest,
   call: (request: ChatRequest) => Promise<ChatResult>,
 ): Promise<ChatResult> {
-  const used: Usage[] = [];
+  const total: Tokens = {};
   const onUsage = (usage: Usage): void => {
-    used.push(usage);
+    addTokens(total, usage);
     request.onUsage?.(usage);
-  };
-  const total = (field: keyof Usage): number | undefined => {
-    const counts = used.flatMap((usage) => usage[field] ?? []);
-    return counts.length > 0 ? sum(counts) : undefined;
   };
   const span: SpanPlan<ChatResult> = {
     name: `chat ${model}`,
@@ -30,9 +26,9 @@ export function tracedCall(
       'twospeed.purpose': request.purpose,
     },
     ended: (result) => ({
-      'gen_ai.usage.input_tokens': total('input'),
-      'gen_ai.usage.cache_read.input_tokens': total('cachedInput'),
-      'gen_ai.usage.output_tokens': total('output'),
+      'gen_ai.usage.input_tokens': total.input,
+      'gen_ai.usage.cache_read.input_tokens': total.cachedInput,
+      'gen_ai.usage.output_tokens': total.output,
       'twospeed.outcome': result.kind,
       'error.type': result.kind === 'failed' ? result.reason : undefined,
     }),

@@ -1,11 +1,11 @@
 import { ProfileSettings } from '../../../config/settings/profiles';
 import { SkillSettings } from '../../../config/settings/skills';
-import { ChatModel } from '../../llm/chat-model';
+import { ChatModel, type Tokens } from '../../llm/chat-model';
+import { addTokens } from '../../llm/tokens';
 import type { Runtime } from '../../runtime/runtime.module';
 import { shorten } from '../../runtime/shorten';
 import { SkillsRegistry } from '../../skills/skills-registry';
 import { type Printer, counted, figure, seconds } from '../printer';
-import { type Tokens, addTokens } from '../recording-model';
 import { openSandbox } from '../sandbox';
 import { Player, type TurnFailure } from './player';
 import { SHIPPED_SCENARIOS, readScenarios } from './read-scenarios';

@@ -6,15 +6,11 @@ export interface ModelCall extends SkillRequest {
   readonly problem?: string;
 }
 
-/** What the model itself did in a turn. The server's own words and calls are not in it. */
-export interface ModelOutput {
-  /** Each different call that it asked for, whether or not Authority let it run. */
-  readonly calls: readonly ModelCall[];
-  readonly reply: string;
-}
-
-/** Every way in which the model fell short of the turn's expectations. */
-export function judge(turn: ScenarioTurn, { calls, reply }: ModelOutput): string[] {
+/**
+ * Every way in which the model fell short of the turn's expectations. The server's own words and calls are not judged.
+ * @param calls each different call that it asked for, whether or not Authority let it run.
+ */
+export function judge(turn: ScenarioTurn, calls: readonly ModelCall[], reply: string): string[] {
   return [...callFaults(turn, calls), ...replyFaults(turn, reply)];
 }
 

@@ -5,14 +5,15 @@ import { fingerprint } from '../../authority/fingerprint';
 import { Conversations } from '../../conversation/conversations';
 import type { ClosedTurnState } from '../../conversation/log/log-events';
 import { LogFeed } from '../../conversation/log/log-feed';
-import { ChatModel } from '../../llm/chat-model';
+import { ChatModel, type Tokens } from '../../llm/chat-model';
+import { addTokens } from '../../llm/tokens';
 import { Clock } from '../../runtime/clock';
 import { Metrics } from '../../runtime/metrics';
 import { askSkill } from '../../skills/conversation-skills';
 import { BuiltInSkills } from '../../skills/built-in/built-in-skills';
 import type { Skill, SkillRequest, SkillResult } from '../../skills/skill';
 import { SkillsRegistry } from '../../skills/skills-registry';
-import { type Exchange, type RecordingModel, type Tokens, addTokens } from '../recording-model';
+import type { Exchange, RecordingModel } from '../recording-model';
 import { type ModelCall, fits, judge } from './judge';
 import type { Scenario, ScenarioFile, ScenarioTurn } from './scenario';
 
@@ -49,8 +50,8 @@ export class Player {
   private readonly registry: SkillsRegistry;
   private readonly model: RecordingModel;
   private readonly clock: Clock;
-  /** The turn under way, by conversation. */
-  private readonly playing = new Map<string, ScenarioTurn>();
+  /** The turn under way. */
+  private playing: ScenarioTurn | undefined;
 
   constructor(
     private readonly sandbox: INestApplicationContext,
@@ -68,7 +69,7 @@ export class Player {
     const tokens: Tokens = {};
     try {
       for (const turn of turns) {
-        this.playing.set(id, turn);
+        this.playing = turn;
         const recording = this.model.record();
         const faults = await this.playTurn(id, turn, recording.exchanges);
         addTokens(tokens, recording.tokens);
@@ -76,7 +77,6 @@ export class Player {
       }
       return { tokens };
     } finally {
-      this.playing.delete(id);
       await this.conversations.erase(id);
     }
   }
@@ -87,16 +87,16 @@ export class Player {
     const builtIn = this.sandbox.get(BuiltInSkills).all.filter(({ id }) => !file.without.includes(id));
     for (const { id } of registry.list()) registry.unregister(id);
     for (const skill of [...builtIn, ...file.skills]) {
-      const run: Skill['run'] = (args, { conversationId }) =>
-        Promise.resolve(this.cannedResult(conversationId, { skillId: skill.id, arguments: args }));
+      const run: Skill['run'] = (args) =>
+        Promise.resolve(this.cannedResult({ skillId: skill.id, arguments: args }));
       registry.register({ ...skill, run }, 'built_in');
     }
     registry.register(askSkill, 'internal');
   }
 
   /** The result of the matching expectation that names the most arguments. */
-  private cannedResult(conversationId: string, request: SkillRequest): SkillResult {
-    const { calls = [], mayCall = [] } = this.playing.get(conversationId) ?? {};
+  private cannedResult(request: SkillRequest): SkillResult {
+    const { calls = [], mayCall = [] } = this.playing ?? {};
     const fitting = [...calls, ...mayCall].filter((expected) => fits(expected, request));
     return fitting.sort((a, b) => b.with.size - a.with.size)[0]?.result ?? NOT_EXPECTED;
   }
@@ -116,7 +116,7 @@ export class Player {
     if (faults.length > 0) return faults;
     if (state === 'cancelled') return ['The turn was cancelled.'];
     if (state === 'failed') return ['The turn failed. A slow model may need a higher TURN_TIMEOUT_MS.'];
-    return judge(turn, { calls: this.callsIn(exchanges), reply });
+    return judge(turn, this.callsIn(exchanges), reply);
   }
 
   private async sendAndAwaitEnd(id: string, turn: ScenarioTurn): Promise<TurnEnd> {

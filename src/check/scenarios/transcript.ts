@@ -1,4 +1,4 @@
-import type { ChatMessage, ChatResult, ToolCall } from '../../llm/chat-model';
+import type { ChatMessage, ToolCall } from '../../llm/chat-model';
 import { shorten } from '../../runtime/shorten';
 import { counted } from '../printer';
 import type { Exchange } from '../recording-model';
@@ -33,9 +33,8 @@ function messageRows(message: ChatMessage): string[] {
   return [row(message.role, message.text, message.role === 'system' ? MAX_SYSTEM_CHARS : MAX_TEXT_CHARS)];
 }
 
-function resultRows(result: ChatResult): string[] {
-  if (result.kind !== 'completed')
-    return [row('error', result.kind === 'failed' ? result.cause : result.kind)];
+function resultRows(result: Exchange['result']): string[] {
+  if (result.kind === 'failed') return [row('error', result.cause)];
   const text = result.text || result.calls.length === 0 ? [row('text', result.text)] : [];
   return [...text, ...result.calls.map(callRow)];
 }
