@@ -36,7 +36,7 @@ describe('a server that refuses a long prompt', () => {
     const rig = clientRig(server);
     await converse(rig);
     expect(server.plans.filter(({ tokens }) => tokens > 4096).length).toBeLessThanOrEqual(2);
-    expect(rig.model.findings('plan').contextTokens).toBe(contextTokens);
+    expect(rig.model.modelFor('plan').context.serverTokens).toBe(contextTokens);
     expect(rig.warnings()).toMatchObject([{ msg: expect.stringContaining('MODEL_CONTEXT_TOKENS') }]);
   });
 
@@ -89,7 +89,10 @@ describe('a server that cuts a long prompt silently', () => {
     const rig = clientRig(server);
     await converse(rig);
     expect(Math.max(...server.plans.map(({ tokens }) => tokens))).toBeLessThan(contextTokens);
-    expect(rig.model.findings('plan')).toMatchObject({ contextTokens, cutsSilently: true });
+    expect(rig.model.modelFor('plan').context).toMatchObject({
+      serverTokens: contextTokens,
+      cutsSilently: true,
+    });
   });
 
   it.each([
@@ -120,7 +123,7 @@ it('takes neither a ruled line nor an error that quotes a message for news about
     'my phone does not support tools',
   ])
     await rig.plan({ messages: [{ role: 'user', text }], tools: TOOLS });
-  expect(rig.model.findings('plan')).toMatchObject({ contextTokens: undefined, cutsSilently: false });
+  expect(rig.model.modelFor('plan').context).toMatchObject({ serverTokens: undefined, cutsSilently: false });
   expect(await rig.plan({ tools: TOOLS })).toMatchObject(completed);
 });
 
@@ -147,7 +150,7 @@ it('notices tools that are left out of the prompt, once, until the model calls o
   expect(rig.warnings()).toMatchObject([{ cause: expect.stringContaining('chat template') }]);
   server.onRequest((request) => call('box_tool_1').using(withoutTools(request)));
   await rig.plan({ ...conversation(0), tools: TOOLS });
-  expect(rig.model.findings('plan').dropsTools).toBe(false);
+  expect(rig.model.modelFor('plan').context.counts.dropsTools).toBe(false);
 });
 
 it('runs calls one at a time once they have overfilled a context that they share', async () => {

@@ -17,7 +17,7 @@ const OLLAMA_ADVICE = 'For Ollama, raise OLLAMA_CONTEXT_LENGTH, and restart both
 /** How much one model can take: the setting, lowered by what its server's errors and usage figures show. */
 export class ContextBudget {
   cutsSilently = false;
-  private readonly counts = new PromptCounts();
+  readonly counts = new PromptCounts();
   private learnt: { readonly tokens: number; readonly until: number } | undefined;
   private warned = false;
 
@@ -26,10 +26,6 @@ export class ContextBudget {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
-
-  get dropsTools(): boolean {
-    return this.counts.dropsTools;
-  }
 
   /** What the server has shown that it has. */
   get serverTokens(): number | undefined {

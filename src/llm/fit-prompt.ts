@@ -17,8 +17,9 @@ export interface Prompt {
   readonly tools: readonly OfferedTool[];
 }
 
-export function sizeOf({ messages, tools }: Prompt): { text: number; tools: number } {
-  return { text: tokensOf(messages), tools: sum(tools.map(({ tokens }) => tokens)) };
+export function sizeOf({ messages, tools }: Prompt): { text: number; tools: number; total: number } {
+  const size = { text: tokensOf(messages), tools: sum(tools.map(({ tokens }) => tokens)) };
+  return { ...size, total: size.text + size.tools };
 }
 
 /**
@@ -68,13 +69,13 @@ function fitTurn(
   room: number,
 ): readonly ChatMessage[] {
   let [kept, fitted] = [turn, turn];
-  const lengths = (): number[] => kept.flatMap(textsOf).map(({ length }) => length);
+  const lengths = turn.flatMap(textsOf).map(({ length }) => length);
   // Lengths cost nothing to add up, and save estimating a turn that is many times too long.
-  if (sum(lengths()) < 2 * CHARS_PER_TOKEN * room && tokensOf(turn) <= room) return turn;
+  if (sum(lengths) < 2 * CHARS_PER_TOKEN * room && tokensOf(turn) <= room) return turn;
 
   let chars = room * CHARS_PER_TOKEN;
   for (let round = 0; round < MAX_FITTING_ROUNDS; round++) {
-    const share = evenShare(lengths(), chars);
+    const share = evenShare(kept.flatMap(textsOf), chars);
     if (share < MIN_CUT_CHARS && kept.length > 3) {
       kept = kept.filter((message, index) => message === latest || index >= kept.length / 2);
       continue;
@@ -92,10 +93,10 @@ function fitTurn(
 }
 
 /** The length to cut the longest texts to, so that all of them add up to `total`. */
-function evenShare(lengths: readonly number[], total: number): number {
+function evenShare(texts: readonly string[], total: number): number {
   let left = total;
-  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
-    const share = left / (lengths.length - index);
+  for (const [index, { length }] of texts.toSorted((a, b) => a.length - b.length).entries()) {
+    const share = left / (texts.length - index);
     if (length > share) return share;
     left -= length;
   }
@@ -151,15 +152,7 @@ function cut(message: ChatMessage, maxChars: number): ChatMessage {
   if (text.length <= limit) return message;
   if (role !== 'note') return { ...message, text: cutMiddle(text, limit) };
   const lines = text.split('\n');
-  const share = Math.max(
-    MIN_CUT_CHARS,
-    Math.floor(
-      evenShare(
-        lines.map(({ length }) => length),
-        limit,
-      ),
-    ),
-  );
+  const share = Math.max(MIN_CUT_CHARS, Math.floor(evenShare(lines, limit)));
   return { ...message, text: lines.map((line) => cutData(line, share)).join('\n') };
 }
 

@@ -1,16 +1,15 @@
-import type { ChatCompletionCreateParamsStreaming as Body } from 'openai/resources/chat/completions';
 import type { ModelSettings } from '../../config/settings/model';
 import { abortWith } from '../runtime/abort-with';
 import type { Clock } from '../runtime/clock';
 import { CallQueue, MAX_QUEUE_WAIT_MS } from './call-queue';
 import type { ChatRequest } from './chat-model';
 import { type Failure, failureOf, unreachable } from './failure';
-import type { Attempt } from './repairs';
 import type { SdkClient } from './sdk-client';
 import type { ServedModel } from './served-model';
 import { StreamDeadline } from './stream-deadline';
 import type { Reply, StreamedReply } from './streamed-reply';
 import { textsOf } from './tokens';
+import type { WireRequest } from './wire-request';
 
 export const ABORTED = { kind: 'aborted' } as const;
 export type Outcome = Reply | Failure | typeof ABORTED;
@@ -48,12 +47,12 @@ export class ModelServer {
   }
 
   async send(
-    model: ServedModel,
-    attempt: Attempt,
+    wire: WireRequest,
     request: ChatRequest,
     reply: StreamedReply,
     signal: AbortSignal,
   ): Promise<Outcome> {
+    const { model } = wire;
     // Goes round again only if the server has asked for a new pause while this call stood in the queue.
     for (;;) {
       const timeLeftMs = request.turn?.timeLeftMs() ?? NO_TURN_TIME_LEFT_MS;
@@ -74,7 +73,7 @@ export class ModelServer {
         if (call.signal.aborted) return ABORTED;
         if (model.backOff.paused) continue;
         request.onUsage?.({ calls: 1 });
-        const outcome = await this.stream(model, attempt, reply, call.signal);
+        const outcome = await this.stream(wire, reply, call.signal);
         if (reply.usage) request.onUsage?.(reply.usage);
         if (outcome.kind === 'failed') this.slowDown(model, outcome);
         else if (outcome.kind === 'completed') model.backOff.succeeded();
@@ -89,19 +88,8 @@ export class ModelServer {
   }
 
   /** A stream can end without an error on an abort or an early close, so both are checked. */
-  private async stream(
-    model: ServedModel,
-    { wire, fields }: Attempt,
-    reply: StreamedReply,
-    signal: AbortSignal,
-  ): Promise<Outcome> {
-    const body: Body = {
-      model: model.name,
-      messages: wire.messages,
-      tools: wire.tools,
-      stream: true,
-      ...fields,
-    };
+  private async stream(wire: WireRequest, reply: StreamedReply, signal: AbortSignal): Promise<Outcome> {
+    const { model, body } = wire;
     const connection = new AbortController();
     const holdsCalls = !wire.tools ? 'no' : model.isOllama ? 'yes' : 'maybe';
     const deadline = new StreamDeadline(model.settings, this.clock, holdsCalls, () => connection.abort());

@@ -16,7 +16,7 @@ import {
 import { sizeOf } from './fit-prompt';
 import { ABORTED, type ModelServer } from './model-server';
 import { OLLAMA_FINGERPRINT } from './ollama';
-import { type Attempt, Repairs } from './repairs';
+import { Repairs } from './repairs';
 import { ServedModel } from './served-model';
 import { type Reply, StreamedReply } from './streamed-reply';
 import type { ToolTrial } from './tool-catalogue';
@@ -34,15 +34,6 @@ const MAX_LOGGED_CHARS = 2000;
 const MAX_WARNINGS_REMEMBERED = 1000;
 
 const NOT_CONFIGURED = unreachable('No model is configured. Set OPENAI_API_KEY or OPENAI_BASE_URL.');
-
-/** What has been learnt about a model since the start. */
-export interface Findings {
-  readonly contextTokens: number | undefined;
-  readonly cutsSilently: boolean;
-  readonly dropsTools: boolean;
-  /** Tools whose schemas the server refuses. */
-  readonly leftOut: readonly string[];
-}
 
 /** Streams Chat Completions from any OpenAI-compatible server. It logs each failure, so callers need not. */
 export class OpenAiChatModel implements ChatModel {
@@ -66,10 +57,8 @@ export class OpenAiChatModel implements ChatModel {
         : new ServedModel(responseName, 'RESPONSE_MODEL_NAME', settings, clock, log);
   }
 
-  findings(purpose: ChatRequest['purpose']): Findings {
-    const { context, tools } = this.modelFor(purpose);
-    const { serverTokens: contextTokens, cutsSilently, dropsTools } = context;
-    return { contextTokens, cutsSilently, dropsTools, leftOut: [...tools.leftOut] };
+  modelFor(purpose: ChatRequest['purpose']): ServedModel {
+    return purpose === 'answer' ? this.responder : this.main;
   }
 
   async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatResult> {
@@ -86,7 +75,7 @@ export class OpenAiChatModel implements ChatModel {
     let attempt = repairs.attempt();
     for (let attempts = 1; ; attempts++) {
       const reply = new StreamedReply(request, model.startsThinking);
-      const sent = await this.server.send(model, attempt, request, reply, signal);
+      const sent = await this.server.send(attempt, request, reply, signal);
       if (sent.kind === 'aborted') return ABORTED;
       if (
         reply.fingerprint === OLLAMA_FINGERPRINT &&
@@ -95,10 +84,10 @@ export class OpenAiChatModel implements ChatModel {
         return ABORTED;
       if (sent.kind === 'completed') model.noteReasoning(reply.startedThinking, request.purpose === 'answer');
       else if (sent.contextTokens) model.context.learn(sent.contextTokens);
-      const outcome = sent.kind === 'completed' ? checkReply(model, attempt, reply, sent) : sent;
+      const outcome = sent.kind === 'completed' ? checkReply(attempt, reply, sent) : sent;
       if (outcome.kind === 'completed') {
         repairs.worked(attempt, reply.usage?.input);
-        return { kind: 'completed', text: outcome.text, calls: attempt.wire.decode(outcome) };
+        return { kind: 'completed', text: outcome.text, calls: attempt.decode(outcome) };
       }
 
       this.logWords(model, outcome);
@@ -108,13 +97,9 @@ export class OpenAiChatModel implements ChatModel {
       const next = (await this.waitToRetry(outcome, delaysMs, signal))
         ? attempt
         : await repairs.after(attempt, outcome, reply.text);
-      if (!next) return this.report(model, outcome, request, signal);
+      if (!next) return signal.aborted ? ABORTED : this.report(model, outcome, request);
       attempt = next;
     }
-  }
-
-  private modelFor(purpose: ChatRequest['purpose']): ServedModel {
-    return purpose === 'answer' ? this.responder : this.main;
   }
 
   /** @param delaysMs the retries that are left. Waiting for the server to have room uses up none. */
@@ -135,14 +120,10 @@ export class OpenAiChatModel implements ChatModel {
     let probes = 0;
     return async (tools) => {
       if (++probes > MAX_PROBES) return undefined;
-      const wire = new WireRequest(
-        { messages: [{ role: 'user', text: 'Hello.' }], tools },
-        model.quirks,
-        model.source,
-      );
+      const messages = [{ role: 'user', text: 'Hello.' }] as const;
+      const wire = new WireRequest({ messages, tools }, model, PROBE_OUTPUT_TOKENS);
       const reply = new StreamedReply({ purpose: 'plan' });
-      const attempt = { wire, fields: model.fields.limitedTo(PROBE_OUTPUT_TOKENS) };
-      const outcome = await this.server.send(model, attempt, request, reply, signal);
+      const outcome = await this.server.send(wire, request, reply, signal);
       if (reply.finishReason !== '') return true;
       const refused =
         outcome.kind === 'failed' && (outcome.complaint !== undefined || outcome.fault === 'internal');
@@ -151,13 +132,7 @@ export class OpenAiChatModel implements ChatModel {
   }
 
   /** A cause is logged once for a turn, though its planner and its writer both meet it. */
-  private report(
-    model: ServedModel,
-    { reason, cause }: Failure,
-    { purpose, turn }: ChatRequest,
-    signal?: AbortSignal,
-  ): ChatResult {
-    if (signal?.aborted) return ABORTED;
+  private report(model: ServedModel, { reason, cause }: Failure, { purpose, turn }: ChatRequest): ChatResult {
     if (cause === TOOLS_UNSUPPORTED.cause) model.takesTools = false;
     const key = reason === 'tools_unsupported' ? cause : turn && `${turn.conversationId} ${turn.id} ${cause}`;
     if (key === undefined || !this.warned.has(key))
@@ -177,21 +152,16 @@ export class OpenAiChatModel implements ChatModel {
 }
 
 /** Turns a complete reply into a failure if the server cut the prompt, dropped the tools, or left a call as text. */
-function checkReply(
-  { context }: ServedModel,
-  { wire }: Attempt,
-  stream: StreamedReply,
-  reply: Reply,
-): Reply | Failure {
+function checkReply(wire: WireRequest, stream: StreamedReply, reply: Reply): Reply | Failure {
+  const { context } = wire.model;
   const input = stream.usage?.input;
-  const { text, tools } = sizeOf(wire.prompt);
   const cut =
     (input !== undefined && context.wasCut(wire.prompt, input, reply.calls.length > 0)) ||
-    (context.cutsSilently && text + tools > (context.serverTokens ?? Infinity));
+    (context.cutsSilently && sizeOf(wire.prompt).total > (context.serverTokens ?? Infinity));
   // An answer that has begun to go out is better finished than replaced by an apology.
   if (cut && stream.takeBack()) return tooLong('The model server cut the prompt');
   if (reply.calls.length > 0 || !wire.tools) return reply;
-  if (context.dropsTools) return TOOLS_DROPPED;
+  if (context.counts.dropsTools) return TOOLS_DROPPED;
   return wire.holdsCall(reply.text) ? CALL_AS_TEXT : reply;
 }
 

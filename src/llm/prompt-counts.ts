@@ -28,9 +28,9 @@ export class PromptCounts {
 
   /** @returns the context that the prompt seems to have been cut to, if it was. */
   read(prompt: Prompt, input: number, called: boolean): number | undefined {
-    const { text, tools } = sizeOf(prompt);
+    const { text, tools, total } = sizeOf(prompt);
     const least = leastTokensIn(prompt, input);
-    if (text + tools <= MIN_CONTEXT_TOKENS) this.judgeHonesty(text + tools, least, input);
+    if (total <= MIN_CONTEXT_TOKENS) this.judgeHonesty(total, least, input);
     this.toolsSeen ||= called;
     this.largestInput = Math.max(this.largestInput, input);
 

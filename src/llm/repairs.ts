@@ -3,7 +3,6 @@ import { shorten } from '../runtime/shorten';
 import type { ChatMessage, ChatRequest } from './chat-model';
 import type { Failure } from './failure';
 import { fitPrompt, startsTurn, sizeOf } from './fit-prompt';
-import type { Fields } from './optional-fields';
 import { HARMLESS_QUIRKS, quirksNamedIn } from './quirks';
 import type { Concessions, ServedModel } from './served-model';
 import type { ToolTrial } from './tool-catalogue';
@@ -20,12 +19,6 @@ const ABOUT_TOOLS = /schema|grammar|pattern|\btools\b|function/i;
 /** In order: the strictest form, the same request again, two turns of history, no history, and screening the tools. */
 const RUNGS = ['plain_form', 'again', 'less_history', 'request_alone', 'tools'] as const;
 type Rung = (typeof RUNGS)[number];
-
-/** One request as it is sent. */
-export interface Attempt {
-  readonly wire: WireRequest;
-  readonly fields: Fields;
-}
 
 /**
  * Changes one call's request, step by step, while the server refuses it. First comes the fix that the error names,
@@ -50,25 +43,21 @@ export class Repairs {
     this.concessions = this.remembered = this.key === undefined ? {} : model.concessionsOf(this.key);
   }
 
-  attempt(): Attempt {
+  attempt(): WireRequest {
     const { model, request } = this;
     const { maxTokens = Infinity, plainForm } = this.concessions;
     const budget = Math.min(model.context.promptTokens, maxTokens);
     const prompt = fitPrompt(this.messages(), request.tools ?? [], model.tools, budget);
     const quirks = plainForm ? new Set([...model.quirks, ...HARMLESS_QUIRKS]) : model.quirks;
-    const { text, tools } = sizeOf(prompt);
     // A conversation that has had to shrink takes more tokens than we estimate, by that much.
-    const outputTokens = model.context.outputTokens(((text + tools) * model.context.promptTokens) / budget);
-    return {
-      wire: new WireRequest(prompt, quirks, model.source),
-      fields: model.fields.limitedTo(outputTokens),
-    };
+    const promptTokens = (sizeOf(prompt).total * model.context.promptTokens) / budget;
+    return new WireRequest(prompt, model, model.context.outputTokens(promptTokens), quirks);
   }
 
   /** @returns another attempt; or nothing, at the end of the ladder. */
-  async after(failed: Attempt, failure: Failure, written: string): Promise<Attempt | undefined> {
+  async after(failed: WireRequest, failure: Failure, written: string): Promise<WireRequest | undefined> {
     const refused = formOf(failed);
-    const changed = (): Attempt | undefined => [this.attempt()].find((next) => formOf(next) !== refused);
+    const changed = (): WireRequest | undefined => [this.attempt()].find((next) => formOf(next) !== refused);
     if (failure.fault === 'call_as_text') return this.correct(written) ? this.attempt() : undefined;
     if (failure.fault === 'too_long') return changed() ?? (this.shrink(failed) ? changed() : undefined);
     if (failure.complaint === undefined && failure.fault !== 'internal') return undefined;
@@ -82,11 +71,7 @@ export class Repairs {
       if (rung === undefined) return undefined;
       this.rung = failure.fault === 'internal' ? 'guess' : rung;
       // Dropping history is remembered for an hour, so first make sure that the refusal is repeated.
-      if (
-        rung === 'again' &&
-        this.rung === rung &&
-        failed.wire.prompt.messages.some(({ earlier }) => earlier)
-      )
+      if (rung === 'again' && this.rung === rung && failed.prompt.messages.some(({ earlier }) => earlier))
         return failed;
       await this.stepDown(rung, failed);
       next = changed();
@@ -95,7 +80,7 @@ export class Repairs {
   }
 
   /** The server took it. @param input its count of the prompt. */
-  worked({ wire: { prompt } }: Attempt, input = 0): void {
+  worked({ prompt }: WireRequest, input = 0): void {
     const { model, key, rung } = this;
     model.tools.markAccepted(prompt.tools);
     if (rung === 'plain_form' || rung === 'less_history' || rung === 'request_alone')
@@ -107,8 +92,7 @@ export class Repairs {
     if (key === undefined || rung === 'guess') return;
 
     // Text that takes far more tokens than we estimate could be truncated silently, so lower the budget now.
-    const { text, tools } = sizeOf(prompt);
-    const share = (text + tools) / input;
+    const share = sizeOf(prompt).total / input;
     if (share < 0.8 && input > model.context.promptTokens / 2)
       this.limitTo(share * model.context.promptTokens);
     if (this.concessions !== this.remembered) model.remember(key, this.concessions);
@@ -140,7 +124,7 @@ export class Repairs {
     return changes.length > 0;
   }
 
-  private async stepDown(rung: Rung, { wire }: Attempt): Promise<void> {
+  private async stepDown(rung: Rung, { prompt }: WireRequest): Promise<void> {
     const { concessions } = this;
     const messages = this.messages();
     const turns = messages.filter(
@@ -168,18 +152,18 @@ export class Repairs {
         return;
       case 'tools': {
         const before = formOf(this.attempt());
-        await this.model.tools.screen(wire.prompt.tools, this.tryTools);
+        await this.model.tools.screen(prompt.tools, this.tryTools);
         // If a tool was at fault, the history was not.
         if (formOf(this.attempt()) !== before) this.concessions = { maxTokens: concessions.maxTokens };
       }
     }
   }
 
-  private shrink({ wire }: Attempt): boolean {
-    const { text, tools } = sizeOf(wire.prompt);
+  private shrink({ prompt }: WireRequest): boolean {
+    const { total } = sizeOf(prompt);
     this.shrunk = true;
-    this.limitTo(SHRINK * (text + tools));
-    return text + tools > MIN_PROMPT_TOKENS;
+    this.limitTo(SHRINK * total);
+    return total > MIN_PROMPT_TOKENS;
   }
 
   private limitTo(tokens: number): void {
@@ -197,6 +181,6 @@ export class Repairs {
   }
 }
 
-function formOf({ wire, fields }: Attempt): string {
-  return JSON.stringify([wire.messages, wire.tools, fields]);
+function formOf({ body }: WireRequest): string {
+  return JSON.stringify(body);
 }

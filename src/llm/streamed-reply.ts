@@ -127,15 +127,8 @@ export class StreamedReply {
 function contentOf(content: unknown): { text: string; unseenChars: number } {
   if (!Array.isArray(content)) return { text: textOf(content), unseenChars: 0 };
   const parts = listOf(content).map((part) => (typeof part === 'string' ? { text: part } : objectOf(part)));
-  const isText = ({ type = 'text' }: JsonObject): boolean => type === 'text' || type === 'output_text';
-  const unseen = parts.filter((part) => !isText(part));
-  return {
-    text: parts
-      .filter(isText)
-      .map(({ text }) => textOf(text))
-      .join(''),
-    unseenChars: unseen.length,
-  };
+  const texts = parts.filter(({ type = 'text' }: JsonObject) => type === 'text' || type === 'output_text');
+  return { text: texts.map(({ text }) => textOf(text)).join(''), unseenChars: parts.length - texts.length };
 }
 
 function usageIn({ usage, timings }: JsonObject): Usage | undefined {

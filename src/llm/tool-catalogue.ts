@@ -30,6 +30,7 @@ export type ToolTrial = (tools: readonly OfferedTool[]) => Promise<boolean | und
 
 /** The forms in which one model is offered each tool. A tool that changes is another object, and starts afresh. */
 export class ToolCatalogue {
+  /** Tools whose schemas the server refuses. */
   readonly leftOut = new Set<string>();
   private maxTools = MAX_TOOLS_PER_REQUEST;
   /** Null for a tool that the server takes in no form. */

@@ -1,4 +1,5 @@
 import type {
+  ChatCompletionCreateParamsStreaming as Body,
   ChatCompletionMessageParam as Message,
   ChatCompletionTool,
 } from 'openai/resources/chat/completions';
@@ -6,6 +7,7 @@ import type { ChatMessage, ToolCall } from './chat-model';
 import type { Prompt } from './fit-prompt';
 import { holdsObject } from './json';
 import type { Quirk } from './quirks';
+import type { ServedModel } from './served-model';
 import type { Reply } from './streamed-reply';
 import { ToolNames } from './tool-names';
 
@@ -23,17 +25,18 @@ const CALL_SYNTAX =
 
 /** A prompt in the form that its server takes, and the way back from its names to ours. */
 export class WireRequest {
-  readonly messages: Message[] = [];
+  readonly body: Body;
   /** Absent when there are none: an empty list is a 400. */
   readonly tools: ChatCompletionTool[] | undefined;
+  private readonly messages: Message[] = [];
   private readonly names: ToolNames;
   private readonly callIds = new Set<string>();
 
-  /** @param source names the model and its server. */
   constructor(
     readonly prompt: Prompt,
-    private readonly quirks: ReadonlySet<Quirk>,
-    private readonly source: string,
+    readonly model: ServedModel,
+    outputTokens: number,
+    private readonly quirks: ReadonlySet<Quirk> = model.quirks,
   ) {
     this.names = new ToolNames(prompt.tools.map(({ id }) => id));
     const offered = prompt.tools.map(({ id, description, parameters }) => ({
@@ -46,6 +49,8 @@ export class WireRequest {
       else if (quirks.has('one_call_a_message')) for (const call of message.calls) this.addRound([call]);
       else if (message.calls.length > 0) this.addRound(message.calls);
     }
+    const fields = model.fields.limitedTo(outputTokens);
+    this.body = { model: model.name, messages: this.messages, tools: this.tools, stream: true, ...fields };
   }
 
   decode({ calls, reasoning }: Reply): ToolCall[] {
@@ -54,7 +59,7 @@ export class WireRequest {
       toolId: this.names.idOf(name),
       arguments: args.trim() === '' ? '{}' : args,
       ...(Object.keys(extra).length > 0 && { extra }),
-      ...(index === 0 && reasoning && { reasoning: { source: this.source, fields: reasoning } }),
+      ...(index === 0 && reasoning && { reasoning: { source: this.model.source, fields: reasoning } }),
     }));
   }
 
@@ -106,7 +111,7 @@ export class WireRequest {
     const reasoning = round[0]?.reasoning;
     this.messages.push({
       ...(this.quirks.has('reasoning_with_every_call') && { reasoning_content: '' }),
-      ...(extras && reasoning?.source === this.source && reasoning.fields),
+      ...(extras && reasoning?.source === this.model.source && reasoning.fields),
       role: 'assistant',
       content: null,
       tool_calls: calls.map(({ id, toolId, arguments: args, extra }, index) => ({

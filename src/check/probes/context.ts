@@ -31,7 +31,7 @@ const MODEST_CONVERSATION: ChatMessage[] = [
 /** Whether the planner's context holds its prompt, its tools and a modest conversation. */
 export async function probeContext(sandbox: INestApplicationContext, profile: Profile): Promise<Finding> {
   const [settings, clock, log] = [profile.settings.model, sandbox.get(Clock), sandbox.get(Log)];
-  const found = sandbox.get(ModelClients).for(settings).findings('plan');
+  const planner = sandbox.get(ModelClients).for(settings).modelFor('plan');
   const { system, tools } = plannerPrompt(sandbox, profile);
   const messages = [system, ...MODEST_CONVERSATION];
   const load = `the planner's prompt, ${counted(tools.length, 'tool')} and a conversation`;
@@ -55,7 +55,7 @@ export async function probeContext(sandbox: INestApplicationContext, profile: Pr
 
   const setting = settings.contextTokens;
   const server =
-    (await reportedContext(settings, found, clock)) ??
+    (await reportedContext(planner, clock)) ??
     (await tryContext(Math.min(Math.max(setting ?? 0, needed), MAX_TRIAL_TOKENS), settings, clock));
 
   if (server.kind === 'exactly' || server.kind === 'under') {
@@ -76,7 +76,7 @@ export async function probeContext(sandbox: INestApplicationContext, profile: Pr
   }
 
   // With no setting, the client uses its default size, or the size that it has inferred for the server.
-  const used = setting ?? (server.kind === 'exactly' ? undefined : found.contextTokens);
+  const used = setting ?? (server.kind === 'exactly' ? undefined : planner.context.serverTokens);
   if (!holds(used)) {
     const limit = setting
       ? `MODEL_CONTEXT_TOKENS is ${setting}, which is ${tooFew(setting)}`

@@ -87,7 +87,7 @@ export class ModelProbe {
       return fail(`Asked for the weather, it ${fault}. Set MODEL_NAME to a model that is good with tools.`);
     if (second.result.kind !== 'completed')
       return fail(`It made a call, but did not take the result. ${whyIncomplete(second.result)}`);
-    const { leftOut } = this.client.findings('plan');
+    const leftOut = [...this.client.modelFor('plan').tools.leftOut];
     const worked = 'It made a valid call, and took the result.';
     if (leftOut.length === 0) return ok(worked);
     return note(

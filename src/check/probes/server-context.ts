@@ -3,9 +3,9 @@ import type { ModelSettings } from '../../../config/settings/model';
 import { failureOf } from '../../llm/failure';
 import { listOf, objectOf } from '../../llm/json';
 import { ollamaContext } from '../../llm/ollama';
-import type { Findings } from '../../llm/openai-chat-model';
 import { OptionalFields } from '../../llm/optional-fields';
 import { SdkClient } from '../../llm/sdk-client';
+import type { ServedModel } from '../../llm/served-model';
 import { StreamedReply } from '../../llm/streamed-reply';
 import { type Clock, sleep, withDeadline } from '../../runtime/clock';
 
@@ -31,14 +31,13 @@ export type ServerContext =
 
 /** The context that the server says it gives the planner's model. Asking costs no tokens. */
 export async function reportedContext(
-  settings: ModelSettings,
-  found: Findings,
+  { settings, context }: ServedModel,
   clock: Clock,
 ): Promise<ServerContext | undefined> {
-  const { cutsSilently: cuts, contextTokens } = found;
+  const { cutsSilently: cuts, serverTokens } = context;
   const tokens = cuts
     ? await ollamaContext(settings.name, settings, clock)
-    : (contextTokens ?? (await listedContext(settings, clock)));
+    : (serverTokens ?? (await listedContext(settings, clock)));
   return tokens ? { kind: 'exactly', tokens, cuts } : undefined;
 }
 
