@@ -1,6 +1,6 @@
 import { retryDelayMs } from '../../runtime/back-off';
 import { Changes } from '../../runtime/changes';
-import { Alarm, type Clock, sleep } from '../../runtime/clock';
+import { type Clock, sleep } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
 import type { SkillArguments, SkillContext } from '../skill';
 import type { SkillsRegistry } from '../skills-registry';
@@ -10,10 +10,6 @@ import { maskSecrets } from './server-entry';
 import { ServerTools } from './server-tools';
 
 const RECONNECT = { firstMs: 500, longestMs: 30_000 };
-const HEARTBEAT_MS = 30_000;
-/** However often a server announces changes, it is asked no more often than this. */
-const MIN_CHECK_GAP_MS = 250;
-const MAX_ERRORS_PER_HEARTBEAT = 10_000;
 const MAX_LOGGED_CHARS = 1000;
 
 export interface McpParts {
@@ -21,14 +17,6 @@ export interface McpParts {
   readonly readOnly: readonly string[] | undefined;
   readonly clock: Clock;
   readonly log: Log;
-}
-
-/** What is known of one connection, and so what must be checked next. */
-interface Health {
-  toolsChanged: boolean;
-  needsPing: boolean;
-  errors: number;
-  readonly lost: AbortController;
 }
 
 /** The abort reason of a connection whose session the server no longer knows. */
@@ -45,7 +33,7 @@ export class McpServer {
   /** The newest, and expired ones whose calls are still running. */
   private readonly sessions = new Set<McpSession>();
   /** The connection that takes calls. While the state is `up`, none means that an expired one is being replaced. */
-  private ready: { readonly session: McpSession; readonly health: Health } | undefined;
+  private ready: McpSession | undefined;
   /** Ends the wait before the next connection. */
   private skipRetryDelay = new AbortController();
 
@@ -82,10 +70,10 @@ export class McpServer {
     if (!this.ready) await this.reconnected(context.signal);
     const { ready } = this;
     if (!ready || context.signal.aborted) return UNREACHABLE;
-    const outcome = await ready.session.call(name, args, context);
+    const outcome = await ready.call(name, args, context);
     if (outcome.kind === 'expired' && this.ready === ready) {
       this.ready = undefined;
-      ready.health.lost.abort(EXPIRED);
+      ready.lost.abort(EXPIRED);
     }
     return outcome;
   }
@@ -108,28 +96,18 @@ export class McpServer {
   }
 
   private async connectOnce(): Promise<void> {
-    const health: Health = { toolsChanged: false, needsPing: false, errors: 0, lost: new AbortController() };
-    const session = this.open(health);
+    const session = new McpSession(this.entry.address, this.parts.clock);
     this.sessions.add(session);
-    const heartbeat = new Alarm(this.parts.clock, () => {
-      // A server that does one thing at a time cannot answer a ping while it works.
-      health.needsPing ||= session.callsRunning === 0;
-      health.errors = 0;
-      heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
-      this.changes.notify();
-    });
     let served = false;
     try {
       await session.connect();
-      heartbeat.set(this.parts.clock.now() + HEARTBEAT_MS);
       await this.refreshTools(session);
       served = true;
-      this.ready = { session, health };
+      this.ready = session;
       this.skipRetryDelay = new AbortController();
       this.changes.notify();
-      await this.monitor(session, health);
+      await session.monitor(() => this.refreshTools(session));
     } catch (error) {
-      heartbeat.set(null);
       this.ready = undefined;
       if (served && (error === EXPIRED || session.hasExpired(error))) {
         this.log.debug({}, 'An MCP session has expired');
@@ -140,44 +118,6 @@ export class McpServer {
       this.markDown(error, session.stderr);
       await session.close();
       this.sessions.delete(session);
-    }
-  }
-
-  private open(health: Health): McpSession {
-    const { address } = this.entry;
-    const lose = (cause: string): void => {
-      health.lost.abort(new Error(cause));
-      void session.close();
-    };
-    const session = new McpSession(address, this.parts.clock, {
-      closed: () => lose('The connection closed'),
-      toolsChanged: () => {
-        health.toolsChanged = true;
-        this.changes.notify();
-      },
-      errored: () => {
-        if (++health.errors === MAX_ERRORS_PER_HEARTBEAT) {
-          session.killChild();
-          lose('It keeps sending what is not MCP');
-        }
-        // A child process reports its own exit. Over HTTP, a failed request is the only sign of an outage.
-        health.needsPing ||= address.type === 'http';
-        this.changes.notify();
-      },
-    });
-    return session;
-  }
-
-  /** Ends only by throwing what ended the connection. */
-  private async monitor(session: McpSession, health: Health): Promise<never> {
-    const lost = health.lost.signal;
-    for (;;) {
-      await sleep(this.parts.clock, MIN_CHECK_GAP_MS, lost);
-      await this.changes.until(() => health.toolsChanged || health.needsPing, lost);
-      lost.throwIfAborted();
-      const { toolsChanged } = health;
-      health.toolsChanged = health.needsPing = false;
-      await (toolsChanged ? this.refreshTools(session) : session.ping());
     }
   }
 

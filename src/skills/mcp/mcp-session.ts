@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { objectOf } from '../../llm/json';
 import { Changes } from '../../runtime/changes';
-import { type Clock, within } from '../../runtime/clock';
+import { Alarm, type Clock, sleep, within } from '../../runtime/clock';
 import { causeOf } from '../../runtime/log';
 import type { SkillArguments, SkillContext } from '../skill';
 import type { Address } from './server-entry';
@@ -20,6 +20,10 @@ const REQUEST_TIMEOUT_MS = 60_000;
 /** Authority sets a call's deadline, so the SDK's own must never come first. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 const END_SESSION_TIMEOUT_MS = 1000;
+const HEARTBEAT_MS = 30_000;
+/** However often a server announces changes, it is asked no more often than this. */
+const MIN_CHECK_GAP_MS = 250;
+const MAX_ERRORS_PER_HEARTBEAT = 10_000;
 const MAX_TOOL_PAGES = 100;
 const MAX_STDERR_CHARS = 8000;
 export const MAX_TOOLS_PER_SERVER = 100;
@@ -37,38 +41,55 @@ export type CallOutcome =
 
 export const UNREACHABLE: CallOutcome = { kind: 'rejected', cause: 'its server cannot be reached' };
 
-export interface SessionListener {
-  toolsChanged(): void;
-  /** Something unreadable came, or a request broke. The connection may or may not be alive. */
-  errored(): void;
-  closed(): void;
-}
-
 /** One connection to an MCP server. A reconnection makes a new session. */
 export class McpSession {
   /** The end of a child process's stderr. */
   stderr = '';
-  callsRunning = 0;
+  /** Aborts with what ended the connection. */
+  readonly lost = new AbortController();
+  private callsRunning = 0;
+  private toolsChanged = false;
+  private needsPing = false;
+  private errors = 0;
   private closed = false;
   private readonly changes = new Changes();
   // With no capabilities, a server can ask nothing of us: no sampling, roots or elicitation.
   private readonly client = new Client({ name: 'twospeed', version: '1' });
   private readonly transport: Transport;
+  private readonly heartbeat: Alarm;
   private closing: Promise<void> | undefined;
 
   constructor(
     address: Address,
     private readonly clock: Clock,
-    listener: SessionListener,
   ) {
     this.transport = createTransport(address, (text) => {
       this.stderr = (this.stderr + text).slice(-MAX_STDERR_CHARS);
     });
-    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => listener.toolsChanged());
-    this.client.onerror = () => listener.errored();
+    this.heartbeat = new Alarm(clock, () => {
+      // A server that does one thing at a time cannot answer a ping while it works.
+      this.needsPing ||= this.callsRunning === 0;
+      this.errors = 0;
+      this.heartbeat.set(clock.now() + HEARTBEAT_MS);
+      this.changes.notify();
+    });
+    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
+      this.toolsChanged = true;
+      this.changes.notify();
+    });
+    // Something unreadable came, or a request broke. The connection may or may not be alive.
+    this.client.onerror = () => {
+      if (++this.errors === MAX_ERRORS_PER_HEARTBEAT) {
+        this.killChild();
+        this.lose('It keeps sending what is not MCP');
+      }
+      // A child process reports its own exit. Over HTTP, a failed request is the only sign of an outage.
+      this.needsPing ||= address.type === 'http';
+      this.changes.notify();
+    };
     this.client.onclose = () => {
       this.closed = true;
-      listener.closed();
+      this.lose('The connection closed');
     };
   }
 
@@ -81,6 +102,20 @@ export class McpSession {
       connecting.then(() => true),
     );
     if (!connected) throw new Error('The handshake timed out');
+    this.heartbeat.set(this.clock.now() + HEARTBEAT_MS);
+  }
+
+  /** Checks the connection whenever it is in doubt. Ends only by throwing what ended the connection. */
+  async monitor(refreshTools: () => Promise<void>): Promise<never> {
+    const lost = this.lost.signal;
+    for (;;) {
+      await sleep(this.clock, MIN_CHECK_GAP_MS, lost);
+      await this.changes.until(() => this.toolsChanged || this.needsPing, lost);
+      lost.throwIfAborted();
+      const { toolsChanged } = this;
+      this.toolsChanged = this.needsPing = false;
+      await (toolsChanged ? refreshTools() : this.ping());
+    }
   }
 
   /** Read one by one: the SDK's `listTools` would refuse a whole list for one bad tool in it. */
@@ -99,13 +134,6 @@ export class McpSession {
     }
     const complete = cursor === undefined && tools.length <= MAX_TOOLS_PER_SERVER;
     return { tools: tools.slice(0, MAX_TOOLS_PER_SERVER), complete };
-  }
-
-  /** @throws unless the server answers. An error reply counts as an answer. */
-  async ping(): Promise<void> {
-    await this.client.ping({ timeout: REQUEST_TIMEOUT_MS }).catch((error: unknown) => {
-      if (!this.isErrorReply(error) || NO_ANSWER.test(causeOf(error))) throw error;
-    });
   }
 
   /**
@@ -141,23 +169,37 @@ export class McpSession {
 
   /** Calls that are under way still get their answers, each within its own deadline. */
   async closeWhenIdle(): Promise<void> {
+    this.heartbeat.set(null);
     await this.changes.until(() => this.callsRunning === 0);
     await this.close();
   }
 
+  /** Ends the session, and a child process with it. */
+  close(): Promise<void> {
+    this.heartbeat.set(null);
+    this.closing ??= this.endHttpSession().then(() => this.client.close());
+    return this.closing;
+  }
+
+  /** @throws unless the server answers. An error reply counts as an answer. */
+  private async ping(): Promise<void> {
+    await this.client.ping({ timeout: REQUEST_TIMEOUT_MS }).catch((error: unknown) => {
+      if (!this.isErrorReply(error) || NO_ANSWER.test(causeOf(error))) throw error;
+    });
+  }
+
+  private lose(cause: string): void {
+    this.lost.abort(new Error(cause));
+    void this.close();
+  }
+
   /** For a child process that floods its output: an orderly close would first read megabytes more of it. */
-  killChild(): void {
+  private killChild(): void {
     try {
       if ('pid' in this.transport && this.transport.pid) process.kill(this.transport.pid);
     } catch {
       // It has ended already.
     }
-  }
-
-  /** Ends the session, and a child process with it. */
-  close(): Promise<void> {
-    this.closing ??= this.endHttpSession().then(() => this.client.close());
-    return this.closing;
   }
 
   private async endHttpSession(): Promise<void> {
