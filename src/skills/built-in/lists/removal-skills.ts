@@ -1,7 +1,6 @@
 import { ENGLISH, type SentenceKey, type Sentences, type Values } from '../../../../config/sentences';
 import type { Clock } from '../../../runtime/clock';
 import type { OwnSkill } from '../../own-skill';
-import type { SkillContext, SkillResult } from '../../skill';
 import { failed, offerChoices, oneLine, parametersOf } from '../skill-parts';
 import { describeDue } from '../time/resolve-when';
 import { ITEM, LIST } from './list-arguments';
@@ -15,9 +14,15 @@ interface Arguments {
   readonly list?: string;
 }
 
+interface ItemAction extends Pick<OwnSkill, 'id' | 'description'> {
+  readonly phrase: 'action_complete' | 'action_remove';
+  /** Gives the summary's sentence. */
+  act(found: ListItem): Promise<SentenceKey>;
+}
+
 /** Each of these sentences has an `_anywhere` variant, for when no list is named. */
 function aboutItem(
-  key: 'action_complete' | 'action_remove' | 'item_not_found',
+  key: ItemAction['phrase'] | 'item_not_found',
   item: string,
   list: string | undefined,
   sentences: Sentences,
@@ -28,40 +33,28 @@ function aboutItem(
 }
 
 export function completeItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments> {
-  return {
+  return oneItemSkill(store, clock, {
     id: 'reminders.complete_item',
     description: 'Tick off one item, on any list unless one is named.',
-    parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
-    effect: 'write',
-    defaultPolicy: 'allow',
-    detailsForModels: ['missing'],
-    describe: ({ item, list }, _language, sentences) =>
-      aboutItem('action_complete', oneLine(item), listName(list), sentences),
-    run: (args, context, sentences) =>
-      withOneItem(store, clock, args, context, sentences, async (found) => {
-        if (found.due?.recurrence) return 'item_repeats';
-        await store.remove(found);
-        return 'item_completed';
-      }),
-  };
+    phrase: 'action_complete',
+    async act(found) {
+      if (found.due?.recurrence) return 'item_repeats';
+      await store.remove(found);
+      return 'item_completed';
+    },
+  });
 }
 
 export function removeItemSkill(store: ListStore, clock: Clock): OwnSkill<Arguments> {
-  return {
+  return oneItemSkill(store, clock, {
     id: 'reminders.remove_item',
     description: 'Remove one item or cancel a reminder, on any list unless one is named.',
-    parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
-    effect: 'write',
-    defaultPolicy: 'allow',
-    detailsForModels: ['missing'],
-    describe: ({ item, list }, _language, sentences) =>
-      aboutItem('action_remove', oneLine(item), listName(list), sentences),
-    run: (args, context, sentences) =>
-      withOneItem(store, clock, args, context, sentences, async (found) => {
-        await store.remove(found);
-        return 'item_removed';
-      }),
-  };
+    phrase: 'action_remove',
+    async act(found) {
+      await store.remove(found);
+      return 'item_removed';
+    },
+  });
 }
 
 export function clearListSkill(store: ListStore): OwnSkill<{ list: string }> {
@@ -94,51 +87,50 @@ export function clearListSkill(store: ListStore): OwnSkill<{ list: string }> {
   };
 }
 
-/** Acts only when the words fit exactly one item. `act` gives the summary's sentence. */
-async function withOneItem(
-  store: ListStore,
-  clock: Clock,
-  args: Arguments,
-  { conversationId, speaker, trusted, timezone, signal }: SkillContext,
-  sentences: Sentences,
-  act: (found: ListItem) => Promise<SentenceKey>,
-): Promise<SkillResult> {
-  const words = oneLine(args.item);
-  const name = await store.resolve({ conversationId, trusted }, listName(args.list), sentences);
-  if (!words) return failed(sentences.say('ask_which_item'));
-  const timeOf = ({ due }: ListItem, wordedBy = sentences): string =>
-    due ? describeDue(due, { nowMs: clock.now(), timezone, sentences: wordedBy }) : '';
-  const valuesOf = (each: ListItem): Values => ({
-    item: each.item,
-    list: shownName(each.list, sentences),
-    due: timeOf(each),
-  });
-  // A planner may name the day in English, or as the person was told it.
-  const timeWords = (each: ListItem): string => `${timeOf(each)} ${timeOf(each, ENGLISH)}`;
-  const fitting = matchItems(
-    words,
-    itemsOn(name, await store.itemsOf({ conversationId, trusted })),
-    timeWords,
-  );
-  // Two people in a group may each have set the same reminder.
-  const own = fitting.filter(({ setBy }) => !setBy || setBy.speaker === speaker);
-  const matches = own.length > 0 ? own : fitting;
-
-  const [found] = matches;
-  if (!found) return failed(aboutItem('item_not_found', words, name, sentences));
-  if (matches.length > 1) {
-    const oneList = matches.every(({ list }) => list === found.list);
-    const choices = matches.map((match) => {
-      const item = oneList ? sentences.quote(match.item) : sentences.say('item_on_list', valuesOf(match));
-      return match.due ? `${item} (${timeOf(match)})` : item;
-    });
-    const question = sentences.say('item_which', { choices: offerChoices(choices, sentences) });
-    return { ...failed(question), details: { missing: 'item' } };
-  }
-  signal.throwIfAborted();
+/** Acts only when the words fit exactly one item. */
+function oneItemSkill(store: ListStore, clock: Clock, action: ItemAction): OwnSkill<Arguments> {
   return {
-    status: 'success',
-    summary: sentences.say(await act(found), valuesOf(found)),
-    details: { item: found.item, list: found.list },
+    id: action.id,
+    description: action.description,
+    parameters: parametersOf({ item: ITEM, list: LIST }, ['item']),
+    effect: 'write',
+    defaultPolicy: 'allow',
+    detailsForModels: ['missing'],
+    describe: ({ item, list }, _language, sentences) =>
+      aboutItem(action.phrase, oneLine(item), listName(list), sentences),
+
+    async run(args, context, sentences) {
+      const words = oneLine(args.item);
+      const name = await store.resolve(context, listName(args.list), sentences);
+      if (!words) return failed(sentences.say('ask_which_item'));
+      const timeOf = ({ due }: ListItem, wordedBy = sentences): string =>
+        due ? describeDue(due, { nowMs: clock.now(), timezone: context.timezone, sentences: wordedBy }) : '';
+      const valuesOf = (each: ListItem): Values => ({
+        item: each.item,
+        list: shownName(each.list, sentences),
+        due: timeOf(each),
+      });
+      // A planner may name the day in English, or as the person was told it.
+      const timeWords = (each: ListItem): string => `${timeOf(each)} ${timeOf(each, ENGLISH)}`;
+      const fitting = matchItems(words, itemsOn(name, await store.itemsOf(context)), timeWords);
+      // Two people in a group may each have set the same reminder.
+      const own = fitting.filter(({ setBy }) => !setBy || setBy.speaker === context.speaker);
+      const matches = own.length > 0 ? own : fitting;
+
+      const [found] = matches;
+      if (!found) return failed(aboutItem('item_not_found', words, name, sentences));
+      if (matches.length > 1) {
+        const oneList = matches.every(({ list }) => list === found.list);
+        const choices = matches.map((match) => {
+          const item = oneList ? sentences.quote(match.item) : sentences.say('item_on_list', valuesOf(match));
+          return match.due ? `${item} (${timeOf(match)})` : item;
+        });
+        const question = sentences.say('item_which', { choices: offerChoices(choices, sentences) });
+        return { ...failed(question), details: { missing: 'item' } };
+      }
+      context.signal.throwIfAborted();
+      const summary = sentences.say(await action.act(found), valuesOf(found));
+      return { status: 'success', summary, details: { item: found.item, list: found.list } };
+    },
   };
 }
