@@ -2,7 +2,7 @@ import type { SentenceKey, Sentences } from '../../../../config/sentences';
 
 export const REMINDERS = 'reminders';
 export const TO_DO = 'to-do';
-const SHOPPING = 'shopping';
+export const SHOPPING = 'shopping';
 export const GROCERY = 'grocery';
 
 const SAME_LISTS: readonly (readonly [RegExp, string])[] = [
@@ -25,23 +25,9 @@ export function shownName(list: string, sentences: Sentences): string {
   return key ? sentences.say(key) : list;
 }
 
-/**
- * If a list of this name exists, it is the one meant. Otherwise "grocery" means the shopping list, and the translated
- * name of a built-in list means that list. `existingLists` is called only for such names.
- */
-export async function listMeant<Name extends string | undefined>(
-  name: Name,
-  existingLists: () => Promise<readonly string[]>,
-  sentences: Sentences,
-): Promise<Name | string> {
-  const translated = [...NAME_KEYS.keys()].find(
-    (list) => list !== name && listName(shownName(list, sentences)) === name,
-  );
-  if (name === undefined || (name !== GROCERY && !translated)) return name;
-  const existing = new Set(await existingLists());
-  if (existing.has(name)) return name;
-  if (name === GROCERY) return SHOPPING;
-  return translated && existing.has(translated) ? translated : name;
+/** The built-in list that has this name in the person's language, and another in English. */
+export function translatedList(name: string, sentences: Sentences): string | undefined {
+  return [...NAME_KEYS.keys()].find((list) => list !== name && listName(shownName(list, sentences)) === name);
 }
 
 /** Normalises a list's name, so that "My Shopping List" is "shopping". Words that name no list in particular ("my list") give `undefined`. */

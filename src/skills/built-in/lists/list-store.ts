@@ -5,18 +5,16 @@ import type { Sentences } from '../../../../config/sentences';
 import { SkillSettings } from '../../../../config/settings/skills';
 import { Database } from '../../../store/database';
 import type { Tables } from '../../../store/tables';
+import type { SkillContext } from '../../skill';
 import { type ListItem, type Row, toItem } from './list-item';
-import { listMeant, listName } from './list-name';
+import { GROCERY, SHOPPING, listName, translatedList } from './list-name';
 import { ReminderStore } from './reminder-store';
 
 export const MAX_ITEMS_PER_LIST = 100;
 export const MAX_LISTS_PER_CONVERSATION = 20;
 
 /** Only a trusted speaker can use the shared lists. For anyone else, those names are the conversation's own lists. */
-export interface ListUser {
-  readonly conversationId: string;
-  readonly trusted?: boolean;
-}
+type ListUser = Pick<SkillContext, 'conversationId' | 'trusted'>;
 
 export type Addition = 'added' | 'already_there' | 'list_full' | 'too_many_lists';
 
@@ -38,17 +36,23 @@ export class ListStore {
     return (await this.rowsOf(this.db, user)).flatMap((row) => toItem(row) ?? []);
   }
 
-  /** The stored name of the list that a person means by `name`. A shared list exists even while it is empty. */
-  resolve<Name extends string | undefined>(
+  /**
+   * The stored name of the list that a person means by `name`. If a list of this name exists, it is the one meant.
+   * Otherwise "grocery" means the shopping list, and the translated name of a built-in list means that list.
+   */
+  async resolve<Name extends string | undefined>(
     user: ListUser,
     name: Name,
     sentences: Sentences,
   ): Promise<Name | string> {
-    const existing = async (): Promise<string[]> => [
-      ...(user.trusted ? this.shared : []),
-      ...(await this.itemsOf(user)).map(({ list }) => list),
-    ];
-    return listMeant(name, existing, sentences);
+    const translated = name && translatedList(name, sentences);
+    if (!name || (name !== GROCERY && !translated)) return name;
+    const items = await this.itemsOf(user);
+    // A shared list exists even while it is empty.
+    const existing = new Set([...(user.trusted ? this.shared : []), ...items.map(({ list }) => list)]);
+    if (existing.has(name)) return name;
+    if (name === GROCERY) return SHOPPING;
+    return translated && existing.has(translated) ? translated : name;
   }
 
   /** A time given for an item that is already there without one is set on that item. */
