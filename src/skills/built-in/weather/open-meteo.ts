@@ -3,7 +3,7 @@ import Ajv, { type ValidateFunction } from 'ajv';
 import type { SentenceKey, Wording } from '../../../../config/sentences';
 import { SkillSettings } from '../../../../config/settings/skills';
 import { objectOf } from '../../../llm/json';
-import { Clock } from '../../../runtime/clock';
+import { Clock, withDeadline } from '../../../runtime/clock';
 import { Log } from '../../../runtime/log';
 import { fetchWithProxy } from '../../../runtime/proxy';
 import { RecentMap } from '../../../runtime/recent-map';
@@ -127,25 +127,23 @@ export class OpenMeteo {
     const cached = this.cache.get(url.href);
     if (cached && cached.until > this.clock.now()) return { kind: 'found', value: cached.body as T };
 
-    const deadline = new AbortController();
-    const cancelDeadline = this.clock.after(CALL_TIMEOUT_MS, () => deadline.abort());
-    try {
-      const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline.signal]) });
-      const body = await readJson(response);
-      if (!response.ok || objectOf(body).error) return this.refused(url, response.status, body);
-      if (!valid(body))
-        return this.fail(url, { cause: 'malformed or oversized answer' }, 'weather_service_unreadable');
-      this.cache.set(url.href, { until: this.clock.now() + CACHE_TTL_MS, body });
-      return { kind: 'found', value: body };
-    } catch (error) {
-      signal.throwIfAborted();
-      if (deadline.signal.aborted) return this.fail(url, { cause: 'timeout' }, 'weather_service_slow');
-      // The code alone: an error's message may quote the URL, and the key with it.
-      const cause = (error as { cause?: { code?: string } }).cause?.code ?? 'no connection';
-      return this.fail(url, { cause }, 'weather_service_unreachable');
-    } finally {
-      cancelDeadline();
-    }
+    return withDeadline(this.clock, CALL_TIMEOUT_MS, async (deadline) => {
+      try {
+        const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline]) });
+        const body = await readJson(response);
+        if (!response.ok || objectOf(body).error) return this.refused(url, response.status, body);
+        if (!valid(body))
+          return this.fail(url, { cause: 'malformed or oversized answer' }, 'weather_service_unreadable');
+        this.cache.set(url.href, { until: this.clock.now() + CACHE_TTL_MS, body });
+        return { kind: 'found', value: body };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (deadline.aborted) return this.fail(url, { cause: 'timeout' }, 'weather_service_slow');
+        // The code alone: an error's message may quote the URL, and the key with it.
+        const cause = (error as { cause?: { code?: string } }).cause?.code ?? 'no connection';
+        return this.fail(url, { cause }, 'weather_service_unreachable');
+      }
+    });
   }
 
   private refused(url: URL, status: number, body: unknown): Answer<never> {
