@@ -29,6 +29,12 @@ export class Database extends Kysely<Tables> {
     await (this.#group?.run(write) ?? this.transaction().execute(write));
   }
 
+  /** Commits `slice` again and again, until it says that no more is left. */
+  async commitInSlices(slice: Write<boolean>): Promise<void> {
+    const left = { more: true };
+    while (left.more) await this.commit(async (tx) => (left.more = await slice(tx)));
+  }
+
   /** Keeps other transactions that take the same lock waiting until this one ends. SQLite runs one at a time. */
   async lock(transaction: Transaction<Tables>, name: 'audit' | 'people'): Promise<void> {
     if (this.postgres)

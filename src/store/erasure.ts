@@ -41,14 +41,11 @@ export async function isBeingErased(db: Database, id: string): Promise<boolean> 
   return (await record.executeTakeFirst()) !== undefined;
 }
 
-export async function finishErasure(db: Database, id: string, fence: Write): Promise<void> {
-  const left = { more: true };
-  while (left.more) {
-    await db.commit(async (tx) => {
-      await fence(tx);
-      left.more = await deleteSlice(tx, id);
-    });
-  }
+export function finishErasure(db: Database, id: string, fence: Write): Promise<void> {
+  return db.commitInSlices(async (tx) => {
+    await fence(tx);
+    return deleteSlice(tx, id);
+  });
 }
 
 /** The last slice is the conversation's own row, from which every other table cascades. @returns whether more is left. */

@@ -1,7 +1,7 @@
 import type { Generated, Transaction } from 'kysely';
 
 /** A write that runs in the caller's transaction, and commits or rolls back with it. */
-export type Write = (transaction: Transaction<Tables>) => Promise<unknown>;
+export type Write<Result = unknown> = (transaction: Transaction<Tables>) => Promise<Result>;
 
 export type Engine = 'sqlite' | 'postgres';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Kysely, Selectable } from 'kysely';
+import type { Kysely, Selectable, SelectQueryBuilder } from 'kysely';
 import { SkillSettings } from '../../../../config/settings/skills';
 import { Clock } from '../../../runtime/clock';
 import { parseStored } from '../../../runtime/stored-json';
@@ -8,7 +8,7 @@ import { NOT_ERASED } from '../../../store/erasure';
 import { type Prepared, prepare } from '../../../store/prepare';
 import { MAX_ROWS_PER_SLICE } from '../../../store/slices';
 import type { Tables } from '../../../store/tables';
-import type { Audience } from '../../skill';
+import type { SkillContext } from '../../skill';
 import { factKey } from './match-facts';
 
 export const MAX_FACTS = 50;
@@ -29,12 +29,8 @@ export interface Memory {
   readonly fact: string;
 }
 
-export interface Asker {
-  readonly conversationId: string;
-  readonly speaker: string;
-  /** Without it, others may be listening. */
-  readonly audience?: Audience;
-}
+/** Without an `audience`, others may be listening. */
+export type Asker = Pick<SkillContext, 'conversationId' | 'speaker' | 'audience'>;
 
 /** A speaker's memories, or only those made in one conversation. */
 interface Selection {
@@ -131,15 +127,9 @@ export class MemoryStore {
   }
 
   /** Oldest first, whatever `MEMORY_SCOPE` is. `next` is the following page's `after`, if there may be one. */
-  async page(
-    { speaker, conversationId }: Selection,
-    after: number,
-  ): Promise<{ memories: Memory[]; next?: number }> {
-    const rows = await this.db
-      .selectFrom('memories')
+  async page(selection: Selection, after: number): Promise<{ memories: Memory[]; next?: number }> {
+    const rows = await this.selected(selection)
       .selectAll()
-      .where('speaker', '=', JSON.stringify(speaker))
-      .$if(conversationId !== undefined, (query) => query.where('conversation_id', '=', conversationId ?? ''))
       .where((eb) => eb('position', '>', eb.cast<number>(eb.val(after), 'bigint')))
       .where(NOT_ERASED)
       .orderBy('position')
@@ -148,22 +138,19 @@ export class MemoryStore {
     return { memories: rows.flatMap(toMemory), next: rows[MAX_ROWS_PER_SLICE - 1]?.position };
   }
 
-  async erase({ speaker, conversationId }: Selection): Promise<void> {
-    const own = JSON.stringify(speaker);
-    const slice = this.db
-      .selectFrom('memories')
-      .select('position')
-      .where('speaker', '=', own)
-      .$if(conversationId !== undefined, (query) => query.where('conversation_id', '=', conversationId ?? ''))
-      .limit(MAX_ROWS_PER_SLICE);
-    const left = { more: true };
-    while (left.more) {
-      await this.db.commit(async (tx) => {
-        await this.db.lock(tx, 'people');
-        const deletion = tx.deleteFrom('memories').where('speaker', '=', own).where('position', 'in', slice);
-        left.more = (await deletion.executeTakeFirstOrThrow()).numDeletedRows > 0;
-      });
-    }
+  async erase(selection: Selection): Promise<void> {
+    const own = JSON.stringify(selection.speaker);
+    const slice = this.selected(selection).select('position').limit(MAX_ROWS_PER_SLICE);
+    await this.db.commitInSlices(async (tx) => {
+      await this.db.lock(tx, 'people');
+      const deletion = tx.deleteFrom('memories').where('speaker', '=', own).where('position', 'in', slice);
+      return (await deletion.executeTakeFirstOrThrow()).numDeletedRows > 0;
+    });
+  }
+
+  private selected({ speaker, conversationId }: Selection): SelectQueryBuilder<Tables, 'memories', object> {
+    const own = this.db.selectFrom('memories').where('speaker', '=', JSON.stringify(speaker));
+    return conversationId === undefined ? own : own.where('conversation_id', '=', conversationId);
   }
 
   /** Whether the speaker's memories follow them between conversations. */
