@@ -4,7 +4,14 @@ import { Cluster, type Fence } from './cluster/cluster';
 import type { Commit, CommitWriter, EventRow } from './commit';
 import { Database, type Write } from './database';
 import { NOT_ERASED, erase, finishErasure, isBeingErased } from './erasure';
-import { type PageSize, type StoredPage, pageOf, pageQuery } from './page-query';
+import {
+  type PageSize,
+  type SizedRow,
+  type StoredEvent,
+  type StoredPage,
+  pageOf,
+  pageQuery,
+} from './page-query';
 import { type Prepared, prepare } from './prepare';
 import { sqliteCommitWriter } from './sqlite-commit';
 import type { StatePart, StoredState } from './state-codec';
@@ -14,17 +21,9 @@ import type { Tables } from './tables';
 export const INPUT_ROW = 'input';
 const CALL_EVENTS_EACH_SIDE = 1000;
 
-export type { EventRow };
+export type { EventRow, StoredEvent };
 
-export interface StoredEvent extends EventRow {
-  readonly conversation_id: string;
-}
-
-export interface Listing {
-  readonly id: string;
-  readonly busy: number;
-  readonly updated_at: number;
-}
+export type Listing = Readonly<Pick<Tables['conversations'], 'id' | 'busy' | 'updated_at'>>;
 
 type Range = PageSize & { readonly after: number };
 
@@ -33,10 +32,8 @@ export class ConversationStore {
   private readonly loading: Prepared<{ id: string }, Selectable<Tables['conversations']>>;
   private readonly loadingParts: Prepared<{ id: string }, StatePart>;
   private readonly writeOnSqlite: CommitWriter;
-  private readonly reading: {
-    one: Prepared<Range & { id: string }, StoredEvent & { size: number }>;
-    all: Prepared<Range & { horizon: number }, StoredEvent & { size: number }>;
-  };
+  private readonly readingOne: Prepared<Range & { id: string }, SizedRow>;
+  private readonly readingAll: Prepared<Range & { horizon: number }, SizedRow>;
   private readonly answering: Prepared<{ id: string; key: string }, { answer: string }>;
 
   constructor(
@@ -57,14 +54,12 @@ export class ConversationStore {
     this.writeOnSqlite = sqliteCommitWriter(db);
 
     const events = db.selectFrom('events').where('type', '!=', INPUT_ROW).where(NOT_ERASED);
-    this.reading = {
-      one: prepare(({ id, after, rows, bytes }) =>
-        pageQuery(db, events.where('conversation_id', '=', id).where('cursor', '>', after), { rows, bytes }),
-      ),
-      all: prepare(({ after, horizon, rows, bytes }) =>
-        pageQuery(db, events.where('cursor', '>', after).where('cursor', '<=', horizon), { rows, bytes }),
-      ),
-    };
+    this.readingOne = prepare(({ id, after, rows, bytes }) =>
+      pageQuery(db, events.where('conversation_id', '=', id).where('cursor', '>', after), { rows, bytes }),
+    );
+    this.readingAll = prepare(({ after, horizon, rows, bytes }) =>
+      pageQuery(db, events.where('cursor', '>', after).where('cursor', '<=', horizon), { rows, bytes }),
+    );
   }
 
   /** Loads the state without reading the log. An interrupted erasure is finished first. */
@@ -106,8 +101,8 @@ export class ConversationStore {
     // One conversation has one writer at a time, so its own log commits in order.
     const query =
       id === null
-        ? this.reading.all({ after, ...size, horizon: await this.cluster.horizon() })
-        : this.reading.one({ id, after, ...size });
+        ? this.readingAll({ after, ...size, horizon: await this.cluster.horizon() })
+        : this.readingOne({ id, after, ...size });
     return pageOf((await this.db.executeQuery(query)).rows, size);
   }
 

@@ -7,11 +7,11 @@ export interface PageSize {
   readonly bytes: number;
 }
 
-type Row = Selectable<Tables['events']>;
-type SizedRow = Row & { size: number };
+export type StoredEvent = Readonly<Selectable<Tables['events']>>;
+export type SizedRow = StoredEvent & { size: number };
 
 export interface StoredPage {
-  readonly rows: Row[];
+  readonly rows: StoredEvent[];
   /** It reached a bound, so there may be more. */
   readonly full: boolean;
 }
