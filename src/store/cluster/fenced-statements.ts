@@ -2,6 +2,7 @@ import { CompiledQuery, type Kysely } from 'kysely';
 import type { Commit } from '../commit';
 import { PREPARED } from '../postgres';
 import type { Tables } from '../tables';
+import { markWriter } from './horizon';
 
 /** A lease, and the notification that each of its transactions sends. */
 export type Claim = readonly [conversationId: string, leaseNumber: number, channel: string, payload: string];
@@ -19,10 +20,9 @@ export class FencedStatements {
   private readonly checking: string;
   private readonly committing: string;
 
-  /** @param markWriter SQL that each statement selects before it takes a cursor. See `Horizon`. */
-  constructor(markWriter: string) {
+  constructor(firstCursorKey: bigint) {
     const lease = `
-      select ${markWriter}, pg_notify($3, $4),
+      select ${markWriter(firstCursorKey)}, pg_notify($3, $4),
         (select json_agg(id) from inbox where conversation_id = $1 and result is null) as forwarded
       from leases where conversation_id = $1 and number = $2 for share`;
     this.checking = PREPARED + lease;

@@ -3,13 +3,15 @@ import { type RawBuilder, sql } from 'kysely';
 import { Changes } from '../../runtime/changes';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
+import { parseJson } from '../../runtime/stored-json';
 import type { Database } from '../database';
 import { PREPARED } from '../postgres';
 import type { PostgresTarget } from '../postgres-target';
+import { shareNextRun } from '../share-next-run';
 import { StorageError } from '../storage-error';
 import type { Cluster, ClusterListener, ForwardedCommand, Lease } from './cluster';
 import { type Claim, FencedStatements } from './fenced-statements';
-import { Horizon } from './horizon';
+import { findHorizon } from './horizon';
 import { Membership } from './membership';
 
 /** Long enough for a dead owner's lease to run out, and another instance to take its commands. */
@@ -20,20 +22,21 @@ const MAX_EARLY_REPLIES = 1024;
 const MAX_TAKEOVERS_PER_BEAT = 2000;
 
 /** `letter` means a forwarded command. Instances of other releases read these words, so they cannot change. */
-type Notification = { readonly from: string } & (
+type Notification =
   | { readonly kind: 'committed' | 'letter'; readonly conversation: string }
   | { readonly kind: 'reply'; readonly letter: number }
-  | { readonly kind: 'left' }
-);
+  | { readonly kind: 'left' };
 
 /**
  * Coordinates instances through PostgreSQL alone: rows for leases and forwarded commands, its locks, and LISTEN/NOTIFY.
  * Every commit notifies every instance, and PostgreSQL commits notifying transactions one at a time, which limits scale.
  */
 export class PostgresCluster implements Cluster {
+  /** Concurrent callers share a query, so they use one connection between them. */
+  readonly horizon = shareNextRun(() => findHorizon(this.db, this.target.locks.cursors));
+
   private readonly name = randomUUID();
   private readonly membership: Membership;
-  private readonly horizonFinder: Horizon;
   private readonly fenced: FencedStatements;
   private readonly changes = new Changes();
   /** By conversation: the number of the lease that this instance holds. */
@@ -50,8 +53,7 @@ export class PostgresCluster implements Cluster {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    this.horizonFinder = new Horizon(db, target.locks.cursors);
-    this.fenced = new FencedStatements(this.horizonFinder.markWriter);
+    this.fenced = new FencedStatements(target.locks.cursors);
     this.membership = new Membership(target, clock, log, {
       notified: (payload) => this.notified(payload),
       beat: (reconnected) => {
@@ -127,10 +129,6 @@ export class PostgresCluster implements Cluster {
       returning ${this.notify({ kind: 'reply', letter: commandId })}`);
   }
 
-  horizon(): Promise<number> {
-    return this.horizonFinder.find();
-  }
-
   async lead(job: (signal: AbortSignal) => Promise<void>, stop: AbortSignal): Promise<void> {
     stop.addEventListener('abort', () => this.changes.notify());
     const leading = (): boolean => this.membership.leads && !stop.aborted;
@@ -189,7 +187,8 @@ export class PostgresCluster implements Cluster {
   }
 
   private notified(payload: string): void {
-    const notification = parseNotification(payload);
+    // Anyone with access to the database can send on the channel.
+    const notification = parseJson(payload) as (Notification & { from: string }) | null | undefined;
     if (notification?.kind === 'reply') this.replied(notification.letter);
     else if (notification?.kind === 'left') this.membership.beatNow();
     else if (notification?.kind === 'letter' && this.held.has(notification.conversation))
@@ -205,24 +204,11 @@ export class PostgresCluster implements Cluster {
     this.repliedEarly.add(commandId);
   }
 
-  private notify(notification: {
-    kind: Notification['kind'];
-    conversation?: string;
-    letter?: number;
-  }): RawBuilder<unknown> {
+  private notify(notification: Notification): RawBuilder<unknown> {
     return sql`pg_notify(${this.target.channel}, ${JSON.stringify({ ...notification, from: this.name })})`;
   }
 
   private async rows<Row>(query: RawBuilder<unknown>): Promise<Row[]> {
     return (await sql<Row>`${sql.raw(PREPARED)} ${query}`.execute(this.db)).rows;
-  }
-}
-
-/** Anyone with access to the database can send on the channel. */
-function parseNotification(payload: string): Notification | undefined {
-  try {
-    return (JSON.parse(payload) as Notification | null) ?? undefined;
-  } catch {
-    return undefined;
   }
 }
