@@ -1,5 +1,5 @@
 import type { DynamicModule, NestApplicationOptions } from '@nestjs/common';
-import { ApplicationConfig, HttpAdapterHost } from '@nestjs/core';
+import { ApplicationConfig } from '@nestjs/core';
 import { NestFactoryStatic } from '@nestjs/core/nest-factory';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -28,12 +28,12 @@ export async function createApplication(
   runtime: Partial<Runtime>,
   logger?: NestApplicationOptions['logger'],
 ): Promise<NestFastifyApplication> {
-  const adapter: FastifyAdapter = new FastifyAdapter({
+  const adapter = new FastifyAdapter({
     requestTimeout: REQUEST_ARRIVAL_TIMEOUT_MS,
     forceCloseConnections: true,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER_CHARS },
     frameworkErrors: (_error: Error, _request: unknown, reply: FastifyReply) =>
-      sendProblem(adapter, reply, invalid({ field: 'path', detail: 'The path must be URL-encoded UTF-8' })),
+      sendProblem(reply, invalid({ field: 'path', detail: 'The path must be URL-encoded UTF-8' })),
   });
   // The shared `NestFactory` keeps its last options, and may be in the middle of building a host application.
   const app = await new NestFactoryStatic().create<NestFastifyApplication>(
@@ -45,7 +45,7 @@ export async function createApplication(
   acceptOnlyJson(adapter.getInstance<FastifyInstance>(), settings.maxBodyBytes);
   if (settings.corsOrigins) openToOrigins(app, settings);
   // For errors that come before any handler, such as an unknown path or a body that is not JSON.
-  app.useGlobalFilters(new ProblemFilter(settings, app.get(Log), app.get(HttpAdapterHost)));
+  app.useGlobalFilters(new ProblemFilter(settings, app.get(Log)));
   app.get(ApiDocument).describe(app);
   attachBroker(app);
   return app;

@@ -1,6 +1,6 @@
 import { Body, Delete, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import { HttpAdapterHost } from '@nestjs/core';
 import { ApiHeader, ApiParam } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { Profiles } from '../agent/profiles';
 import { type Caller, Gate, type Lane } from '../authority/gate-rule';
@@ -21,7 +21,6 @@ import { EventDto, fromDevice, toInboundEvent } from './event.dto';
 import { CurrentCaller } from './keys/key.guard';
 import { ApprovalDto, EventPageDto } from './log-events.dto';
 import { LogReader } from './log-reader';
-import { type PlatformResponse, nodeResponse } from './node-http';
 import { ApiRoute, UNAVAILABLE, jsonOrEventStream } from './openapi';
 import { Problem, acknowledgementOf, answeredApproval, unavailable } from './problem';
 import { TwospeedController } from './twospeed-controller';
@@ -46,7 +45,6 @@ export class ConversationsController {
     private readonly tokenView: TokenView,
     private readonly settings: ServerSettings,
     private readonly profiles: Profiles,
-    private readonly http: HttpAdapterHost,
   ) {}
 
   @Post('conversations/:id/events')
@@ -64,7 +62,7 @@ export class ConversationsController {
     @ConversationId() id: string,
     @Body() body: EventDto,
     @CurrentCaller() caller: Caller,
-    @Res({ passthrough: true }) response: PlatformResponse,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AcknowledgementDto> {
     const event = toInboundEvent(asSpeakerOf(caller.token, body), this.settings.maxTextChars, this.profiles);
     if (event.type === 'message') refuseReserved(this.channels, id, caller);
@@ -72,7 +70,7 @@ export class ConversationsController {
     const result = await this.conversations.post(id, controlOnly ? fromDevice(event) : event);
     const acknowledgement = acknowledgementOf(result);
     if (acknowledgement instanceof Problem) throw acknowledgement;
-    if (result.kind === 'repeat') this.http.httpAdapter.status(response, 200);
+    if (result.kind === 'repeat') reply.status(200);
     return acknowledgement;
   }
 
@@ -84,17 +82,17 @@ export class ConversationsController {
     @ConversationId() id: string,
     @Query() query: LogQueryDto,
     @CurrentCaller() { token }: Caller,
-    @Res() response: PlatformResponse,
+    @Res() reply: FastifyReply,
   ): Promise<void> {
-    return this.reader.serve(id, query, nodeResponse(response), token);
+    return this.reader.serve(id, query, reply.raw, token);
   }
 
   @Get('events')
   @Gate({ lane: 'deliberative', access: 'client' })
   @ApiRoute("Read every conversation's log, on one connection", { 200: PAGE_OR_STREAM, 503: UNAVAILABLE })
   @ApiHeader(LAST_EVENT_ID)
-  readAllEvents(@Query() query: LogQueryDto, @Res() response: PlatformResponse): Promise<void> {
-    return this.reader.serve(null, query, nodeResponse(response));
+  readAllEvents(@Query() query: LogQueryDto, @Res() reply: FastifyReply): Promise<void> {
+    return this.reader.serve(null, query, reply.raw);
   }
 
   @Get('conversations/:id')

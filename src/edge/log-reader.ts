@@ -7,7 +7,7 @@ import { Metrics } from '../runtime/metrics';
 import type { BrowserToken } from '../store/token-store';
 import { type Feed, TokenFeeds } from './browser/token-feeds';
 import type { LogQueryDto } from './conversations.dto';
-import { EVENT_STREAM_HEADERS } from './node-http';
+import { EVENT_STREAM_HEADERS } from './event-stream';
 import { Problem, RETRY_LATER_MS, invalid } from './problem';
 import { SlowReaders } from './slow-readers';
 import { CURSOR } from './validation/fields';

@@ -1,11 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
-import { type AbstractHttpAdapter, HttpAdapterHost } from '@nestjs/core';
+import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { STORAGE_FAILED } from '../conversation/inbound-event';
 import { Log } from '../runtime/log';
 import { StorageError } from '../store/storage-error';
-import { type PlatformResponse, nodeResponse } from './node-http';
 import { openAiError, wantsOpenAiErrors } from './openai/openai-error';
 import { Problem, unavailable } from './problem';
 
@@ -15,16 +14,11 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(
     private readonly settings: ServerSettings,
     private readonly log: Log,
-    private readonly http: HttpAdapterHost,
   ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
     if (host.getType() !== 'http') throw error;
-    sendProblem(
-      this.http.httpAdapter,
-      host.switchToHttp().getResponse<PlatformResponse>(),
-      this.toProblem(error),
-    );
+    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.toProblem(error));
   }
 
   private toProblem(error: unknown): Problem {
@@ -48,15 +42,13 @@ export class ProblemFilter implements ExceptionFilter {
   }
 }
 
-export function sendProblem(http: AbstractHttpAdapter, response: PlatformResponse, problem: Problem): void {
-  if (nodeResponse(response).headersSent) return void nodeResponse(response).destroy();
+export function sendProblem(reply: FastifyReply, problem: Problem): void {
+  if (reply.raw.headersSent) return void reply.raw.destroy();
   const status = problem.getStatus();
-  if (status === 401) http.setHeader(response, 'www-authenticate', 'Bearer');
-  if (problem.retryAfterMs)
-    http.setHeader(response, 'retry-after', `${Math.ceil(problem.retryAfterMs / 1000)}`);
-  if (wantsOpenAiErrors(nodeResponse(response).req.url))
-    return void http.reply(response, openAiError(problem), status);
-  http.setHeader(response, 'content-type', 'application/problem+json');
+  reply.status(status);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.retryAfterMs) reply.header('retry-after', `${Math.ceil(problem.retryAfterMs / 1000)}`);
+  if (wantsOpenAiErrors(reply.raw.req.url)) return void reply.send(openAiError(problem));
   const body = { type: 'about:blank', title: STATUS_CODES[status], status, detail: problem.message };
-  http.reply(response, { ...body, ...problem.members }, status);
+  reply.header('content-type', 'application/problem+json').send({ ...body, ...problem.members });
 }

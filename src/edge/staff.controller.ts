@@ -1,11 +1,10 @@
 import { Body, Get, HttpCode, Post, Put, Query, Res } from '@nestjs/common';
-import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { PendingApprovals } from '../conversation/log/pending-approvals';
 import { ConversationId } from './conversation-id';
-import type { PlatformResponse } from './node-http';
 import { ApiRoute, UNAVAILABLE } from './openapi';
 import { unavailable } from './problem';
 import {
@@ -25,7 +24,6 @@ export class StaffController {
     private readonly conversations: Conversations,
     private readonly pending: PendingApprovals,
     private readonly settings: ServerSettings,
-    private readonly http: HttpAdapterHost,
   ) {}
 
   @Get('approvals')
@@ -51,11 +49,11 @@ export class StaffController {
   async postBubble(
     @ConversationId({ speaks: true }) id: string,
     @Body() body: NewBubbleDto,
-    @Res({ passthrough: true }) response: PlatformResponse,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SaidDto> {
     const result = await this.conversations.announce(id, toAnnouncement(body, this.settings.maxTextChars));
     if (result.kind === 'unavailable') throw unavailable(result);
-    if (result.kind === 'repeat') this.http.httpAdapter.status(response, 200);
+    if (result.kind === 'repeat') reply.status(200);
     return { bubble_id: result.bubbleId };
   }
 

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Pulled } from '../../conversation/delivery/responses';
 import type { TurnUsage } from '../../conversation/turn/usage';
 import { Alarm, type Clock } from '../../runtime/clock';
-import { EVENT_STREAM_HEADERS } from '../node-http';
+import { EVENT_STREAM_HEADERS } from '../event-stream';
 import type { Problem } from '../problem';
 import { openAiError } from './openai-error';
 import type { ChatCompletionDto, ChatRequestDto } from './openai.dto';

@@ -1,12 +1,12 @@
 import { Body, Get, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiExtraModels, ApiHeader } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { ServerSettings } from '../../../config/settings/server';
 import { Profiles } from '../../agent/profiles';
 import { Gate } from '../../authority/gate-rule';
 import { MODEL_CALL_HEADER, MODEL_IS_TWOSPEED } from '../../llm/chat-model';
 import { Clock } from '../../runtime/clock';
 import { LogReader } from '../log-reader';
-import { type PlatformResponse, nodeResponse } from '../node-http';
 import { ApiRoute, UNAVAILABLE, jsonOrEventStream } from '../openapi';
 import { Problem } from '../problem';
 import { TwospeedController } from '../twospeed-controller';
@@ -49,8 +49,7 @@ export class OpenAiController {
   })
   @ApiHeader({ name: 'X-Conversation-Id', description: 'Names the conversation `openai:<this>`.' })
   @ApiHeader({ name: 'X-Medium', enum: ['text', 'speech'] })
-  completeChat(@Body() body: ChatRequestDto, @Res() platform: PlatformResponse): Promise<void> {
-    const response = nodeResponse(platform);
+  completeChat(@Body() body: ChatRequestDto, @Res() { raw: response }: FastifyReply): Promise<void> {
     const { headers } = response.req;
     if (headers[MODEL_CALL_HEADER])
       throw new Problem(400, MODEL_IS_TWOSPEED.cause, { code: MODEL_IS_TWOSPEED.code });
