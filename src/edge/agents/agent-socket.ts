@@ -10,6 +10,7 @@ const MAX_UNSENT_BYTES = 1_048_576;
 const MAX_SENDS_AT_ONCE = 64;
 const MAX_ACKS_AWAITED = 256;
 const CLOSE_GRACE_MS = 1000;
+const CLOSE_CODES = { replaced: 1000, failure: 1011, restarting: 1012, full: 1013 };
 
 interface Frame {
   readonly type?: unknown;
@@ -88,8 +89,8 @@ export class AgentSocket {
     this.ws.terminate();
   }
 
-  async close(code: number, reason: string): Promise<void> {
-    this.ws.close(code, reason);
+  async close(reason: keyof typeof CLOSE_CODES): Promise<void> {
+    this.ws.close(CLOSE_CODES[reason], reason);
     this.ending.abort();
     await within(this.clock, CLOSE_GRACE_MS, this.closed);
     this.ws.terminate();

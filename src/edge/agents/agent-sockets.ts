@@ -10,7 +10,6 @@ import type { Ack } from './commands';
 import { SocketPresence } from './socket-presence';
 
 const MAX_SOCKETS = 10_000;
-const CLOSE_CODES = { replaced: 1000, failure: 1011, restarting: 1012, full: 1013 };
 
 /** The sockets of this process. An agent has one: its newest. */
 @Injectable()
@@ -46,7 +45,7 @@ export class AgentSockets implements OnModuleDestroy {
   async isNewest(socket: AgentSocket): Promise<boolean> {
     await this.registrations.get(socket);
     const newest = await this.presence.socketOf(socket.agentId);
-    if (newest !== socket.id) void close(socket, 'replaced');
+    if (newest !== socket.id) void socket.close('replaced');
     return socket.open;
   }
 
@@ -54,9 +53,9 @@ export class AgentSockets implements OnModuleDestroy {
     const log = this.log.child({ agent: agentId });
     const socket = new AgentSocket(agentId, ws, this.clock, log);
     const earlier = this.sockets.get(agentId);
-    if (this.closing) return void close(socket, 'restarting');
-    if (!earlier && this.sockets.size >= MAX_SOCKETS) return void close(socket, 'full');
-    if (earlier) void close(earlier, 'replaced');
+    if (this.closing) return void socket.close('restarting');
+    if (!earlier && this.sockets.size >= MAX_SOCKETS) return void socket.close('full');
+    if (earlier) void earlier.close('replaced');
     this.sockets.set(agentId, socket);
     const run = this.run(socket, earlier, log).finally(() => this.running.delete(run));
     this.running.add(run);
@@ -69,7 +68,7 @@ export class AgentSockets implements OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.closing = true;
     await this.channels.drain();
-    const closes = [...this.sockets.values()].map((socket) => close(socket, 'restarting'));
+    const closes = [...this.sockets.values()].map((socket) => socket.close('restarting'));
     await Promise.all([...closes, ...this.running]);
   }
 
@@ -85,7 +84,7 @@ export class AgentSockets implements OnModuleDestroy {
       await this.keepAlive(socket);
     } catch (error) {
       report(error);
-      await close(socket, 'failure');
+      await socket.close('failure');
     }
     await this.presence.unregister(agentId, id).catch(report);
     if (this.sockets.get(agentId) === socket) this.sockets.delete(agentId);
@@ -106,11 +105,7 @@ export class AgentSockets implements OnModuleDestroy {
       await sleep(this.clock, this.settings.heartbeatMs, socket.ended);
       if (socket.ended.aborted) return;
       socket.heartbeat();
-      if (!(await this.presence.renew(socket.agentId, socket.id))) return close(socket, 'replaced');
+      if (!(await this.presence.renew(socket.agentId, socket.id))) return socket.close('replaced');
     }
   }
-}
-
-function close(socket: AgentSocket, reason: keyof typeof CLOSE_CODES): Promise<void> {
-  return socket.close(CLOSE_CODES[reason], reason);
 }

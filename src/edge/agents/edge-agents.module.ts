@@ -8,7 +8,6 @@ import { EdgeChannel } from './edge-channel';
 import { EdgeMessages } from './edge-messages';
 import { MessageController } from './message.controller';
 import { PhotoController } from './photo.controller';
-import { ReplyPaths } from './reply-paths';
 import { Responder } from './responder';
 import { SocketPresence } from './socket-presence';
 import { Upgrades } from './upgrades';
@@ -16,6 +15,6 @@ import { Upgrades } from './upgrades';
 @Module({
   imports: [ChannelsModule, ConversationModule, StoreModule],
   controllers: [MessageController, PhotoController, CommandsController],
-  providers: [EdgeMessages, Responder, ReplyPaths, EdgeChannel, AgentSockets, SocketPresence, Upgrades],
+  providers: [EdgeMessages, Responder, EdgeChannel, AgentSockets, SocketPresence, Upgrades],
 })
 export class EdgeAgentsModule {}

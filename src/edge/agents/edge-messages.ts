@@ -4,9 +4,15 @@ import { ServerSettings } from '../../../config/settings/server';
 import { sentencesOf } from '../../agent/profile';
 import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
-import { type PostResult, STORAGE_FAILED, unreadable } from '../../conversation/inbound-event';
+import {
+  type InboundMessage,
+  type PostResult,
+  STORAGE_FAILED,
+  unreadable,
+} from '../../conversation/inbound-event';
 import { Clock } from '../../runtime/clock';
 import { Log, causeOf } from '../../runtime/log';
+import { Metrics, profileLabel } from '../../runtime/metrics';
 import { shorten } from '../../runtime/shorten';
 import { Problem, acknowledgementOf } from '../problem';
 import { longerThan } from '../validation/limits';
@@ -14,8 +20,7 @@ import { AgentSockets } from './agent-sockets';
 import type { EdgeResponse } from './edge-response';
 import type { EdgeMessage } from './message-body';
 import { OpenRequest } from './open-request';
-import { ReplyPaths } from './reply-paths';
-import { type Answer, Responder, silence } from './responder';
+import { type Answer, type ReplyPath, Responder, silence } from './responder';
 
 /** The HTTP exchange that a message came by. */
 interface HttpExchange {
@@ -25,6 +30,8 @@ interface HttpExchange {
 }
 
 const LOGGED_CHARS_OF_LONG_TEXT = 200;
+/** Replies over an agent's socket are not among these: they are timed turns. */
+const COUNTED_PATHS: readonly ReplyPath[] = ['burst', 'together', 'single'];
 
 /** Takes an agent's message from its arrival to its response. */
 @Injectable()
@@ -35,21 +42,25 @@ export class EdgeMessages {
     private readonly conversations: Conversations,
     private readonly sockets: AgentSockets,
     private readonly responder: Responder,
-    private readonly paths: ReplyPaths,
     private readonly profiles: Profiles,
     private readonly settings: EdgeSettings,
     private readonly server: ServerSettings,
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly metrics: Metrics,
   ) {}
 
   /** @throws Problem with status 503 if the message was not stored: the one error after which agents try again. */
   async receive(message: EdgeMessage, exchange: HttpExchange): Promise<EdgeResponse> {
-    const { response, ...route } =
+    const { response, path, reason, profile } =
       message.text.trim() || message.attachments
         ? await this.serve(message, exchange).finally(() => this.open.delete(message))
         : silence('silent', 'the message has no text');
-    this.paths.record(message.conversationId, route);
+    const { conversationId: conversation } = message;
+    if (COUNTED_PATHS.includes(path))
+      this.metrics.replies.inc({ via: 'edge_request', path, ...profileLabel(profile) });
+    this.log.info({ conversation, path }, 'An edge request was answered');
+    this.log.debug({ conversation, path, reason }, 'Why an edge request took its path');
     return response;
   }
 
@@ -73,10 +84,14 @@ export class EdgeMessages {
     const answer = acknowledgementOf(result);
     if (answer instanceof Problem) throw new Problem(503, answer.message, {}, answer.retryAfterMs);
     const request = new OpenRequest(message, answer, deadline);
-    return this.respond(request, exchange).catch((error: unknown) => {
+    try {
+      const ending = await this.responder.wait(request, exchange.stopWaiting);
+      if (exchange.hungUp()) return silence('silent', 'the agent hung up, so its bubbles stay waiting');
+      return await this.responder.answer(request, ending);
+    } catch (error) {
       failed(error);
       return this.apology(message);
-    });
+    }
   }
 
   private async apology({ conversationId, speaker }: EdgeMessage): Promise<Answer> {
@@ -94,30 +109,18 @@ export class EdgeMessages {
     const { conversationId, agentId, id, speaker, text, group, attachments, persona } = message;
     const profile = persona !== undefined && this.profiles.has(persona) ? persona : undefined;
     const common = { type: 'message', id, speaker, text, group, attachments, profile } as const;
+    const post = (fields: Partial<InboundMessage>): Promise<PostResult> =>
+      this.conversations.post(conversationId, { ...common, ...fields });
     const { maxTextChars } = this.server;
     if (longerThan(text, maxTextChars)) {
       const start = shorten(text, LOGGED_CHARS_OF_LONG_TEXT);
-      return this.conversations.post(conversationId, {
-        ...common,
-        text: start,
-        unreadable: unreadable('too_long', false, { limit: maxTextChars }),
-      });
+      return post({ text: start, unreadable: unreadable('too_long', false, { limit: maxTextChars }) });
     }
-    if (!text.trim())
-      return this.conversations.post(conversationId, {
-        ...common,
-        unreadable: unreadable('cannot_open', true),
-      });
+    if (!text.trim()) return post({ unreadable: unreadable('cannot_open', true) });
     // A stop needs no pace, so it does not wait for the database to say whether there is a socket.
     const { reader, settings } = this.profiles.get(profile);
     const saysStop = reader.read(text, settings.agent.language).control === 'cancel';
     const pace = !saysStop && (await this.sockets.has(agentId)) ? 'timed' : 'together';
-    return this.conversations.post(conversationId, { ...common, pace, mayBeEcho: true });
-  }
-
-  private async respond(request: OpenRequest, exchange: HttpExchange): Promise<Answer> {
-    const ending = await this.responder.wait(request, exchange.stopWaiting);
-    if (exchange.hungUp()) return silence('silent', 'the agent hung up, so its bubbles stay waiting');
-    return this.responder.answer(request, ending);
+    return post({ pace, mayBeEcho: true });
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { Profiles } from '../../agent/profiles';
 import { Conversations } from '../../conversation/conversations';
-import { shaperOf } from '../../conversation/delivery/bubbles/reply-shape';
+import { type ReplyShape, shaperOf } from '../../conversation/delivery/bubbles/reply-shape';
 import { LogFeed } from '../../conversation/log/log-feed';
 import { Clock } from '../../runtime/clock';
 import { ConversationStore } from '../../store/conversation-store';
@@ -10,13 +10,17 @@ import { OutboxStore } from '../../store/outbox-store';
 import { AgentSockets } from './agent-sockets';
 import { type EdgeResponse, responseOf } from './edge-response';
 import type { Ending, OpenRequest } from './open-request';
-import type { ReplyPath, ReplyRoute } from './reply-paths';
 
 /** An erasure, a new socket and the answer to a repeat add no event to the log, so a waiting request polls for them. */
 const POLL_EVERY_MS = 1000;
 
-export interface Answer extends ReplyRoute {
+export type ReplyPath = ReplyShape['path'] | 'socket' | 'holding' | 'repeat' | 'apology';
+
+export interface Answer {
   readonly response: EdgeResponse;
+  readonly path: ReplyPath;
+  readonly reason: string;
+  readonly profile?: string;
 }
 
 export function silence(path: ReplyPath, reason: string): Answer {
