@@ -25,39 +25,37 @@ export class Completions {
   async answer(request: ChatRequest, completion: CompletionWriter, signal: AbortSignal): Promise<void> {
     const posted = acknowledgementOf(await this.conversations.post(request.conversationId, request.message));
     if (posted instanceof Problem) throw posted;
-    const cutOff = await this.fill(request, posted, completion, signal).catch(async (error: unknown) => {
+    try {
+      await this.fill(request, posted, completion, signal);
+    } catch (error) {
       await this.hangUp(request, completion);
-      throw error;
-    });
-    if (!cutOff) return;
-    await this.hangUp(request, completion);
-    completion.fail(unavailable(cutOff));
+      if (!(error instanceof Problem)) throw error;
+      completion.fail(error);
+    }
   }
 
-  /** @returns why the response could not be finished, if it could not. */
+  /** @throws Problem if the response cannot be finished. */
   private async fill(
     { conversationId, message }: ChatRequest,
     { cursor, turn_id }: Acknowledgement,
     completion: CompletionWriter,
     signal: AbortSignal,
-  ): Promise<Unavailable | undefined> {
+  ): Promise<void> {
     const pull = { op: 'pull', requestId: message.request.id } as const;
     let usage: TurnUsage | undefined;
     const gone = (): boolean => signal.aborted;
     while (!gone()) {
       const pulled = await this.conversations.response(conversationId, pull);
-      if ('reason' in pulled) return pulled;
+      if ('reason' in pulled) throw unavailable(pulled);
       if (gone()) break;
       completion.add(pulled);
       const page = await this.feed.next(conversationId, cursor, pulled.over ? 0 : POLL_EVERY_MS, signal);
       for (const event of page.events)
         if (event.type === 'turn' && event.turn_id === turn_id) ({ usage } = event);
       ({ cursor } = page);
-      if (!pulled.over || gone()) continue;
-      completion.end(usage);
-      return undefined;
+      if (pulled.over && !gone()) return completion.end(usage);
     }
-    return STOPPING;
+    throw unavailable(STOPPING);
   }
 
   private hangUp({ conversationId, message }: ChatRequest, { written }: CompletionWriter): Promise<unknown> {
