@@ -13,7 +13,7 @@ export function toMillis(time: string): number {
   return DateTime.fromISO(time, { zone: 'utc' }).toMillis();
 }
 
-export const LIMIT = stringThat(
+const LIMIT = stringThat(
   `a whole number from 1 to ${MAX_PAGE_ITEMS}`,
   (text) => /^[1-9]\d*$/.test(text) && Number(text) <= MAX_PAGE_ITEMS,
   { type: 'integer', minimum: 1, maximum: MAX_PAGE_ITEMS, description: '100 by default.' },
@@ -27,9 +27,13 @@ export class ConversationsQueryDto {
 }
 
 @ForbidUnknownFields()
-export class AuditQueryDto {
+export class PageQueryDto {
   @OptionalField(CURSOR, "The last page's `cursor`.") after: string = '0';
   @OptionalField(LIMIT) limit: string = '100';
+}
+
+@ForbidUnknownFields()
+export class AuditQueryDto extends PageQueryDto {
   @OptionalField(NAME) conversation_id?: string;
   @OptionalField(TIME, 'An ISO date or time, in UTC unless it says otherwise.') from?: string;
   @OptionalField(TIME, 'Like `from`. Entries at that very time are left out.') to?: string;

@@ -3,7 +3,7 @@ import type { Profiles } from '../agent/profiles';
 import { SPEEDS, type Speed } from '../conversation/delivery/speed';
 import type { InboundEvent } from '../conversation/inbound-event';
 import { ATTACHMENT_KINDS, type Attachment, CONTROL_TYPES, PACES, type Pace } from '../reflex/inputs';
-import { invalid } from './problem';
+import { invalid, mustBe } from './problem';
 import {
   BOOLEAN,
   Field,
@@ -93,7 +93,7 @@ export function toInboundEvent(
   profiles: Pick<Profiles, 'has'>,
 ): InboundEvent {
   if (dto.profile !== undefined && !profiles.has(dto.profile))
-    throw invalid({ field: 'profile', detail: 'profile must be the name of a profile in PROFILES' });
+    throw mustBe('profile', 'the name of a profile in PROFILES');
   const { type, text, reply_to, attachments, speaker_name, pace, bubble_id, ...common } = dto;
   switch (type) {
     case 'message': {

@@ -8,7 +8,7 @@ import type { BrowserToken } from '../store/token-store';
 import { type Feed, TokenFeeds } from './browser/token-feeds';
 import type { LogQueryDto } from './conversations.dto';
 import { EVENT_STREAM_HEADERS } from './event-stream';
-import { Problem, RETRY_LATER_MS, invalid } from './problem';
+import { Problem, RETRY_LATER_MS, mustBe } from './problem';
 import { SlowReaders } from './slow-readers';
 import { CURSOR } from './validation/fields';
 
@@ -60,8 +60,7 @@ export class LogReader implements OnModuleDestroy {
     const streams = request.method === 'GET' && request.headers.accept?.includes('text/event-stream');
     // A browser that reconnects sends the old URL with a newer header.
     const resumed = (streams && request.headers['last-event-id']) || after;
-    if (!CURSOR.valid(resumed))
-      throw invalid({ field: 'Last-Event-ID', detail: `Last-Event-ID must be ${CURSOR.allowed}` });
+    if (!CURSOR.valid(resumed)) throw mustBe('Last-Event-ID', CURSOR.allowed);
 
     const feed = token ? this.tokenFeeds.of(token) : this.feed;
     const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;

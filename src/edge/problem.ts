@@ -25,6 +25,10 @@ export function invalid(...errors: FieldError[]): Problem {
   return new Problem(400, `${errors.map(({ detail }) => detail).join('; ')}.`, { errors });
 }
 
+export function mustBe(field: string, allowed: string): Problem {
+  return invalid({ field, detail: `${field} must be ${allowed}` });
+}
+
 const RETRY_SOON_MS = 1000;
 export const RETRY_LATER_MS = 5000;
 

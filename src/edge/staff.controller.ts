@@ -4,12 +4,12 @@ import { ServerSettings } from '../../config/settings/server';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { PendingApprovals } from '../conversation/log/pending-approvals';
+import { PageQueryDto } from './admin.dto';
 import { ConversationId } from './conversation-id';
 import { ApiRoute, UNAVAILABLE } from './openapi';
 import { unavailable } from './problem';
 import {
   ApprovalPageDto,
-  ApprovalsQueryDto,
   HandledByDto,
   HandoverDto,
   NewBubbleDto,
@@ -33,7 +33,7 @@ export class StaffController {
     200: ApprovalPageDto,
     503: UNAVAILABLE,
   })
-  listApprovals(@Query() { after, limit }: ApprovalsQueryDto): Promise<ApprovalPageDto> {
+  listApprovals(@Query() { after, limit }: PageQueryDto): Promise<ApprovalPageDto> {
     return this.pending.page(Number(after), Number(limit));
   }
 

@@ -3,11 +3,10 @@ import { ApiProperty } from '@nestjs/swagger';
 import type { Announcement } from '../conversation/delivery/announce';
 import type { HandledBy } from '../conversation/log/log-events';
 import type { ApprovalPage, PendingApproval } from '../conversation/log/pending-approvals';
-import { LIMIT } from './admin.dto';
 import { ApprovalDto } from './log-events.dto';
 import { ApiCount, ApiTime } from './openapi';
 import { invalid } from './problem';
-import { CURSOR, Field, ForbidUnknownFields, NAME, OptionalField, STRING, oneOf } from './validation/fields';
+import { Field, ForbidUnknownFields, NAME, OptionalField, STRING, oneOf } from './validation/fields';
 import { checkText } from './validation/limits';
 
 const HANDLERS: HandledBy[] = ['staff', 'agent'];
@@ -41,12 +40,6 @@ export class HandoverDto {
 
 export class HandledByDto {
   @ApiProperty({ enum: HANDLERS }) handled_by!: HandledBy;
-}
-
-@ForbidUnknownFields()
-export class ApprovalsQueryDto {
-  @OptionalField(CURSOR, "The last page's `cursor`.") after: string = '0';
-  @OptionalField(LIMIT) limit: string = '100';
 }
 
 class PendingApprovalDto extends ApprovalDto implements PendingApproval {

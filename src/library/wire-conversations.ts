@@ -19,11 +19,12 @@ import { STORAGE_FAILED } from '../conversation/inbound-event';
 import type { HandledBy } from '../conversation/log/log-events';
 import { LogFeed } from '../conversation/log/log-feed';
 import { PendingApprovals } from '../conversation/log/pending-approvals';
+import { PageQueryDto } from '../edge/admin.dto';
 import { checkConversationId } from '../edge/conversation-id';
 import { ApprovalAnswerDto, toApprovalAnswer } from '../edge/conversations.dto';
 import { EventDto, toInboundEvent } from '../edge/event.dto';
-import { Problem, acknowledgementOf, answeredApproval, invalid, unavailable } from '../edge/problem';
-import { ApprovalsQueryDto, HandoverDto, NewBubbleDto, toAnnouncement } from '../edge/staff.dto';
+import { Problem, acknowledgementOf, answeredApproval, mustBe, unavailable } from '../edge/problem';
+import { HandoverDto, NewBubbleDto, toAnnouncement } from '../edge/staff.dto';
 import { validateDto } from '../edge/validation/dto.pipe';
 import { CURSOR, NAME } from '../edge/validation/fields';
 import { abortWith } from '../runtime/abort-with';
@@ -67,7 +68,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     const first = asOnTheWire(() => {
       this.checkReadable();
       const cursor = String(after);
-      if (!CURSOR.valid(cursor)) throw invalid({ field: 'after', detail: `after must be ${CURSOR.allowed}` });
+      if (!CURSOR.valid(cursor)) throw mustBe('after', CURSOR.allowed);
       return this.feed.page(checkConversationId(id), Number(cursor));
     });
     // Avoids an unhandled rejection: a `for await` that starts later gets the error then.
@@ -98,10 +99,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   approvals({ after, limit }: { after?: number; limit?: number } = {}): Promise<ApprovalPage> {
     return asOnTheWire(() => {
       this.checkReadable();
-      const query = validateDto(
-        ApprovalsQueryDto,
-        copyOf({ after: after?.toString(), limit: limit?.toString() }),
-      );
+      const query = validateDto(PageQueryDto, copyOf({ after: after?.toString(), limit: limit?.toString() }));
       return this.pending.page(Number(query.after), Number(query.limit));
     });
   }
@@ -109,8 +107,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   answerApproval(id: string, approvalId: string, answer: ApprovalAnswer): Promise<Approval> {
     return asOnTheWire(async () => {
       this.checkStarted();
-      if (!NAME.valid(approvalId))
-        throw invalid({ field: 'approval_id', detail: `approval_id must be ${NAME.allowed}` });
+      if (!NAME.valid(approvalId)) throw mustBe('approval_id', NAME.allowed);
       const given = toApprovalAnswer(validateDto(ApprovalAnswerDto, copyOf(answer)), { role: 'admin' });
       return answeredApproval(await this.core.answerApproval(checkConversationId(id), approvalId, given));
     });

@@ -7,7 +7,7 @@ import { newOneTurnId } from '../../conversation/one-turn';
 import type { Attachment } from '../../reflex/inputs';
 import { shorten } from '../../runtime/shorten';
 import { MAX_ATTACHMENTS } from '../event.dto';
-import { invalid } from '../problem';
+import { invalid, mustBe } from '../problem';
 import { MAX_NAME_CHARS, checkText, longerThan } from '../validation/limits';
 import type { ChatMessageDto, ChatRequestDto } from './openai.dto';
 
@@ -99,13 +99,12 @@ function heardIn(lines: readonly Line[]): string | undefined {
 
 function nameIn(field: string, value: string | string[] | undefined): string | undefined {
   const maxChars = MAX_NAME_CHARS - PREFIX.length;
-  if (value && longerThan(String(value), maxChars))
-    throw invalid({ field, detail: `${field} must be at most ${maxChars} characters` });
+  if (value && longerThan(String(value), maxChars)) throw mustBe(field, `at most ${maxChars} characters`);
   return value ? String(value) : undefined;
 }
 
 function mediumIn(header: string | string[] | undefined): InboundMessage['medium'] {
   const medium = header ? String(header).toLowerCase() : undefined;
   if (medium === undefined || medium === 'text' || medium === 'speech') return medium;
-  throw invalid({ field: 'X-Medium', detail: 'X-Medium must be text or speech' });
+  throw mustBe('X-Medium', 'text or speech');
 }

@@ -1,4 +1,4 @@
-import { type Type, applyDecorators } from '@nestjs/common';
+import type { Type } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions, ApiSchema } from '@nestjs/swagger';
 import { ValidateBy, isBoolean, isObject, isString } from 'class-validator';
 import { A_NAME, MAX_NAME_CHARS, isName } from './limits';
@@ -34,10 +34,8 @@ export function Field(rule: Rule, docs?: Docs, required: boolean = true): Proper
   return (target, name) => {
     // An optional field is in a group of its own name, so that `validateDto` spends no time on it when it is left out.
     const groups = required ? [] : [String(name)];
-    applyDecorators(
-      ApiProperty({ ...rule.schema, ...notes, required } as ApiPropertyOptions),
-      ValidateBy({ name: 'field', validator: { validate } }, { message, groups, context: rule }),
-    )(target, name);
+    ApiProperty({ ...rule.schema, ...notes, required } as ApiPropertyOptions)(target, name);
+    ValidateBy({ name: 'field', validator: { validate } }, { message, groups, context: rule })(target, name);
   };
 }
 

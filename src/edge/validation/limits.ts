@@ -1,4 +1,4 @@
-import { invalid } from '../problem';
+import { mustBe } from '../problem';
 
 export const MAX_NAME_CHARS = 200;
 /** Completes "must be …". */
@@ -10,9 +10,7 @@ export function isName(text: string): boolean {
 
 /** MAX_TEXT_CHARS is a setting, so a decorator cannot hold it. @throws Problem naming the field. */
 export function checkText(field: string, text: string, maxChars: number): void {
-  if (longerThan(text, maxChars)) {
-    throw invalid({ field, detail: `${field} must be at most ${maxChars} characters (MAX_TEXT_CHARS)` });
-  }
+  if (longerThan(text, maxChars)) throw mustBe(field, `at most ${maxChars} characters (MAX_TEXT_CHARS)`);
 }
 
 /** In code points, as JSON Schema and most languages count. */
