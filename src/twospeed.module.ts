@@ -1,4 +1,4 @@
-import { type Abstract, type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, Module } from '@nestjs/common';
 import { BrokerModule } from './broker/broker.module';
 import { TelegramModule } from './channels/telegram/telegram.module';
 import { WebhooksModule } from './channels/webhooks/webhooks.module';
@@ -15,9 +15,6 @@ import type { TwospeedOptions } from './options';
 import { McpModule } from './skills/mcp/mcp.module';
 import { ValawaiModule } from './valawai/valawai.module';
 
-/** The providers that a host application can inject. It can reach no other. */
-const SHARED: readonly Abstract<unknown>[] = [Conversations];
-
 /** The class has no imports of its own, so a host can import and export it by name, as it does `ConfigModule`. */
 @Module({})
 export class TwospeedModule {
@@ -26,7 +23,8 @@ export class TwospeedModule {
   }
 
   static forRootAsync(options: TwospeedAsyncOptions): DynamicModule {
-    return embed(WHOLE_MODULE, SHARED, options);
+    // A host application can inject `Conversations`, and can reach no other provider.
+    return embed(WHOLE_MODULE, Conversations, options);
   }
 }
 

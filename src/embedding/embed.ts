@@ -20,11 +20,11 @@ const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN } = new ConfigurableModule
 /**
  * What a host application imports in place of `whole`. twospeed keeps an injector and a router of its own, as Nest
  * applies global guards, pipes, interceptors and message transports to every controller in an application.
- * @param shared the providers of `whole` that the host can inject.
+ * @param shared the one provider of `whole` that the host can inject.
  */
 export function embed(
   whole: DynamicModule,
-  shared: readonly Abstract<unknown>[],
+  shared: Abstract<unknown>,
   given: TwospeedAsyncOptions,
 ): DynamicModule {
   const { imports = [], providers = [] } = ConfigurableModuleClass.registerAsync(given);
@@ -40,20 +40,19 @@ export function embed(
       checkOptions(options);
       const settings = readEmbeddedSettings(options.settings);
       const app = await createApplication(whole, { settings, options, discovery });
-      const instances = new Map(shared.map((token) => [token, app.get<unknown>(token)]));
-      return new EmbeddedApplication(app, instances, options.path, host, hostConfig);
+      return new EmbeddedApplication(app, app.get(shared), options.path, host, hostConfig);
     },
   };
-  const exports = shared.map((provide) => ({
-    provide,
+  const exported = {
+    provide: shared,
     inject: [EmbeddedApplication],
-    useFactory: (embedded: EmbeddedApplication): unknown => embedded.shared.get(provide),
-  }));
+    useFactory: (embedded: EmbeddedApplication): unknown => embedded.shared,
+  };
   return {
     module: whole.module,
     global: true,
     imports: [DiscoveryModule, ...imports],
-    providers: [...providers, application, ...exports],
-    exports,
+    providers: [...providers, application, exported],
+    exports: [exported],
   };
 }

@@ -14,8 +14,8 @@ export class EmbeddedApplication implements OnModuleInit, OnApplicationBootstrap
 
   constructor(
     app: NestFastifyApplication,
-    /** The providers that the host can inject, by their tokens. */
-    readonly shared: ReadonlyMap<unknown, unknown>,
+    /** The provider that the host can inject. */
+    readonly shared: unknown,
     private readonly path: string | undefined,
     private readonly host: HttpAdapterHost,
     private readonly hostConfig: ApplicationConfig,

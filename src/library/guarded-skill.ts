@@ -29,15 +29,7 @@ const SKILL: Requirements = {
  */
 export function guardedSkill(skill: Skill<object>, log: Log): Skill {
   demand(skill, SKILL);
-  const {
-    id,
-    description,
-    effect,
-    defaultPolicy,
-    includesInResponseAgent,
-    detailsForModels,
-    needsLastingConversation,
-  } = skill;
+  const { id } = skill;
   const report = (method: string, error: unknown): void =>
     log.warn({ skill: id, method, err: error }, 'A skill threw');
 
@@ -60,12 +52,12 @@ export function guardedSkill(skill: Skill<object>, log: Log): Skill {
 
   return {
     id,
-    description,
-    effect,
-    defaultPolicy,
-    includesInResponseAgent,
-    needsLastingConversation,
-    detailsForModels,
+    description: skill.description,
+    effect: skill.effect,
+    defaultPolicy: skill.defaultPolicy,
+    includesInResponseAgent: skill.includesInResponseAgent,
+    needsLastingConversation: skill.needsLastingConversation,
+    detailsForModels: skill.detailsForModels,
     parameters,
     describe(args, language) {
       const words = attempt('describe', () => skill.describe?.(structuredClone(args), language));

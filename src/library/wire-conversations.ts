@@ -50,8 +50,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   }
 
   post(id: string, event: NewEvent): Promise<Acknowledgement> {
-    return asOnTheWire(async () => {
-      this.checkStarted();
+    return this.asOnTheWire(async () => {
       checkConversationId(id);
       const dto = validateDto(EventDto, copyOf(event));
       const inbound = toInboundEvent(dto, this.settings.maxTextChars, this.profiles);
@@ -65,7 +64,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     id: string,
     { after = 0, signal }: EventsOptions = {},
   ): Promise<EventPage> & AsyncIterable<LogEvent> {
-    const first = asOnTheWire(() => {
+    const first = this.asOnTheWire(() => {
       this.checkReadable();
       const cursor = String(after);
       if (!CURSOR.valid(cursor)) throw mustBe('after', CURSOR.allowed);
@@ -77,8 +76,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   }
 
   say(id: string, text: string, options?: BubbleOptions): Promise<{ bubble_id: string }> {
-    return asOnTheWire(async () => {
-      this.checkStarted();
+    return this.asOnTheWire(async () => {
       const dto = validateDto(NewBubbleDto, copyOf({ ...options, text }));
       const bubble = toAnnouncement(dto, this.settings.maxTextChars);
       const result = await this.core.announce(checkConversationId(id), bubble);
@@ -88,8 +86,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   }
 
   handOver(id: string, to: HandledBy): Promise<{ handled_by: HandledBy }> {
-    return asOnTheWire(async () => {
-      this.checkStarted();
+    return this.asOnTheWire(async () => {
       const failure = await this.core.handOver(checkConversationId(id), validateDto(HandoverDto, { to }).to);
       if (failure) throw unavailable(failure);
       return { handled_by: to };
@@ -97,7 +94,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   }
 
   approvals({ after, limit }: { after?: number; limit?: number } = {}): Promise<ApprovalPage> {
-    return asOnTheWire(() => {
+    return this.asOnTheWire(() => {
       this.checkReadable();
       const query = validateDto(PageQueryDto, copyOf({ after: after?.toString(), limit: limit?.toString() }));
       return this.pending.page(Number(query.after), Number(query.limit));
@@ -105,8 +102,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
   }
 
   answerApproval(id: string, approvalId: string, answer: ApprovalAnswer): Promise<Approval> {
-    return asOnTheWire(async () => {
-      this.checkStarted();
+    return this.asOnTheWire(async () => {
       if (!NAME.valid(approvalId)) throw mustBe('approval_id', NAME.allowed);
       const given = toApprovalAnswer(validateDto(ApprovalAnswerDto, copyOf(answer)), { role: 'admin' });
       return answeredApproval(await this.core.answerApproval(checkConversationId(id), approvalId, given));
@@ -121,12 +117,23 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     this.closing.abort();
   }
 
-  private checkStarted(): void {
-    if (!this.started) throw new Problem(503, 'twospeed starts after onModuleInit. Call it later than that.');
+  /** The result is a copy: readers share pages, and a receipt is part of its conversation's state. */
+  private async asOnTheWire<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      if (!this.started)
+        throw new Problem(503, 'twospeed starts after onModuleInit. Call it later than that.');
+      return copyOf(await work());
+    } catch (error) {
+      const refusal = error instanceof StorageError ? unavailable(STORAGE_FAILED) : error;
+      if (!(refusal instanceof Problem)) throw error;
+      const { message: detail, members, retryAfterMs } = refusal;
+      const status = refusal.getStatus();
+      const problem = { title: STATUS_CODES[status] ?? '', status, detail, ...members };
+      throw new TwospeedError(detail, { status, problem, retryAfterMs });
+    }
   }
 
   private checkReadable(): void {
-    this.checkStarted();
     if (this.closing.signal.aborted) throw new Problem(503, 'The server is shutting down.');
   }
 
@@ -138,7 +145,7 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     const over = new AbortController();
     const unlinks = [this.closing.signal, signal].map((cause) => cause && abortWith(over, cause));
     const next = ({ cursor }: EventPage): Promise<EventPage> =>
-      asOnTheWire(() => this.feed.next(id, cursor, WAIT_MS, over.signal));
+      this.asOnTheWire(() => this.feed.next(id, cursor, WAIT_MS, over.signal));
     try {
       for (let page = await first; ; page = await next(page)) {
         for (const event of page.events) if (!over.signal.aborted) yield event;
@@ -147,20 +154,6 @@ export class WireConversations implements Conversations, OnModuleInit, OnModuleD
     } finally {
       for (const unlink of unlinks) unlink?.();
     }
-  }
-}
-
-/** The result is a copy: readers share pages, and a receipt is part of its conversation's state. */
-async function asOnTheWire<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return copyOf(await work());
-  } catch (error) {
-    const refusal = error instanceof StorageError ? unavailable(STORAGE_FAILED) : error;
-    if (!(refusal instanceof Problem)) throw error;
-    const { message: detail, members, retryAfterMs } = refusal;
-    const status = refusal.getStatus();
-    const problem = { title: STATUS_CODES[status] ?? '', status, detail, ...members };
-    throw new TwospeedError(detail, { status, problem, retryAfterMs });
   }
 }
 

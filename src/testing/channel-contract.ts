@@ -7,7 +7,6 @@ import { createApplication, startApplication } from '../application';
 import type { Channel } from '../library/channel';
 import { Conversations } from '../library/conversations';
 import type { TwospeedOptions } from '../options';
-import { SystemClock } from '../runtime/clock';
 import { createLog } from '../runtime/log';
 import { OutboxStore } from '../store/outbox-store';
 import { WHOLE_MODULE } from '../twospeed.module';
@@ -75,12 +74,7 @@ function rigFor(far: FarEnd, databaseUrl: string): OpenRig {
 }
 
 async function start(env: Record<string, string>, options: TwospeedOptions): Promise<INestApplication> {
-  const runtime = {
-    settings: parseSettings(env),
-    clock: new SystemClock(),
-    log: createLog('error'),
-    options,
-  };
+  const runtime = { settings: parseSettings(env), log: createLog('error'), options };
   const app = await createApplication(WHOLE_MODULE, runtime, false);
   await startApplication(app, () => app.init());
   return app;
