@@ -63,17 +63,15 @@ export class LogReader implements OnModuleDestroy {
     if (!CURSOR.valid(resumed)) throw mustBe('Last-Event-ID', CURSOR.allowed);
 
     const feed = token ? this.tokenFeeds.of(token) : this.feed;
-    const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
+    const cursor = Number(resumed);
     if (streams)
-      await this.asReader(response, token, (signal) =>
-        this.stream(feed, id, Number(resumed), response, signal),
-      );
-    else if (waitMs > 0)
-      this.send(
-        await this.asReader(response, token, (signal) => feed.next(id, Number(after), waitMs, signal)),
-        response,
-      );
-    else this.send(await feed.page(id, Number(after)), response);
+      return this.asReader(response, token, (signal) => this.stream(feed, id, cursor, response, signal));
+    const waitMs = Math.min(Number(wait), MAX_WAIT_S) * 1000;
+    const page =
+      waitMs > 0
+        ? await this.asReader(response, token, (signal) => feed.next(id, cursor, waitMs, signal))
+        : await feed.page(id, cursor);
+    this.send(page, response);
   }
 
   onModuleDestroy(): void {

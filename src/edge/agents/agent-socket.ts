@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { WebSocket } from 'ws';
 import { type Clock, within } from '../../runtime/clock';
 import { type Log, causeOf } from '../../runtime/log';
+import { parseJson } from '../../runtime/stored-json';
 import { type Ack, type Command, ackOf } from './commands';
 
 export const MAX_MISSED_HEARTBEATS = 3;
@@ -99,7 +100,7 @@ export class AgentSocket {
   /** Unknown and malformed frames are ignored, because agents send other kinds too. */
   private receive(bytes: Buffer): void {
     this.missedHeartbeats = 0;
-    const { type, data } = parseFrame(bytes);
+    const { type, data } = (parseJson(bytes.toString()) ?? {}) as Frame;
     if (type === 'ping') return this.write({ type: 'pong' });
     if (type !== 'command_ack' || typeof data?.command_id !== 'string') return;
     if (data.status === 'completed' || data.status === 'failed')
@@ -115,13 +116,5 @@ export class AgentSocket {
     if (!this.open || this.ws.bufferedAmount <= MAX_UNSENT_BYTES) return;
     this.log.warn({}, 'An edge socket has stopped reading');
     this.ws.terminate();
-  }
-}
-
-function parseFrame(bytes: Buffer): Frame {
-  try {
-    return (JSON.parse(bytes.toString()) as Frame | null) ?? {};
-  } catch {
-    return {};
   }
 }

@@ -27,11 +27,10 @@ export class EarlyBubbles {
       event.kind !== 'reflex' &&
       (bubbleNumber(event.bubble_id) <= bubblesSent ||
         (event.turn_id !== null && [openTurn, ...asideTurns].includes(event.turn_id)));
-    const rows = await this.store.callEvents(token.conversationId, events.filter(isEarly));
+    const early = events.filter(isEarly);
+    const rows = await this.store.callEvents(token.conversationId, early);
     const calls = rows.flatMap((row) => eventIn(row) ?? []);
-    const hidden = new Set<LoggedEvent>(
-      events.filter((event) => isEarly(event) && this.mayRevealArguments(event, calls)),
-    );
+    const hidden = new Set(early.filter((bubble) => this.mayRevealArguments(bubble, calls)));
     if (hidden.size === 0) return [...events];
     const text = (await this.conversations.sentencesFor(token.conversationId, token.speaker)).say(
       'hidden_message',
