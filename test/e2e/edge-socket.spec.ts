@@ -174,6 +174,27 @@ describe("an older agent's socket", () => {
     expect(second! - first!).toBeGreaterThan(90);
   });
 
+  it('gets only the later bubbles that way when it refuses one after the wait for its ack', async () => {
+    const { model, relay, socket, notify } = await setUp({
+      manual: true,
+      env: { EDGE_ACK_TIMEOUT_MS: '20' },
+    });
+    model.onAnswer(say('first'));
+    await relay.say('hi');
+    await socket.showing(1);
+    await notify('second');
+    await socket.showing(2);
+    socket.ack(socket.shown[0], 'failed', 'Unknown command type: send_message_now');
+    await socket.ping();
+    await notify('third');
+    expect(await socket.showing(3)).toEqual(['first', 'second', 'third']);
+    expect(socket.shown.map(({ command_type }) => command_type)).toEqual([
+      'send_message_now',
+      'send_message_now',
+      'schedule_message',
+    ]);
+  });
+
   it('loses what waits behind the gap to a stop', async () => {
     const { model, relay, socket, chat } = await setUp({
       generation: 'older',
