@@ -53,7 +53,9 @@ export class Completions {
       for (const event of page.events)
         if (event.type === 'turn' && event.turn_id === turn_id) ({ usage } = event);
       ({ cursor } = page);
-      if (pulled.over && !gone()) return completion.end(usage);
+      if (!pulled.over || gone()) continue;
+      completion.end(usage);
+      return;
     }
     throw unavailable(STOPPING);
   }
