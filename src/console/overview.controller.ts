@@ -5,7 +5,8 @@ import { Gate } from '../authority/gate-rule';
 import { ANY_OBJECT, ApiRoute, DIAGNOSTIC } from '../edge/openapi';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { CURSOR, ForbidUnknownFields, NAME, OptionalField, oneOf } from '../edge/validation/fields';
-import { type ConversationSummary, type Found, type Inbox, Overview } from './overview';
+import { type ConversationSummary, type Inbox, Overview } from './overview';
+import type { Found } from './search-back';
 import { type SettingsView, describeSettings } from './settings-view';
 
 @ForbidUnknownFields()

@@ -8,10 +8,9 @@ import { Clock } from '../runtime/clock';
 import { shorten } from '../runtime/shorten';
 import { type LogHeading, OverviewStore } from '../store/overview-store';
 import { MAX_ROWS_PER_SLICE } from '../store/slices';
-import { matcherOf, searchBack } from './search-back';
+import { type Found, ROWS_PER_PAGE, matcherOf, searchBack } from './search-back';
 import { WithStaff } from './with-staff';
 
-const ROWS_PER_PAGE = 50;
 const MAX_APPROVAL_PAGES = 10;
 const MAX_PREVIEW_CHARS = 140;
 const MAX_SPEAKERS = 5;
@@ -32,12 +31,6 @@ export interface Inbox {
   readonly conversations: readonly ConversationSummary[];
   /** More is waiting than is listed. */
   readonly more: boolean;
-}
-
-/** Newest first. `before` asks for the next page, and is null at the end. A page before the end may be empty. */
-export interface Found<Item> {
-  readonly items: readonly Item[];
-  readonly before: number | null;
 }
 
 interface AuditFilter {
@@ -77,45 +70,38 @@ export class Overview {
   async conversations(words: string, before: number): Promise<Found<ConversationSummary>> {
     const matches = matcherOf(words);
     const previews = new Map<string, string | undefined>();
-    const next = await searchBack<LogHeading>(this.clock, before, {
+    const found = await searchBack<LogHeading>(this.clock, before, {
       read: (cursor) => this.store.headingsBefore(cursor),
       placeOf: ({ cursor }) => cursor,
-      offer: ({ conversation_id: id, message }) => {
-        if (previews.has(id)) return true;
-        let preview: string | undefined;
-        if (!matches(id)) {
-          const event = message === null ? undefined : eventIn({ type: 'message', data: message });
-          if (event?.type !== 'message' || !matches(event.text, event.speaker, event.speaker_name))
-            return true;
-          preview = event.text;
+      wanted: ({ conversation_id: id, message }) => {
+        if (previews.has(id)) return false;
+        if (matches(id)) previews.set(id, undefined);
+        else if (message !== null) {
+          const event = eventIn({ type: 'message', data: message });
+          if (event?.type === 'message' && matches(event.text, event.speaker, event.speaker_name))
+            previews.set(id, event.text);
         }
-        if (previews.size === ROWS_PER_PAGE) return false;
-        previews.set(id, preview);
-        return true;
+        return previews.has(id);
       },
     });
     // A whole id finds its conversation at once, even one whose log has expired.
-    const ids = [...new Set([...(words.trim() ? [words] : []), ...previews.keys()])];
-    return { items: await this.summaries(ids, await this.withStaff.among(ids), previews), before: next };
+    const ids = [
+      ...new Set([...(words.trim() ? [words] : []), ...found.items.map((row) => row.conversation_id)]),
+    ];
+    return { ...found, items: await this.summaries(ids, await this.withStaff.among(ids), previews) };
   }
 
-  async audit({ words, kind, conversationId }: AuditFilter, before: number): Promise<Found<ChainedEntry>> {
+  audit({ words, kind, conversationId }: AuditFilter, before: number): Promise<Found<ChainedEntry>> {
     const matches = matcherOf(words);
-    const items: ChainedEntry[] = [];
-    const next = await searchBack<ChainedEntry>(this.clock, before, {
+    return searchBack<ChainedEntry>(this.clock, before, {
       read: (position) =>
         this.chain.page({ after: 0, before: position, limit: MAX_ROWS_PER_SLICE, conversationId }),
       placeOf: ({ position }) => position,
-      offer: (entry) => {
+      wanted: (entry) => {
         const fields = Object.entries(entry).filter(([name]) => !/hash$|^(?:call|approval)_id$/.test(name));
-        if ((kind && entry.kind !== kind) || !matches(...fields.map(([, value]): unknown => value)))
-          return true;
-        if (items.length === ROWS_PER_PAGE) return false;
-        items.push(entry);
-        return true;
+        return (!kind || entry.kind === kind) && matches(...fields.map(([, value]): unknown => value));
       },
     });
-    return { items, before: next };
   }
 
   private async summaries(

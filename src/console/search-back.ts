@@ -1,36 +1,43 @@
 import { type Clock, sleep } from '../runtime/clock';
 
+export const ROWS_PER_PAGE = 50;
 const MAX_SLICES_PER_REQUEST = 100;
+
+/** Newest first. `before` asks for the next page, and is null at the end. A page before the end may be empty. */
+export interface Found<Item> {
+  readonly items: readonly Item[];
+  readonly before: number | null;
+}
 
 interface Search<Row> {
   /** The rows before a place, newest first. */
   readonly read: (before: number) => Promise<readonly Row[]>;
   readonly placeOf: (row: Row) => number;
-  /** @returns false if the row is wanted, but the page is full. */
-  readonly offer: (row: Row) => boolean;
+  readonly wanted: (row: Row) => boolean;
 }
 
-/**
- * Offers rows, newest first, until a page is full or `MAX_SLICES_PER_REQUEST` have been read.
- * @returns the next `before`, or null at the end.
- */
+/** Collects the wanted rows, until a page is full or `MAX_SLICES_PER_REQUEST` have been read. */
 export async function searchBack<Row>(
   clock: Clock,
   before: number,
-  { read, placeOf, offer }: Search<Row>,
-): Promise<number | null> {
+  { read, placeOf, wanted }: Search<Row>,
+): Promise<Found<Row>> {
+  const items: Row[] = [];
   let place = before;
   for (let slice = 0; slice < MAX_SLICES_PER_REQUEST; slice++) {
     const rows = await read(place);
-    if (rows.length === 0) return null;
+    if (rows.length === 0) return { items, before: null };
     for (const row of rows) {
-      if (!offer(row)) return place;
+      if (wanted(row)) {
+        if (items.length === ROWS_PER_PAGE) return { items, before: place };
+        items.push(row);
+      }
       place = placeOf(row);
     }
     // SQLite queries are synchronous, and the reflex lane must not wait for a search.
     await sleep(clock, 0);
   }
-  return place;
+  return { items, before: place };
 }
 
 /** Whether any of some texts contains `words`, in any case. */

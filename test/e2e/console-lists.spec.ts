@@ -1,6 +1,7 @@
 import type { ChainedEntry } from '../../src/authority/audit-chain';
 import { AuditChain } from '../../src/authority/audit-chain';
-import type { ConversationSummary, Found, Inbox } from '../../src/console/overview';
+import type { ConversationSummary, Inbox } from '../../src/console/overview';
+import type { Found } from '../../src/console/search-back';
 import { Conversations } from '../../src/conversation/conversations';
 import { PuppetSkill } from '../support/puppet-skill';
 import { call } from '../support/scripted-model';

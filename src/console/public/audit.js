@@ -1,5 +1,5 @@
 /** @import { ChainedEntry, Verification } from '../../authority/audit-chain' */
-/** @import { Found } from '../overview' */
+/** @import { Found } from '../search-back' */
 import { address, conversationLink } from './address.js';
 import { json, queryOf } from './api.js';
 import { badge, byId, el, ruleName, when } from './dom.js';
@@ -66,10 +66,7 @@ async function page(trail) {
       : 'Grants, refusals and outcomes will appear here.';
   return [
     rows.length > 0 ? table(['No.', 'Kind', 'What', 'Hash'], rows) : el('p', 'hint', nothing),
-    pager(list, {
-      Newer: trail.length > 0 && (() => page(trail.slice(0, -1))),
-      Older: before !== null && (() => page([...trail, before])),
-    }),
+    pager(list, page, trail, before ?? false),
   ];
 }
 

@@ -1,4 +1,5 @@
-/** @import { ConversationSummary, Found } from '../overview' */
+/** @import { ConversationSummary } from '../overview' */
+/** @import { Found } from '../search-back' */
 import { address, conversationLink } from './address.js';
 import { json, queryOf } from './api.js';
 import { badge, byId, el, when } from './dom.js';
@@ -26,12 +27,10 @@ async function page(trail) {
       : words
         ? 'None found.'
         : 'No conversations yet.';
+  const end = before !== null && { before, shown: fresh.map(({ id }) => id) };
   return [
     fresh.length > 0 ? el('ul', 'summaries', ...fresh.map(conversationRow)) : el('p', 'hint', nothing),
-    pager(byId('conversation-list'), {
-      Newer: trail.length > 0 && (() => page(trail.slice(0, -1))),
-      Older: before !== null && (() => page([...trail, { before, shown: fresh.map(({ id }) => id) }])),
-    }),
+    pager(byId('conversation-list'), page, trail, end),
   ];
 }
 

@@ -57,20 +57,24 @@ export function table(headings, rows) {
   return el('table', {}, el('thead', {}, head), el('tbody', {}, ...body));
 }
 
-/** Buttons that put another page in `list`, and show its top. @param {HTMLElement} list @param {Record<string, false | (() => Promise<Node[]>)>} pages by label. */
-export function pager(list, pages) {
-  /** @param {() => Promise<Node[]>} load */
-  async function turnTo(load) {
-    await fill(list, load());
+/**
+ * Buttons that put a newer or an older page in `list`, and show its top.
+ * @template End
+ * @param {HTMLElement} list @param {(trail: End[]) => Promise<Node[]>} page
+ * @param {End[]} trail where each earlier page ended. @param {End | false} end where this one ends, unless it is the last.
+ */
+export function pager(list, page, trail, end) {
+  /** @param {End[]} next */
+  async function turnTo(next) {
+    await fill(list, page(next));
     const panel = list.parentElement;
     panel?.focus({ preventScroll: true });
     panel?.scrollTo(0, 0);
     panel?.parentElement?.scrollIntoView();
   }
-  const buttons = Object.entries(pages).map(
-    ([label, load]) => load && el('button', { onclick: () => turnTo(load) }, label),
-  );
-  return el('div', 'actions', ...buttons);
+  const newer = trail.length > 0 && el('button', { onclick: () => turnTo(trail.slice(0, -1)) }, 'Newer');
+  const older = end !== false && el('button', { onclick: () => turnTo([...trail, end]) }, 'Older');
+  return el('div', 'actions', newer, older);
 }
 
 /** @param {Child} main @param {Child} detail */
