@@ -2,12 +2,14 @@
 /** @import { Acknowledgement } from '../../conversation/inbound-event' */
 /** @import { Trace, Verdict } from '../trace' */
 /** @import { Entry, Turn } from './turns.js' */
-import { Refusal, conversationPath, json } from './api.js';
-import { followLog, followTrace, sleep, untilGone } from './follow.js';
+import { Refusal, conversationPath, isFinal, json } from './api.js';
+import { MAX_RETRY_MS, followLog, sleep } from './follow.js';
 import { isOpen, turnsOf } from './turns.js';
 
 const MAX_ENTRIES_KEPT = 3000;
 const RESEND_AFTER_MS = 300;
+const TRACE_EVERY_MS = 200;
+const CHECK_EVERY_MS = 2000;
 
 /**
  * @typedef {object} Watcher
@@ -47,19 +49,9 @@ export class Watch {
   constructor(id, watcher) {
     this.id = id;
     this.#watcher = watcher;
-    const { signal } = this.#closing;
-    void followLog(id, signal, (events) => this.#takeEvents(events), watcher.onTrouble);
+    void followLog(id, this.#closing.signal, (events) => this.#takeEvents(events), watcher.onTrouble);
     void this.#readState();
-    void followTrace(
-      id,
-      signal,
-      () => this.#wantsTrace(),
-      (page) => this.#takeTrace(page),
-    ).then((ending) => {
-      if (ending !== 'refused') return;
-      this.traced = false;
-      watcher.onChange();
-    });
+    void this.#followTrace();
   }
 
   get state() {
@@ -113,10 +105,7 @@ export class Watch {
   /** @param {LoggedEvent[]} events */
   #takeEvents(events) {
     const last = events.at(-1);
-    if (last && !this.#latest)
-      void untilGone(this.id, this.#closing.signal, last, () => this.#latest ?? last).then(
-        (gone) => gone && this.#watcher.onGone(),
-      );
+    if (last && !this.#latest) void this.#watchForErasure(last);
     this.#latest = last;
     for (const event of events) {
       if (event.type === 'handover') this.#handledBy = event.to;
@@ -128,6 +117,54 @@ export class Watch {
     this.#add(events);
     this.#watcher.onEvents(events);
     this.#watcher.onChange();
+  }
+
+  /**
+   * A stream does not say that its log was erased, or that the server has a new database. So this asks whether an
+   * event that the page has shown is still there.
+   * @param {LoggedEvent} known
+   */
+  async #watchForErasure(known) {
+    const { signal } = this.#closing;
+    for (;;) {
+      await sleep(CHECK_EVERY_MS);
+      if (signal.aborted) return;
+      if (document.hidden) continue;
+      try {
+        const next = this.#latest ?? known;
+        /** @type {{ events: LoggedEvent[] }} */
+        const { events } = await json(`${conversationPath(this.id)}/events?after=${known.cursor - 1}`);
+        if (events[0]?.cursor !== known.cursor || events[0].at !== known.at) break;
+        known = next;
+      } catch (error) {
+        if (isFinal(error)) return;
+      }
+    }
+    if (!signal.aborted) this.#watcher.onGone();
+  }
+
+  /** Polls the trace whenever it is wanted and the page is in view. */
+  async #followTrace() {
+    const { signal } = this.#closing;
+    let [cursor, more] = ['0.0', true];
+    while (!signal.aborted) {
+      try {
+        if (more || (!document.hidden && this.#wantsTrace())) {
+          more = true;
+          /** @type {Trace} */
+          const page = await json(`${conversationPath(this.id)}/trace?after=${cursor}`);
+          ({ cursor, more } = page);
+          if (!signal.aborted) this.#takeTrace(page);
+        }
+        if (!more) await sleep(TRACE_EVERY_MS);
+      } catch (error) {
+        if (isFinal(error) && !signal.aborted) {
+          this.traced = false;
+          return this.#watcher.onChange();
+        }
+        await sleep(MAX_RETRY_MS);
+      }
+    }
   }
 
   /** @param {Trace} page */
