@@ -10,7 +10,7 @@ import { TwospeedController } from '../edge/twospeed-controller';
 import { ForbidUnknownFields, OptionalField, stringThat } from '../edge/validation/fields';
 import { Clock } from '../runtime/clock';
 import { ConversationStore } from '../store/conversation-store';
-import { Trace, stepsOf, verdictsOf } from './trace';
+import { Trace, stepsOf } from './trace';
 
 const MAX_ROWS_PER_PAGE = 500;
 const TRACE_CURSOR = stringThat('the cursor of an earlier page of the trace', (text) =>
@@ -50,7 +50,7 @@ export class TraceController {
     const entries = await this.audit.page({ conversationId: id, after: position, limit: MAX_ROWS_PER_PAGE });
     return {
       steps: stepsOf(rows),
-      verdicts: verdictsOf(entries),
+      verdicts: entries.filter((entry) => entry.kind === 'grant' || entry.kind === 'refusal'),
       cursor: `${rows.at(-1)?.cursor ?? cursor}.${entries.at(-1)?.position ?? position}`,
       more: full || entries.length === MAX_ROWS_PER_PAGE,
       now: new Date(this.clock.now()).toISOString(),

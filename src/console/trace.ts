@@ -50,7 +50,3 @@ export function stepsOf(rows: readonly StoredEvent[]): Step[] {
     }
   });
 }
-
-export function verdictsOf(entries: readonly ChainedEntry[]): Verdict[] {
-  return entries.filter((entry) => entry.kind === 'grant' || entry.kind === 'refusal');
-}

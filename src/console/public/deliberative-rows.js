@@ -64,9 +64,9 @@ class Lane {
         return void this.running.delete(entry.unit);
       }
       case 'restarted':
-        return this.cut(['model', 'skill'], 'a restart', at);
+        return this.cut('a restart', at);
       case 'turn_failing':
-        return this.cut(['model', 'skill'], 'a time-out or a fault', at);
+        return this.cut('a time-out or a fault', at);
       case 'receipt':
         return this.react(entry.receipt, at);
       case 'skill': {
@@ -97,7 +97,7 @@ class Lane {
         );
       }
       case 'handover':
-        if (entry.to === 'staff') this.cut(['model', 'skill'], 'a handover', at);
+        if (entry.to === 'staff') this.cut('a handover', at);
         return void this.rows.push(point('handover', `to ${entry.to}`, at));
       case 'reflection':
         return void this.rows.push(point('reflection', entry.text, at));
@@ -115,11 +115,8 @@ class Lane {
   startWork(kind, label, at) {
     if (kind === 'model') return this.startModelCall(label, at);
     this.dropDrafts();
-    const row = this.open(
-      this.verdicts.find(({ call_id }) => call_id === label)?.skill_id ?? 'skill',
-      kind,
-      at,
-    );
+    const verdict = this.verdicts.find(({ call_id }) => call_id === label);
+    const row = this.open(verdict?.skill_id ?? 'skill', kind, at);
     this.byId.set(label, row);
     return row;
   }
@@ -161,13 +158,13 @@ class Lane {
   react({ actions, cancelled_work_units }, at) {
     this.steered ||= actions.includes('forward_to_reasoner');
     if (cancelled_work_units === 0) return;
-    if (actions.includes('request_cancel')) this.cut(['model', 'skill'], 'a stop', at);
+    if (actions.includes('request_cancel')) this.cut('a stop', at);
     // A message lets running skills finish.
-    else this.cut(['model'], 'a new message', at);
+    else this.cut('a new message', at, ['model']);
   }
 
-  /** @param {string[]} kinds @param {string} cause @param {number} at */
-  cut(kinds, cause, at) {
+  /** @param {string} cause @param {number} at */
+  cut(cause, at, kinds = ['model', 'skill']) {
     // A draft that is still running is shown as cut off instead.
     this.drafts = this.drafts.filter(({ to }) => to !== null);
     this.settleDrafts(NEVER_SENT);

@@ -1,5 +1,6 @@
 import { json } from './api.js';
 import { byId, el } from './dom.js';
+import { isOpen } from './turns.js';
 
 /** The `MODEL_NAME` that `npm run demo` sets. */
 const DEMO_MODEL = 'scripted-demo';
@@ -33,14 +34,10 @@ function suggestionsFor(state, request) {
     ...(/weather/i.test(request) ? ['actually, make it Paris'] : []),
     ...(/table/i.test(request) ? ['actually, make it 8'] : []),
   ];
-  switch (state) {
-    case 'working':
-      return [...corrections, 'hold on', 'mm-hm', 'never mind'];
-    case 'paused':
-      return ['go on', 'never mind'];
-    case 'awaiting_approval':
-      return ['yes', 'no', ...corrections];
-    default:
-      return OPENERS;
-  }
+  const byState = {
+    working: [...corrections, 'hold on', 'mm-hm', 'never mind'],
+    paused: ['go on', 'never mind'],
+    awaiting_approval: ['yes', 'no', ...corrections],
+  };
+  return isOpen(state) ? byState[state] : OPENERS;
 }

@@ -5,13 +5,10 @@ const dialog = /** @type {HTMLDialogElement} */ (byId('key-dialog'));
 /** @type {Promise<boolean> | undefined} */
 let asking;
 
-/** Gets a `change` event when the key is set or forgotten. */
-export const keyChanges = new EventTarget();
-
 export const currentKey = () => sessionStorage.getItem(STORED_AS);
 
 /**
- * Requests that fail together share one prompt.
+ * Requests that fail together share one prompt. The window gets `keychange` when the key is set or forgotten.
  * @param {string} reason
  * @returns {Promise<boolean>} whether the key was set or forgotten.
  */
@@ -27,7 +24,7 @@ export function askForKey(reason) {
       input.value = '';
       asking = undefined;
       resolve(dialog.returnValue !== '');
-      if (dialog.returnValue !== '') keyChanges.dispatchEvent(new Event('change'));
+      if (dialog.returnValue !== '') dispatchEvent(new Event('keychange'));
     };
     dialog.showModal();
   }));

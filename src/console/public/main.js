@@ -7,7 +7,7 @@ import { byId } from './dom.js';
 import { forgetTyped } from './unsent-text.js';
 import { setUpExplain } from './explain.js';
 import { followInbox, tidyInbox } from './inbox.js';
-import { askForKey, currentKey, keyChanges } from './key.js';
+import { askForKey, currentKey } from './key.js';
 import { emptyPanels, fill, skillsPanel } from './panels.js';
 import { offerProfiles } from './profile.js';
 import { showSettings } from './settings.js';
@@ -56,7 +56,7 @@ addEventListener(
   { capture: true },
 );
 byId('change-key').onclick = () => askForKey('Use a key from API_KEYS or ADMIN_KEYS.');
-keyChanges.addEventListener('change', () => {
+addEventListener('keychange', () => {
   if (currentKey() === null) forgetTyped();
   start();
 });

@@ -8,11 +8,9 @@ import { byId } from './dom.js';
 export function setUpTabs(onShow) {
   const tabs = [...byId('tabs').querySelectorAll('button')];
   const ids = tabs.map((tab) => tab.getAttribute('aria-controls') ?? '');
-  let current = 0;
 
   /** @param {number} chosen */
   function show(chosen) {
-    current = chosen;
     tabs.forEach((tab, index) => {
       tab.ariaSelected = String(index === chosen);
       tab.tabIndex = index === chosen ? 0 : -1;
@@ -31,8 +29,9 @@ export function setUpTabs(onShow) {
       const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
       if (target === undefined) return;
       event.preventDefault();
-      show((target + tabs.length) % tabs.length);
-      tabs[current]?.focus();
+      const chosen = (target + tabs.length) % tabs.length;
+      show(chosen);
+      tabs[chosen]?.focus();
     };
   });
   return (id) => show(Math.max(0, ids.indexOf(id)));
