@@ -55,15 +55,8 @@ export function writerDialogue(brief: Brief, reportable: readonly Call[]): (Chat
       }));
     return summaries.length > 0 ? [{ role: 'results', summaries }] : [];
   });
-  return [
-    ...lines,
-    ...note(
-      quoted(
-        WAITING,
-        brief.waiting.map(({ call }) => call.action),
-      ),
-    ),
-  ];
+  const waiting = brief.waiting.map(({ call }) => call.action);
+  return [...lines, ...note(quoted(WAITING, waiting))];
 }
 
 function render<Line extends { role: 'calls' | 'results' }>(

@@ -7,7 +7,8 @@ type Writer = (sink: AnswerSink, signal: AbortSignal) => Promise<'whole' | Model
 
 /** An answer that is being written before anyone knows whether it will be wanted. */
 export class Draft implements AnswerSink {
-  state: 'waiting' | 'writing' | 'failed' = 'waiting';
+  /** The writer has given no text yet, and has not ended. */
+  waiting = true;
   failure: ModelFailure | undefined;
   private readonly controller = new AbortController();
   private readonly finished: Promise<boolean>;
@@ -19,7 +20,7 @@ export class Draft implements AnswerSink {
     this.finished = writer(this, this.controller.signal).then((outcome) => {
       unlink();
       if (outcome !== 'whole') this.failure = outcome;
-      this.state = this.failure ? 'failed' : 'writing';
+      this.waiting = false;
       return !this.failure;
     });
   }
@@ -30,7 +31,7 @@ export class Draft implements AnswerSink {
 
   /** Passes on what there is, and the rest as it comes. @returns whether that was a whole answer. */
   async release(reply: Reply): Promise<boolean> {
-    if (this.state === 'failed') return false;
+    if (this.failure) return false;
     this.reply = reply;
     reply.write(this.text);
     const whole = await this.finished;
@@ -39,7 +40,7 @@ export class Draft implements AnswerSink {
   }
 
   write(text: string): void {
-    this.state = 'writing';
+    this.waiting = false;
     if (this.reply) this.reply.write(text);
     else this.text += text;
   }

@@ -48,10 +48,8 @@ export class PlainAnswer {
   apologise(turn: Deliberation, apology: string, cause: Shortfall): Conclusion {
     // Every steer ends a plan here, and the search for self-harm reads all of the turn's messages.
     if (turn.plan.signal.aborted) return { state: 'failed', cause };
-    const report = this.report(
-      turn,
-      untold(turn).filter(({ problem }) => !problem),
-    );
+    const valid = untold(turn).filter(({ problem }) => !problem);
+    const report = this.report(turn, valid);
     this.write(turn, 'apology', [report, isAboutSelfHarm(turn) ? null : apology, caringWords(turn)]);
     return { state: 'failed', cause };
   }
@@ -60,11 +58,8 @@ export class PlainAnswer {
     const sentences = turn.sentences();
     const report = this.responseAgent.fallback(this.summariesOf(calls, sentences), sentences);
     // A refusal is in Authority's words, and gives away nothing of a hidden skill's.
-    const refusals = this.summariesOf(
-      calls.filter(({ refused }) => refused),
-      sentences,
-    );
-    return report ?? (refusals.map(({ summary }) => summary).join(' ') || null);
+    const refusals = calls.flatMap(({ refused, result }) => (refused && result ? result.summary : []));
+    return report ?? (refusals.join(' ') || null);
   }
 
   /** An MCP tool's output is for a model to read. It can hold anything, so a person is told only how it went. */

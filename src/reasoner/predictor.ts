@@ -62,16 +62,13 @@ export class Predictor {
   /** The first skill whose `predict` matches the message wins. Otherwise the local planner is asked. */
   private callsFor(text: string, { speaker, turnId }: Brief, turn: Deliberation): PlannedCall[] {
     const offered = this.policy.offeredTo(speaker, turn);
-    const valid = (toolId: string, json: string | undefined): PlannedCall[] => {
-      if (json === undefined) return [];
+    const valid = (toolId: string, json: string): PlannedCall[] => {
       const call = this.runner.prepare({ id: `ahead_${turnId}`, toolId, arguments: json });
       return call.problem ? [] : [call];
     };
     for (const { id } of offered) {
-      const own = valid(
-        id,
-        withoutAuthority(() => this.registry.predict(id, text)),
-      );
+      const json = withoutAuthority(() => this.registry.predict(id, text));
+      const own = json === undefined ? [] : valid(id, json);
       if (own.length > 0) return own;
     }
     return sureCalls(text, turn.profile.settings.agent.name)

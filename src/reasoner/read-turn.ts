@@ -3,7 +3,7 @@ import { answerReaderOf } from '../authority/read-answer';
 import { holdsObject } from '../llm/json';
 import { FORGET } from '../skills/built-in/memory/memory-skills';
 import { ASK_SKILL_ID, type SkillRequest } from '../skills/skill';
-import type { Brief, HistoryCall } from './deliberation';
+import type { Brief, HistoryCall, HistoryEntry } from './deliberation';
 import { type Awaited, type LocalCall, inLanguage } from './local-planner/local-call';
 import { type LastExchange, planAnswer } from './local-planner/plan-answer';
 import { planLocally, tidy } from './local-planner/plan-locally';
@@ -26,14 +26,10 @@ export interface Message {
   readonly before: LastExchange;
 }
 
-interface Exchange {
-  readonly name: string;
-  readonly text: string;
-  readonly turnId: string;
-  readonly cancelled: boolean;
+type Exchange = Extract<HistoryEntry, { kind: 'message' }> & {
   /** The last call made before the next message. */
   call?: HistoryCall | undefined;
-}
+};
 
 /** Plans each of a turn's messages, given the one before. An open question is found by replaying the history. */
 export function readTurn(brief: Brief, profile: Profile): Message[] {
@@ -152,8 +148,7 @@ function exchangesOf({ history }: Brief): Exchange[] {
   for (const entry of history) {
     const { turnId } = entry;
     if (turnId === null) continue;
-    if (entry.kind === 'message')
-      exchanges.push({ name: entry.name, text: entry.text, turnId, cancelled: entry.cancelled === true });
+    if (entry.kind === 'message') exchanges.push({ ...entry });
     if (entry.kind !== 'calls') continue;
     const exchange = exchanges.findLast((each) => each.turnId === turnId);
     if (exchange) exchange.call = entry.calls.at(-1);

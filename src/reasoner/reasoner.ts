@@ -50,9 +50,9 @@ export class Reasoner {
         return this.withoutTools(turn, draft);
 
       // A server that cannot be reached is not waited for twice.
-      const writerSilent = draft ? draft.state === 'waiting' : turn.profile.settings.turn.responseOverlap;
+      const writerSilent = draft?.waiting ?? turn.profile.settings.turn.responseOverlap;
       const down = plan.kind === 'failed' && plan.reason === 'unreachable' && writerSilent;
-      const writerWorks = !down && draft?.state !== 'failed';
+      const writerWorks = !down && !draft?.failure;
       this.steps.discard(draft);
       if (plan.kind === 'aborted') break;
       if (plan.kind === 'failed') return this.withoutPlanner(turn, plan.reason, writerWorks);
