@@ -35,16 +35,11 @@ export function interpret(state: ReflexState, event: ReflexEvent): ReflexEvent['
 }
 
 export function isForAgent(state: ReflexState, event: MessageEvent, now: number): boolean {
-  const justAsked = now - (questionTo(state, event.speaker)?.at ?? -Infinity) < JUST_ASKED_MS;
-  const underWay = taskOf(state, event.speaker) !== undefined;
-  return !event.needsMention || event.reading.named || justAsked || underWay || followsUp(state, event, now);
-}
-
-function followsUp(
-  { answered }: ReflexState,
-  { speaker, reading, sideTalk }: MessageEvent,
-  now: number,
-): boolean {
-  const justAnswered = answered?.speaker === speaker && now - answered.at < FOLLOW_UP_MS;
-  return justAnswered && reading.control === 'message' && !sideTalk;
+  const { speaker, reading, needsMention, sideTalk } = event;
+  if (!needsMention || reading.named) return true;
+  const justAsked = now - (questionTo(state, speaker)?.at ?? -Infinity) < JUST_ASKED_MS;
+  const underWay = taskOf(state, speaker) !== undefined;
+  const justAnswered = state.answered?.speaker === speaker && now - state.answered.at < FOLLOW_UP_MS;
+  const followsUp = justAnswered && reading.control === 'message' && !sideTalk;
+  return justAsked || underWay || followsUp;
 }
