@@ -1,3 +1,5 @@
+import { abortWith } from './abort-with';
+
 export type CancelTimer = () => void;
 
 /** The one source of time. Tests and benchmarks replace it to run real code in virtual time. */
@@ -46,14 +48,22 @@ export function within<T>(clock: Clock, limitMs: number, work: Promise<T>): Prom
   });
 }
 
-/** Gives `work` a signal that aborts after `limitMs`. */
-export function withDeadline<T>(
+/** Gives `work` a signal that aborts after `limitMs`, or with `stop`. */
+export async function withDeadline<T>(
   clock: Clock,
   limitMs: number,
   work: (signal: AbortSignal) => Promise<T>,
+  stop?: AbortSignal,
 ): Promise<T> {
   const deadline = new AbortController();
-  return work(deadline.signal).finally(clock.after(limitMs, () => deadline.abort()));
+  const unlink = stop && abortWith(deadline, stop);
+  const cancelTimer = clock.after(limitMs, () => deadline.abort());
+  try {
+    return await work(deadline.signal);
+  } finally {
+    cancelTimer();
+    unlink?.();
+  }
 }
 
 /** A timer that holds one deadline at a time. */

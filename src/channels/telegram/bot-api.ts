@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Api, GrammyError, HttpError } from 'grammy';
 import { TelegramSettings } from '../../../config/settings/telegram';
 import { abortWith } from '../../runtime/abort-with';
-import { Clock } from '../../runtime/clock';
+import { Clock, withDeadline } from '../../runtime/clock';
 import { fetchWithProxy } from '../../runtime/proxy';
 import { shorten } from '../../runtime/shorten';
 
@@ -54,18 +54,14 @@ export class BotApi {
     timeoutMs = DEFAULT_TIMEOUT_MS,
   ): Promise<Outcome<Result>> {
     const api = (this.api ??= this.load());
-    const over = new AbortController();
-    const unlink = abortWith(over, signal);
-    const cancelTimer = this.clock.after(timeoutMs, () => over.abort());
-    try {
-      return { kind: 'ok', result: await request(api, over.signal as Signal) };
-    } catch (error) {
-      if (over.signal.aborted) return this.unreachable('no answer in time');
-      return this.failureOf(error as CallError);
-    } finally {
-      cancelTimer();
-      unlink();
-    }
+    const attempt = async (over: AbortSignal): Promise<Outcome<Result>> => {
+      try {
+        return { kind: 'ok', result: await request(api, over as Signal) };
+      } catch (error) {
+        return over.aborted ? this.unreachable('no answer in time') : this.failureOf(error as CallError);
+      }
+    };
+    return withDeadline(this.clock, timeoutMs, attempt, signal);
   }
 
   me(signal: AbortSignal): Promise<Outcome<Me>> {

@@ -1,7 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { LoggedEvent } from '../../conversation/log/log-events';
-import { abortWith } from '../../runtime/abort-with';
-import type { Clock } from '../../runtime/clock';
+import { type Clock, withDeadline } from '../../runtime/clock';
 import { fetchWithProxy } from '../../runtime/proxy';
 
 const TIMEOUT_MS = 15_000;
@@ -39,12 +38,12 @@ export class Receiver {
     return this.post(`msg_${event.cursor}_${Date.parse(event.at)}`, event, signal);
   }
 
-  ping(signal: AbortSignal = new AbortController().signal): Promise<Failure | undefined> {
+  ping(signal?: AbortSignal): Promise<Failure | undefined> {
     const at = new Date(this.clock.now()).toISOString();
     return this.post(`msg_${randomUUID()}`, { type: 'ping', at }, signal);
   }
 
-  private async post(id: string, event: object, stop: AbortSignal): Promise<Failure | undefined> {
+  private post(id: string, event: object, stop?: AbortSignal): Promise<Failure | undefined> {
     const [body, timestamp] = [JSON.stringify(event), Math.floor(this.clock.now() / 1000)];
     const signature = createHmac('sha256', this.key).update(`${id}.${timestamp}.${body}`).digest('base64');
     const headers = {
@@ -53,20 +52,13 @@ export class Receiver {
       'webhook-timestamp': `${timestamp}`,
       'webhook-signature': `v1,${signature}`,
     };
-    const attempt = new AbortController();
-    const { signal } = attempt;
-    const [unlink, cancelTimer] = [
-      abortWith(attempt, stop),
-      this.clock.after(TIMEOUT_MS, () => attempt.abort()),
-    ];
+    const request = { method: 'POST', headers, body, redirect: 'manual' } as const;
+    return withDeadline(this.clock, TIMEOUT_MS, (signal) => this.attempt(request, signal), stop);
+  }
+
+  private async attempt(request: RequestInit, signal: AbortSignal): Promise<Failure | undefined> {
     try {
-      const response = await fetchWithProxy(this.url, {
-        method: 'POST',
-        headers,
-        body,
-        redirect: 'manual',
-        signal,
-      });
+      const response = await fetchWithProxy(this.url, { ...request, signal });
       await response.body?.cancel().catch(() => undefined);
       return response.ok ? undefined : this.failureFor(response.status);
     } catch (error) {
@@ -76,9 +68,6 @@ export class Receiver {
         kind: 'failed',
         cause: `${this.host} did not answer (${reason}). Start it, or check WEBHOOK_URL`,
       };
-    } finally {
-      unlink();
-      cancelTimer();
     }
   }
 
