@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { LoggedEvent } from '../../conversation/log/log-events';
 import type { LogFeed, Page } from '../../conversation/log/log-feed';
+import type { LogFollower } from '../../conversation/log/log-follower';
 import { allEnded } from '../../runtime/all-ended';
 import { retryDelayMs } from '../../runtime/back-off';
 import { type Clock, sleep, within } from '../../runtime/clock';
@@ -67,20 +68,23 @@ export class WebhookSender {
     setMaxListeners(2 * MAX_CONVERSATIONS_AT_ONCE, signal);
   }
 
+  /** Resolves soon after the signal has aborted. */
+  async run(follower: LogFollower): Promise<void> {
+    const onStart = (): Promise<void> => this.resume();
+    const take = (page: Page): Promise<number> => this.take(page);
+    await follower.follow({ conversationId: null, bookmark: SENT_BOOKMARK, onStart, take }, this.signal);
+    await Promise.all(this.catchingUp);
+  }
+
   /** Resumes the backlogs that the previous leader or process left. */
-  async resume(): Promise<void> {
+  private async resume(): Promise<void> {
     const last = await this.bookmarks.get(SENT_BOOKMARK);
     for (const { name, cursor } of await this.bookmarks.startingWith(BACKLOG_BOOKMARK))
       this.setAside(name.slice(BACKLOG_BOOKMARK.length), { next: cursor, last, attempts: 0, strikes: 0 });
   }
 
-  /** Resolves soon after the signal has aborted. */
-  async stopped(): Promise<void> {
-    await Promise.all(this.catchingUp);
-  }
-
   /** @returns the cursor up to which every event is either sent or in a backlog. */
-  async take({ events, cursor }: Page): Promise<number> {
+  private async take({ events, cursor }: Page): Promise<number> {
     const queues = new Map<string, LoggedEvent[]>();
     let through = cursor;
     for (const event of events.filter(({ type }) => SENT_TYPES.includes(type))) {

@@ -40,18 +40,8 @@ export class WebhooksModule implements OnModuleInit {
     }
 
     follower.lead(async (signal) => {
-      const sender = new WebhookSender(receiver, health, feed, bookmarks, clock, log, signal);
       health.state = 'untried';
-      await follower.follow(
-        {
-          conversationId: null,
-          bookmark: SENT_BOOKMARK,
-          onStart: () => sender.resume(),
-          take: (page) => sender.take(page),
-        },
-        signal,
-      );
-      await sender.stopped();
+      await new WebhookSender(receiver, health, feed, bookmarks, clock, log, signal).run(follower);
       health.state = 'standby';
     });
   }
