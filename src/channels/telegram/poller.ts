@@ -108,14 +108,15 @@ export class Poller {
   /** Waits out an outage of the database, but one bad update does not hold up the rest. @returns false if stopped. */
   private async store(update: Update, me: Me, signal: AbortSignal): Promise<boolean> {
     for (let attempt = 0, left = MAX_STORE_ATTEMPTS; !signal.aborted; attempt++) {
-      let cause: string | undefined;
+      let cause: string;
       try {
-        cause = (await this.updates.take(update, me, signal))?.reason;
+        const result = await this.updates.take(update, me, signal);
+        if (result?.kind !== 'unavailable') return true;
+        cause = result.reason;
       } catch (error) {
         cause = causeOf(error);
         if (isBug(error)) left = 0;
       }
-      if (cause === undefined) return true;
       left -= await this.probe.run().then(
         () => 1,
         () => 0,

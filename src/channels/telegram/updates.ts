@@ -10,7 +10,6 @@ import {
   type InboundMessage,
   type PostResult,
   type Unavailable,
-  type Unreadable,
   isOverload,
   unreadable,
 } from '../../conversation/inbound-event';
@@ -49,8 +48,8 @@ export class Updates {
     private readonly server: ServerSettings,
   ) {}
 
-  /** It is safe to take an update again. @returns why it was not stored, if it was not. */
-  async take(update: Update, me: Me, signal: AbortSignal): Promise<Unavailable | undefined> {
+  /** It is safe to take an update again. It was not stored if the result is `unavailable`. */
+  async take(update: Update, me: Me, signal: AbortSignal): Promise<PostResult | undefined> {
     if (update.callback_query) return this.press(update.callback_query, signal);
     const message = update.message ?? update.edited_message;
     if (!message) return undefined;
@@ -71,24 +70,23 @@ export class Updates {
     const event = { type: 'message', id, speaker, ...fields } as const;
     const taken = update.message ? event : await this.correction(conversationId, event, message);
     if (!taken) return undefined;
-    if (command === 'stop')
-      return unavailable(await this.conversations.post(conversationId, { type: 'cancel', id, speaker }));
-    if (command === 'start')
-      return this.answerWith(unreadable('telegram_start', false), conversationId, {
-        ...event,
-        addressed: true,
-      });
+    if (command === 'stop') return this.conversations.post(conversationId, { type: 'cancel', id, speaker });
+    if (command === 'start') {
+      const notice = unreadable('telegram_start', false);
+      return this.conversations.post(conversationId, { ...event, addressed: true, unreadable: notice });
+    }
     const readThrough = await this.questions.readThrough(conversationId, message);
     return this.post(conversationId, { ...taken, readThrough });
   }
 
   /** Over a limit, a message is logged and its writer is told. Waiting for room would hold up a "stop" behind it. */
-  private async post(conversationId: string, message: InboundMessage): Promise<Unavailable | undefined> {
+  private async post(conversationId: string, message: InboundMessage): Promise<PostResult> {
     const { maxTextChars } = this.server;
     if (Array.from(message.text).length > maxTextChars) {
-      return this.answerWith(unreadable('too_long', false, { limit: maxTextChars }), conversationId, {
+      return this.conversations.post(conversationId, {
         ...message,
         text: shorten(message.text, maxTextChars),
+        unreadable: unreadable('too_long', false, { limit: maxTextChars }),
       });
     }
     const result = await this.conversations.post(conversationId, message);
@@ -96,18 +94,8 @@ export class Updates {
       result.kind === 'unavailable'
         ? isOverload(result)
         : result.kind === 'rate_limited' || result.acknowledgement.receipt.disposition === 'overflow';
-    return noRoom
-      ? this.answerWith(unreadable('too_busy', true), conversationId, message)
-      : unavailable(result);
-  }
-
-  /** Logs the message and answers it with a fixed notice, in place of a turn. */
-  private async answerWith(
-    notice: Unreadable,
-    conversationId: string,
-    message: InboundMessage,
-  ): Promise<Unavailable | undefined> {
-    return unavailable(await this.conversations.post(conversationId, { ...message, unreadable: notice }));
+    if (!noRoom) return result;
+    return this.conversations.post(conversationId, { ...message, unreadable: unreadable('too_busy', true) });
   }
 
   /** Telegram also reports edits that change no word, such as a live location that moves. Those are ignored. */
@@ -175,8 +163,4 @@ export class Updates {
 /** Outside a forum, a chain of replies has a thread id too. */
 function topicOf({ is_topic_message, message_thread_id }: Partial<Message>): number | undefined {
   return is_topic_message ? message_thread_id : undefined;
-}
-
-function unavailable(result: PostResult): Unavailable | undefined {
-  return result.kind === 'unavailable' ? result : undefined;
 }
