@@ -7,11 +7,10 @@ import { BrokerConsumer } from './broker-consumer';
 import { NativeEventsController } from './native-events.controller';
 import { LogPublisher } from './log-publisher';
 import { ReturnedNotices } from './returned-notices';
-import { StaffEventsController } from './staff-events.controller';
 
 @Module({
   imports: [ConversationModule, StoreModule],
-  controllers: [NativeEventsController, StaffEventsController],
+  controllers: [NativeEventsController],
   providers: [BrokerLink, BrokerServer, BrokerConsumer, LogPublisher, ReturnedNotices],
   exports: [BrokerLink, LogPublisher],
 })

@@ -6,26 +6,18 @@ import { Profiles } from '../agent/profiles';
 import { Gate } from '../authority/gate-rule';
 import { Conversations } from '../conversation/conversations';
 import { ChannelDirectory } from '../conversation/delivery/channel-directory';
-import { whyReserved } from '../edge/conversation-id';
+import { refuseReserved, whyReserved } from '../edge/conversation-id';
 import { EventDto, fromDevice, toInboundEvent } from '../edge/event.dto';
+import { HandoverDto, NewBubbleDto, toAnnouncement } from '../edge/staff.dto';
 import { TwospeedController } from '../edge/twospeed-controller';
 import { readAddressedBody } from './addressed-body';
 import { BrokerLink } from './broker-link';
 import { type Incoming, LATER, type Settlement, refused, settlementOf } from './messages';
-import { type Feed, LogPublisher } from './log-publisher';
+import { LogPublisher } from './log-publisher';
 import { withPacket } from './nest-packets';
 import { ReturnedNotices } from './returned-notices';
 
-/** Every event of every conversation. */
-function eventsFeed({ eventsExchange: exchange }: BrokerSettings): Feed {
-  return {
-    name: 'events',
-    conversationId: null,
-    render: (event) => withPacket({ exchange, key: `out.${event.type}`, body: event }),
-  };
-}
-
-/** The events of `POST /v1/conversations/{id}/events`, from the broker, with a client key's rights. */
+/** Handles the events queue: what the routes for events, bubbles and handovers take, with a client key's rights. */
 @TwospeedController()
 export class NativeEventsController implements OnModuleInit {
   constructor(
@@ -42,7 +34,11 @@ export class NativeEventsController implements OnModuleInit {
   async onModuleInit(): Promise<void> {
     const { address, events, queuePrefix, eventsExchange: exchange } = this.settings;
     if (!address || !events) return;
-    await this.publisher.start(eventsFeed(this.settings));
+    await this.publisher.start({
+      name: 'events',
+      conversationId: null,
+      render: (event) => withPacket({ exchange, key: `out.${event.type}`, body: event }),
+    });
     const routes = new Map([
       ['in', 'events.in'],
       ['in.bubble', 'events.bubble'],
@@ -70,6 +66,25 @@ export class NativeEventsController implements OnModuleInit {
     const readThrough = await this.returnedNotices.readThrough(id).catch(() => undefined);
     if (readThrough === undefined) return LATER;
     return settlementOf(await this.conversations.post(id, { ...inbound, readThrough }));
+  }
+
+  @MessagePattern('events.bubble')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  async say(@Payload() { body }: Incoming): Promise<Settlement> {
+    const [id, bubble] = readAddressedBody(NewBubbleDto, body);
+    refuseReserved(this.channels, id, undefined);
+    const result = await this.conversations.announce(id, toAnnouncement(bubble, this.server.maxTextChars));
+    if (result.kind === 'unavailable') return settlementOf(result);
+    return { kind: 'done', response: { bubble_id: result.bubbleId } };
+  }
+
+  @MessagePattern('events.handover')
+  @Gate({ lane: 'deliberative', access: 'broker' })
+  async handOver(@Payload() { body }: Incoming): Promise<Settlement> {
+    const [id, { to }] = readAddressedBody(HandoverDto, body);
+    refuseReserved(this.channels, id, undefined);
+    const failure = await this.conversations.handOver(id, to);
+    return failure ? settlementOf(failure) : { kind: 'done', response: { handled_by: to } };
   }
 
   @MessagePattern('events.returned')
