@@ -95,11 +95,9 @@ async function* connect(
           throw new TwospeedError(`An event is longer than ${MAX_EVENT_CHARS} characters.`, { status });
       },
     });
-    for (
-      let chunk = await withSilenceTimeout(reader.read());
-      !chunk.done;
-      chunk = await withSilenceTimeout(reader.read())
-    ) {
+    for (;;) {
+      const chunk = await withSilenceTimeout(reader.read());
+      if (chunk.done) return;
       parser.feed(decoder.decode(chunk.value, { stream: true }));
       for (const data of parsed.splice(0)) yield toEvent(data);
     }
