@@ -140,6 +140,8 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async send(channel: Channel, id: string, bubble: OutgoingBubble): Promise<SendResult> {
+    // Nothing would abort a send that began now, and its channel may be closing.
+    if (this.aborting.signal.aborted) return { kind: 'retry' };
     const over = new AbortController();
     const end = (): void => over.abort();
     this.aborting.signal.addEventListener('abort', end);
