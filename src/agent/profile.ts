@@ -3,7 +3,6 @@ import { ENGLISH, Sentences } from '../../config/sentences';
 import type { Settings } from '../../config/settings';
 import { forLanguage } from '../reflex/words/language';
 import type { MessageReader } from '../reflex/words/message-reader';
-import type { Phrasebook } from '../reflex/words/phrasebook';
 
 /** One agent: the deployment's settings with a profile's overrides, and the words that follow from them. */
 export interface Profile {
@@ -13,7 +12,6 @@ export interface Profile {
   readonly settings: Settings;
   readonly packs: Packs;
   readonly reader: MessageReader;
-  readonly phrasebook: Phrasebook;
 }
 
 /** The fixed sentences for a language, which is the profile's own by default. One with no pack gets English. */

@@ -4,7 +4,6 @@ import type { Packs } from '../../config/pack';
 import { Settings } from '../../config/settings';
 import { PACKS } from '../reflex/reflex.module';
 import { MessageReader } from '../reflex/words/message-reader';
-import { Phrasebook } from '../reflex/words/phrasebook';
 import { Log } from '../runtime/log';
 import type { Profile } from './profile';
 import { readProfiles } from './read-profiles';
@@ -24,10 +23,9 @@ export class Profiles {
     deployment: Settings,
     @Inject(PACKS) packs: Packs,
     reader: MessageReader,
-    phrasebook: Phrasebook,
     private readonly log: Log,
   ) {
-    this.base = { name: undefined, settings: deployment, packs, reader, phrasebook };
+    this.base = { name: undefined, settings: deployment, packs, reader };
     this.byName = readProfiles(this.base);
     this.names = [...this.byName.keys()];
   }

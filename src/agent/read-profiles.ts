@@ -6,7 +6,6 @@ import type { Kind } from '../../config/setting';
 import { DECLARED, type Section, type Settings, StartError } from '../../config/settings';
 import { type ModelSettings, OPENAI_URL } from '../../config/settings/model';
 import { MessageReader } from '../reflex/words/message-reader';
-import { Phrasebook } from '../reflex/words/phrasebook';
 import type { Profile } from './profile';
 
 /** Each profile is a label on the metrics, and has its own compiled words. */
@@ -33,7 +32,7 @@ export function readProfiles(base: Profile): Map<string, Profile> {
     const packs = ownPacks ?? base.packs;
     const readsAlike = reflex === deployment.reflex && agent.name === deployment.agent.name;
     const reader = readsAlike ? base.reader : new MessageReader(packs, agent.name, reflex);
-    profiles.set(name, { name, settings, packs, reader, phrasebook: new Phrasebook(packs) });
+    profiles.set(name, { name, settings, packs, reader });
   }
   for (const { profile } of split) {
     if (!profiles.has(profile))

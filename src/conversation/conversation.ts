@@ -6,6 +6,7 @@ import { withoutAuthority } from '../authority/without-authority';
 import type { Decision } from '../reflex';
 import { GUEST, type MessageEvent, type Pace, type ReflexEvent } from '../reflex/inputs';
 import { isForAgent } from '../reflex/interpret';
+import { phraseFor } from '../reflex/words/phrasebook';
 import { type Clock, sleep } from '../runtime/clock';
 import { isBug } from '../runtime/fault-boundary';
 import { type Log, causeOf } from '../runtime/log';
@@ -250,7 +251,7 @@ export class Conversation implements TurnContext {
   private react({ reaction, turnId }: Decision, speaker?: string): Acknowledgement['reflex'] {
     if (!reaction) return null;
     const { language } = this.locale(speaker ?? this.output.speakerOf(turnId));
-    const text = this.profile.phrasebook.phrase(reaction.kind, language, reaction.nth);
+    const text = phraseFor(this.profile.packs, reaction.kind, language, reaction.nth);
     if (!text) return null;
     if (turnId)
       this.state.reflexSaid = [...this.state.reflexSaid, { turnId, text }].slice(-MAX_REFLEX_LINES_KEPT);

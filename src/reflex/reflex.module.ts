@@ -4,7 +4,6 @@ import { loadPacks } from '../../config/packs';
 import { AgentSettings } from '../../config/settings/agent';
 import { ReflexSettings } from '../../config/settings/reflex';
 import { MessageReader } from './words/message-reader';
-import { Phrasebook } from './words/phrasebook';
 
 export const PACKS = Symbol('Packs');
 
@@ -12,7 +11,6 @@ export const PACKS = Symbol('Packs');
 @Module({
   providers: [
     { provide: PACKS, inject: [ReflexSettings], useFactory: ({ packs }: ReflexSettings) => loadPacks(packs) },
-    { provide: Phrasebook, inject: [PACKS], useFactory: (packs: Packs) => new Phrasebook(packs) },
     {
       provide: MessageReader,
       inject: [PACKS, AgentSettings, ReflexSettings],
@@ -20,6 +18,6 @@ export const PACKS = Symbol('Packs');
         new MessageReader(packs, agent.name, reflex),
     },
   ],
-  exports: [PACKS, MessageReader, Phrasebook],
+  exports: [PACKS, MessageReader],
 })
 export class ReflexModule {}

@@ -1,8 +1,8 @@
 import { loadPacks } from '../../../config/packs';
 import type { Reaction } from '../reading';
-import { Phrasebook } from './phrasebook';
+import { phraseFor } from './phrasebook';
 
-const book = new Phrasebook(loadPacks());
+const packs = loadPacks();
 const NEUTRAL: Reaction[] = ['request', 'filler', 'pause', 'cancel'];
 
 it.each<[string, Reaction[]]>([
@@ -10,16 +10,16 @@ it.each<[string, Reaction[]]>([
   ...['es', 'fr', 'de', 'it', 'pt'].map((language): [string, Reaction[]] => [language, NEUTRAL]),
 ])('never says the same thing twice running in %s', (language, reactions) => {
   for (const reaction of reactions) {
-    const said = Array.from({ length: 10 }, (_, nth) => book.phrase(reaction, language, nth));
+    const said = Array.from({ length: 10 }, (_, nth) => phraseFor(packs, reaction, language, nth));
     expect(said).not.toContain(null);
     expect(said.filter((phrase, nth) => phrase === said[nth - 1])).toEqual([]);
   }
 });
 
 it('falls back from a region to its language', () => {
-  expect(book.phrase('request', 'pt-BR', 0)).toBe('um momento');
+  expect(phraseFor(packs, 'request', 'pt-BR', 0)).toBe('um momento');
 });
 
 it('has no words for a language with no pack, and no feelings where tone is not read', () => {
-  expect([book.phrase('filler', 'ja', 0), book.phrase('good_news', 'es', 0)]).toEqual([null, null]);
+  expect([phraseFor(packs, 'filler', 'ja', 0), phraseFor(packs, 'good_news', 'es', 0)]).toEqual([null, null]);
 });
