@@ -15,15 +15,15 @@ it('waits only a minute more once another speaker is waiting', async () => {
     othersWaitingSince: () => waitingSince,
     isAside: () => false,
   };
-  const desk = new TurnApprovals(clock, host, null);
+  const approvals = new TurnApprovals(clock, host, null);
   const request = { callId: 'c_1', skillId: 'bank.pay', arguments: {}, action: 'pay', inDoubt: false };
-  const asking = desk.ask({ ...request, policy: 'confirm', timeoutMs: 900_000 });
+  const asking = approvals.ask({ ...request, policy: 'confirm', timeoutMs: 900_000 });
 
   await clock.advance(300_000);
   waitingSince = clock.now();
-  desk.refresh();
+  approvals.refresh();
   await clock.advance(59_999);
-  expect(desk.pending).not.toBeNull();
+  expect(approvals.pending).not.toBeNull();
   await clock.advance(1);
   expect(await asking).toMatchObject({ state: 'expired' });
 });

@@ -123,8 +123,6 @@ export interface Brief {
   readonly reflexSaid: readonly string[];
 }
 
-export type Reply = AnswerSink;
-
 /** One plan's view of its turn: all that the Reasoner can see and do. */
 export interface Deliberation extends ModelCalls {
   /** The conversation's, when the plan began. */
@@ -133,7 +131,7 @@ export interface Deliberation extends ModelCalls {
   readonly oneTurn: boolean;
   readonly plan: Plan;
   readonly calls: CallLedger;
-  readonly reply: Reply;
+  readonly reply: AnswerSink;
   /** A read that ran ahead, which this view shows to the models though no planner has agreed to it. */
   readonly assumed?: Call;
   brief(): Brief;

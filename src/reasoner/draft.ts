@@ -1,7 +1,6 @@
 import type { ModelFailure } from '../llm/chat-model';
 import { ABORT_REASON, abortWith } from '../runtime/abort-with';
 import type { AnswerSink } from '../skills/response-agent/response-agent';
-import type { Reply } from './deliberation';
 
 type Writer = (sink: AnswerSink, signal: AbortSignal) => Promise<'whole' | ModelFailure>;
 
@@ -13,7 +12,7 @@ export class Draft implements AnswerSink {
   private readonly controller = new AbortController();
   private readonly finished: Promise<boolean>;
   private text = '';
-  private reply: Reply | undefined;
+  private reply: AnswerSink | undefined;
 
   constructor(writer: Writer, planSignal: AbortSignal) {
     const unlink = abortWith(this.controller, planSignal);
@@ -30,7 +29,7 @@ export class Draft implements AnswerSink {
   }
 
   /** Passes on what there is, and the rest as it comes. @returns whether that was a whole answer. */
-  async release(reply: Reply): Promise<boolean> {
+  async release(reply: AnswerSink): Promise<boolean> {
     if (this.failure) return false;
     this.reply = reply;
     reply.write(this.text);

@@ -1,6 +1,6 @@
 import type { Settings } from '../../../config/settings';
-import type { Reply } from '../../reasoner/deliberation';
 import { Alarm, type Clock } from '../../runtime/clock';
+import type { AnswerSink } from '../../skills/response-agent/response-agent';
 import { BubbleCutter } from './bubbles/bubble-cutter';
 import type { SavedReply } from '../state/conversation-state';
 import type { ReplyShaper } from './bubbles/reply-shape';
@@ -29,7 +29,7 @@ type Wait = NonNullable<SavedReply['last']>['wait'];
 const isConfirmation = (wait?: Wait): boolean => wait === 'confirmation' || wait === 'channel';
 
 /** Cuts one answer into bubbles as it is written, and releases them at the turn's pace. */
-export class PacedReply implements Reply {
+export class PacedReply implements AnswerSink {
   private readonly alarm: Alarm;
   private cutter: BubbleCutter;
   private whole = '';
