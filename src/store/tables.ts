@@ -52,6 +52,7 @@ export interface Tables {
   };
   /** By the SHA-256 of each token. */
   browser_tokens: { hash: string; conversation_id: string; expires_at: number; data: string };
+  edge_sockets: { agent_id: string; socket_id: string; expires_at: number };
   bookmarks: { name: string; cursor: number };
   /** Its rows are kept when their conversation is erased. */
   audit: { position: number; at: number; conversation_id: string; entry: string; hash: string };

@@ -1,32 +1,22 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import type { Kysely } from 'kysely';
 import { EdgeSettings } from '../../../config/settings/edge';
 import { Clock } from '../../runtime/clock';
 import { Database } from '../../store/database';
-import type { Tables } from '../../store/tables';
 import { MAX_MISSED_HEARTBEATS } from './agent-socket';
-
-type SocketTables = { edge_sockets: { agent_id: string; socket_id: string; expires_at: number } };
 
 /** Stores each agent's current socket, so that every instance can see it. A row that is not renewed expires. */
 @Injectable()
 export class SocketPresence implements OnModuleInit {
-  private readonly db: Kysely<Tables & SocketTables>;
-  private readonly singleInstance: boolean;
-
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly clock: Clock,
     private readonly edge: EdgeSettings,
-  ) {
-    this.db = db.withTables<SocketTables>();
-    this.singleInstance = db.engine === 'sqlite';
-  }
+  ) {}
 
   /** Deletes the rows of dead processes. SQLite has only one instance, so there it deletes every row. */
   async onModuleInit(): Promise<void> {
     const rows = this.db.deleteFrom('edge_sockets');
-    await (this.singleInstance ? rows : rows.where('expires_at', '<=', this.clock.now())).execute();
+    await (this.db.postgres ? rows.where('expires_at', '<=', this.clock.now()) : rows).execute();
   }
 
   async socketOf(agentId: string): Promise<string | undefined> {
