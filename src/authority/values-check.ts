@@ -3,8 +3,7 @@ import { VALUES_PROMPT } from '../../config/prompts';
 import { type Profile, perProfile } from '../agent/profile';
 import { Profiles } from '../agent/profiles';
 import { type ChatMessage, ChatModel, hasModel } from '../llm/chat-model';
-import { abortWith } from '../runtime/abort-with';
-import { Clock } from '../runtime/clock';
+import { Clock, withDeadline } from '../runtime/clock';
 import { Log } from '../runtime/log';
 import { shorten } from '../runtime/shorten';
 import { note, quoted } from '../skills/response-agent/briefing';
@@ -50,16 +49,13 @@ export class ValuesCheck implements OnApplicationBootstrap {
       { role: 'system', text: `${VALUES_PROMPT}\n\nThe values:\n${list}` },
       ...note([...quoted('The request:', request.slice(-MAX_MESSAGES)), ...quoted('The call:', [exact])]),
     ];
-    const over = new AbortController();
-    const unlink = abortWith(over, plan.signal);
-    const cancel = this.clock.after(profile.settings.agent.valuesCheckTimeoutMs, () => over.abort());
-    const asking = this.model.complete(
-      { purpose: 'values', profile, messages, maxPreambleChars: MAX_ANSWER_CHARS, ...capability.account },
-      over.signal,
-    );
+    const ask = (signal: AbortSignal): ReturnType<ChatModel['complete']> =>
+      this.model.complete(
+        { purpose: 'values', profile, messages, maxPreambleChars: MAX_ANSWER_CHARS, ...capability.account },
+        signal,
+      );
+    const asking = withDeadline(this.clock, profile.settings.agent.valuesCheckTimeoutMs, ask, plan.signal);
     const result = await capability.track('values', asking);
-    unlink();
-    cancel();
     return verdictIn(result.kind === 'completed' ? result.text : '', values);
   }
 
