@@ -75,12 +75,9 @@ export const LISTS = {
   ],
 } as const;
 
-type SectionName = keyof typeof LISTS;
+export type SectionName = keyof typeof LISTS;
 export type ListName<Section extends SectionName> = (typeof LISTS)[Section][number];
 export type Lists<Section extends SectionName, Entry> = Readonly<Record<ListName<Section>, readonly Entry[]>>;
-export type Sections = {
-  readonly [Name in SectionName]: Lists<Name, Name extends 'phrases' ? string : Pattern>;
-};
 
 /** A linear model: for each feature, a weight for each of `labels`. */
 export interface ToneWeights {
@@ -89,7 +86,17 @@ export interface ToneWeights {
 }
 
 /** One language, checked and parsed. A list that its files leave out is empty. */
-export interface Pack extends Sections {
+export interface Pack {
+  readonly phrases: Lists<'phrases', string>;
+  readonly words: Lists<'words', Pattern>;
+  readonly control: Lists<'control', Pattern>;
+  readonly answers: Lists<'answers', Pattern>;
+  readonly actions: Lists<'actions', Pattern>;
+  readonly courtesy: Lists<'courtesy', Pattern>;
+  readonly presence: Lists<'presence', Pattern>;
+  readonly address: Lists<'address', Pattern>;
+  readonly self_harm: Lists<'self_harm', Pattern>;
+  readonly tone: Lists<'tone', Pattern>;
   readonly sentences: SentenceTable;
   /** Without weights, no feeling is read. */
   readonly weights: ToneWeights | undefined;

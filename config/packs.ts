@@ -15,7 +15,7 @@ import itSentences from './languages/it.sentences.json';
 import pt from './languages/pt.json';
 import ptSentences from './languages/pt.sentences.json';
 import { isLanguageTag } from './locale';
-import { LISTS, type Pack, type Packs, type Sections, type ToneWeights } from './pack';
+import { LISTS, type Lists, type Pack, type Packs, type SectionName, type ToneWeights } from './pack';
 import { type Pattern, PatternError, parsePattern } from './pattern';
 import { readSentences } from './read-sentences';
 import { StartError } from './settings';
@@ -24,7 +24,7 @@ import { StartError } from './settings';
 type Draft = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
 type Complain = (entry: string, problem: string) => void;
 /** Parses one text of a list. @throws PatternError */
-type ReadEntry = (text: string, entry: string) => string | Pattern;
+type ReadEntry<Entry> = (text: string, entry: string) => Entry;
 
 const SHIPPED: Readonly<Record<string, Draft>> = {
   en: { ...overlay(en, enTone), sentences: enSentences },
@@ -119,20 +119,32 @@ function toPack(tag: string, draft: Draft, english: Draft[string], complainOf: C
     if (typeof text === 'string') terms.set(name, text);
     else complain(`terms.${name}`, 'must be a text, such as "it|that"');
   }
+  const pattern: ReadEntry<Pattern> = (text) => parsePattern(text, terms);
+  const section = <Name extends SectionName, Entry>(
+    name: Name,
+    read: ReadEntry<Entry>,
+  ): Lists<Name, Entry> => {
+    const lists = LISTS[name].map((list) => [
+      list,
+      readList(draft[name]?.[list], `${name}.${list}`, read, complain),
+    ]);
+    return Object.fromEntries(lists) as Lists<Name, Entry>;
+  };
 
   for (const [reaction, list] of Object.entries(draft.phrases ?? {})) {
     if (Array.isArray(list) && list.length < 2) complain(`phrases.${reaction}`, 'needs at least two phrases');
   }
-  const sections = Object.entries(LISTS).map(([name, lists]) => {
-    const read: ReadEntry = name === 'phrases' ? phraseReader(complain) : (text) => parsePattern(text, terms);
-    const parsed = lists.map((list) => [
-      list,
-      readList(draft[name]?.[list], `${name}.${list}`, read, complain),
-    ]);
-    return [name, Object.fromEntries(parsed) as unknown];
-  });
   return {
-    ...(Object.fromEntries(sections) as Sections),
+    phrases: section('phrases', phraseReader(complain)),
+    words: section('words', pattern),
+    control: section('control', pattern),
+    answers: section('answers', pattern),
+    actions: section('actions', pattern),
+    courtesy: section('courtesy', pattern),
+    presence: section('presence', pattern),
+    address: section('address', pattern),
+    self_harm: section('self_harm', pattern),
+    tone: section('tone', pattern),
     sentences: readSentences(tag, draft.sentences, english, complain),
     weights: WEIGHTS.get(languageOf(tag)),
   };
@@ -153,7 +165,7 @@ function checkNames(draft: Draft, complain: Complain): void {
   }
 }
 
-function readList(list: unknown, name: string, read: ReadEntry, complain: Complain): (string | Pattern)[] {
+function readList<Entry>(list: unknown, name: string, read: ReadEntry<Entry>, complain: Complain): Entry[] {
   if (list === undefined) return [];
   if (!Array.isArray(list) || !list.every((text) => typeof text === 'string')) {
     complain(name, 'must be a list of texts');
@@ -171,7 +183,7 @@ function readList(list: unknown, name: string, read: ReadEntry, complain: Compla
 }
 
 /** Phrases are said in rotation. With two or more in each list, and no two alike, none is ever said twice running. */
-function phraseReader(complain: Complain): ReadEntry {
+function phraseReader(complain: Complain): ReadEntry<string> {
   const seen = new Map<string, string>();
   return (text, entry) => {
     const phrase = text.trim();

@@ -2,7 +2,7 @@ import { eachEmoji } from './emoji';
 import { LIST, OTHER_LIST, nameOf } from './list-phrases';
 import { type LocalCall, ask, call } from './local-call';
 import { anyOf, bare, isVague, pattern, trimMarks, unquote } from './phrasing';
-import { type TimePhrase, timePhrases } from './time-phrases';
+import { timePhrases } from './time-phrases';
 
 const ADD = anyOf(
   'add, put, place, stick, throw, pop, include, append, insert, write(?: down)?, jot(?: down)?, note(?: down)?, mark down, save',
@@ -92,17 +92,23 @@ export function planListWrite(clause: string, listInMessage: string | undefined)
     const timed = time?.start === 0 && time.end === tail.length;
     // "for tomorrow" says which item is meant. "tomorrow" asks for a removal later, which must not happen now.
     if (timed && action !== 'add' && !/^(?:for |today$)/i.test(tail)) return undefined;
-    const calls = listCalls(action, said.item ?? '', nameOf(said.list), timed ? time : undefined);
-    if (timed || REASON.test(tail)) return calls;
+    if (timed || REASON.test(tail)) {
+      return listCalls(
+        action,
+        said.item ?? '',
+        nameOf(said.list),
+        timed && action === 'add' ? time : undefined,
+      );
+    }
     const next = /^and (.+ list)$/i.exec(tail)?.[1];
     if (!next) continue;
     const more = planWithSameVerb(clause, action, bare(next));
-    return more && [...calls, ...more];
+    return more && [...listCalls(action, said.item ?? '', nameOf(said.list), undefined), ...more];
   }
   for (const [action, form] of listInMessage ? SHORT_FORMS : [['remove', BARE_REMOVAL] as const]) {
     const item = form.exec(clause)?.groups?.item;
     if (item && !ELSEWHERE.test(item) && !NOT_AN_ITEM.test(item))
-      return listCalls(action, item, nameOf(listInMessage));
+      return listCalls(action, item, nameOf(listInMessage), undefined);
   }
   return undefined;
 }
@@ -118,7 +124,7 @@ export function listCalls(
   action: Action,
   words: string,
   list: string | undefined,
-  time?: TimePhrase,
+  time: { words: string; hasClock: boolean } | undefined,
 ): LocalCall[] {
   if (action === 'clear') {
     return [
@@ -129,8 +135,7 @@ export function listCalls(
   }
   const items = splitItems(trimMarks(words), list);
   // "for today" says when it is wanted, not when to be told.
-  const when =
-    action === 'add' && time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
+  const when = time && (time.hasClock || !/^today$/i.test(time.words)) ? time.words : undefined;
   const skillId = `reminders.${action}_item`;
   if (items.length === 0 || items.some((item) => isVague(item) || NOT_ONE_ITEM.test(item))) {
     const question = action === 'add' ? 'ask_item_to_add' : 'ask_which_item';
