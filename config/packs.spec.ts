@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AnswerReader } from '../src/authority/read-answer';
 import { MessageReader } from '../src/reflex/words/message-reader';
-import { Phrasebook } from '../src/reflex/words/phrasebook';
+import { phraseFor } from '../src/reflex/words/phrasebook';
 import { loadPacks } from './packs';
 import { StartError, parseSettings } from './settings';
 
@@ -18,16 +18,20 @@ function load(content: unknown) {
   );
   const packs = loadPacks(file);
   return {
-    book: new Phrasebook(packs),
+    packs,
     reader: new MessageReader(packs, 'Jeeves', parseSettings({}).reflex),
     answers: new AnswerReader(packs, 'Jeeves'),
   };
 }
 
 it('replaces only the lists that the file names, with a BOM and CRLF', () => {
-  const { book, reader } = load('\uFEFF{"en": {\r\n"phrases": {"filler": ["Indeed.", "Quite."]}}}\r\n');
-  expect([0, 1, 2].map((nth) => book.phrase('filler', 'en', nth))).toEqual(['Indeed.', 'Quite.', 'Indeed.']);
-  expect(book.phrase('cancel', 'en', 0)).toBe('okay, stopping');
+  const { packs, reader } = load('\uFEFF{"en": {\r\n"phrases": {"filler": ["Indeed.", "Quite."]}}}\r\n');
+  expect([0, 1, 2].map((nth) => phraseFor(packs, 'filler', 'en', nth))).toEqual([
+    'Indeed.',
+    'Quite.',
+    'Indeed.',
+  ]);
+  expect(phraseFor(packs, 'cancel', 'en', 0)).toBe('okay, stopping');
   expect(reader.read('never mind', 'en').control).toBe('cancel');
 });
 
@@ -40,11 +44,14 @@ it('replaces control words, with the shipped terms to hand', () => {
 });
 
 it('adds a language, also one written with no spaces', () => {
-  const { book, reader, answers } = load({
+  const { packs, reader, answers } = load({
     nl: { phrases: { filler: ['momentje', 'even kijken'] }, answers: { yes: ['doe maar'] } },
     ja: { control: { cancel: ['やめて [ください]'] } },
   });
-  expect([book.phrase('filler', 'nl-BE', 0), book.phrase('cancel', 'nl', 0)]).toEqual(['momentje', null]);
+  expect([phraseFor(packs, 'filler', 'nl-BE', 0), phraseFor(packs, 'cancel', 'nl', 0)]).toEqual([
+    'momentje',
+    null,
+  ]);
   expect(answers.read('Doe maar!', 'nl')).toBe('yes');
   expect(reader.read('やめてください。', 'ja').control).toBe('cancel');
 });
@@ -55,29 +62,29 @@ it("adds one language's words of address to the English ones", () => {
 });
 
 it('lets a file keep phrases that the shipped openers also use', () => {
-  const { book, reader } = load({
+  const { packs, reader } = load({
     es: { phrases: { filler: ['Un momento', 'un segundo'] } },
     it: { phrases: { filler: ['un attimo', 'un secondo', 'un momento'] } },
   });
-  expect([book.phrase('filler', 'es', 0), book.phrase('request', 'es', 0)]).toEqual([
+  expect([phraseFor(packs, 'filler', 'es', 0), phraseFor(packs, 'request', 'es', 0)]).toEqual([
     'Un momento',
     'un instante',
   ]);
-  expect([book.phrase('request', 'it', 0), reader.read('che ore sono?', 'it').tone]).toEqual([
+  expect([phraseFor(packs, 'request', 'it', 0), reader.read('che ore sono?', 'it').tone]).toEqual([
     null,
     'neutral',
   ]);
 });
 
 it("builds a region on its language, with the admin's changes to that", () => {
-  const { book } = load({
+  const { packs } = load({
     'pt-PT': { phrases: { cancel: ['a parar', 'vou parar'] } },
     pt: { phrases: { pause: ['à vontade', 'eu aguardo'] } },
   });
   expect([
-    book.phrase('cancel', 'pt-pt', 0),
-    book.phrase('pause', 'pt-PT', 0),
-    book.phrase('cancel', 'pt-BR', 0),
+    phraseFor(packs, 'cancel', 'pt-pt', 0),
+    phraseFor(packs, 'pause', 'pt-PT', 0),
+    phraseFor(packs, 'cancel', 'pt-BR', 0),
   ]).toEqual(['a parar', 'à vontade', 'certo, parando']);
 });
 

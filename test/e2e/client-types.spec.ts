@@ -7,7 +7,7 @@ import type { EventOf, FailureCause } from '../../src/conversation/log/log-event
 import type { ApprovalPage } from '../../src/conversation/log/pending-approvals';
 import type { EdgeResponse } from '../../src/edge/agents/edge-response';
 import type { Receipt } from '../../src/reflex';
-import type { Pace } from '../../src/reflex/inputs';
+import type { Attachment, Pace } from '../../src/reflex/inputs';
 import type { SkillResult } from '../../src/skills/skill';
 import { COMPILER_TIMEOUT_MS, compile, errorsOf } from '../support/compile';
 
@@ -25,6 +25,7 @@ type Holds<Claim extends true> = Claim;
 
 export type WireTypesAreInStep = [
   Holds<Same<Receipt, Client.Receipt>>,
+  Holds<Same<Attachment, NonNullable<EventOf<'message'>['attachments']>[number]>>,
   Holds<Same<ApprovalState, Client.Approval['state']>>,
   Holds<Same<FailureCause, NonNullable<EventOf<'turn'>['cause']>>>,
   Holds<Same<SkillResult, Pick<EventOf<'skill'>, keyof SkillResult>>>,
