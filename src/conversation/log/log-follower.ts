@@ -8,7 +8,7 @@ import { LogFeed, type Page } from './log-feed';
 import { LogTail } from './log-tail';
 
 const RETRY = { firstMs: 250, longestMs: 2000 };
-/** For the pages in progress to be finished and bookmarked, so that the next start does not repeat them. */
+/** For each job to finish the step that it is on, so that the next start does not repeat it. */
 const SHUTDOWN_GRACE_MS = 2000;
 
 export interface Follower {
@@ -25,7 +25,10 @@ export interface Follower {
   readonly take: (page: Page) => Promise<number> | number;
 }
 
-/** Runs the background work that follows the log: in order, at least once, and through database outages. */
+/**
+ * Runs the background jobs that one instance leads. Those that follow the log get it in order, at least once, and
+ * through database outages.
+ */
 @Injectable()
 export class LogFollower implements OnModuleDestroy {
   private readonly stopping = new AbortController();

@@ -68,7 +68,8 @@ export class TurnRunner {
     const { controller } = context.lane;
     while (!turn.stopCause) {
       // Lets the reflex answer go out first, and messages sent together be planned together.
-      // Twice, because the broker's client writes from an immediate of its own.
+      // Twice, because amqplib writes from an immediate of its own. This is for speed only: with one, a reflex
+      // answer over the broker waits for the prompts to be built, and takes twice as long.
       await context.journal.drained();
       await sleep(context.clock, 0);
       await sleep(context.clock, 0);
