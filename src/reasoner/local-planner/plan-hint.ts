@@ -49,7 +49,7 @@ export function planHint(message: string, text: string, lastList: string | undef
   const created = NEW_LIST.exec(text)?.groups;
   if (created) {
     const list = created.name?.replaceAll('"', '').toLowerCase() ?? nameOf(created.list);
-    if (created.items && list) return listCalls('add', created.items, list);
+    if (created.items && list) return listCalls('add', created.items, list, undefined);
     return [list ? askForItems(list) : ask('ask_list_name', 'name', [call('reminders.add_item')])];
   }
   if (mentionedList(text) || timePhrases(text).length > 0) return [];
