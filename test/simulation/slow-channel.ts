@@ -24,7 +24,11 @@ export class SlowChannel implements Channel {
   private readonly shown = new Map<string, { text: string; at: number }>();
   private readonly cancelledAt = new Map<string, number>();
   private readonly turnOf = new Map<string, string | null>();
-  private lastReply = 0;
+  /** By message id, and by turn id. */
+  private readonly speakerOf = new Map<string, string | undefined>();
+  /** By speaker: the cursor of the last reply sent. */
+  private readonly lastReply = new Map<string | undefined, number>();
+  private loggedBeforePause = new Set<string>();
   private readonly questions = new Map<string, string>();
   private sending = false;
   private eventsSeen = 0;
@@ -59,6 +63,10 @@ export class SlowChannel implements Channel {
     for (const [index, event] of [...log.entries()].slice(this.eventsSeen)) {
       const before = log[index - 1];
       if (event.type === 'bubble') this.turnOf.set(event.bubble_id, event.turn_id);
+      if (event.type === 'message') this.speakerOf.set(event.id, event.speaker);
+      if (event.type === 'turn') this.speakerOf.set(event.turn_id, this.speakerOf.get(event.message_ids[0]!));
+      if (event.type === 'receipt' && event.receipt.read_as === 'pause')
+        this.loggedBeforePause = new Set(this.turnOf.keys());
       if (event.type === 'turn' && event.state === 'cancelled') this.cancelledAt.set(event.turn_id, now);
       if (event.type !== 'approval') continue;
       // A pending approval is logged again when its deadline changes.
@@ -89,8 +97,14 @@ export class SlowChannel implements Channel {
     // A question whose confirmation was lost in a failed write is asked again.
     assert(!this.traits.atMostOnce || kind === 'notice' || !this.shown.has(id), `${id} was shown twice`);
     if (kind !== 'reply') return;
-    assert(cursor >= this.lastReply, `${id} is out of order`);
-    this.lastReply = cursor;
+    const speaker = this.speakerOf.get(this.turnOf.get(id) ?? '');
+    // One speaker's "hold on" keeps their replies back, and lets those to the others pass.
+    for (const [other, last] of this.lastReply)
+      assert(
+        cursor >= last || (other !== speaker && this.loggedBeforePause.has(id)),
+        `${id} is out of order`,
+      );
+    this.lastReply.set(speaker, cursor);
     const cancelledAt = this.cancelledAt.get(this.turnOf.get(id) ?? '') ?? Infinity;
     assert(cancelledAt >= this.clock.now(), `${id} was sent after a stop`);
   }
