@@ -5,6 +5,7 @@ import { ChannelDirectory } from '../conversation/delivery/channel-directory';
 import { inDoubt, sendTimeoutOf } from '../conversation/delivery/outgoing';
 import { LogFeed } from '../conversation/log/log-feed';
 import { LogTail } from '../conversation/log/log-tail';
+import { abortWith } from '../runtime/abort-with';
 import { Clock, sleep, within } from '../runtime/clock';
 import { KeyedQueue } from '../runtime/keyed-queue';
 import { Log, causeOf } from '../runtime/log';
@@ -143,8 +144,7 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
     // Nothing would abort a send that began now, and its channel may be closing.
     if (this.aborting.signal.aborted) return { kind: 'retry' };
     const over = new AbortController();
-    const end = (): void => over.abort();
-    this.aborting.signal.addEventListener('abort', end);
+    const unlink = abortWith(over, this.aborting.signal);
     const timeUp = sleep(this.clock, sendTimeoutOf(channel.traits), over.signal);
     try {
       return (await Promise.race([channel.send(id, bubble, over.signal), timeUp])) ?? inDoubt(channel.traits);
@@ -152,8 +152,8 @@ export class Channels implements OnApplicationBootstrap, OnModuleDestroy {
       this.log.warn({ conversation: id, bubble: bubble.id, cause: causeOf(error) }, 'A send failed');
       return inDoubt(channel.traits);
     } finally {
-      this.aborting.signal.removeEventListener('abort', end);
-      end();
+      unlink();
+      over.abort();
     }
   }
 }

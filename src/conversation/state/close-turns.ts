@@ -27,10 +27,12 @@ export async function closeTurns(
   id: string,
   { tasks, spared, state, cause, profile }: Closing,
 ): Promise<LogEvent[]> {
-  const open = new Map(tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]));
+  const open = new Map<string, readonly string[]>(
+    tasks.map(({ turnId, messages }) => [turnId, messages.map((message) => message.id)]),
+  );
   for (const turn of (await tail.last(id, ['turn'], TURN_EVENTS_SEARCHED)).reverse()) {
     if (['completed', 'cancelled', 'failed'].includes(turn.state)) open.delete(turn.turn_id);
-    else if (!open.has(turn.turn_id)) open.set(turn.turn_id, [...turn.message_ids]);
+    else if (!open.has(turn.turn_id)) open.set(turn.turn_id, turn.message_ids);
   }
   for (const turnId of spared) open.delete(turnId);
 

@@ -127,9 +127,9 @@ export class OpenMeteo {
     const cached = this.cache.get(url.href);
     if (cached && cached.until > this.clock.now()) return { kind: 'found', value: cached.body as T };
 
-    return withDeadline(this.clock, CALL_TIMEOUT_MS, async (deadline) => {
+    const attempt = async (over: AbortSignal): Promise<Answer<T>> => {
       try {
-        const response = await fetchWithProxy(url, { signal: AbortSignal.any([signal, deadline]) });
+        const response = await fetchWithProxy(url, { signal: over });
         const body = await readJson(response);
         if (!response.ok || objectOf(body).error) return this.refused(url, response.status, body);
         if (!valid(body))
@@ -138,12 +138,13 @@ export class OpenMeteo {
         return { kind: 'found', value: body };
       } catch (error) {
         signal.throwIfAborted();
-        if (deadline.aborted) return this.fail(url, { cause: 'timeout' }, 'weather_service_slow');
+        if (over.aborted) return this.fail(url, { cause: 'timeout' }, 'weather_service_slow');
         // The code alone: an error's message may quote the URL, and the key with it.
         const cause = (error as { cause?: { code?: string } }).cause?.code ?? 'no connection';
         return this.fail(url, { cause }, 'weather_service_unreachable');
       }
-    });
+    };
+    return withDeadline(this.clock, CALL_TIMEOUT_MS, attempt, signal);
   }
 
   private refused(url: URL, status: number, body: unknown): Answer<never> {
